@@ -1,0 +1,16 @@
+package dev.goose.annotations;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Names the source of a parameter whose own name differs from it. */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.PARAMETER)
+public @interface From {
+  /** The input, resource, task or output to read. */
+  String value();
+}

@@ -1,0 +1,44 @@
+package dev.goose.annotations;
+
+import java.util.List;
+
+/**
+ * What became of one key of a mapped task. A parameter typed {@code Map<K, Outcome<V>>} receives
+ * the keys that failed as well as those that succeeded, and the run goes on.
+ */
+public sealed interface Outcome<V> {
+  /** Returns whether the key has a value. */
+  default boolean succeeded() {
+    return this instanceof Success;
+  }
+
+  /**
+   * Returns the key's value.
+   *
+   * @throws IllegalStateException if the key failed
+   */
+  V value();
+
+  /** A key that has a value, which may be null. */
+  record Success<V>(V value) implements Outcome<V> {}
+
+  /**
+   * A key that has no value.
+   *
+   * @param task the task that threw, which may lie upstream of the one gathered
+   * @param keys that task's keys, outermost first
+   * @param cause what its last attempt threw
+   */
+  record Failure<V>(String task, List<Object> keys, Throwable cause) implements Outcome<V> {
+    @Override
+    public V value() {
+      throw new IllegalStateException(toString(), cause);
+    }
+
+    @Override
+    public String toString() {
+      String key = keys.isEmpty() ? "" : " for key " + (keys.size() == 1 ? keys.get(0) : keys);
+      return "Task '" + task + "' failed" + key + ": " + cause;
+    }
+  }
+}

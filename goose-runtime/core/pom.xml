@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.goose</groupId>
+    <artifactId>goose-runtime-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>goose-runtime</artifactId>
+  <description>Costs, history, optimisers, the scheduler, the local executor and the Goose facade.</description>
+
+  <properties>
+    <module.name>dev.goose</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-graph</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
