@@ -21,6 +21,7 @@
   <modules>
     <module>goose-annotations</module>
     <module>goose-runtime</module>
+    <module>samples</module>
   </modules>
 
   <properties>

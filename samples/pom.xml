@@ -1,0 +1,45 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.goose</groupId>
+    <artifactId>goose-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>goose-samples</artifactId>
+  <packaging>pom</packaging>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-runtime</artifactId>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <!-- Naming this profile switches off the next, so the demo builds only what it needs. -->
+    <profile>
+      <id>demo</id>
+    </profile>
+    <profile>
+      <id>everything</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+  </profiles>
+</project>
