@@ -1,0 +1,8 @@
+/**
+ * GEOS, the optimisers: passes that fuse and order a graph, and ways to compose and compare them.
+ * They see only graphs, plans and costs, never a task's code or a database.
+ */
+@NullMarked
+package dev.goose.optimise;
+
+import org.jspecify.annotations.NullMarked;

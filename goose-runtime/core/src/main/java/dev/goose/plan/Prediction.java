@@ -1,0 +1,9 @@
+package dev.goose.plan;
+
+/**
+ * What the {@link Simulator} expects of a plan. An amount is NaN where it rests on unknown costs.
+ *
+ * @param makespan seconds from the first job's start to the last one's end
+ * @param peakBytes the most bytes of tasks' outputs that are alive at once
+ */
+public record Prediction(double makespan, double peakBytes) {}

@@ -1,0 +1,234 @@
+package dev.goose.plan;
+
+import dev.goose.graph.Needs;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/**
+ * Tasks and the values that pass between them, as flat arrays. Tasks are numbered in a topological
+ * order, and a time or a size that is NaN is unknown. Immutable.
+ */
+public final class TaskGraph {
+  private final String[] kinds;
+  private final double[] seconds;
+  private final Needs[] needs;
+  private final int[] firstRead;
+  private final int[] reads;
+  private final int[] firstWrite;
+  private final int[] writeCount;
+  private final int[] producers;
+  private final double[] bytes;
+  private final BitSet kept;
+  private final double totalSeconds;
+  private final boolean ordinary;
+
+  private TaskGraph(Builder builder) {
+    int tasks = builder.tasks;
+    kinds = Arrays.copyOf(builder.kinds, tasks);
+    seconds = Arrays.copyOf(builder.seconds, tasks);
+    needs = Arrays.copyOf(builder.needs, tasks);
+    firstRead = Arrays.copyOf(builder.firstRead, tasks + 1);
+    firstRead[tasks] = builder.readCount;
+    reads = Arrays.copyOf(builder.reads, builder.readCount);
+    firstWrite = Arrays.copyOf(builder.firstWrite, tasks);
+    writeCount = Arrays.copyOf(builder.writeCount, tasks);
+    producers = Arrays.copyOf(builder.producers, builder.values);
+    bytes = Arrays.copyOf(builder.bytes, builder.values);
+    kept = (BitSet) builder.kept.clone();
+    totalSeconds = builder.totalSeconds;
+    ordinary = builder.ordinary;
+  }
+
+  /** Starts an empty graph. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Returns the number of tasks. */
+  public int tasks() {
+    return kinds.length;
+  }
+
+  /** Returns the number of values, inputs included. */
+  public int values() {
+    return producers.length;
+  }
+
+  /** Returns the number of arguments, over all tasks. */
+  public int reads() {
+    return reads.length;
+  }
+
+  /** Returns the name that a task shares with others that run the same code. */
+  public String kind(int task) {
+    return kinds[task];
+  }
+
+  /** Returns how long a task runs on a worker of speed 1. */
+  public double seconds(int task) {
+    return seconds[task];
+  }
+
+  /** Returns the sum of the tasks' times, which is unknown if any of them is. */
+  public double totalSeconds() {
+    return totalSeconds;
+  }
+
+  /** Returns what a task must be given. */
+  public Needs needs(int task) {
+    return needs[task];
+  }
+
+  /** Returns whether every task is content with one core of any worker. */
+  public boolean ordinary() {
+    return ordinary;
+  }
+
+  /** Returns how many arguments a task has. */
+  public int readCount(int task) {
+    return firstRead[task + 1] - firstRead[task];
+  }
+
+  /** Returns the value that is a task's {@code i}th argument. */
+  public int read(int task, int i) {
+    return reads[firstRead[task] + i];
+  }
+
+  /** Returns a task's first output; its others follow consecutively. */
+  public int firstWrite(int task) {
+    return firstWrite[task];
+  }
+
+  /** Returns how many outputs a task has. */
+  public int writeCount(int task) {
+    return writeCount[task];
+  }
+
+  /** Returns the task that writes a value, or -1 for an input. */
+  public int producer(int value) {
+    return producers[value];
+  }
+
+  /** Returns a value's size. */
+  public double bytes(int value) {
+    return bytes[value];
+  }
+
+  /** Returns whether a value is wanted outside the graph, and so is never freed here. */
+  public boolean kept(int value) {
+    return kept.get(value);
+  }
+
+  /** Collects tasks in a topological order: each reads only values that were added before it. */
+  public static final class Builder {
+    private static final int INITIAL = 16;
+
+    private String[] kinds = new String[INITIAL];
+    private double[] seconds = new double[INITIAL];
+    private Needs[] needs = new Needs[INITIAL];
+    private int[] firstRead = new int[INITIAL];
+    private int[] firstWrite = new int[INITIAL];
+    private int[] writeCount = new int[INITIAL];
+    private int[] reads = new int[INITIAL];
+    private int[] producers = new int[INITIAL];
+    private double[] bytes = new double[INITIAL];
+    private final BitSet kept = new BitSet();
+    private int tasks;
+    private int readCount;
+    private int values;
+    private double totalSeconds;
+    private boolean ordinary = true;
+
+    private Builder() {}
+
+    /** Adds a value that is made outside the graph, and returns its number. */
+    public int input(double bytes) {
+      return value(-1, bytes);
+    }
+
+    /** Starts the next task, and returns its number. */
+    public int task(String kind, double seconds, Needs needs) {
+      if (tasks == kinds.length) {
+        int room = 2 * tasks;
+        kinds = Arrays.copyOf(kinds, room);
+        this.seconds = Arrays.copyOf(this.seconds, room);
+        this.needs = Arrays.copyOf(this.needs, room);
+        firstRead = Arrays.copyOf(firstRead, room);
+        firstWrite = Arrays.copyOf(firstWrite, room);
+        writeCount = Arrays.copyOf(writeCount, room);
+      }
+      kinds[tasks] = kind;
+      this.seconds[tasks] = amount(seconds, "time");
+      this.needs[tasks] = needs;
+      firstRead[tasks] = readCount;
+      firstWrite[tasks] = values;
+      totalSeconds += seconds;
+      ordinary &=
+          needs.cpus() == 1 && needs.memory() == 0 && needs.gpus() == 0 && needs.labels().isEmpty();
+      return tasks++;
+    }
+
+    /** Gives the current task its next argument. A value may be read any number of times. */
+    public void reads(int value) {
+      int task = current();
+      if (value < 0 || value >= values || producers[value] == task) {
+        throw new IllegalArgumentException(
+            "task '" + kinds[task] + "' reads value " + value + ", which is not made before it");
+      }
+      if (readCount == reads.length) {
+        reads = Arrays.copyOf(reads, 2 * readCount);
+      }
+      reads[readCount++] = value;
+    }
+
+    /**
+     * Gives the current task its next output, and returns the value's number.
+     *
+     * @param kept whether the value is requested, or read outside the graph
+     */
+    public int writes(double bytes, boolean kept) {
+      int task = current();
+      if (writeCount[task] == 0) {
+        firstWrite[task] = values;
+      } else if (producers[values - 1] != task) {
+        throw new IllegalStateException("an input divides the outputs of '" + kinds[task] + "'");
+      }
+      int value = value(task, bytes);
+      writeCount[task]++;
+      if (kept) {
+        this.kept.set(value);
+      }
+      return value;
+    }
+
+    /** Returns the graph. */
+    public TaskGraph build() {
+      return new TaskGraph(this);
+    }
+
+    private int current() {
+      if (tasks == 0) {
+        throw new IllegalStateException("no task has been started");
+      }
+      return tasks - 1;
+    }
+
+    private int value(int producer, double size) {
+      if (values == producers.length) {
+        producers = Arrays.copyOf(producers, 2 * values);
+        bytes = Arrays.copyOf(bytes, 2 * values);
+      }
+      producers[values] = producer;
+      bytes[values] = amount(size, "size");
+      return values++;
+    }
+
+    private static double amount(double amount, String what) {
+      if (amount < 0 || Double.isInfinite(amount)) {
+        throw new IllegalArgumentException(
+            "a " + what + " must be finite and not negative, but is " + amount);
+      }
+      return amount;
+    }
+  }
+}
