@@ -1,0 +1,21 @@
+package dev.goose.history;
+
+/** The things that are measured about a call. */
+public enum Measure {
+  /** Elapsed seconds. */
+  SECONDS,
+  /** Seconds of CPU, over all cores. */
+  CPU_SECONDS,
+  /** The most cores that the call's process kept busy at once. */
+  PEAK_CORES,
+  /** Bytes allocated on a heap that other calls share, where a call has no peak of its own. */
+  ALLOCATED_BYTES,
+  /** The most memory that the call's own process held. */
+  PEAK_MEMORY_BYTES,
+  /** The memory that the call's own process held on average. */
+  MEAN_MEMORY_BYTES,
+  /** The size of the result. */
+  OUTPUT_BYTES,
+  /** Seconds of GPU, as the task reported them. */
+  GPU_SECONDS
+}
