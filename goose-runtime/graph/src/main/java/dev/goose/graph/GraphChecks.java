@@ -1,5 +1,7 @@
 package dev.goose.graph;
 
+import static dev.goose.graph.InvalidGraphException.NO_EDGE;
+
 import dev.goose.graph.Graph.Port;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,6 +18,9 @@ final class GraphChecks {
   private final List<Node> nodes;
   private final int[] firstInput;
   private final BitSet fed = new BitSet();
+
+  /** The position of the edge to blame for a fault found now. */
+  private int suspect = NO_EDGE;
 
   private GraphChecks(Graph graph) {
     this.graph = graph;
@@ -44,21 +49,31 @@ final class GraphChecks {
 
   private void edges() {
     List<DirectedEdge> edges = graph.edges();
-    DirectedEdge backwards = null;
-    for (DirectedEdge edge : edges) {
+    int backwards = NO_EDGE;
+    for (suspect = 0; suspect < edges.size(); suspect++) {
+      DirectedEdge edge = edges.get(suspect);
       output(edge.source(), edge.output());
       feed(edge.target(), edge.input());
       if (edge.source() >= edge.target()) {
-        backwards = edge;
+        backwards = suspect;
       }
     }
-    if (backwards == null) {
-      return;
+    suspect = backwards;
+    if (backwards != NO_EDGE) {
+      order(edges.get(backwards));
     }
-    int[] sources = edges.stream().mapToInt(DirectedEdge::source).toArray();
-    int[] targets = edges.stream().mapToInt(DirectedEdge::target).toArray();
+    suspect = NO_EDGE;
+  }
+
+  private void order(DirectedEdge backwards) {
+    int[] sources = graph.edges().stream().mapToInt(DirectedEdge::source).toArray();
+    int[] targets = graph.edges().stream().mapToInt(DirectedEdge::target).toArray();
     int[] cycle = new Topology(nodes.size(), sources, targets).cycle().orElse(null);
     if (cycle != null) {
+      suspect = 0;
+      while (sources[suspect] != cycle[cycle.length - 1] || targets[suspect] != cycle[0]) {
+        suspect++;
+      }
       throw invalid("there is a cycle: " + path(cycle));
     }
     if (graph.kind() == Graph.Kind.FUSED) {
@@ -122,6 +137,6 @@ final class GraphChecks {
   }
 
   private InvalidGraphException invalid(String fault) {
-    return new InvalidGraphException("In graph '" + graph.id() + "', " + fault);
+    return new InvalidGraphException("In graph '" + graph.id() + "', " + fault, suspect);
   }
 }

@@ -1,0 +1,145 @@
+package dev.goose.graph.format;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
+import dev.goose.graph.Cost.Dimension;
+import dev.goose.graph.Graph;
+import dev.goose.graph.InvalidGraphException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * The graph format: versioned JSON that holds everything about a graph, nested graphs included.
+ * {@code graph.schema.json}, a resource beside this class, describes it.
+ */
+public final class GraphJson {
+  /** The version that is written, and the only one that is read. */
+  public static final int VERSION = 1;
+
+  /** The most levels of graphs, the outermost included. */
+  public static final int MAX_DEPTH = 100;
+
+  /** The most nodes and edges together, over all levels. */
+  public static final int MAX_ELEMENTS = 20_000_000;
+
+  /** The most bytes in a file. */
+  public static final long MAX_BYTES = 4L << 30;
+
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
+          .build();
+
+  private GraphJson() {}
+
+  /**
+   * Reads a file that holds one graph.
+   *
+   * @throws InvalidGraphException naming the file, the line and the fault
+   */
+  public static Graph read(Path file) throws IOException {
+    if (Files.size(file) > MAX_BYTES) {
+      throw new InvalidGraphException(file + ": a graph file may hold at most 4 GiB");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(in, file.toString());
+    }
+  }
+
+  /**
+   * Reads a stream that holds one graph, and leaves it open.
+   *
+   * @param source what errors call the stream
+   * @throws InvalidGraphException naming the source, the line and the fault
+   */
+  public static Graph read(InputStream in, String source) throws IOException {
+    try (JsonParser parser = JSON.createParser(in)) {
+      return new GraphReader(parser, source).read(true);
+    }
+  }
+
+  /**
+   * Reads a graph inside another document. The parser must be on the graph's opening brace, or not
+   * yet started, and is left on its closing brace.
+   *
+   * @param source what errors call the document
+   * @throws InvalidGraphException naming the source, the line and the fault
+   */
+  public static Graph read(JsonParser parser, String source) throws IOException {
+    return new GraphReader(parser, source).read(false);
+  }
+
+  /** Writes a graph to a file, with a line for each node and edge. */
+  public static void write(Graph graph, Path file) throws IOException {
+    try (OutputStream out = Files.newOutputStream(file)) {
+      write(graph, out);
+    }
+  }
+
+  /** Writes a graph as UTF-8, with a line for each node and edge, and leaves the stream open. */
+  public static void write(Graph graph, OutputStream out) throws IOException {
+    try (JsonGenerator generator = JSON.createGenerator(out)) {
+      write(graph, generator.setPrettyPrinter(new LinePerElement()));
+      generator.writeRaw('\n');
+    }
+  }
+
+  /**
+   * Writes a graph as the next value of another document.
+   *
+   * @throws InvalidGraphException if it is past the limits of what can be read back
+   */
+  public static void write(Graph graph, JsonGenerator generator) throws IOException {
+    new GraphWriter(generator).write(graph);
+  }
+
+  static String field(Dimension dimension) {
+    return switch (dimension) {
+      case TIME -> "time";
+      case CPU -> "cpu";
+      case MEMORY -> "memory";
+      case GPU -> "gpu";
+      case BYTES_MOVED -> "bytesMoved";
+      case BYTES_STORED -> "bytesStored";
+    };
+  }
+
+  static void checkLimits(int depth, int elements) {
+    if (depth > MAX_DEPTH) {
+      throw new InvalidGraphException("graphs may nest at most " + MAX_DEPTH + " deep");
+    }
+    if (elements > MAX_ELEMENTS) {
+      throw new InvalidGraphException(
+          "a graph may hold at most " + MAX_ELEMENTS + " nodes and edges");
+    }
+  }
+
+  /** Keeps files small, yet lets a line number or a diff point at one node or edge. */
+  private static final class LinePerElement extends MinimalPrettyPrinter {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public void beforeArrayValues(JsonGenerator out) throws IOException {
+      String field = out.getOutputContext().getParent().getCurrentName();
+      if ("nodes".equals(field) || "edges".equals(field)) {
+        out.writeRaw('\n');
+      }
+    }
+
+    @Override
+    public void writeArrayValueSeparator(JsonGenerator out) throws IOException {
+      out.writeRaw(',');
+      beforeArrayValues(out);
+    }
+  }
+}

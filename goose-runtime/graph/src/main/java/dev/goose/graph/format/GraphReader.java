@@ -1,0 +1,247 @@
+package dev.goose.graph.format;
+
+import static dev.goose.graph.format.Cursor.required;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.goose.graph.Cost;
+import dev.goose.graph.Cost.Dimension;
+import dev.goose.graph.Endpoint;
+import dev.goose.graph.Graph;
+import dev.goose.graph.InvalidGraphException;
+import dev.goose.graph.Needs;
+import dev.goose.graph.Node;
+import dev.goose.graph.format.Cursor.Fault;
+import dev.goose.graph.format.MemberDraft.NamedEdge;
+import dev.goose.graph.format.MemberDraft.NamedPort;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the graph format in one pass, with fields in any order. */
+final class GraphReader {
+  private static final String NODE_FIELDS =
+      "id, task, inputs, outputs, axes, needs, cost, attributes, kind, nodes, edges, inputTargets"
+          + " and outputSources";
+  private static final Map<String, Dimension> DIMENSIONS = new LinkedHashMap<>();
+
+  static {
+    for (Dimension dimension : Dimension.values()) {
+      DIMENSIONS.put(GraphJson.field(dimension), dimension);
+    }
+  }
+
+  private final JsonParser parser;
+  private final Cursor in;
+  private final String source;
+  private int elements;
+  private boolean versioned;
+
+  GraphReader(JsonParser parser, String source) {
+    this.parser = parser;
+    this.source = source;
+    in = new Cursor(parser);
+  }
+
+  /** Reads a graph, which must end the input if it stands alone. */
+  Graph read(boolean alone) throws IOException {
+    try {
+      if (!parser.hasCurrentToken()) {
+        parser.nextToken();
+      }
+      int line = in.object("a graph");
+      Graph graph = (Graph) node(1);
+      if (!versioned) {
+        throw new Fault(line, "a graph needs the field \"version\": " + GraphJson.VERSION);
+      }
+      if (alone && parser.nextToken() != null) {
+        throw new Fault(in.line(), "there is more after the end of the graph");
+      }
+      return graph;
+    } catch (Fault e) {
+      throw invalid(e.line, e.getMessage(), e);
+    } catch (JsonEOFException e) {
+      throw invalid(parser.currentLocation().getLineNr(), "the text ends before the graph does", e);
+    } catch (JsonProcessingException e) {
+      JsonLocation at = e.getLocation() == null ? parser.currentLocation() : e.getLocation();
+      throw invalid(at.getLineNr(), "malformed JSON: " + e.getOriginalMessage(), e);
+    } catch (IllegalArgumentException e) {
+      throw invalid(in.line(), e.getMessage(), e);
+    }
+  }
+
+  private InvalidGraphException invalid(int line, @Nullable String fault, Exception cause) {
+    return new InvalidGraphException(source + (line > 0 ? ":" + line : "") + ": " + fault, cause);
+  }
+
+  private Node node(int depth) throws IOException {
+    int line = in.object("a node");
+    Node.Builder node = Node.builder("");
+    String id = null;
+    String task = null;
+    MemberDraft members = depth == 1 ? new MemberDraft() : null;
+    for (String field = in.field(); field != null; field = in.field()) {
+      switch (field) {
+        case "id" -> id = in.text();
+        case "task" -> task = in.text();
+        case "inputs" -> node.inputs(in.list(this::endpoint));
+        case "outputs" -> node.outputs(in.list(this::endpoint));
+        case "axes" -> node.axes(in.list(in::text));
+        case "needs" -> node.needs(needs());
+        case "cost" -> node.cost(cost());
+        case "attributes" -> node.attributes(attributes());
+        case "version" -> version();
+        default -> {
+          members = members == null ? new MemberDraft() : members;
+          memberField(field, members, depth);
+        }
+      }
+      versioned |= depth == 1 && field.equals("version");
+    }
+    id = required(id, line, members == null ? "a node" : "a graph", "id");
+    node.id(id).task(task == null ? id : task);
+    return members == null ? node.build() : members.build(node, line);
+  }
+
+  private void version() throws IOException {
+    long version = in.whole();
+    if (version != GraphJson.VERSION) {
+      throw new Fault(
+          in.line(),
+          "the graph format's version is %s, but this GOOSE reads only version %s"
+              .formatted(version, GraphJson.VERSION));
+    }
+  }
+
+  private void memberField(String field, MemberDraft members, int depth) throws IOException {
+    GraphJson.checkLimits(depth, elements);
+    switch (field) {
+      case "kind" -> members.kind = kind();
+      case "nodes" -> members.nodes = in.list(() -> member(members, depth));
+      case "edges" -> members.edges = in.list(() -> edge(depth));
+      case "inputTargets" -> members.inputTargets = in.list(() -> in.list(() -> port("input")));
+      case "outputSources" -> members.outputSources = in.list(() -> port("output"));
+      default -> throw in.unknown(field, "a node or graph", NODE_FIELDS);
+    }
+  }
+
+  private Node member(MemberDraft members, int depth) throws IOException {
+    GraphJson.checkLimits(depth, ++elements);
+    int line = in.line();
+    return members.declare(node(depth + 1), line);
+  }
+
+  private Graph.Kind kind() throws IOException {
+    String kind = in.text();
+    return switch (kind) {
+      case "region" -> Graph.Kind.REGION;
+      case "fused" -> Graph.Kind.FUSED;
+      default -> throw new Fault(in.line(), "'kind' is region or fused, not '" + kind + "'");
+    };
+  }
+
+  private NamedEdge edge(int depth) throws IOException {
+    GraphJson.checkLimits(depth, ++elements);
+    int line = in.object("an edge");
+    String from = null;
+    String to = null;
+    int output = 0;
+    int input = 0;
+    Cost cost = Cost.unknown();
+    for (String field = in.field(); field != null; field = in.field()) {
+      switch (field) {
+        case "from" -> from = in.text();
+        case "output" -> output = in.count();
+        case "to" -> to = in.text();
+        case "input" -> input = in.count();
+        case "cost" -> cost = cost();
+        default -> throw in.unknown(field, "an edge", "from, output, to, input and cost");
+      }
+    }
+    return new NamedEdge(
+        new NamedPort(required(from, line, "an edge", "from"), output, line),
+        new NamedPort(required(to, line, "an edge", "to"), input, line),
+        cost);
+  }
+
+  private NamedPort port(String side) throws IOException {
+    String what = "a mapped " + side;
+    int line = in.object(what);
+    String node = null;
+    int endpoint = 0;
+    for (String field = in.field(); field != null; field = in.field()) {
+      if (field.equals("node")) {
+        node = in.text();
+      } else if (field.equals(side)) {
+        endpoint = in.count();
+      } else {
+        throw in.unknown(field, what, "node and " + side);
+      }
+    }
+    return new NamedPort(required(node, line, what, "node"), endpoint, line);
+  }
+
+  private Endpoint endpoint() throws IOException {
+    if (in.atText()) {
+      return Endpoint.named(in.text());
+    }
+    int line = in.object("an endpoint that is not just a name");
+    String name = null;
+    Map<String, String> attributes = Map.of();
+    for (String field = in.field(); field != null; field = in.field()) {
+      switch (field) {
+        case "name" -> name = in.text();
+        case "attributes" -> attributes = attributes();
+        default -> throw in.unknown(field, "an endpoint", "name and attributes");
+      }
+    }
+    return new Endpoint(required(name, line, "an endpoint", "name"), attributes);
+  }
+
+  private Needs needs() throws IOException {
+    in.object("'needs'");
+    int cpus = 1;
+    long memory = 0;
+    int gpus = 0;
+    List<String> labels = List.of();
+    int maxConcurrent = 0;
+    for (String field = in.field(); field != null; field = in.field()) {
+      switch (field) {
+        case "cpus" -> cpus = in.count();
+        case "memory" -> memory = in.whole();
+        case "gpus" -> gpus = in.count();
+        case "labels" -> labels = in.list(in::text);
+        case "maxConcurrent" -> maxConcurrent = in.count();
+        default -> throw in.unknown(field, "needs", "cpus, memory, gpus, labels and maxConcurrent");
+      }
+    }
+    return new Needs(cpus, memory, gpus, labels, maxConcurrent);
+  }
+
+  private Cost cost() throws IOException {
+    in.object("'cost'");
+    Cost cost = Cost.unknown();
+    for (String field = in.field(); field != null; field = in.field()) {
+      Dimension dimension = DIMENSIONS.get(field);
+      if (dimension == null) {
+        throw in.unknown(field, "a cost", String.join(", ", DIMENSIONS.keySet()));
+      }
+      cost = cost.with(dimension, in.number());
+    }
+    return cost;
+  }
+
+  private Map<String, String> attributes() throws IOException {
+    in.object("'attributes'");
+    Map<String, String> attributes = new HashMap<>();
+    for (String field = in.field(); field != null; field = in.field()) {
+      attributes.put(field, in.text());
+    }
+    return attributes;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.goose.graph.format;
+
+import dev.goose.graph.Cost;
+import dev.goose.graph.Cost.Dimension;
+import dev.goose.graph.Graph;
+import dev.goose.graph.Node;
+import dev.goose.graph.Quantities;
+import java.util.StringJoiner;
+import java.util.function.IntFunction;
+
+/** The words that text and diagrams show for the parts of a graph. */
+final class Labels {
+  private Labels() {}
+
+  /** Returns a node's id, with whether it is fused and what it is mapped over. */
+  static String title(Node node) {
+    boolean fused = node instanceof Graph graph && graph.kind() == Graph.Kind.FUSED;
+    String axes = node.axes().isEmpty() ? "" : " for each of " + String.join(" x ", node.axes());
+    return visible((fused ? "fused " : "") + node.id() + axes);
+  }
+
+  /** Returns the known amounts of a cost, or an empty string if there are none. */
+  static String amounts(Cost cost) {
+    StringJoiner amounts = new StringJoiner(", ");
+    for (Dimension dimension : Dimension.values()) {
+      cost.get(dimension).ifPresent(amount -> amounts.add(amount(dimension, amount)));
+    }
+    return amounts.toString();
+  }
+
+  /** Spells out the characters that would break a line, steer a terminal or reorder text. */
+  static String visible(String name) {
+    return replace(
+        name,
+        c ->
+            switch (Character.getType(c)) {
+              case Character.CONTROL,
+                  Character.FORMAT,
+                  Character.SURROGATE,
+                  Character.LINE_SEPARATOR,
+                  Character.PARAGRAPH_SEPARATOR ->
+                  "\\u%04x".formatted(c);
+              default -> Character.toString(c);
+            });
+  }
+
+  static String replace(String text, IntFunction<String> codePoint) {
+    StringBuilder replaced = new StringBuilder();
+    text.codePoints().forEach(c -> replaced.append(codePoint.apply(c)));
+    return replaced.toString();
+  }
+
+  private static String amount(Dimension dimension, double amount) {
+    return switch (dimension) {
+      case TIME -> Quantities.formatSeconds(amount);
+      case CPU -> Quantities.formatSeconds(amount) + " CPU";
+      case GPU -> Quantities.formatSeconds(amount) + " GPU";
+      case MEMORY -> Quantities.formatBytes(amount) + " memory";
+      case BYTES_MOVED -> Quantities.formatBytes(amount) + " moved";
+      case BYTES_STORED -> Quantities.formatBytes(amount) + " stored";
+    };
+  }
+}
