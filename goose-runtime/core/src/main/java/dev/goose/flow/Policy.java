@@ -1,0 +1,15 @@
+package dev.goose.flow;
+
+import dev.goose.graph.Needs;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a task is to be run.
+ *
+ * @param timeout the longest that one attempt may take, or null for no limit
+ */
+public record Policy(int retries, @Nullable Duration timeout, Needs needs, boolean writesFiles) {
+  /** One attempt on one core, for as long as it takes. */
+  public static final Policy DEFAULT = new Policy(0, null, Needs.DEFAULT, false);
+}
