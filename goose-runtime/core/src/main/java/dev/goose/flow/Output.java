@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param <P> the pipeline
  * @param <T> the value's type; for a mapped task, a map from key to value
  */
+@SuppressWarnings("UnusedTypeParameter") // They exist for the compiler to check.
 public final class Output<P, T> {
   private final String name;
   private final @Nullable Value value;
