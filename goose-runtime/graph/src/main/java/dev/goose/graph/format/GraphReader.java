@@ -16,6 +16,7 @@ import dev.goose.graph.Node;
 import dev.goose.graph.format.Cursor.Fault;
 import dev.goose.graph.format.MemberDraft.NamedEdge;
 import dev.goose.graph.format.MemberDraft.NamedPort;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -70,7 +71,7 @@ final class GraphReader {
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation() == null ? parser.currentLocation() : e.getLocation();
       throw invalid(at.getLineNr(), "malformed JSON: " + e.getOriginalMessage(), e);
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | CharConversionException e) {
       throw invalid(in.line(), e.getMessage(), e);
     }
   }
