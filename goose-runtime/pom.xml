@@ -35,6 +35,7 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>cli</module>
       </modules>
     </profile>
   </profiles>

@@ -25,7 +25,7 @@ final class DepthFirstChains implements Optimiser {
       }
     }
     int[] order = new int[n];
-    int[] starts = new int[n + 1];
+    int[] ranks = new int[n];
     int[] stack = new int[n];
     int[] next = new int[n];
     boolean[] seen = new boolean[n];
@@ -47,13 +47,13 @@ final class DepthFirstChains implements Optimiser {
         } else {
           depth--;
           if (onlyParent[task] < 0 || onlyChild[onlyParent[task]] != task) {
-            starts[jobs++] = placed;
+            jobs++;
           }
+          ranks[placed] = jobs - 1;
           order[placed++] = task;
         }
       }
     }
-    starts[jobs] = n;
-    return Plan.of(graph, order, Arrays.copyOf(starts, jobs + 1));
+    return Plan.unfused(graph, order).regroup(ranks);
   }
 }

@@ -12,7 +12,7 @@ import java.util.List;
  */
 public record Cluster(
     List<Pool> pools, double overheadSeconds, double bytesPerSecond, boolean locality) {
-  /** The most workers that a cluster may have, and the most cores. */
+  /** The most cores that a cluster may have. */
   public static final int MAX_CORES = 1_000_000;
 
   /** The most kinds of worker that a cluster may have. */
@@ -66,6 +66,29 @@ public record Cluster(
   /** Returns the number of cores, which is the most jobs that can run at once. */
   public int cores() {
     return (int) cores(pools);
+  }
+
+  /** Returns whether values pass between jobs at no cost. */
+  public boolean sharesMemory() {
+    return bytesPerSecond == Double.POSITIVE_INFINITY;
+  }
+
+  /** Returns the seconds of work that all the cores together do in a second. */
+  public double throughput() {
+    double throughput = 0;
+    for (Pool pool : pools) {
+      throughput += pool.spec().speed() * pool.spec().cores() * pool.count();
+    }
+    return throughput;
+  }
+
+  /** Returns the speed of the fastest worker. */
+  public double topSpeed() {
+    double speed = 0;
+    for (Pool pool : pools) {
+      speed = Math.max(speed, pool.spec().speed());
+    }
+    return speed;
   }
 
   /** Returns the price of all the workers for an hour. */

@@ -1,17 +1,71 @@
 package dev.goose.plan;
 
-/** Predicts how a plan will run. */
+import java.util.HashMap;
+import java.util.Map;
+
+/** Predicts how a plan will run, by the rules that {@link Simulation} states. */
 public final class Simulator {
+  private static final double HOUR = 3600;
+
   private Simulator() {}
 
-  /** Predicts a plan's makespan from its total work, and its peak from all that it writes. */
+  /**
+   * Predicts a plan's run on a cluster.
+   *
+   * @throws IllegalArgumentException naming a task or a job that no worker can run
+   */
   public static Prediction predict(Plan plan, Cluster cluster) {
     TaskGraph graph = plan.graph();
-    double bytes = 0;
-    for (int value = 0; value < graph.values(); value++) {
-      bytes += graph.producer(value) < 0 ? 0 : graph.bytes(value);
+    Simulation simulation = play(plan, cluster);
+    double peak = graph.wiring().sized() ? new StorageProfile(simulation).peak() : Double.NaN;
+    if (Double.isNaN(graph.totalSeconds())) {
+      return new Prediction(Double.NaN, peak, Double.NaN, Double.NaN);
     }
-    double work = graph.totalSeconds() + plan.jobs() * cluster.overheadSeconds();
-    return new Prediction(work / Math.max(1, Math.min(cluster.cores(), plan.jobs())), bytes);
+    double makespan = cappedSeconds(graph) / cluster.topSpeed();
+    double workerSeconds = 0;
+    double money = 0;
+    for (int job = 0; job < plan.jobs(); job++) {
+      double held = (simulation.end(job) - simulation.start(job)) * simulation.cores(job);
+      WorkerSpec spec = simulation.spec(job);
+      makespan = Math.max(makespan, simulation.end(job));
+      workerSeconds += held;
+      money += held / HOUR * spec.price() / spec.cores();
+    }
+    return new Prediction(makespan, peak, workerSeconds, money);
+  }
+
+  /**
+   * Returns the schedule of a plan's jobs.
+   *
+   * @throws IllegalArgumentException naming a task or a job that no worker can run
+   */
+  public static Simulation play(Plan plan, Cluster cluster) {
+    Simulation simulation = new Simulation(new Draft(plan, cluster, 0));
+    if (simulation.play() == Double.POSITIVE_INFINITY) {
+      Fit fit = new Fit(plan.graph(), cluster);
+      for (int job = 0; job < plan.jobs(); job++) {
+        if (fit.job(plan, job) == 0) {
+          String task = plan.graph().id(plan.taskAt(plan.start(job)));
+          throw new IllegalArgumentException(
+              "No one worker can run all the tasks that are fused with '" + task + "'");
+        }
+      }
+      throw new IllegalArgumentException("The costs are too large to add up");
+    }
+    return simulation;
+  }
+
+  /** Returns the least time that the limits on concurrent calls allow. */
+  private static double cappedSeconds(TaskGraph graph) {
+    Map<String, Double> byKind = new HashMap<>();
+    double longest = 0;
+    for (int task = 0; task < graph.tasks(); task++) {
+      int cap = graph.needs(task).maxConcurrent();
+      if (cap > 0) {
+        double share = graph.seconds(task) / cap;
+        longest = Math.max(longest, byKind.merge(graph.kind(task), share, Double::sum));
+      }
+    }
+    return longest;
   }
 }

@@ -3,6 +3,7 @@ package dev.goose.plan;
 import dev.goose.graph.Needs;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tasks and the values that pass between them, as flat arrays. Tasks are numbered in a topological
@@ -21,8 +22,11 @@ public final class TaskGraph {
   private final BitSet kept;
   private final double totalSeconds;
   private final boolean ordinary;
+  private volatile @Nullable Wiring wiring;
+  private volatile @Nullable Origin origin;
 
-  private TaskGraph(Builder builder) {
+  private TaskGraph(Builder builder, @Nullable Origin origin) {
+    this.origin = origin;
     int tasks = builder.tasks;
     kinds = Arrays.copyOf(builder.kinds, tasks);
     seconds = Arrays.copyOf(builder.seconds, tasks);
@@ -119,6 +123,32 @@ public final class TaskGraph {
     return kept.get(value);
   }
 
+  /** Returns who depends on whom, which is worked out when first asked for. */
+  public Wiring wiring() {
+    Wiring known = wiring;
+    if (known == null) {
+      known = new Wiring(this);
+      wiring = known;
+    }
+    return known;
+  }
+
+  /** Returns the id of the node that a task was made from, or else its kind and number. */
+  public String id(int task) {
+    Origin known = origin;
+    return known == null ? kinds[task] + "#" + task : known.node(task).id();
+  }
+
+  /** Returns the nodes that the tasks were made from, or else ones made to stand for them. */
+  Origin origin() {
+    Origin known = origin;
+    if (known == null) {
+      known = Origin.standingFor(this);
+      origin = known;
+    }
+    return known;
+  }
+
   /** Collects tasks in a topological order: each reads only values that were added before it. */
   public static final class Builder {
     private static final int INITIAL = 16;
@@ -203,7 +233,11 @@ public final class TaskGraph {
 
     /** Returns the graph. */
     public TaskGraph build() {
-      return new TaskGraph(this);
+      return new TaskGraph(this, null);
+    }
+
+    TaskGraph build(Origin origin) {
+      return new TaskGraph(this, origin);
     }
 
     private int current() {

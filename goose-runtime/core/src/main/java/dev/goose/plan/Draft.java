@@ -1,0 +1,215 @@
+package dev.goose.plan;
+
+import java.util.Arrays;
+
+/**
+ * A plan that a search can edit and a {@link Simulation} can play, over and over, without making
+ * objects. Jobs keep the numbers that they had in the plan, and may be empty. An edit may leave the
+ * jobs in a cycle; the simulation then never ends, and says so.
+ */
+public final class Draft {
+  /** Ends a job's list of tasks. */
+  public static final int NONE = -1;
+
+  private final TaskGraph graph;
+  private final Wiring wiring;
+  private final Cluster cluster;
+  private final boolean timed;
+
+  private final int[] jobOf;
+  private final int[] next;
+  private final int[] previous;
+  private final int[] first;
+  private final int[] size;
+  private final int[] order;
+  private final int[] rank;
+
+  private final boolean[] stale;
+  private final double[] work;
+  private final double[] fetched;
+  private final int[] blockers;
+  private final int[] fetchedIn;
+  private int measurement;
+
+  /** Copies a plan, and adds some empty jobs at the lowest priority. */
+  public Draft(Plan plan, Cluster cluster, int spareJobs) {
+    this.cluster = cluster;
+    graph = plan.graph();
+    wiring = graph.wiring();
+    timed = !Double.isNaN(graph.totalSeconds());
+    int jobs = plan.jobs() + spareJobs;
+    jobOf = new int[graph.tasks()];
+    next = new int[graph.tasks()];
+    previous = new int[graph.tasks()];
+    first = new int[jobs];
+    size = new int[jobs];
+    order = new int[jobs];
+    stale = new boolean[jobs];
+    work = new double[jobs];
+    fetched = new double[jobs];
+    blockers = new int[jobs];
+    fetchedIn = new int[cluster.sharesMemory() ? 0 : graph.values()];
+    Arrays.fill(first, NONE);
+    for (int job = 0; job < jobs; job++) {
+      order[job] = job;
+    }
+    rank = order.clone();
+    for (int position = graph.tasks() - 1; position >= 0; position--) {
+      link(plan.taskAt(position), plan.jobOf(plan.taskAt(position)));
+    }
+  }
+
+  /** Returns the number of jobs, empty ones included. */
+  public int jobs() {
+    return first.length;
+  }
+
+  /** Returns the job that holds a task. */
+  public int jobOf(int task) {
+    return jobOf[task];
+  }
+
+  /** Returns the number of tasks in a job. */
+  public int size(int job) {
+    return size[job];
+  }
+
+  /** Returns a task of a job, from which {@link #next} leads to the others, or {@link #NONE}. */
+  public int first(int job) {
+    return first[job];
+  }
+
+  /** Returns another task of the same job, or {@link #NONE}. */
+  public int next(int task) {
+    return next[task];
+  }
+
+  /** Returns a job's place in the list of priorities. */
+  public int rank(int job) {
+    return rank[job];
+  }
+
+  /** Returns the job at a place in the list of priorities. */
+  public int jobAt(int place) {
+    return order[place];
+  }
+
+  /** Moves a task to another job. */
+  public void move(int task, int job) {
+    int from = jobOf[task];
+    if (previous[task] == NONE) {
+      first[from] = next[task];
+    } else {
+      next[previous[task]] = next[task];
+    }
+    if (next[task] != NONE) {
+      previous[next[task]] = previous[task];
+    }
+    size[from]--;
+    stale[from] = true;
+    link(task, job);
+  }
+
+  /** Moves a job to another place in the list of priorities. */
+  public void rerank(int job, int place) {
+    int step = place > rank[job] ? 1 : -1;
+    for (int at = rank[job]; at != place; at += step) {
+      put(order[at + step], at);
+    }
+    put(job, place);
+  }
+
+  /** Replaces the list of priorities with another, which holds every job once. */
+  public void prioritise(int[] jobs) {
+    for (int place = 0; place < jobs.length; place++) {
+      put(jobs[place], place);
+    }
+  }
+
+  /** Returns how long a job holds a worker of speed 1 that has none of its inputs. */
+  public double duration(int job) {
+    measure(job);
+    return duration(job, 1, 0);
+  }
+
+  double duration(int job, double speed, double bytesAtHand) {
+    double transfer = Math.max(0, fetched[job] - bytesAtHand) / cluster.bytesPerSecond();
+    return cluster.overheadSeconds() + transfer + work[job] / speed;
+  }
+
+  /** Returns a task's time; where any is unknown, all count as a second. */
+  double seconds(int task) {
+    return timed ? graph.seconds(task) : 1;
+  }
+
+  double work(int job) {
+    return work[job];
+  }
+
+  /** Returns how many times a job's tasks depend on tasks of other jobs. */
+  int blockers(int job) {
+    measure(job);
+    return blockers[job];
+  }
+
+  TaskGraph graph() {
+    return graph;
+  }
+
+  Cluster cluster() {
+    return cluster;
+  }
+
+  private void put(int job, int place) {
+    order[place] = job;
+    rank[job] = place;
+  }
+
+  private void link(int task, int job) {
+    jobOf[task] = job;
+    previous[task] = NONE;
+    next[task] = first[job];
+    if (first[job] != NONE) {
+      previous[first[job]] = task;
+    }
+    first[job] = task;
+    size[job]++;
+    stale[job] = true;
+  }
+
+  private void measure(int job) {
+    if (!stale[job]) {
+      return;
+    }
+    stale[job] = false;
+    measurement++;
+    Adjacency parents = wiring.links().parents();
+    double seconds = 0;
+    double bytes = 0;
+    int outside = 0;
+    for (int task = first[job]; task != NONE; task = next[task]) {
+      seconds += seconds(task);
+      bytes += cluster.sharesMemory() ? 0 : newlyFetched(task, job);
+      for (int i = parents.start(task); i < parents.end(task); i++) {
+        outside += jobOf[parents.at(i)] == job ? 0 : 1;
+      }
+    }
+    work[job] = seconds;
+    fetched[job] = bytes;
+    blockers[job] = outside;
+  }
+
+  private double newlyFetched(int task, int job) {
+    Adjacency uses = wiring.uses();
+    double bytes = 0;
+    for (int i = uses.start(task); i < uses.end(task); i++) {
+      int value = uses.at(i);
+      if (fetchedIn[value] != measurement) {
+        fetchedIn[value] = measurement;
+        int producer = graph.producer(value);
+        bytes += producer >= 0 && jobOf[producer] == job ? 0 : wiring.size(value);
+      }
+    }
+    return bytes;
+  }
+}

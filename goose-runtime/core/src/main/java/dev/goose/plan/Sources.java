@@ -1,0 +1,64 @@
+package dev.goose.plan;
+
+import dev.goose.graph.DirectedEdge;
+import dev.goose.graph.Graph;
+import dev.goose.graph.Node;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the edge that feeds any input of a graph's direct members. */
+final class Sources {
+  private final int[] firstInput;
+  private final @Nullable DirectedEdge[] edges;
+
+  Sources(Graph graph) {
+    List<Node> nodes = graph.nodes();
+    firstInput = new int[nodes.size() + 1];
+    for (int node = 0; node < nodes.size(); node++) {
+      firstInput[node + 1] = firstInput[node] + nodes.get(node).inputs().size();
+    }
+    edges = new DirectedEdge[firstInput[nodes.size()]];
+    for (DirectedEdge edge : graph.edges()) {
+      edges[firstInput[edge.target()] + edge.input()] = edge;
+    }
+  }
+
+  int inputs(int node) {
+    return firstInput[node + 1] - firstInput[node];
+  }
+
+  /** Returns the edge into an input, or null if it is fed from outside. */
+  @Nullable DirectedEdge into(int node, int input) {
+    return edges[firstInput[node] + input];
+  }
+
+  /** Returns some nodes and all that they need, in the order given but each after its sources. */
+  int[] withAncestors(int[] wanted) {
+    int nodes = firstInput.length - 1;
+    int[] order = new int[nodes];
+    int[] stack = new int[nodes];
+    int[] nextInput = new int[nodes];
+    boolean[] seen = new boolean[nodes];
+    int placed = 0;
+    for (int root : wanted) {
+      int depth = seen[root] ? 0 : 1;
+      stack[0] = root;
+      seen[root] = true;
+      while (depth > 0) {
+        int node = stack[depth - 1];
+        if (nextInput[node] == inputs(node)) {
+          order[placed++] = node;
+          depth--;
+          continue;
+        }
+        DirectedEdge edge = into(node, nextInput[node]++);
+        if (edge != null && !seen[edge.source()]) {
+          seen[edge.source()] = true;
+          stack[depth++] = edge.source();
+        }
+      }
+    }
+    return placed == nodes ? order : Arrays.copyOf(order, placed);
+  }
+}

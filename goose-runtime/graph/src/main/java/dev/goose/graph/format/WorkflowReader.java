@@ -1,0 +1,212 @@
+package dev.goose.graph.format;
+
+import static dev.goose.graph.format.Cursor.required;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.goose.graph.Graph;
+import dev.goose.graph.InvalidGraphException;
+import dev.goose.graph.format.Cursor.Fault;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads WfFormat in one pass, with fields in any order, and skips those that no plan needs. */
+final class WorkflowReader {
+  private final JsonParser parser;
+  private final Cursor in;
+  private final Workflow workflow = new Workflow();
+  private int elements;
+
+  WorkflowReader(JsonParser parser) {
+    this.parser = parser;
+    in = new Cursor(parser);
+  }
+
+  Graph read(String source) throws IOException {
+    try {
+      parser.nextToken();
+      document();
+      if (parser.nextToken() != null) {
+        throw new Fault(in.line(), "there is more after the end of the workflow");
+      }
+      return workflow.toGraph();
+    } catch (Fault e) {
+      throw new InvalidGraphException(source + ":" + e.line + ": " + e.getMessage(), e);
+    } catch (JsonProcessingException e) {
+      String fault =
+          e instanceof JsonEOFException
+              ? "the text ends before the workflow does"
+              : "malformed JSON: " + e.getOriginalMessage();
+      int line = parser.currentLocation().getLineNr();
+      throw new InvalidGraphException(source + ":" + line + ": " + fault, e);
+    } catch (InvalidGraphException e) {
+      throw new InvalidGraphException(source + ": " + e.getMessage(), e);
+    }
+  }
+
+  private void document() throws IOException {
+    int line = in.object("a workflow");
+    String version = null;
+    for (String field = field(); field != null; field = field()) {
+      switch (field) {
+        case "name" -> workflow.name = in.text();
+        case "schemaVersion" -> version = version();
+        case "runtimeSystem" -> workflow.system = textIn("'runtimeSystem'", "name");
+        case "workflow" -> workflow();
+        default -> parser.skipChildren();
+      }
+    }
+    required(version, line, "a workflow", "schemaVersion");
+    required(workflow.tasks, line, "a workflow", "workflow.specification.tasks");
+  }
+
+  private String version() throws IOException {
+    String version = parser.currentToken().isNumeric() ? parser.getText() : in.text();
+    if (!version.equals(WfFormat.VERSION)) {
+      throw new Fault(
+          in.line(),
+          "the WfFormat version is %s, but this GOOSE reads only version %s"
+              .formatted(version, WfFormat.VERSION));
+    }
+    return version;
+  }
+
+  private void workflow() throws IOException {
+    in.object("'workflow'");
+    for (String field = field(); field != null; field = field()) {
+      switch (field) {
+        case "specification" -> specification();
+        case "execution" -> execution();
+        default -> parser.skipChildren();
+      }
+    }
+  }
+
+  private void specification() throws IOException {
+    in.object("'specification'");
+    for (String field = field(); field != null; field = field()) {
+      switch (field) {
+        case "tasks" -> workflow.tasks = list(this::task);
+        case "files" -> workflow.files = list(this::file);
+        default -> parser.skipChildren();
+      }
+    }
+  }
+
+  private void execution() throws IOException {
+    in.object("'execution'");
+    for (String field = field(); field != null; field = field()) {
+      switch (field) {
+        case "executedAt" -> workflow.executedAt = in.text();
+        case "tasks" -> workflow.runs = list(this::run);
+        default -> parser.skipChildren();
+      }
+    }
+  }
+
+  private Workflow.Task task() throws IOException {
+    int line = in.object("a task");
+    String id = null;
+    String name = null;
+    List<String> parents = List.of();
+    List<String> children = List.of();
+    List<String> inputs = List.of();
+    List<String> outputs = List.of();
+    for (String field = field(); field != null; field = field()) {
+      switch (field) {
+        case "id" -> id = in.text();
+        case "name" -> name = in.text();
+        case "parents" -> parents = list(in::text);
+        case "children" -> children = list(in::text);
+        case "inputFiles" -> inputs = list(in::text);
+        case "outputFiles" -> outputs = list(in::text);
+        default -> parser.skipChildren();
+      }
+    }
+    id = required(id, line, "a task", "id");
+    return new Workflow.Task(
+        line, id, name == null ? id : name, parents, children, inputs, outputs);
+  }
+
+  private Workflow.File file() throws IOException {
+    int line = in.object("a file");
+    String id = null;
+    double bytes = Double.NaN;
+    for (String field = field(); field != null; field = field()) {
+      switch (field) {
+        case "id" -> id = in.text();
+        case "sizeInBytes" -> bytes = amount(field);
+        default -> parser.skipChildren();
+      }
+    }
+    return new Workflow.File(line, required(id, line, "a file", "id"), bytes);
+  }
+
+  private Workflow.Run run() throws IOException {
+    int line = in.object("a task's execution");
+    String id = null;
+    String program = null;
+    double seconds = Double.NaN;
+    double cpuPercent = Double.NaN;
+    double memory = Double.NaN;
+    double cores = 1;
+    for (String field = field(); field != null; field = field()) {
+      switch (field) {
+        case "id" -> id = in.text();
+        case "command" -> program = textIn("'command'", "program");
+        case "runtimeInSeconds" -> seconds = amount(field);
+        case "avgCPU" -> cpuPercent = amount(field);
+        case "memoryInBytes" -> memory = amount(field);
+        case "coreCount" -> cores = amount(field);
+        default -> parser.skipChildren();
+      }
+    }
+    id = required(id, line, "a task's execution", "id");
+    return new Workflow.Run(line, id, program, seconds, cpuPercent, memory, cores);
+  }
+
+  /** Reads an object for the sake of one of its fields. */
+  private @Nullable String textIn(String what, String wanted) throws IOException {
+    in.object(what);
+    String text = null;
+    for (String field = field(); field != null; field = field()) {
+      text = field.equals(wanted) ? in.text() : text;
+      parser.skipChildren();
+    }
+    return text;
+  }
+
+  /** Moves to the next field that is not null, as tracers write null for what they lack. */
+  private @Nullable String field() throws IOException {
+    String field = in.field();
+    while (field != null && parser.hasToken(JsonToken.VALUE_NULL)) {
+      field = in.field();
+    }
+    return field;
+  }
+
+  private double amount(String field) throws IOException {
+    double amount = in.number();
+    if (amount < 0 || Double.isInfinite(amount)) {
+      throw new Fault(
+          in.line(), "'" + field + "' must be finite and not negative, but is " + parser.getText());
+    }
+    return amount;
+  }
+
+  private <T> List<T> list(Cursor.Value<T> item) throws IOException {
+    return in.list(
+        () -> {
+          if (++elements > GraphJson.MAX_ELEMENTS) {
+            throw new Fault(
+                in.line(),
+                "a workflow may hold at most %s tasks, files and references to them"
+                    .formatted(GraphJson.MAX_ELEMENTS));
+          }
+          return item.read();
+        });
+  }
+}
