@@ -21,6 +21,7 @@
   <modules>
     <module>goose-annotations</module>
     <module>goose-runtime</module>
+    <module>goose-processor</module>
     <module>samples</module>
   </modules>
 

@@ -25,7 +25,30 @@
       <groupId>dev.goose</groupId>
       <artifactId>goose-runtime</artifactId>
     </dependency>
+    <!-- A processor path alone would not make the reactor build the processor first. -->
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-processor</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.goose</groupId>
+              <artifactId>goose-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <!-- Naming this profile switches off the next, so the demo builds only what it needs. -->

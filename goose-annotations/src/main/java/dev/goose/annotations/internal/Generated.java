@@ -1,0 +1,23 @@
+package dev.goose.annotations.internal;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a class that the processor wrote. Unlike the JDK's annotation of this name, it is visible
+ * from every module that has a pipeline.
+ */
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.TYPE)
+public @interface Generated {
+  /** The version of the form in which {@link #signatures} are written. */
+  int version();
+
+  /**
+   * For each method of the pipeline, its name and its parameters' names, separated by spaces. Class
+   * files lose those names, and a pipeline that uses this one from a jar needs them.
+   */
+  String[] signatures() default {};
+}

@@ -1,0 +1,114 @@
+package dev.goose.processor;
+
+import com.google.auto.service.AutoService;
+import dev.goose.annotations.Pipeline;
+import dev.goose.processor.model.Site;
+import dev.goose.processor.validation.Analyser;
+import dev.goose.processor.validation.Analysis;
+import dev.goose.processor.validation.Fault;
+import dev.goose.processor.validation.PlacementValidator;
+import dev.goose.processor.validation.Problem;
+import dev.goose.processor.writing.PipelineWriter;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.Processor;
+import javax.annotation.processing.RoundEnvironment;
+import javax.lang.model.SourceVersion;
+import javax.lang.model.element.ModuleElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+import javax.tools.Diagnostic;
+
+/**
+ * Checks each {@link Pipeline}, and generates its graph class and its dump. A pipeline that names a
+ * type which does not exist waits, since another processor may generate the type in a later round.
+ */
+@AutoService(Processor.class)
+public final class PipelineProcessor extends AbstractProcessor {
+  // Names, because an element is good for only one round.
+  private final Set<String> inSource = new HashSet<>();
+  private final Set<String> pending = new LinkedHashSet<>();
+
+  /** Called by the compiler. */
+  public PipelineProcessor() {}
+
+  @Override
+  public Set<String> getSupportedAnnotationTypes() {
+    return Set.of("dev.goose.annotations.*");
+  }
+
+  @Override
+  public SourceVersion getSupportedSourceVersion() {
+    return SourceVersion.latestSupported();
+  }
+
+  @Override
+  public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+    PlacementValidator.check(round).forEach(this::report);
+    for (TypeElement pipeline :
+        ElementFilter.typesIn(round.getElementsAnnotatedWith(Pipeline.class))) {
+      pending.add(pipeline.getQualifiedName().toString());
+    }
+    inSource.addAll(pending);
+
+    Elements elements = processingEnv.getElementUtils();
+    Analyser analyser = new Analyser(elements, processingEnv.getTypeUtils(), inSource);
+    for (String name : List.copyOf(pending)) {
+      Analysis analysis = analyser.analyse(elements.getTypeElement(name));
+      if (!analysis.waiting() || round.processingOver()) {
+        pending.remove(name);
+        finish(analysis, round);
+      }
+    }
+    return false;
+  }
+
+  private void finish(Analysis analysis, RoundEnvironment round) {
+    for (Problem problem : analysis.problems()) {
+      // An earlier error ends the rounds, perhaps before the missing type's turn.
+      if (problem.fault() != Fault.UNRESOLVED || !round.errorRaised()) {
+        report(problem);
+      }
+    }
+    if (!analysis.sound() || round.processingOver()) {
+      return;
+    }
+    TypeElement pipeline = analysis.wiring().declaration().type();
+    if (!seesRuntime(pipeline)) {
+      report(Problem.at(Site.of(pipeline), Fault.MISSING_RUNTIME, pipeline.getSimpleName()));
+      return;
+    }
+    try {
+      PipelineWriter.write(analysis.wiring(), processingEnv.getFiler());
+    } catch (IOException e) {
+      String reason = String.valueOf(e.getMessage());
+      report(Problem.at(Site.of(pipeline), Fault.CANNOT_WRITE, pipeline.getSimpleName(), reason));
+    }
+  }
+
+  private boolean seesRuntime(TypeElement pipeline) {
+    Elements elements = processingEnv.getElementUtils();
+    ModuleElement module = elements.getModuleOf(pipeline);
+    String blueprint = "dev.goose.flow.Blueprint";
+    return (module == null || module.isUnnamed())
+        ? elements.getTypeElement(blueprint) != null
+        : elements.getTypeElement(module, blueprint) != null;
+  }
+
+  private void report(Problem problem) {
+    Site site = problem.site();
+    processingEnv
+        .getMessager()
+        .printMessage(
+            Diagnostic.Kind.ERROR,
+            problem.message(),
+            site.element(),
+            site.annotation(),
+            site.value());
+  }
+}

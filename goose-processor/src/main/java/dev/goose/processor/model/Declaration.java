@@ -1,0 +1,40 @@
+package dev.goose.processor.model;
+
+import java.util.ArrayList;
+import java.util.List;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pipeline as it is written.
+ *
+ * @param inputsType its member type named {@code Inputs}, if it has one
+ */
+public record Declaration(
+    TypeElement type, @Nullable TypeElement inputsType, List<Value> inputs, List<Step> steps) {
+  public String qualifiedName() {
+    return type.getQualifiedName().toString();
+  }
+
+  public String simpleName() {
+    return type.getSimpleName().toString();
+  }
+
+  /** Returns the inputs, and then what each step provides. */
+  public List<Value> values() {
+    List<Value> values = new ArrayList<>(inputs);
+    for (Step step : steps) {
+      values.addAll(step.values());
+    }
+    return values;
+  }
+
+  /** Returns whether code in any package can name the pipeline. */
+  public boolean isPublic() {
+    return Nesting.of(type).stream()
+        .map(Element::getModifiers)
+        .allMatch(m -> m.contains(Modifier.PUBLIC));
+  }
+}

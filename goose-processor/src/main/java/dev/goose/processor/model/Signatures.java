@@ -1,0 +1,56 @@
+package dev.goose.processor.model;
+
+import dev.goose.annotations.internal.Generated;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+
+/**
+ * The names of a pipeline's parameters. Source has them; for a compiled pipeline they come from the
+ * {@link Generated} annotation on its graph class.
+ */
+public final class Signatures {
+  public static final int VERSION = 1;
+
+  /** Takes every name from the parameter itself. */
+  public static final Signatures IN_SOURCE = new Signatures(Map.of());
+
+  private final Map<String, List<String>> byMethod;
+
+  private Signatures(Map<String, List<String>> byMethod) {
+    this.byMethod = byMethod;
+  }
+
+  /** Returns the names recorded on a graph class, if this version of the processor wrote it. */
+  public static Optional<Signatures> recordedOn(TypeElement graphClass) {
+    Marks marks = new Marks(graphClass);
+    if (marks.get(Generated.class, "version", Integer.class, 0) != VERSION) {
+      return Optional.empty();
+    }
+    Map<String, List<String>> byMethod = new HashMap<>();
+    for (String signature : marks.texts(Generated.class, "signatures")) {
+      List<String> names = List.of(signature.split(" ", -1));
+      byMethod.put(names.get(0), names.subList(1, names.size()));
+    }
+    return Optional.of(new Signatures(byMethod));
+  }
+
+  /** Returns the signature to record for a step. */
+  public static String of(Step step) {
+    StringBuilder signature = new StringBuilder(step.name());
+    for (Step.Parameter parameter : step.parameters()) {
+      signature.append(' ').append(parameter.name());
+    }
+    return signature.toString();
+  }
+
+  String parameterName(ExecutableElement method, int position) {
+    List<String> names = byMethod.getOrDefault(method.getSimpleName().toString(), List.of());
+    return position < names.size()
+        ? names.get(position)
+        : method.getParameters().get(position).getSimpleName().toString();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.goose.processor.model;
+
+import dev.goose.annotations.Reduce;
+import dev.goose.annotations.Resource;
+import dev.goose.annotations.Task;
+import dev.goose.annotations.Use;
+import java.lang.annotation.Annotation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.type.TypeMirror;
+
+/**
+ * An annotated method of a pipeline.
+ *
+ * @param dependencies what it names: in its parameters, in order, and then in its annotations
+ * @param parts the components of its result, if they are outputs of their own
+ */
+public record Step(
+    Kind kind,
+    ExecutableElement method,
+    Marks marks,
+    Options options,
+    List<Parameter> parameters,
+    List<Dependency> dependencies,
+    Value result,
+    List<Part> parts) {
+
+  /** What a method is. Where it has several annotations, the first of these counts. */
+  public enum Kind {
+    USE(Use.class),
+    RESOURCE(Resource.class),
+    REDUCE(Reduce.class),
+    TASK(Task.class);
+
+    private final Class<? extends Annotation> annotation;
+
+    Kind(Class<? extends Annotation> annotation) {
+      this.annotation = annotation;
+    }
+
+    /** Returns the kind of step that a method with these annotations is, if any. */
+    public static Optional<Kind> of(Marks marks) {
+      for (Kind kind : values()) {
+        if (marks.has(kind.annotation)) {
+          return Optional.of(kind);
+        }
+      }
+      return Optional.empty();
+    }
+
+    public Class<? extends Annotation> annotation() {
+      return annotation;
+    }
+
+    @Override
+    public String toString() {
+      return "@" + annotation.getSimpleName();
+    }
+  }
+
+  /** A parameter of the method. */
+  public record Parameter(String name, TypeMirror type, Supply supply, Marks marks, Site site) {
+    /** What is passed for a parameter. */
+    public enum Supply {
+      ARGUMENT,
+      CONTEXT,
+      SCRATCH
+    }
+  }
+
+  /**
+   * A name that the method must have resolved before it can run.
+   *
+   * @param name what the method calls it
+   * @param source what the pipeline calls it
+   * @param type the type in which the method takes it
+   */
+  public record Dependency(String name, String source, Mode mode, TypeMirror type, Site site) {
+    /** How much of its source a method asks for. */
+    public enum Mode {
+      WHOLE,
+      EACH,
+      FOLD,
+      AFTER
+    }
+  }
+
+  /**
+   * A component of the result.
+   *
+   * @param from the output of the sub-pipeline that it takes, if the step has one
+   */
+  public record Part(Value value, String from) {}
+
+  public String name() {
+    return result.name();
+  }
+
+  /** Returns whether the step may run over the product of unrelated axes. */
+  public boolean cross() {
+    return marks.get(kind.annotation(), "cross", Boolean.class, false);
+  }
+
+  /** Returns the output of its sub-pipeline that the step takes whole, or an empty string. */
+  public String output() {
+    return marks.text(Use.class, "output");
+  }
+
+  /** Returns whether any parameter is supplied in a given way. */
+  public boolean takes(Parameter.Supply supply) {
+    for (Parameter parameter : parameters) {
+      if (parameter.supply() == supply) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the result, and then its parts. */
+  public List<Value> values() {
+    List<Value> values = new ArrayList<>();
+    values.add(result);
+    for (Part part : parts) {
+      values.add(part.value());
+    }
+    return values;
+  }
+}

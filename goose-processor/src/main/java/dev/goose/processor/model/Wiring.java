@@ -1,0 +1,60 @@
+package dev.goose.processor.model;
+
+import dev.goose.processor.model.Step.Dependency;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pipeline with its names resolved. If it has faults, whatever they obscure is left out.
+ *
+ * @param steps each after those that it depends on, in an order that no compiler affects
+ * @param shapes by the name of the value
+ */
+public record Wiring(Declaration declaration, List<Wired> steps, Map<String, Shape> shapes) {
+  /** Returns the shape of a value that no fault obscures. */
+  public Shape shape(String name) {
+    return Objects.requireNonNull(shapes.get(name), name);
+  }
+
+  /**
+   * A fan-out.
+   *
+   * @param name the value that holds the collection
+   */
+  public record Axis(String name, TypeMirror key) {}
+
+  /**
+   * A value, with the axes that it is mapped over, outermost first.
+   *
+   * @param whole its type when read whole, with a {@code Map} for each axis
+   */
+  public record Shape(Value value, List<Axis> axes, TypeMirror whole) {}
+
+  /** How a step takes one of its dependencies. */
+  public enum Access {
+    /** A value that is not mapped. */
+    PLAIN,
+    RESOURCE,
+    /** Each element of a collection, or each key of a mapped value. */
+    EACH,
+    /** Each value of a plain map. */
+    EACH_VALUE,
+    GATHER,
+    OUTCOMES,
+    REDUCE,
+    AFTER
+  }
+
+  /** A dependency, resolved. */
+  public record Read(Dependency dependency, Value source, Access access) {}
+
+  /**
+   * A step, resolved.
+   *
+   * @param sub the sub-pipeline that it stands for, if it does
+   */
+  public record Wired(Step step, List<Read> reads, List<Axis> axes, @Nullable Wiring sub) {}
+}

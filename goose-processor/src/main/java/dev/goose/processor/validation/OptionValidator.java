@@ -1,0 +1,56 @@
+package dev.goose.processor.validation;
+
+import dev.goose.annotations.Task;
+import dev.goose.graph.Quantities;
+import dev.goose.processor.model.Options;
+import dev.goose.processor.model.Step;
+import java.util.function.ToLongFunction;
+
+/** Checks the numbers, durations, sizes and labels in a {@link Task} annotation. */
+final class OptionValidator {
+  private final Step step;
+  private final Problems problems;
+
+  private OptionValidator(Step step, Problems problems) {
+    this.step = step;
+    this.problems = problems;
+  }
+
+  static void check(Step step, Problems problems) {
+    OptionValidator validator = new OptionValidator(step, problems);
+    Options options = step.options();
+    validator.atLeast(0, "retries", options.retries());
+    validator.atLeast(1, "cpus", options.cpus());
+    validator.atLeast(0, "gpus", options.gpus());
+    validator.atLeast(0, "maxConcurrent", options.maxConcurrent());
+    validator.positive(
+        "timeout", options.timeout(), text -> Quantities.parseDuration(text).toNanos());
+    validator.positive("memory", options.memory(), Quantities::parseBytes);
+    for (String label : options.requires()) {
+      if (label.isBlank()) {
+        validator.refuse("requires", "a label cannot be blank");
+      }
+    }
+  }
+
+  private void atLeast(int least, String option, int value) {
+    if (value < least) {
+      refuse(option, "it must be at least " + least + ", but is " + value);
+    }
+  }
+
+  private void positive(String option, String text, ToLongFunction<String> parser) {
+    try {
+      if (!text.isEmpty() && parser.applyAsLong(text) == 0) {
+        refuse(option, "it must be more than zero; leave it out to set none");
+      }
+    } catch (IllegalArgumentException e) {
+      refuse(option, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void refuse(String option, String reason) {
+    problems.add(
+        step.marks().site(Task.class, option), Fault.BAD_OPTION, option, step.name(), reason);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.goose.processor.validation;
+
+import dev.goose.processor.model.Declaration;
+import dev.goose.processor.model.Step;
+import dev.goose.processor.model.Step.Dependency;
+import dev.goose.processor.model.Value;
+import dev.goose.processor.model.Wiring;
+import dev.goose.processor.model.Wiring.Axis;
+import dev.goose.processor.model.Wiring.Shape;
+import dev.goose.processor.model.Wiring.Wired;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs every check on one pipeline, and wires its steps in the order in which values flow. */
+final class PipelineResolver {
+  private final Declaration pipeline;
+  private final Analyser analyser;
+  private final TypeRules rules;
+  private final Problems problems = new Problems();
+  private final NameableTypeValidator nameable;
+  private final Set<String> names = new HashSet<>();
+  private final Map<String, Shape> shapes = new HashMap<>();
+  private final Set<String> ambiguous;
+  private final SizeValidator size;
+
+  PipelineResolver(Declaration pipeline, Analyser analyser, TypeRules rules) {
+    this.pipeline = pipeline;
+    this.analyser = analyser;
+    this.rules = rules;
+    nameable = new NameableTypeValidator(pipeline.type(), problems);
+    new SignatureValidator(pipeline, rules, nameable, problems).check();
+    ambiguous = NameClashValidator.check(pipeline, problems);
+    size = new SizeValidator(pipeline, problems);
+  }
+
+  Analysis resolve() {
+    for (Value value : pipeline.values()) {
+      names.add(value.name());
+    }
+    for (Value input : pipeline.inputs()) {
+      shape(input, List.of());
+    }
+    List<Wired> steps = new ArrayList<>();
+    for (Step step : DependencyCycleValidator.order(pipeline.steps(), ambiguous, problems)) {
+      steps.add(wire(step));
+    }
+    size.check();
+    return new Analysis(
+        new Wiring(pipeline, steps, shapes),
+        problems.found(),
+        problems.sound(),
+        problems.waiting(),
+        size.depth(),
+        size.steps());
+  }
+
+  private Wired wire(Step step) {
+    StepResolver resolver = new StepResolver(step, rules, nameable, problems);
+    for (Dependency dependency : step.dependencies()) {
+      Shape source = shapes.get(dependency.source());
+      if (source != null) {
+        resolver.resolve(dependency, source);
+      } else {
+        resolver.skip(dependency);
+        known(step, dependency);
+      }
+    }
+    Optional<List<Axis>> axes = resolver.finish();
+    if (axes.isPresent()) {
+      for (Value value : step.values()) {
+        shape(value, axes.get());
+      }
+    }
+    Wiring sub = step.kind() == Step.Kind.USE ? subPipeline(step) : null;
+    return new Wired(step, resolver.reads(), axes.orElse(List.of()), sub);
+  }
+
+  private void known(Step step, Dependency dependency) {
+    String name = dependency.source();
+    if (!names.contains(name)) {
+      // Suggesting a step's own name would only trade this error for a cycle.
+      names.remove(step.name());
+      String hint =
+          problems.suggest(name, names, "Declare it, as a @Task or in the record Inputs.");
+      names.add(step.name());
+      problems.add(dependency.site(), Fault.UNKNOWN_NAME, name, pipeline.simpleName(), hint);
+    }
+  }
+
+  private void shape(Value value, List<Axis> axes) {
+    if (!ambiguous.contains(value.name())) {
+      shapes.put(value.name(), new Shape(value, axes, rules.gathered(axes, value.type())));
+    }
+  }
+
+  private @Nullable Wiring subPipeline(Step step) {
+    Analysis sub = analyser.used(step, problems).orElse(null);
+    if (sub == null) {
+      return null;
+    }
+    size.include(sub);
+    new BindingValidator(step, sub.wiring(), rules, problems).check();
+    return sub.wiring();
+  }
+}

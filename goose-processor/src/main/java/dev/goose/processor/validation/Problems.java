@@ -1,0 +1,70 @@
+package dev.goose.processor.validation;
+
+import dev.goose.processor.model.JavaTypes;
+import dev.goose.processor.model.Site;
+import dev.goose.processor.model.Value;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import javax.lang.model.type.TypeMirror;
+
+/** Collects what is wrong with one pipeline. */
+final class Problems {
+  static final String CHANGE_A_TYPE =
+      "Change one of the types: a value fits by subtyping and boxing alone.";
+
+  /** javac shows no more errors than this, so later ones are not worth a search of every name. */
+  private static final int MOST_SHOWN = 100;
+
+  private final List<Problem> found = new ArrayList<>();
+  private boolean inherited;
+  private boolean waiting;
+
+  void add(Site site, Fault fault, Object... arguments) {
+    found.add(Problem.at(site, fault, arguments));
+    waiting |= fault == Fault.UNRESOLVED;
+  }
+
+  /** Reports a value that does not fit, with qualified names if the simple ones are alike. */
+  void mismatch(
+      Site site, String taker, TypeMirror taken, String giver, TypeMirror given, String advice) {
+    boolean alike = JavaTypes.simple(taken).equals(JavaTypes.simple(given));
+    Function<TypeMirror, String> spell = alike ? JavaTypes::qualified : JavaTypes::simple;
+    add(site, Fault.TYPE_MISMATCH, taker, spell.apply(taken), giver, spell.apply(given), advice);
+  }
+
+  /** Takes on the state of a sub-pipeline, whose own problems are reported where they lie. */
+  void inherit(Analysis sub) {
+    inherited |= !sub.sound();
+    waiting |= sub.waiting();
+  }
+
+  /** Suggests the name that was probably meant, or else gives the advice. */
+  String suggest(String name, Collection<String> known, String advice) {
+    return found.size() >= MOST_SHOWN
+        ? advice
+        : Spelling.nearest(name, known).map(near -> "Did you mean '" + near + "'?").orElse(advice);
+  }
+
+  List<Problem> found() {
+    return found;
+  }
+
+  boolean sound() {
+    return found.isEmpty() && !inherited;
+  }
+
+  boolean waiting() {
+    return waiting;
+  }
+
+  static String describe(Value value) {
+    return switch (value.origin()) {
+      case INPUT -> "an input";
+      case RESOURCE -> "a resource";
+      case RESULT -> "a task";
+      case PART -> "an output of '" + value.site().element().getSimpleName() + "'";
+    };
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Finds every fault in a pipeline, and wires it. Uses the model, and goes on past a fault without
+ * reporting what merely follows from it.
+ */
+@NullMarked
+package dev.goose.processor.validation;
+
+import org.jspecify.annotations.NullMarked;

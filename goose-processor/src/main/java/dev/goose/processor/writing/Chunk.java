@@ -1,0 +1,215 @@
+package dev.goose.processor.writing;
+
+import static javax.lang.model.element.Modifier.FINAL;
+import static javax.lang.model.element.Modifier.PRIVATE;
+import static javax.lang.model.element.Modifier.PUBLIC;
+import static javax.lang.model.element.Modifier.STATIC;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.goose.graph.Needs;
+import dev.goose.graph.Quantities;
+import dev.goose.processor.model.Options;
+import dev.goose.processor.model.Step;
+import dev.goose.processor.model.Step.Parameter;
+import dev.goose.processor.model.Step.Parameter.Supply;
+import dev.goose.processor.model.Step.Part;
+import dev.goose.processor.model.Wiring;
+import dev.goose.processor.model.Wiring.Read;
+import dev.goose.processor.model.Wiring.Wired;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import javax.lang.model.type.TypeMirror;
+
+/**
+ * Builds one class that declares some consecutive steps and is the body of them all, choosing by a
+ * switch. A lambda for each would be slower to compile, and would spin a class when first linked.
+ */
+final class Chunk {
+  static final ClassName BUILDER = Names.BLUEPRINT.nestedClass("Builder");
+
+  /** Calls and arguments take at most 16 bytes each, and HotSpot compiles no method over 8,000. */
+  private static final int MOST_WEIGHT = 400;
+
+  private final ClassName name;
+  private final Names names;
+  private final CodeBlock.Builder declarations = CodeBlock.builder();
+  private final CodeBlock.Builder cases = CodeBlock.builder();
+  private int bodies;
+  private int weight;
+
+  Chunk(ClassName name, Names names) {
+    this.name = name;
+    this.names = names;
+  }
+
+  ClassName name() {
+    return name;
+  }
+
+  boolean hasRoomFor(Step step) {
+    return weight + weight(step) <= MOST_WEIGHT;
+  }
+
+  private static int weight(Step step) {
+    return 1
+        + Math.max(step.parameters().size(), step.dependencies().size())
+        + 2 * step.parts().size();
+  }
+
+  void add(Wired wired) {
+    Step step = wired.step();
+    weight += weight(step);
+    if (step.kind() == Step.Kind.RESOURCE) {
+      declarations.add("builder.resource($S, $L", step.name(), call(step));
+      wired.reads().forEach(read -> declarations.add(", $S", read.source().name()));
+      declarations.add(");\n");
+      return;
+    }
+    declarations.add("builder.task($S)", step.name());
+    for (Read read : wired.reads()) {
+      declarations.add(".$L($S)", method(read), read.source().name());
+    }
+    if (step.cross()) {
+      declarations.add(".cross()");
+    }
+    if (wired.sub() != null) {
+      use(step, wired.sub());
+    } else {
+      task(step);
+    }
+  }
+
+  private static String method(Read read) {
+    return switch (read.access()) {
+      case PLAIN, RESOURCE, GATHER -> "reads";
+      case EACH -> "each";
+      case EACH_VALUE -> "eachValue";
+      case OUTCOMES -> "outcomes";
+      case REDUCE -> "reduces";
+      case AFTER -> "after";
+    };
+  }
+
+  private void task(Step step) {
+    options(step.options());
+    if (step.takes(Supply.SCRATCH)) {
+      declarations.add(".writesFiles()");
+    }
+    for (Part part : step.parts()) {
+      String component = part.value().name();
+      CodeBlock accessor = CodeBlock.of("$L.$N()", argument(step.result().type(), 0), component);
+      declarations.add("\n    .part($S, $L)", component, body(accessor, false));
+    }
+    declarations.add(step.result().isVoid() ? ".performs($L);\n" : ".returns($L);\n", call(step));
+  }
+
+  private void options(Options options) {
+    Needs needs = options.needs();
+    option("retries", options.retries(), 0);
+    if (!options.timeout().isEmpty()) {
+      String timeout = Quantities.parseDuration(options.timeout()).toString();
+      declarations.add(".timeout($T.parse($S))", Duration.class, timeout);
+    }
+    option("cpus", needs.cpus(), 1);
+    if (needs.memory() > 0) {
+      declarations.add(".memory($LL)", needs.memory());
+    }
+    option("gpus", needs.gpus(), 0);
+    if (!needs.labels().isEmpty()) {
+      declarations.add(".requires($L)", Literals.join(needs.labels(), ", "));
+    }
+    option("maxConcurrent", needs.maxConcurrent(), 0);
+  }
+
+  private void option(String option, int value, int byDefault) {
+    if (value != byDefault) {
+      declarations.add(".$L($L)", option, value);
+    }
+  }
+
+  private void use(Step step, Wiring sub) {
+    declarations.add("\n    .uses($T.blueprint()", new Names(sub.declaration().type()).graph);
+    step.parameters().forEach(parameter -> declarations.add(", $S", parameter.name()));
+    declarations.add(")");
+    if (step.parts().isEmpty()) {
+      declarations.add(".output($S);\n", step.output());
+      return;
+    }
+    List<CodeBlock> components = new ArrayList<>();
+    for (Part part : step.parts()) {
+      declarations.add("\n    .part($S, $S)", part.value().name(), part.from());
+      components.add(argument(part.value().type(), components.size()));
+    }
+    CodeBlock record =
+        CodeBlock.of("new $T($L)", step.result().type(), CodeBlock.join(components, ", "));
+    declarations.add(".assembles($L);\n", body(record, false));
+  }
+
+  /** Returns a body that calls the step's method. */
+  private CodeBlock call(Step step) {
+    CodeBlock.Builder call = CodeBlock.builder().add("$T.$N(", names.pipeline, step.name());
+    int position = 0;
+    String separator = "";
+    for (Parameter parameter : step.parameters()) {
+      call.add(separator)
+          .add(
+              switch (parameter.supply()) {
+                case ARGUMENT -> argument(parameter.type(), position++);
+                case CONTEXT -> CodeBlock.of("arguments.context()");
+                case SCRATCH -> CodeBlock.of("arguments.scratch()");
+              });
+      separator = ", ";
+    }
+    return body(call.add(")").build(), step.result().isVoid());
+  }
+
+  /** Gives an argument exactly its parameter's type, so that no overload is chosen instead. */
+  private static CodeBlock argument(TypeMirror type, int position) {
+    TypeName name = TypeName.get(type);
+    return name.isPrimitive()
+        ? CodeBlock.of("($T) arguments.<$T>get($L)", name, name.box(), position)
+        : CodeBlock.of("arguments.<$T>get($L)", name, position);
+  }
+
+  /** Adds a case to the switch, and returns the expression for a body that runs it. */
+  private CodeBlock body(CodeBlock expression, boolean isVoid) {
+    cases.add(isVoid ? "case $L: $L; return null;\n" : "case $L: return $L;\n", bodies, expression);
+    return CodeBlock.of("new $T($L)", name, bodies++);
+  }
+
+  TypeSpec build() {
+    return TypeSpec.classBuilder(name)
+        .addModifiers(PRIVATE, STATIC, FINAL)
+        .addSuperinterface(Names.BODY)
+        .addField(int.class, "selected", PRIVATE, FINAL)
+        .addMethod(
+            MethodSpec.constructorBuilder()
+                .addParameter(int.class, "selected")
+                .addStatement("this.selected = selected")
+                .build())
+        .addMethod(
+            MethodSpec.methodBuilder("declare")
+                .addModifiers(STATIC)
+                .addParameter(names.ofPipeline(BUILDER), "builder")
+                .addCode(declarations.build())
+                .build())
+        .addMethod(
+            MethodSpec.methodBuilder("run")
+                .addAnnotation(Override.class)
+                .addModifiers(PUBLIC)
+                .returns(ClassName.OBJECT)
+                .addParameter(Names.ARGUMENTS, "arguments")
+                .addException(Throwable.class)
+                .beginControlFlow("switch (selected)")
+                .addCode(cases.build())
+                .addStatement("default: throw new $T(selected)", AssertionError.class)
+                .endControlFlow()
+                .build())
+        .build();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.goose.processor.writing;
+
+import static javax.lang.model.element.Modifier.ABSTRACT;
+import static javax.lang.model.element.Modifier.FINAL;
+import static javax.lang.model.element.Modifier.PRIVATE;
+import static javax.lang.model.element.Modifier.PUBLIC;
+import static javax.lang.model.element.Modifier.STATIC;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.FieldSpec;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.goose.processor.model.Declaration;
+import dev.goose.processor.model.Signatures;
+import dev.goose.processor.model.Value;
+import dev.goose.processor.model.Wiring;
+import dev.goose.processor.model.Wiring.Shape;
+import dev.goose.processor.model.Wiring.Wired;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds {@code XGraph}, the class that a pipeline's callers see. */
+final class GraphClass {
+  /** A class's initialiser may hold 64 KB, so further constants are inherited. */
+  private static final int CONSTANTS_PER_CLASS = 2000;
+
+  private GraphClass() {}
+
+  /** Returns the graph class, and any superclasses that it needs. */
+  static List<TypeSpec.Builder> of(Wiring wiring, Names names) {
+    List<String> signatures = new ArrayList<>();
+    List<FieldSpec> constants = new ArrayList<>();
+    for (Wired wired : wiring.steps()) {
+      signatures.add(Signatures.of(wired.step()));
+      for (Value value : wired.step().values()) {
+        if (value.isOutput()) {
+          constants.add(constant(wiring.shape(value.name()), names));
+        }
+      }
+    }
+    List<TypeSpec.Builder> classes = new ArrayList<>();
+    TypeSpec.Builder type = facade(wiring.declaration(), names, signatures);
+    classes.add(type);
+    for (int i = 0; i < constants.size(); i++) {
+      if (i > 0 && i % CONSTANTS_PER_CLASS == 0) {
+        ClassName parent = names.helper("Outputs" + classes.size());
+        type.superclass(parent);
+        type = Names.generatedClass(parent, List.of()).addModifiers(ABSTRACT);
+        classes.add(type);
+      }
+      type.addField(constants.get(i));
+    }
+    return classes;
+  }
+
+  private static TypeSpec.Builder facade(
+      Declaration pipeline, Names names, List<String> signatures) {
+    TypeSpec.Builder type =
+        Names.generatedClass(names.graph, signatures)
+            .addJavadoc(
+                "The outputs of {@link $T}, and the way to make a flow of it.\n", names.pipeline)
+            .addModifiers(FINAL)
+            .addMethod(MethodSpec.constructorBuilder().addModifiers(PRIVATE).build())
+            .addMethod(factory(pipeline, names))
+            .addMethod(
+                MethodSpec.methodBuilder("blueprint")
+                    .addJavadoc("Returns the pipeline without inputs, for another to use.\n")
+                    .addModifiers(PUBLIC, STATIC)
+                    .returns(names.ofPipeline(Names.BLUEPRINT))
+                    .addStatement("return $T.BLUEPRINT", names.tasks())
+                    .build());
+    return pipeline.isPublic() ? type.addModifiers(PUBLIC) : type;
+  }
+
+  private static MethodSpec factory(Declaration pipeline, Names names) {
+    MethodSpec.Builder of =
+        MethodSpec.methodBuilder("of")
+            .addJavadoc("Returns a flow that is ready to run.\n")
+            .addModifiers(PUBLIC, STATIC)
+            .returns(names.ofPipeline(Names.FLOW));
+    if (pipeline.inputsType() != null) {
+      of.addParameter(ClassName.get(pipeline.inputsType()), "inputs");
+    }
+    // An explicit array, or a lone input that is an array would be taken for all the inputs.
+    CodeBlock values =
+        pipeline.inputs().stream()
+            .map(input -> CodeBlock.of("inputs.$N()", input.name()))
+            .collect(CodeBlock.joining(",$W"));
+    return of.addStatement("return blueprint().bind(new $T[] {$L})", ClassName.OBJECT, values)
+        .build();
+  }
+
+  private static FieldSpec constant(Shape output, Names names) {
+    Value value = output.value();
+    TypeName type = value.isVoid() ? ClassName.get(Void.class) : TypeName.get(output.whole()).box();
+    return FieldSpec.builder(
+            ParameterizedTypeName.get(Names.OUTPUT, names.pipeline, type),
+            value.constant(),
+            PUBLIC,
+            STATIC,
+            FINAL)
+        .initializer("$T.named($S)", Names.OUTPUT, value.name())
+        .build();
+  }
+}

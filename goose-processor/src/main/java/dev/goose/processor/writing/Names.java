@@ -1,0 +1,64 @@
+package dev.goose.processor.writing;
+
+import com.palantir.javapoet.AnnotationSpec;
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.goose.annotations.internal.Generated;
+import dev.goose.processor.model.Nesting;
+import dev.goose.processor.model.Signatures;
+import java.util.List;
+import javax.lang.model.element.TypeElement;
+
+/** The classes that one pipeline's generated code names. The runtime is known by name alone. */
+final class Names {
+  private static final String RUNTIME = "dev.goose.flow";
+
+  static final ClassName ARGUMENTS = ClassName.get(RUNTIME, "Arguments");
+  static final ClassName BLUEPRINT = ClassName.get(RUNTIME, "Blueprint");
+  static final ClassName BODY = ClassName.get(RUNTIME, "Body");
+  static final ClassName FLOW = ClassName.get(RUNTIME, "Flow");
+  static final ClassName OUTPUT = ClassName.get(RUNTIME, "Output");
+
+  /** A pipeline's author has had any of these already, and cannot mend them in generated code. */
+  private static final List<String> WARNINGS =
+      List.of("all", "auxiliaryclass", "deprecation", "exports", "removal");
+
+  final ClassName pipeline;
+  final ClassName graph;
+
+  Names(TypeElement type) {
+    pipeline = ClassName.get(type);
+    graph = ClassName.get(pipeline.packageName(), Nesting.graphName(type));
+  }
+
+  /** Returns the name of a package-private class that serves the graph class. */
+  ClassName helper(String job) {
+    return graph.peerClass(graph.simpleName() + "_" + job);
+  }
+
+  ClassName tasks() {
+    return helper("Tasks");
+  }
+
+  /** Returns a runtime type with the pipeline as its argument. */
+  TypeName ofPipeline(ClassName generic) {
+    return ParameterizedTypeName.get(generic, pipeline);
+  }
+
+  /** Starts a top-level generated class, which records the given signatures. */
+  static TypeSpec.Builder generatedClass(ClassName name, List<String> signatures) {
+    AnnotationSpec.Builder generated =
+        AnnotationSpec.builder(Generated.class).addMember("version", "$L", Signatures.VERSION);
+    if (!signatures.isEmpty()) {
+      generated.addMember("signatures", "{\n$L}", Literals.join(signatures, ",\n"));
+    }
+    return TypeSpec.classBuilder(name)
+        .addAnnotation(generated.build())
+        .addAnnotation(
+            AnnotationSpec.builder(SuppressWarnings.class)
+                .addMember("value", "{$L}", Literals.join(WARNINGS, ", "))
+                .build());
+  }
+}
