@@ -1,31 +1,74 @@
 package dev.goose.history;
 
 import dev.goose.cost.Call;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.Arrays;
 
 /**
- * What one call cost, or what several cost on average.
+ * What one call cost, or what several cost on average. Each amount is described by its {@link
+ * Measure}, and is NaN where it is unknown.
  *
  * @param count how many calls this stands for
- * @param amounts the measures that are known, as means over those calls
  */
-public record Execution(Call call, long count, boolean failed, Map<Measure, Double> amounts) {
+public record Execution(
+    Call call,
+    long count,
+    boolean failed,
+    double seconds,
+    double cpuSeconds,
+    double peakCores,
+    double allocatedBytes,
+    double peakMemoryBytes,
+    double meanMemoryBytes,
+    double outputBytes,
+    double gpuSeconds) {
+  /** The most calls that one execution can stand for. */
+  public static final long MOST_CALLS = 1_000_000_000_000L;
+
+  /** Takes an amount that is negative or infinite, as a clock or a counter may give, as unknown. */
+  public Execution {
+    if (count < 1 || count > MOST_CALLS) {
+      throw new IllegalArgumentException(
+          "an execution stands for 1 to " + MOST_CALLS + " calls, not " + count);
+    }
+    seconds = Measure.orUnknown(seconds);
+    cpuSeconds = Measure.orUnknown(cpuSeconds);
+    peakCores = Measure.orUnknown(peakCores);
+    allocatedBytes = Measure.orUnknown(allocatedBytes);
+    peakMemoryBytes = Measure.orUnknown(peakMemoryBytes);
+    meanMemoryBytes = Measure.orUnknown(meanMemoryBytes);
+    outputBytes = Measure.orUnknown(outputBytes);
+    gpuSeconds = Measure.orUnknown(gpuSeconds);
+  }
+
   /** Starts one successful call of which nothing was measured. */
   public static Builder builder(Call call) {
     return new Builder(call);
   }
 
+  /** Returns the amount of a measure, or NaN. */
+  public double amount(Measure measure) {
+    return switch (measure) {
+      case SECONDS -> seconds;
+      case CPU_SECONDS -> cpuSeconds;
+      case PEAK_CORES -> peakCores;
+      case ALLOCATED_BYTES -> allocatedBytes;
+      case PEAK_MEMORY_BYTES -> peakMemoryBytes;
+      case MEAN_MEMORY_BYTES -> meanMemoryBytes;
+      case OUTPUT_BYTES -> outputBytes;
+      case GPU_SECONDS -> gpuSeconds;
+    };
+  }
+
   /** Collects what is known about an execution. An amount that is NaN stays unknown. */
   public static final class Builder {
     private final Call call;
-    private final Map<Measure, Double> amounts = new EnumMap<>(Measure.class);
+    private final double[] amounts = new double[Measure.ALL.size()];
     private long count = 1;
     private boolean failed;
 
     private Builder(Call call) {
       this.call = call;
+      Arrays.fill(amounts, Double.NaN);
     }
 
     public Builder count(long count) {
@@ -54,21 +97,43 @@ public record Execution(Call call, long count, boolean failed, Map<Measure, Doub
     }
 
     public Builder amount(Measure measure, double amount) {
-      if (amount >= 0 && Double.isFinite(amount)) {
-        amounts.put(measure, amount);
-      }
+      amounts[measure.index()] = amount;
       return this;
     }
 
     /** Marks the calls as failed: they are counted, and kept out of estimates. */
     public Builder failed() {
-      failed = true;
+      return failed(true);
+    }
+
+    public Builder failed(boolean failed) {
+      this.failed = failed;
       return this;
     }
 
     public Execution build() {
       return new Execution(
-          call, count, failed, Collections.unmodifiableMap(new EnumMap<>(amounts)));
+          call,
+          count,
+          failed,
+          amount(Measure.SECONDS),
+          amount(Measure.CPU_SECONDS),
+          amount(Measure.PEAK_CORES),
+          amount(Measure.ALLOCATED_BYTES),
+          amount(Measure.PEAK_MEMORY_BYTES),
+          amount(Measure.MEAN_MEMORY_BYTES),
+          amount(Measure.OUTPUT_BYTES),
+          amount(Measure.GPU_SECONDS));
+    }
+
+    void amountIfUnknown(Measure measure, double amount) {
+      if (Double.isNaN(amount(measure))) {
+        amount(measure, amount);
+      }
+    }
+
+    double amount(Measure measure) {
+      return amounts[measure.index()];
     }
   }
 }

@@ -1,55 +1,164 @@
 package dev.goose.history;
 
+import dev.goose.cost.Call;
 import dev.goose.cost.CostAnnotator;
 import dev.goose.cost.Estimator;
 import dev.goose.graph.Cost;
-import dev.goose.graph.VectorisedCost;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** What tasks have cost before. So far it holds each task's latest execution, in memory only. */
+/**
+ * What tasks have cost before, for a program that must never fail or stall on its account. A store
+ * that is down, locked, read-only or corrupt costs one warning through {@link System.Logger}, and
+ * estimates then come from this program's own runs. Thread-safe.
+ *
+ * <pre>{@code
+ * try (History history = History.openDefault()) {
+ *   Call call = Call.of("Prices.parse", fileSize);
+ *   Cost expected = history.lookUp(List.of(call.task())).estimate(call);
+ *   ...
+ *   history.record(List.of(Execution.builder(call).seconds(elapsed).build()));
+ * }
+ * }</pre>
+ */
 public final class History implements CostAnnotator, AutoCloseable {
-  private final Map<String, Cost> latest = new ConcurrentHashMap<>();
+  private static final int MOST_TASKS = 200_000;
 
-  private History() {}
+  // Rows from earlier runs that may wait to be written before they are summarised.
+  private static final int MOST_WAITING = 20_000;
+  private static final int MOST_WAITING_FOR_A_TASK = 1000;
 
-  /** Returns at once the history that is kept at a JDBC URL. */
+  private final Map<String, TaskHistory> tasks = new ConcurrentHashMap<>();
+  private final Estimator estimator = new Estimates();
+  private final String origin = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
+  private final AtomicLong runs = new AtomicLong();
+  private final StoreLink link;
+
+  History(String name, Supplier<Store> opener, boolean empty, StoreLink.Patience patience) {
+    link = new StoreLink(name, opener, tasks.values(), empty, patience);
+    link.start();
+  }
+
+  /** Returns at once the history that is kept at a JDBC URL, and opens it in the background. */
   public static History open(String url) {
-    return new History();
+    return open(StoreUrl.of(url));
   }
 
-  /** Returns at once the history named by {@code GOOSE_STORE}, or else that in {@code .goose/}. */
+  /** As {@link #open}, for the store that {@code GOOSE_STORE} names or else {@code .goose/}. */
   public static History openDefault() {
-    return new History();
+    return open(StoreUrl.byDefault());
   }
 
+  private static History open(StoreUrl url) {
+    return new History(
+        url.toString(), () -> JdbcStore.open(url), isMissing(url), StoreLink.Patience.DEFAULT);
+  }
+
+  private static boolean isMissing(StoreUrl url) {
+    try {
+      Optional<Path> file = url.file();
+      return file.isPresent() && !Files.exists(file.get());
+    } catch (InvalidPathException reportedOnOpening) {
+      return true;
+    }
+  }
+
+  /**
+   * {@inheritDoc}
+   *
+   * <p>This never throws. The first look-up of a task waits up to two seconds for the store; later
+   * ones are answered from memory, and take in what has been recorded since.
+   */
   @Override
-  public Estimator lookUp(Collection<String> tasks) {
-    return call -> latest.getOrDefault(call.task(), Cost.unknown());
+  public Estimator lookUp(Collection<String> names) {
+    boolean loaded = true;
+    for (String name : names) {
+      TaskHistory task = task(name);
+      if (task != null) {
+        task.refresh();
+        loaded &= task.isLoaded();
+      }
+    }
+    if (!loaded) {
+      link.awaitLoad();
+    }
+    return estimator;
   }
 
-  /** Records the executions of one run. Never blocks or throws. */
+  /**
+   * Records the executions of one run, to be written in the background. This never throws or waits
+   * for the store. Executions past a few hundred for a task are summarised, and stay in its count.
+   */
   public void record(List<Execution> run) {
+    String id = origin + '-' + runs.incrementAndGet();
+    long now = System.currentTimeMillis();
+    Map<String, TaskRun> byTask = new HashMap<>();
     for (Execution execution : run) {
-      if (!execution.failed()) {
-        Map<Measure, Double> amounts = execution.amounts();
-        latest.put(
-            execution.call().task(),
-            new VectorisedCost(
-                amounts.getOrDefault(Measure.SECONDS, Double.NaN),
-                amounts.getOrDefault(Measure.CPU_SECONDS, Double.NaN),
-                amounts.getOrDefault(Measure.ALLOCATED_BYTES, Double.NaN),
-                amounts.getOrDefault(Measure.GPU_SECONDS, Double.NaN),
-                Double.NaN,
-                amounts.getOrDefault(Measure.OUTPUT_BYTES, Double.NaN)));
+      TaskRun taskRun = byTask.get(execution.call().task());
+      if (taskRun == null) {
+        taskRun = new TaskRun(id, now, byTask.size(), new ArrayList<>(1));
+        byTask.put(execution.call().task(), taskRun);
+      }
+      taskRun.executions().add(execution);
+    }
+    int sharers = Math.max(1, Math.max(tasks.size(), byTask.size()));
+    int allowance = Math.min(MOST_WAITING_FOR_A_TASK, MOST_WAITING / sharers);
+    for (Map.Entry<String, TaskRun> taskRun : byTask.entrySet()) {
+      TaskHistory task = task(taskRun.getKey());
+      if (task != null) {
+        task.record(taskRun.getValue().thinned(), allowance);
       }
     }
   }
 
+  /** Writes what is left, waiting ten seconds at most. It may be called again, or from a hook. */
   @Override
   public void close() {
-    latest.clear();
+    link.close();
+  }
+
+  private @Nullable TaskHistory task(String name) {
+    TaskHistory known = tasks.get(name);
+    if (known != null) {
+      return known;
+    }
+    if (!RawRow.isStorable(name) || tasks.size() >= MOST_TASKS) {
+      link.warn(
+          "history follows up to %d tasks with names of 1 to %d characters, so it leaves out '%.60s'"
+              .formatted(MOST_TASKS, RawRow.LONGEST_NAME, name));
+      return null;
+    }
+    tasks.putIfAbsent(name, new TaskHistory(name));
+    return tasks.get(name);
+  }
+
+  private final class Estimates implements Estimator {
+    @Override
+    public Cost estimate(Call call) {
+      return model(call.task()).cost(call);
+    }
+
+    @Override
+    public OptionalInt typicalWidth(String task) {
+      return model(task).typicalWidth();
+    }
+
+    private TaskModel model(String name) {
+      TaskHistory task = tasks.get(name);
+      return task == null ? TaskModel.UNKNOWN : task.model();
+    }
   }
 }

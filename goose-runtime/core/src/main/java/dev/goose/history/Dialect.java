@@ -1,0 +1,133 @@
+package dev.goose.history;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.sqlite.JDBC;
+import org.sqlite.SQLiteErrorCode;
+
+/** All that differs between the two databases. */
+enum Dialect {
+  SQLITE {
+    @Override
+    Connection connect(StoreUrl url) throws SQLException {
+      Optional<Path> file = url.file();
+      Path folder = file.isPresent() ? file.get().toAbsolutePath().getParent() : null;
+      if (folder != null && !Files.isDirectory(folder)) {
+        try {
+          Files.createDirectories(folder);
+        } catch (IOException e) {
+          throw new SQLException("the folder " + folder + " cannot be made", e);
+        }
+      }
+      Properties properties = new Properties();
+      properties.setProperty("busy_timeout", Integer.toString(LOCK_WAIT_MILLIS));
+      // A transaction that read first could not wait for the write lock; it would fail at once.
+      properties.setProperty("transaction_mode", "IMMEDIATE");
+      properties.setProperty("synchronous", "NORMAL");
+      properties.setProperty("jdbc.get_generated_keys", "false");
+      return JDBC.createConnection(url.address(), properties);
+    }
+
+    /** Write-ahead logging lets one JVM read while another writes. It lasts with the file. */
+    @Override
+    void prepareToMigrate(Sql sql) throws SQLException {
+      long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(LOCK_WAIT_MILLIS);
+      while (true) {
+        try {
+          sql.execute("PRAGMA journal_mode = WAL");
+          return;
+        } catch (SQLException e) {
+          // This is the one statement that ignores the busy timeout.
+          if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code
+              || System.nanoTime() > deadline) {
+            throw e;
+          }
+          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        }
+      }
+    }
+
+    @Override
+    String render(String sql) {
+      return sql.replace("${serial}", "INTEGER")
+          .replace("${bytes}", "BLOB")
+          .replace("${now}", "CAST(strftime('%s', 'now') AS BIGINT) * 1000")
+          .replace("${rowid}", "rowid")
+          .replace("${lock schema}", "SELECT 1")
+          .replace("${find schema}", "SELECT 1 FROM sqlite_master WHERE name = 'goose_store'");
+    }
+  },
+
+  POSTGRESQL {
+    @Override
+    Connection connect(StoreUrl url) throws SQLException {
+      try {
+        Class.forName("org.postgresql.Driver");
+      } catch (ClassNotFoundException e) {
+        throw new SQLException(
+            "PostgreSQL's driver is not on the class path; add org.postgresql:postgresql", e);
+      }
+      // Defaults only: the URL's own options win.
+      Properties properties = url.credentials();
+      properties.setProperty("ApplicationName", "goose");
+      properties.setProperty("connectTimeout", "3");
+      properties.setProperty("loginTimeout", "5");
+      properties.setProperty("socketTimeout", "120");
+      Connection connection = DriverManager.getConnection(url.address(), properties);
+      try {
+        // The second frees the roll-up's lock from a client that froze while holding it.
+        new Sql(connection)
+            .execute(
+                "SET lock_timeout = "
+                    + LOCK_WAIT_MILLIS
+                    + "; SET idle_in_transaction_session_timeout = '60s'");
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        return connection;
+      } catch (SQLException e) {
+        connection.close();
+        throw e;
+      }
+    }
+
+    @Override
+    String render(String sql) {
+      return sql.replace("${serial}", "BIGINT GENERATED ALWAYS AS IDENTITY")
+          .replace("${bytes}", "BYTEA")
+          .replace("${now}", "CAST(extract(epoch FROM now()) * 1000 AS BIGINT)")
+          .replace("${rowid}", "ctid")
+          .replace("${lock schema}", "SELECT pg_advisory_xact_lock(hashtext('goose_store'))")
+          .replace(
+              "${find schema}",
+              "SELECT 1 FROM pg_tables"
+                  + " WHERE tablename = 'goose_store' AND schemaname = ANY (current_schemas(false))");
+    }
+  };
+
+  private static final int LOCK_WAIT_MILLIS = 3000;
+
+  static Dialect of(StoreUrl url) {
+    if (url.address().startsWith(StoreUrl.SQLITE)) {
+      return SQLITE;
+    }
+    if (url.address().startsWith(StoreUrl.POSTGRESQL)) {
+      return POSTGRESQL;
+    }
+    throw url.failure("a store's URL is jdbc:sqlite:FILE or jdbc:postgresql://HOST/DATABASE");
+  }
+
+  abstract Connection connect(StoreUrl url) throws SQLException;
+
+  /** Makes the settings that cannot be made inside a transaction. */
+  void prepareToMigrate(Sql sql) throws SQLException {}
+
+  /** Returns SQL with this database's words for its {@code ${placeholders}}. */
+  abstract String render(String sql);
+}

@@ -1,0 +1,183 @@
+package dev.goose.history;
+
+import dev.goose.cost.Call;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes executions, with their measurements. The caller holds the transaction. */
+final class RawTables {
+  /** So many rows are read at a time, which bounds both memory and how long a lock is held. */
+  static final int BATCH = 5000;
+
+  private static final String COLUMNS =
+      "id, task, run, ran_at, calls, failed, input_bytes, key_hash, parameters, seconds,"
+          + " output_bytes, gpu_seconds";
+
+  private RawTables() {}
+
+  /** Inserts the rows whose ids are new, and returns how many those are. */
+  static int insert(Sql sql, List<RawRow> rows) throws SQLException {
+    List<@Nullable Object[]> values = new ArrayList<>();
+    for (RawRow row : rows) {
+      Execution execution = row.execution();
+      Call call = execution.call();
+      values.add(
+          new Object[] {
+            row.id(),
+            call.task(),
+            row.run(),
+            row.ranAt(),
+            execution.count(),
+            execution.failed(),
+            Measure.orUnknown(call.inputBytes()),
+            call.keyHash().isPresent() ? call.keyHash().getAsLong() : null,
+            Parameters.format(call.parameters()),
+            execution.seconds(),
+            execution.outputBytes(),
+            execution.gpuSeconds()
+          });
+    }
+    String insert =
+        "INSERT INTO goose_executions ("
+            + COLUMNS
+            + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING";
+    List<RawRow> added = changed(rows, sql.updateEach(insert, values));
+    for (MeasurementTable table : MeasurementTable.values()) {
+      table.insert(sql, added);
+    }
+    return added.size();
+  }
+
+  /** Notes that rows have been imported, and returns those that never were before. */
+  static List<RawRow> markImported(Sql sql, List<RawRow> rows) throws SQLException {
+    List<@Nullable Object[]> ids = new ArrayList<>();
+    for (RawRow row : rows) {
+      ids.add(new Object[] {row.id()});
+    }
+    String insert = "INSERT INTO goose_imported (id) VALUES (?) ON CONFLICT (id) DO NOTHING";
+    return changed(rows, sql.updateEach(insert, ids));
+  }
+
+  private static List<RawRow> changed(List<RawRow> rows, int[] counts) {
+    List<RawRow> changed = new ArrayList<>();
+    for (int index = 0; index < counts.length; index++) {
+      if (counts[index] != 0) {
+        changed.add(rows.get(index));
+      }
+    }
+    return changed;
+  }
+
+  static boolean anyWaiting(Sql sql) throws SQLException {
+    return sql.number(
+            "SELECT position FROM goose_executions WHERE rolled_up = 0 ORDER BY position LIMIT 1")
+        .isPresent();
+  }
+
+  /**
+   * Marks a batch of rows as rolled up, and returns them. Each row has its own mark because
+   * positions are handed out before commits: a watermark would pass over a late one.
+   */
+  static NavigableMap<Long, RawRow> claim(Sql sql) throws SQLException {
+    return read(
+        sql,
+        "UPDATE goose_executions SET rolled_up = 1 WHERE position IN (SELECT position FROM"
+            + " goose_executions WHERE rolled_up = 0 ORDER BY position LIMIT "
+            + BATCH
+            + ") RETURNING "
+            + COLUMNS
+            + ", position");
+  }
+
+  /** Returns the batch of rows that follows a position. */
+  static NavigableMap<Long, RawRow> after(Sql sql, long position) throws SQLException {
+    return read(
+        sql,
+        "SELECT "
+            + COLUMNS
+            + ", position FROM goose_executions WHERE position > ? ORDER BY position LIMIT "
+            + BATCH,
+        position);
+  }
+
+  private static NavigableMap<Long, RawRow> read(Sql sql, String query, Object... values)
+      throws SQLException {
+    record Heading(long position, String id, @Nullable String run, long ranAt) {}
+    List<Heading> headings = new ArrayList<>();
+    Map<String, Execution.Builder> executions = new HashMap<>();
+    sql.query(
+        query,
+        row -> {
+          headings.add(
+              new Heading(row.getLong(13), row.getString(1), row.getString(3), row.getLong(4)));
+          executions.put(row.getString(1), execution(row));
+        },
+        values);
+    for (MeasurementTable table : MeasurementTable.values()) {
+      table.read(sql, executions);
+    }
+    NavigableMap<Long, RawRow> rows = new TreeMap<>();
+    for (Heading heading : headings) {
+      Execution execution = Objects.requireNonNull(executions.get(heading.id())).build();
+      rows.put(
+          heading.position(), new RawRow(heading.id(), heading.run(), heading.ranAt(), execution));
+    }
+    return rows;
+  }
+
+  private static Execution.Builder execution(ResultSet row) throws SQLException {
+    long hash = row.getLong(8);
+    OptionalLong key = row.wasNull() ? OptionalLong.empty() : OptionalLong.of(hash);
+    Call call = new Call(row.getString(2), Sql.amount(row, 7), key, parameters(row.getString(9)));
+    return Execution.builder(call)
+        .count(row.getLong(5))
+        .failed(row.getBoolean(6))
+        .seconds(Sql.amount(row, 10))
+        .outputBytes(Sql.amount(row, 11))
+        .gpuSeconds(Sql.amount(row, 12));
+  }
+
+  /** No constraint can check this column, and one bad row must not stop every later roll-up. */
+  private static Map<String, Double> parameters(String text) {
+    try {
+      return Parameters.parse(text);
+    } catch (IllegalArgumentException malformed) {
+      return Map.of();
+    }
+  }
+
+  /** Deletes a batch of the rows that were recorded before a time, and says if any were. */
+  static boolean expire(Sql sql, Dialect dialect, long before) throws SQLException {
+    int deleted = expire(sql, dialect, "goose_executions", "rolled_up = 1", before);
+    for (MeasurementTable table : MeasurementTable.values()) {
+      deleted += expire(sql, dialect, table.table(), "TRUE", before);
+    }
+    return deleted > 0;
+  }
+
+  private static int expire(Sql sql, Dialect dialect, String table, String condition, long before)
+      throws SQLException {
+    String expired =
+        "SELECT ${rowid} FROM "
+            + table
+            + " WHERE recorded_at < ? AND "
+            + condition
+            + " LIMIT "
+            + BATCH;
+    // Asking first spares a store with nothing to delete, which may be read-only, a write.
+    return sql.number(dialect.render("SELECT 1 WHERE EXISTS (" + expired + ")"), before).isEmpty()
+        ? 0
+        : sql.update(
+            dialect.render("DELETE FROM " + table + " WHERE ${rowid} IN (" + expired + ")"),
+            before);
+  }
+}

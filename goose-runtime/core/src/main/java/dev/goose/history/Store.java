@@ -1,0 +1,26 @@
+package dev.goose.history;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Where history is kept. Calls may block, and throw {@link StoreException}; {@link History} shields
+ * a run from both. Thread-safe.
+ */
+public interface Store extends AutoCloseable {
+  /** Adds all the rows or none, skips those whose ids it holds, and returns how many were new. */
+  int add(List<RawRow> rows);
+
+  /** Brings look-ups up to date with every row that has been added, by any program. */
+  void rollUp();
+
+  /** Returns the statistics of those of the tasks that have any. */
+  Map<String, TaskStatistics> statistics(Collection<String> tasks);
+
+  /** Returns the samples of those of the tasks that have any. */
+  Map<String, Sample> samples(Collection<String> tasks);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,133 @@
+package dev.goose.history;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What this JVM knows of one task: the store's sample, the runs recorded since, and a model of
+ * both.
+ *
+ * <p>Fitting a model can take longer than a whole run of tiny tasks. So once a task has settled, a
+ * run that went as predicted leads to a new fit only when the task has run for long enough to make
+ * the fit's cost negligible.
+ */
+final class TaskHistory {
+  private static final int SETTLED_AFTER_RUNS = 3;
+
+  /** A run is a surprise if it took so many times longer or shorter than predicted. */
+  private static final double SURPRISE = 2;
+
+  /** Seconds of the task's own work for each entry of its sample: some hundred times the fit's. */
+  private static final double WORK_FOR_A_FIT = 1e-3;
+
+  private final String task;
+  private final Backlog backlog = new Backlog();
+  private final List<TaskRun> unsampled = new ArrayList<>();
+  private Sample sample = Sample.EMPTY;
+  private int unsampledRows;
+  private long runs;
+  private double secondsSinceFit;
+
+  private volatile TaskModel model = TaskModel.UNKNOWN;
+  private volatile boolean outdated;
+  private volatile boolean loaded;
+  private volatile boolean usedSinceLoad;
+
+  TaskHistory(String task) {
+    this.task = task;
+  }
+
+  String task() {
+    return task;
+  }
+
+  TaskModel model() {
+    return model;
+  }
+
+  boolean isLoaded() {
+    return loaded;
+  }
+
+  boolean wasUsedSinceLoad() {
+    return usedSinceLoad;
+  }
+
+  /** Takes in a run, leaving at most {@code allowance} rows from earlier ones to be written. */
+  synchronized void record(TaskRun run, int allowance) {
+    backlog.add(run, allowance);
+    unsampled.add(run);
+    unsampledRows += run.executions().size();
+    if (unsampledRows >= 4 * Sample.MOST_ENTRIES
+        || unsampled.size() >= Sample.MOST_RUNS_OF_A_CALL) {
+      absorbRuns();
+    }
+    if (!outdated && (++runs <= SETTLED_AFTER_RUNS || callsForFit(run))) {
+      outdated = true;
+    }
+  }
+
+  private boolean callsForFit(TaskRun run) {
+    double actual = 0;
+    double predicted = 0;
+    long calls = 0;
+    for (Execution execution : run.executions()) {
+      calls += execution.count();
+      if (!execution.failed() && !Double.isNaN(execution.seconds())) {
+        actual += execution.count() * execution.seconds();
+        predicted += execution.count() * model.expected(Measure.SECONDS, execution.call());
+      }
+    }
+    secondsSinceFit += actual;
+    boolean foreseen = actual <= SURPRISE * predicted && predicted <= SURPRISE * actual;
+    return !foreseen
+        || calls != model.typicalWidth().orElse(0)
+        || secondsSinceFit >= WORK_FOR_A_FIT * sample.entries().size();
+  }
+
+  /** Brings the model up to date with what has been recorded. */
+  void refresh() {
+    if (!usedSinceLoad) {
+      usedSinceLoad = true;
+    }
+    if (outdated) {
+      fit();
+    }
+  }
+
+  /** Replaces the sample with the store's, which must hold all that has left the backlog. */
+  synchronized void load(Sample stored) {
+    List<RawRow> unwritten = new ArrayList<>();
+    backlog.addRowsTo(task, unwritten);
+    sample = stored.with(unwritten);
+    unsampled.clear();
+    fit();
+    loaded = true;
+    usedSinceLoad = false;
+  }
+
+  /** Hands over the rows that are yet to be written. */
+  synchronized void drainTo(List<RawRow> rows) {
+    backlog.addRowsTo(task, rows);
+    backlog.clear();
+  }
+
+  private synchronized void fit() {
+    absorbRuns();
+    model = sample.fit();
+    secondsSinceFit = 0;
+    outdated = false;
+  }
+
+  private void absorbRuns() {
+    if (!unsampled.isEmpty()) {
+      List<RawRow> rows = new ArrayList<>();
+      for (TaskRun run : unsampled) {
+        run.addRowsTo(rows);
+      }
+      sample = sample.with(rows);
+      unsampled.clear();
+    }
+    unsampledRows = 0;
+  }
+}

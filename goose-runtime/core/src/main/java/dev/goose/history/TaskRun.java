@@ -1,0 +1,44 @@
+package dev.goose.history;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What one run recorded of one task.
+ *
+ * @param run the run's id
+ * @param task tells the task from the run's others, in the ids of rows
+ */
+record TaskRun(String run, long ranAt, int task, List<Execution> executions) {
+  /** Fewer than a sample holds, so that a run's summaries are kept with its single calls. */
+  private static final int MOST_ROWS = 500;
+
+  /** Returns this run with all but an evenly spread few of its executions summarised. */
+  TaskRun thinned() {
+    if (executions.size() <= MOST_ROWS) {
+      return this;
+    }
+    int stride = (executions.size() - 1) / (MOST_ROWS - 2) + 1;
+    List<Execution> kept = new ArrayList<>();
+    Summaries rest = new Summaries();
+    for (int index = 0; index < executions.size(); index++) {
+      if (index % stride == 0) {
+        kept.add(executions.get(index));
+      } else {
+        rest.add(executions.get(index));
+      }
+    }
+    kept.addAll(rest.executions(executions.get(0).call().task()));
+    return new TaskRun(run, ranAt, task, kept);
+  }
+
+  void addRowsTo(List<RawRow> rows) {
+    for (int index = 0; index < executions.size(); index++) {
+      rows.add(new RawRow(rowId(index), run, ranAt, executions.get(index)));
+    }
+  }
+
+  String rowId(int index) {
+    return run + '-' + task + '-' + index;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.goose.history.estimate;
+
+import java.util.Arrays;
+
+/** A growing list of numbers, and the robust summaries that the fits are made of. */
+final class Numbers {
+  private double[] values = new double[4];
+  private int size;
+
+  static double median(double[] values, int from, int to) {
+    double[] sorted = Arrays.copyOfRange(values, from, to);
+    Arrays.sort(sorted);
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+
+  static double median(double[] values) {
+    return median(values, 0, values.length);
+  }
+
+  /**
+   * Returns where a series stands now: the median of its last three values, so that one odd value
+   * moves nothing and two in a row do. Of only two, the later wins.
+   */
+  static double latest(double[] series) {
+    int length = series.length;
+    return length < 3 ? series[length - 1] : median(series, length - 3, length);
+  }
+
+  static double clamp(double value, double limit) {
+    return Math.max(-limit, Math.min(limit, value));
+  }
+
+  void add(double value) {
+    if (size == values.length) {
+      values = Arrays.copyOf(values, 2 * size);
+    }
+    values[size++] = value;
+  }
+
+  boolean isEmpty() {
+    return size == 0;
+  }
+
+  double median() {
+    return median(values, 0, size);
+  }
+
+  double[] toArray() {
+    return Arrays.copyOf(values, size);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.goose.history.estimate;
+
+import dev.goose.cost.Call;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Predicts one measure of one task. Immutable.
+ *
+ * <p>Errors in cost are relative, so the model adds logarithms. A call's amount is the {@link
+ * Trend} in its input size and parameters, times how its own key has differed from that ({@link
+ * Repeats}), after {@link Drift} has restated old runs at the level of the latest.
+ */
+public final class Predictor {
+  /** A first trend is blurred by the drift that it is used to find, so the search is repeated. */
+  private static final int DRIFT_PASSES = 2;
+
+  /** Less than this, in seconds or bytes, is as good as zero. */
+  private static final double NEGLIGIBLE = 1e-12;
+
+  private final double typical;
+  private final double offset;
+  private final Trend trend;
+  private final Repeats repeats;
+  private final Ceiling ceiling;
+  private final Call largest;
+
+  /** Learns from at least one observation, given oldest first. */
+  public Predictor(List<Observation> observations) {
+    typical = typical(observations);
+    List<Observation> singles = new ArrayList<>();
+    for (Observation observation : observations) {
+      if (observation.count() == 1) {
+        singles.add(observation);
+      }
+    }
+    List<Observation> learnt = singles.isEmpty() ? observations : singles;
+    offset = offset(learnt);
+    double[] measured = new double[learnt.size()];
+    for (int index = 0; index < measured.length; index++) {
+      measured[index] = Math.log(learnt.get(index).amount() + offset);
+    }
+
+    Calls calls = new Calls(learnt);
+    List<Column> columns = new ArrayList<>();
+    for (Feature feature : Feature.varyingAmong(calls)) {
+      columns.add(new Column(feature, calls));
+    }
+    double[] y = measured.clone();
+    Trend fitted = new Trend(columns, y);
+    for (int pass = 0; pass < DRIFT_PASSES; pass++) {
+      if (!Drift.restate(calls, fitted.residuals(calls, y), y)) {
+        break;
+      }
+      fitted = new Trend(columns, y);
+    }
+    trend = fitted;
+    repeats = new Repeats(calls, trend.residuals(calls, y));
+
+    // A bound rises with drift at once, but falls only as the dearer runs age out.
+    double[] errors = new double[y.length];
+    for (int index = 0; index < y.length; index++) {
+      errors[index] = trend.heldOutError(index) + Math.max(0, measured[index] - y[index]);
+      measured[index] = Math.max(measured[index], y[index]);
+    }
+    ceiling = Ceiling.fit(measured, errors);
+    largest = calls.withLargestInput();
+  }
+
+  /** Returns the amount to expect, or the recent mean for a call of which nothing is known. */
+  public double predict(Call call) {
+    boolean bare =
+        Double.isNaN(call.inputBytes()) && call.keyHash().isEmpty() && call.parameters().isEmpty();
+    return bare ? typical : amount(trend.of(call) + repeats.of(call));
+  }
+
+  /** Returns an amount that at least 19 such calls in 20 should stay within. */
+  public double bound(Call call) {
+    double bound = ceiling.over(trend, call);
+    if (largest.inputBytes() > 0 && call.inputBytes() > largest.inputBytes()) {
+      // Nothing shows that an input larger than any before will not need more in proportion.
+      double growth = Math.log(call.inputBytes() / largest.inputBytes());
+      bound = Math.max(bound, ceiling.over(trend, largest) + growth);
+    }
+    return Math.max(amount(bound), predict(call));
+  }
+
+  private double amount(double logarithm) {
+    return Math.max(0, Math.min(Math.exp(logarithm) - offset, Long.MAX_VALUE));
+  }
+
+  /** A mean, not a median, so that a fan-out's width times this is the whole of its cost. */
+  private static double typical(List<Observation> observations) {
+    Calls calls = new Calls(observations);
+    double[] means = new double[calls.runCount()];
+    double[] counts = new double[calls.runCount()];
+    for (int index = 0; index < calls.size(); index++) {
+      Observation observation = observations.get(index);
+      int run = calls.run(index);
+      counts[run] += observation.count();
+      means[run] += (observation.amount() - means[run]) * (observation.count() / counts[run]);
+    }
+    return Numbers.latest(means);
+  }
+
+  /** Zero has no logarithm, so where it occurs every amount is raised by the least of the rest. */
+  private static double offset(List<Observation> observations) {
+    double least = Double.POSITIVE_INFINITY;
+    boolean zero = false;
+    for (Observation observation : observations) {
+      zero |= observation.amount() < NEGLIGIBLE;
+      least = observation.amount() >= NEGLIGIBLE ? Math.min(least, observation.amount()) : least;
+    }
+    return !zero ? 0 : Double.isFinite(least) ? least : 1;
+  }
+}
