@@ -3,6 +3,7 @@ package dev.goose.processor;
 import com.google.auto.service.AutoService;
 import dev.goose.annotations.Pipeline;
 import dev.goose.processor.model.Site;
+import dev.goose.processor.model.Wiring;
 import dev.goose.processor.validation.Analyser;
 import dev.goose.processor.validation.Analysis;
 import dev.goose.processor.validation.Fault;
@@ -25,8 +26,9 @@ import javax.lang.model.util.Elements;
 import javax.tools.Diagnostic;
 
 /**
- * Checks each {@link Pipeline}, and generates its graph class and its dump. A pipeline that names a
- * type which does not exist waits, since another processor may generate the type in a later round.
+ * Checks each {@link Pipeline}, and generates its graph class and its dump. A pipeline with faults
+ * waits for the last round, since any of them may be mended by a type that another processor
+ * generates.
  */
 @AutoService(Processor.class)
 public final class PipelineProcessor extends AbstractProcessor {
@@ -49,7 +51,7 @@ public final class PipelineProcessor extends AbstractProcessor {
 
   @Override
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-    PlacementValidator.check(round).forEach(this::report);
+    PlacementValidator.check(annotations, round).forEach(this::report);
     for (TypeElement pipeline :
         ElementFilter.typesIn(round.getElementsAnnotatedWith(Pipeline.class))) {
       pending.add(pipeline.getQualifiedName().toString());
@@ -60,31 +62,33 @@ public final class PipelineProcessor extends AbstractProcessor {
     Analyser analyser = new Analyser(elements, processingEnv.getTypeUtils(), inSource);
     for (String name : List.copyOf(pending)) {
       Analysis analysis = analyser.analyse(elements.getTypeElement(name));
-      if (!analysis.waiting() || round.processingOver()) {
+      if (round.processingOver()) {
+        reportAll(analysis, round);
+      } else if (analysis.sound()) {
         pending.remove(name);
-        finish(analysis, round);
+        write(analysis.wiring());
       }
     }
     return false;
   }
 
-  private void finish(Analysis analysis, RoundEnvironment round) {
+  private void reportAll(Analysis analysis, RoundEnvironment round) {
     for (Problem problem : analysis.problems()) {
       // An earlier error ends the rounds, perhaps before the missing type's turn.
       if (problem.fault() != Fault.UNRESOLVED || !round.errorRaised()) {
         report(problem);
       }
     }
-    if (!analysis.sound() || round.processingOver()) {
-      return;
-    }
-    TypeElement pipeline = analysis.wiring().declaration().type();
+  }
+
+  private void write(Wiring wiring) {
+    TypeElement pipeline = wiring.declaration().type();
     if (!seesRuntime(pipeline)) {
       report(Problem.at(Site.of(pipeline), Fault.MISSING_RUNTIME, pipeline.getSimpleName()));
       return;
     }
     try {
-      PipelineWriter.write(analysis.wiring(), processingEnv.getFiler());
+      PipelineWriter.write(wiring, processingEnv.getFiler());
     } catch (IOException e) {
       String reason = String.valueOf(e.getMessage());
       report(Problem.at(Site.of(pipeline), Fault.CANNOT_WRITE, pipeline.getSimpleName(), reason));

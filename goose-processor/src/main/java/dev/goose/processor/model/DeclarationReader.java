@@ -24,7 +24,6 @@ import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
-import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Types;
@@ -131,9 +130,7 @@ public final class DeclarationReader {
   private List<Part> parts(Value result) {
     List<Part> parts = new ArrayList<>();
     for (RecordComponentElement component : JavaTypes.components(result.type())) {
-      DeclaredType record = (DeclaredType) result.type();
-      TypeMirror type =
-          ((ExecutableType) types.asMemberOf(record, component.getAccessor())).getReturnType();
+      TypeMirror type = types.asMemberOf((DeclaredType) result.type(), component);
       String name = name(component);
       parts.add(
           new Part(

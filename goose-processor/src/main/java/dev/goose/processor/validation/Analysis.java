@@ -8,9 +8,8 @@ import java.util.List;
  *
  * @param problems its own, not those of its sub-pipelines
  * @param sound whether it and its sub-pipelines are free of problems, so that it can be written
- * @param waiting whether it or a sub-pipeline names something that a later round may generate
  * @param depth its levels of pipelines, its own included
  * @param size its steps, with those of a sub-pipeline counted for each use
  */
 public record Analysis(
-    Wiring wiring, List<Problem> problems, boolean sound, boolean waiting, int depth, long size) {}
+    Wiring wiring, List<Problem> problems, boolean sound, int depth, long size) {}

@@ -55,7 +55,6 @@ final class PipelineResolver {
         new Wiring(pipeline, steps, shapes),
         problems.found(),
         problems.sound(),
-        problems.waiting(),
         size.depth(),
         size.steps());
   }

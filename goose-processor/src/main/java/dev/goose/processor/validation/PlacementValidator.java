@@ -11,30 +11,37 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.TypeElement;
 
 /** Finds annotations that no pipeline would read, and which would silently do nothing. */
 public final class PlacementValidator {
   private final Problems problems = new Problems();
   private final Map<Element, Boolean> pipelines = new HashMap<>();
+  private final Set<? extends TypeElement> present;
+  private final RoundEnvironment round;
 
-  private PlacementValidator() {}
+  private PlacementValidator(Set<? extends TypeElement> present, RoundEnvironment round) {
+    this.present = present;
+    this.round = round;
+  }
 
-  /** Returns the misplaced annotations among the sources of one round. */
-  public static List<Problem> check(RoundEnvironment round) {
-    PlacementValidator validator = new PlacementValidator();
+  /** Returns the misplaced uses of the annotations that are present in a round. */
+  public static List<Problem> check(Set<? extends TypeElement> present, RoundEnvironment round) {
+    PlacementValidator validator = new PlacementValidator(present, round);
     for (Kind kind : Kind.values()) {
-      for (Element method : round.getElementsAnnotatedWith(kind.annotation())) {
+      for (Element method : validator.marked(kind.annotation())) {
         validator.step(kind, method);
       }
     }
-    for (Element method : round.getElementsAnnotatedWith(Outputs.class)) {
+    for (Element method : validator.marked(Outputs.class)) {
       validator.needsStep(method, method, Outputs.class, "a @Task or @Use method");
     }
     for (Class<? extends Annotation> annotation : List.of(Each.class, From.class)) {
-      for (Element element : round.getElementsAnnotatedWith(annotation)) {
+      for (Element element : validator.marked(annotation)) {
         if (annotation != From.class || !isOfRecord(element)) {
           validator.needsStep(
               owner(element), element, annotation, "a parameter of a @Task or @Use method");
@@ -42,6 +49,16 @@ public final class PlacementValidator {
       }
     }
     return validator.problems.found();
+  }
+
+  /** Each search visits every element of the round, so none is made for an absent annotation. */
+  private Set<? extends Element> marked(Class<? extends Annotation> annotation) {
+    for (TypeElement type : present) {
+      if (type.getQualifiedName().contentEquals(annotation.getName())) {
+        return round.getElementsAnnotatedWith(type);
+      }
+    }
+    return Set.of();
   }
 
   private void step(Kind kind, Element method) {

@@ -19,11 +19,9 @@ final class Problems {
 
   private final List<Problem> found = new ArrayList<>();
   private boolean inherited;
-  private boolean waiting;
 
   void add(Site site, Fault fault, Object... arguments) {
     found.add(Problem.at(site, fault, arguments));
-    waiting |= fault == Fault.UNRESOLVED;
   }
 
   /** Reports a value that does not fit, with qualified names if the simple ones are alike. */
@@ -37,7 +35,6 @@ final class Problems {
   /** Takes on the state of a sub-pipeline, whose own problems are reported where they lie. */
   void inherit(Analysis sub) {
     inherited |= !sub.sound();
-    waiting |= sub.waiting();
   }
 
   /** Suggests the name that was probably meant, or else gives the advice. */
@@ -53,10 +50,6 @@ final class Problems {
 
   boolean sound() {
     return found.isEmpty() && !inherited;
-  }
-
-  boolean waiting() {
-    return waiting;
   }
 
   static String describe(Value value) {

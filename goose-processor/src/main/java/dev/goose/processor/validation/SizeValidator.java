@@ -10,7 +10,7 @@ final class SizeValidator {
   private static final int MOST_VALUES = 20_000;
   private static final int MOST_DEPENDENCIES = 1_000;
   private static final int MOST_LEVELS = 32;
-  private static final int MOST_STEPS = 1_000_000;
+  private static final int MOST_STEPS = 100_000;
 
   private final Declaration pipeline;
   private final Problems problems;

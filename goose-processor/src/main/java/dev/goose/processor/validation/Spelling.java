@@ -9,10 +9,10 @@ import java.util.TreeSet;
 final class Spelling {
   private Spelling() {}
 
-  /** Returns the closest name, if no more than about a third of the letters must change. */
+  /** Returns the closest name, if no more than a third of the letters must change. */
   static Optional<String> nearest(String name, Collection<String> known) {
     String nearest = null;
-    int fewest = (name.length() + 1) / 3 + 1;
+    int fewest = name.length() / 3 + 1;
     for (String candidate : new TreeSet<>(known)) {
       if (Math.abs(candidate.length() - name.length()) < fewest) {
         int edits = edits(name.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));

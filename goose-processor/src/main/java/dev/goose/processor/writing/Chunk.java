@@ -28,6 +28,7 @@ import javax.lang.model.type.TypeMirror;
 /**
  * Builds one class that declares some consecutive steps and is the body of them all, choosing by a
  * switch. A lambda for each would be slower to compile, and would spin a class when first linked.
+ * Type arguments are written out, because inferring them is a large part of javac's work.
  */
 final class Chunk {
   static final ClassName BUILDER = Names.BLUEPRINT.nestedClass("Builder");
@@ -37,7 +38,7 @@ final class Chunk {
 
   private final ClassName name;
   private final Names names;
-  private final CodeBlock.Builder declarations = CodeBlock.builder();
+  private final Chain declarations = new Chain();
   private final CodeBlock.Builder cases = CodeBlock.builder();
   private int bodies;
   private int weight;
@@ -65,17 +66,22 @@ final class Chunk {
     Step step = wired.step();
     weight += weight(step);
     if (step.kind() == Step.Kind.RESOURCE) {
-      declarations.add("builder.resource($S, $L", step.name(), call(step));
-      wired.reads().forEach(read -> declarations.add(", $S", read.source().name()));
-      declarations.add(");\n");
-      return;
+      List<String> inputs = wired.reads().stream().map(read -> read.source().name()).toList();
+      declarations.call(".resource($S, $L$L)", step.name(), call(step), Literals.following(inputs));
+    } else {
+      declare(wired);
     }
-    declarations.add("builder.task($S)", step.name());
+    declarations.end("builder");
+  }
+
+  private void declare(Wired wired) {
+    Step step = wired.step();
+    declarations.call(".task($S)", step.name());
     for (Read read : wired.reads()) {
-      declarations.add(".$L($S)", method(read), read.source().name());
+      declarations.call("." + method(read) + "($S)", read.source().name());
     }
     if (step.cross()) {
-      declarations.add(".cross()");
+      declarations.call(".cross()");
     }
     if (wired.sub() != null) {
       use(step, wired.sub());
@@ -98,14 +104,18 @@ final class Chunk {
   private void task(Step step) {
     options(step.options());
     if (step.takes(Supply.SCRATCH)) {
-      declarations.add(".writesFiles()");
+      declarations.call(".writesFiles()");
     }
     for (Part part : step.parts()) {
       String component = part.value().name();
       CodeBlock accessor = CodeBlock.of("$L.$N()", argument(step.result().type(), 0), component);
-      declarations.add("\n    .part($S, $L)", component, body(accessor, false));
+      declarations.call(".part($S, $L)", component, body(accessor, false));
     }
-    declarations.add(step.result().isVoid() ? ".performs($L);\n" : ".returns($L);\n", call(step));
+    if (step.result().isVoid()) {
+      declarations.call(".performs($L)", call(step));
+    } else {
+      declarations.call(".<$T>returns($L)", ClassName.OBJECT, call(step));
+    }
   }
 
   private void options(Options options) {
@@ -113,41 +123,42 @@ final class Chunk {
     option("retries", options.retries(), 0);
     if (!options.timeout().isEmpty()) {
       String timeout = Quantities.parseDuration(options.timeout()).toString();
-      declarations.add(".timeout($T.parse($S))", Duration.class, timeout);
+      declarations.call(".timeout($T.parse($S))", Duration.class, timeout);
     }
     option("cpus", needs.cpus(), 1);
     if (needs.memory() > 0) {
-      declarations.add(".memory($LL)", needs.memory());
+      declarations.call(".memory($LL)", needs.memory());
     }
     option("gpus", needs.gpus(), 0);
     if (!needs.labels().isEmpty()) {
-      declarations.add(".requires($L)", Literals.join(needs.labels(), ", "));
+      declarations.call(".requires($L)", Literals.join(needs.labels(), ", "));
     }
     option("maxConcurrent", needs.maxConcurrent(), 0);
   }
 
   private void option(String option, int value, int byDefault) {
     if (value != byDefault) {
-      declarations.add(".$L($L)", option, value);
+      declarations.call(".$L($L)", option, value);
     }
   }
 
   private void use(Step step, Wiring sub) {
-    declarations.add("\n    .uses($T.blueprint()", new Names(sub.declaration().type()).graph);
-    step.parameters().forEach(parameter -> declarations.add(", $S", parameter.name()));
-    declarations.add(")");
+    declarations.call(
+        ".uses($T.blueprint()$L)",
+        new Names(sub.declaration().type()).graph,
+        Literals.following(step.parameters().stream().map(Parameter::name).toList()));
     if (step.parts().isEmpty()) {
-      declarations.add(".output($S);\n", step.output());
+      declarations.call(".output($S)", step.output());
       return;
     }
     List<CodeBlock> components = new ArrayList<>();
     for (Part part : step.parts()) {
-      declarations.add("\n    .part($S, $S)", part.value().name(), part.from());
+      declarations.call(".part($S, $S)", part.value().name(), part.from());
       components.add(argument(part.value().type(), components.size()));
     }
     CodeBlock record =
         CodeBlock.of("new $T($L)", step.result().type(), CodeBlock.join(components, ", "));
-    declarations.add(".assembles($L);\n", body(record, false));
+    declarations.call(".assembles($L)", body(record, false));
   }
 
   /** Returns a body that calls the step's method. */
@@ -196,7 +207,7 @@ final class Chunk {
             MethodSpec.methodBuilder("declare")
                 .addModifiers(STATIC)
                 .addParameter(names.ofPipeline(BUILDER), "builder")
-                .addCode(declarations.build())
+                .addCode(declarations.statements())
                 .build())
         .addMethod(
             MethodSpec.methodBuilder("run")

@@ -102,7 +102,7 @@ final class GraphClass {
             PUBLIC,
             STATIC,
             FINAL)
-        .initializer("$T.named($S)", Names.OUTPUT, value.name())
+        .initializer("$T.<$T, $T>named($S)", Names.OUTPUT, names.pipeline, type, value.name())
         .build();
   }
 }

@@ -7,6 +7,11 @@ import java.util.List;
 final class Literals {
   private Literals() {}
 
+  /** Returns the strings as further arguments of a call. */
+  static CodeBlock following(List<String> texts) {
+    return CodeBlock.of(texts.isEmpty() ? "$L" : ", $L", join(texts, ", "));
+  }
+
   static CodeBlock join(List<String> texts, String separator) {
     CodeBlock.Builder code = CodeBlock.builder();
     String before = "";
