@@ -24,6 +24,7 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import javax.tools.Diagnostic;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks each {@link Pipeline}, and generates its graph class and its dump. A pipeline with faults
@@ -83,21 +84,22 @@ public final class PipelineProcessor extends AbstractProcessor {
 
   private void write(Wiring wiring) {
     TypeElement pipeline = wiring.declaration().type();
-    if (!seesRuntime(pipeline)) {
+    ModuleElement module = processingEnv.getElementUtils().getModuleOf(pipeline);
+    String moduleName = module == null ? "" : module.getQualifiedName().toString();
+    if (!seesRuntime(module)) {
       report(Problem.at(Site.of(pipeline), Fault.MISSING_RUNTIME, pipeline.getSimpleName()));
       return;
     }
     try {
-      PipelineWriter.write(wiring, processingEnv.getFiler());
+      PipelineWriter.write(wiring, moduleName, processingEnv.getFiler());
     } catch (IOException e) {
       String reason = String.valueOf(e.getMessage());
       report(Problem.at(Site.of(pipeline), Fault.CANNOT_WRITE, pipeline.getSimpleName(), reason));
     }
   }
 
-  private boolean seesRuntime(TypeElement pipeline) {
+  private boolean seesRuntime(@Nullable ModuleElement module) {
     Elements elements = processingEnv.getElementUtils();
-    ModuleElement module = elements.getModuleOf(pipeline);
     String blueprint = "dev.goose.flow.Blueprint";
     return (module == null || module.isUnnamed())
         ? elements.getTypeElement(blueprint) != null

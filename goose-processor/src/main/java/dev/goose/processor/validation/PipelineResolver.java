@@ -104,6 +104,9 @@ final class PipelineResolver {
       return null;
     }
     size.include(sub);
+    if (sub.sound()) {
+      nameable.check(step.name(), sub.wiring().declaration().type().asType(), step.result().site());
+    }
     new BindingValidator(step, sub.wiring(), rules, problems).check();
     return sub.wiring();
   }

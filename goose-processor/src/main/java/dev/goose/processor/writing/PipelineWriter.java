@@ -11,15 +11,21 @@ import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import javax.annotation.processing.Filer;
+import javax.annotation.processing.FilerException;
 import javax.lang.model.element.TypeElement;
+import javax.tools.FileObject;
 import javax.tools.StandardLocation;
 
 /** Writes all the files of one pipeline. Each names the pipeline as its only origin. */
 public final class PipelineWriter {
   private PipelineWriter() {}
 
-  /** Writes the classes and the dump of a pipeline that has no faults. */
-  public static void write(Wiring wiring, Filer filer) throws IOException {
+  /**
+   * Writes the classes and the dump of a pipeline that has no faults.
+   *
+   * @param module the name of the pipeline's module, which is empty if it has none
+   */
+  public static void write(Wiring wiring, String module, Filer filer) throws IOException {
     TypeElement pipeline = wiring.declaration().type();
     Names names = new Names(pipeline);
     List<TypeSpec.Builder> classes = new ArrayList<>(GraphClass.of(wiring, names));
@@ -36,12 +42,19 @@ public final class PipelineWriter {
         out.write(file.toString());
       }
     }
-    String dump = "META-INF/goose/" + pipeline.getQualifiedName() + ".json";
-    try (OutputStream out =
-        filer
-            .createResource(StandardLocation.CLASS_OUTPUT, "", dump, pipeline)
-            .openOutputStream()) {
+    try (OutputStream out = createDump(pipeline, module, filer).openOutputStream()) {
       GraphJson.write(Dump.of(wiring), out);
+    }
+  }
+
+  private static FileObject createDump(TypeElement pipeline, String module, Filer filer)
+      throws IOException {
+    String path = "META-INF/goose/" + pipeline.getQualifiedName() + ".json";
+    try {
+      return filer.createResource(StandardLocation.CLASS_OUTPUT, "", path, pipeline);
+    } catch (FilerException e) {
+      // javac must be told the module when it compiles several; ecj would take it for a folder.
+      return filer.createResource(StandardLocation.CLASS_OUTPUT, module + "/", path, pipeline);
     }
   }
 }
