@@ -1,15 +1,63 @@
 package dev.goose.optimise;
 
+import dev.goose.graph.Graph;
+import dev.goose.graph.InvalidGraphException;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
+import java.util.List;
 
-/** Rearranges a computation into other jobs, without changing what it computes. */
+/**
+ * Rearranges a computation into other jobs, without changing what it computes. This one makes a
+ * whole graph into a single job:
+ *
+ * <pre>{@code
+ * Optimiser serial =
+ *     (graph, cluster) -> graph.toBuilder().build(Graph.Kind.FUSED, graph.members());
+ * }</pre>
+ *
+ * <p>An optimiser may be called from several threads at once. See {@link PlanOptimiser} for passes
+ * that work on arrays.
+ */
+@FunctionalInterface
 public interface Optimiser {
-  /** Returns the same tasks, divided and ordered for a cluster. */
-  Plan optimise(Plan plan, Cluster cluster);
-
   /** Returns the optimiser that runs and the command line use unless told otherwise. */
   static Optimiser standard(Objective objective) {
-    return new DepthFirstChains();
+    return standard(objective, Effort.PROPORTIONATE);
+  }
+
+  /** Returns the standard optimiser, to try harder or less hard. */
+  static Optimiser standard(Objective objective, Effort effort) {
+    return objective == Objective.MAKESPAN
+        ? new MakespanOptimiser(effort)
+        : new StorageOptimiser(effort);
+  }
+
+  /** Returns the same tasks and edges, nested into jobs and listed by priority. */
+  Graph optimise(Graph graph, Cluster cluster);
+
+  /**
+   * Returns the same tasks, divided and ordered for a cluster.
+   *
+   * @throws InvalidGraphException if the optimiser made the graph into another computation
+   */
+  default Plan optimise(Plan plan, Cluster cluster) {
+    Graph optimised = optimise(plan.toGraph(), cluster);
+    try {
+      return plan.rearrangedAs(optimised);
+    } catch (InvalidGraphException e) {
+      throw new InvalidGraphException("Optimiser " + name() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Optimises a plan, and keeps every step of everything that was tried. */
+  default Explanation explain(Plan plan, Cluster cluster) {
+    return new Explanation(cluster, List.of(Trail.from(plan).then(this, cluster).named(name())), 0);
+  }
+
+  /** Returns what explanations and errors call this optimiser. */
+  default String name() {
+    return getClass().isHidden() || getClass().isAnonymousClass()
+        ? "(unnamed)"
+        : getClass().getSimpleName();
   }
 }

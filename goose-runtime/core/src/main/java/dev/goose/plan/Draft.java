@@ -20,6 +20,7 @@ public final class Draft {
   private final int[] next;
   private final int[] previous;
   private final int[] first;
+  private final int[] last;
   private final int[] size;
   private final int[] order;
   private final int[] rank;
@@ -42,6 +43,7 @@ public final class Draft {
     next = new int[graph.tasks()];
     previous = new int[graph.tasks()];
     first = new int[jobs];
+    last = new int[jobs];
     size = new int[jobs];
     order = new int[jobs];
     stale = new boolean[jobs];
@@ -50,11 +52,12 @@ public final class Draft {
     blockers = new int[jobs];
     fetchedIn = new int[cluster.sharesMemory() ? 0 : graph.values()];
     Arrays.fill(first, NONE);
+    Arrays.fill(last, NONE);
     for (int job = 0; job < jobs; job++) {
       order[job] = job;
     }
     rank = order.clone();
-    for (int position = graph.tasks() - 1; position >= 0; position--) {
+    for (int position = 0; position < graph.tasks(); position++) {
       link(plan.taskAt(position), plan.jobOf(plan.taskAt(position)));
     }
   }
@@ -74,12 +77,12 @@ public final class Draft {
     return size[job];
   }
 
-  /** Returns a task of a job, from which {@link #next} leads to the others, or {@link #NONE}. */
+  /** Returns a job's first task, or {@link #NONE}. */
   public int first(int job) {
     return first[job];
   }
 
-  /** Returns another task of the same job, or {@link #NONE}. */
+  /** Returns the next task of the same job, or {@link #NONE}. */
   public int next(int task) {
     return next[task];
   }
@@ -94,7 +97,7 @@ public final class Draft {
     return order[place];
   }
 
-  /** Moves a task to another job. */
+  /** Moves a task to the end of a job. */
   public void move(int task, int job) {
     int from = jobOf[task];
     if (previous[task] == NONE) {
@@ -102,7 +105,9 @@ public final class Draft {
     } else {
       next[previous[task]] = next[task];
     }
-    if (next[task] != NONE) {
+    if (next[task] == NONE) {
+      last[from] = previous[task];
+    } else {
       previous[next[task]] = previous[task];
     }
     size[from]--;
@@ -167,12 +172,14 @@ public final class Draft {
 
   private void link(int task, int job) {
     jobOf[task] = job;
-    previous[task] = NONE;
-    next[task] = first[job];
-    if (first[job] != NONE) {
-      previous[first[job]] = task;
+    previous[task] = last[job];
+    next[task] = NONE;
+    if (last[job] == NONE) {
+      first[job] = task;
+    } else {
+      next[last[job]] = task;
     }
-    first[job] = task;
+    last[job] = task;
     size[job]++;
     stale[job] = true;
   }

@@ -63,6 +63,11 @@ public final class Simulation {
     }
   }
 
+  /** Returns when the last job ended. */
+  public double makespan() {
+    return last == Draft.NONE ? 0 : end[last];
+  }
+
   /** Returns how many jobs started. */
   public int started() {
     return started;

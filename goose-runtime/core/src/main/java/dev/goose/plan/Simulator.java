@@ -17,17 +17,21 @@ public final class Simulator {
   public static Prediction predict(Plan plan, Cluster cluster) {
     TaskGraph graph = plan.graph();
     Simulation simulation = play(plan, cluster);
-    double peak = graph.wiring().sized() ? new StorageProfile(simulation).peak() : Double.NaN;
+    double peak = Double.NaN;
+    if (graph.wiring().sized()) {
+      StorageProfile profile = new StorageProfile(simulation);
+      profile.follow();
+      peak = profile.peak();
+    }
     if (Double.isNaN(graph.totalSeconds())) {
       return new Prediction(Double.NaN, peak, Double.NaN, Double.NaN);
     }
-    double makespan = cappedSeconds(graph) / cluster.topSpeed();
+    double makespan = Math.max(simulation.makespan(), cappedSeconds(graph) / cluster.topSpeed());
     double workerSeconds = 0;
     double money = 0;
     for (int job = 0; job < plan.jobs(); job++) {
       double held = (simulation.end(job) - simulation.start(job)) * simulation.cores(job);
       WorkerSpec spec = simulation.spec(job);
-      makespan = Math.max(makespan, simulation.end(job));
       workerSeconds += held;
       money += held / HOUR * spec.price() / spec.cores();
     }

@@ -1,9 +1,9 @@
 package dev.goose.plan;
 
 /**
- * Follows storage through a {@link Simulation} whose draft has had no task moved. A task's outputs
- * count from its start, and a value goes when its last reader ends, inside a job too. Each start of
- * a task is a <i>moment</i>, and moments are numbered from 0.
+ * Follows storage through a {@link Simulation} whose jobs hold their tasks in running order. A
+ * task's outputs count from its start, and a value goes when its last reader ends, inside a job
+ * too. Each start of a task is a <i>moment</i>, and moments are numbered from 0.
  */
 public final class StorageProfile {
   private final Simulation simulation;
@@ -11,6 +11,7 @@ public final class StorageProfile {
   private final Wiring wiring;
   private final EventQueue running;
   private final int[] unread;
+  private final int[] freedAt;
   private final int[] taskAt;
   private final double[] aliveAt;
   private int moments;
@@ -25,12 +26,13 @@ public final class StorageProfile {
     wiring = graph.wiring();
     running = new EventQueue(Math.min(draft.jobs(), draft.cluster().cores()));
     unread = new int[graph.values()];
+    freedAt = new int[graph.values()];
     taskAt = new int[graph.tasks()];
     aliveAt = new double[graph.tasks()];
   }
 
-  /** Follows the last schedule, which must be whole, and returns the most bytes alive at once. */
-  public double peak() {
+  /** Follows the last schedule, which must be whole. */
+  public void follow() {
     for (int value = 0; value < unread.length; value++) {
       unread[value] = wiring.readers().count(value);
     }
@@ -43,6 +45,10 @@ public final class StorageProfile {
       begin(draft.first(job), simulation.end(job) - draft.work(job) / simulation.spec(job).speed());
     }
     advanceTo(Double.POSITIVE_INFINITY);
+  }
+
+  /** Returns the most bytes that are alive at once. */
+  public double peak() {
     return moments == 0 ? 0 : aliveAt[peakMoment];
   }
 
@@ -59,6 +65,11 @@ public final class StorageProfile {
   /** Returns the bytes that are alive at a moment. */
   public double aliveAt(int moment) {
     return aliveAt[moment];
+  }
+
+  /** Returns whether a value's last reader, if it has any, ended before a moment. */
+  public boolean freedBy(int value, int moment) {
+    return !draft.graph().kept(value) && freedAt[value] <= moment;
   }
 
   private void begin(int task, double now) {
@@ -84,6 +95,7 @@ public final class StorageProfile {
       for (int i = uses.start(task); i < uses.end(task); i++) {
         if (--unread[uses.at(i)] == 0) {
           alive -= wiring.reclaimed(uses.at(i));
+          freedAt[uses.at(i)] = moments;
         }
       }
       if (draft.next(task) != Draft.NONE) {

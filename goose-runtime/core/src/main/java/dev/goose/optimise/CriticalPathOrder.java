@@ -1,0 +1,49 @@
+package dev.goose.optimise;
+
+import dev.goose.plan.Adjacency;
+import dev.goose.plan.Cluster;
+import dev.goose.plan.Draft;
+import dev.goose.plan.Plan;
+
+/**
+ * Lists first the jobs with the longest path still ahead of them, overheads and transfers included.
+ *
+ * @param urgency infinite for that rule alone. Otherwise a job keeps its present place unless, with
+ *     its path stretched by this factor, it would start too late there. That keeps most of an order
+ *     that is good for storage, and still leaves no long job to the end.
+ */
+public record CriticalPathOrder(double urgency) implements PlanOptimiser {
+  /** Refuses an urgency that is not positive. */
+  public CriticalPathOrder {
+    if (Double.isNaN(urgency) || urgency <= 0) {
+      throw new IllegalArgumentException("urgency must be above 0, but is " + urgency);
+    }
+  }
+
+  /** Orders by critical path alone. */
+  public CriticalPathOrder() {
+    this(Double.POSITIVE_INFINITY);
+  }
+
+  @Override
+  public Plan optimise(Plan plan, Cluster cluster) {
+    Draft draft = new Draft(plan, cluster, 0);
+    Adjacency children = plan.links().children();
+    double[] ahead = new double[plan.jobs()];
+    for (int job = ahead.length - 1; job >= 0; job--) {
+      for (int i = children.start(job); i < children.end(job); i++) {
+        ahead[job] = Math.max(ahead[job], ahead[children.at(i)]);
+      }
+      ahead[job] += draft.duration(job);
+    }
+    if (Double.isFinite(urgency)) {
+      // Both are times before the end of the run: of the job's present place, and of its deadline.
+      double listed = 0;
+      for (int job = ahead.length - 1; job >= 0; job--) {
+        listed += draft.duration(job) / cluster.cores();
+        ahead[job] = Math.max(listed, urgency * ahead[job]);
+      }
+    }
+    return plan.regroup(Ranking.places(Ranking.descending(ahead)));
+  }
+}

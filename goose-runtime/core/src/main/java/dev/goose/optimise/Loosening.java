@@ -1,0 +1,23 @@
+package dev.goose.optimise;
+
+import dev.goose.plan.Cluster;
+import dev.goose.plan.Plan;
+import dev.goose.plan.Simulator;
+import dev.goose.plan.StorageProfile;
+import java.util.Arrays;
+
+/**
+ * Takes jobs apart, and lists their tasks in the order in which they were to start. Where overhead
+ * is slight, that gives the same schedule; but when times differ from their estimates, a worker
+ * that is ahead takes over from one that is behind.
+ */
+final class Loosening implements PlanOptimiser {
+  @Override
+  public Plan optimise(Plan plan, Cluster cluster) {
+    StorageProfile profile = new StorageProfile(Simulator.play(plan, cluster));
+    profile.follow();
+    int[] order = new int[plan.graph().tasks()];
+    Arrays.setAll(order, profile::taskAt);
+    return Plan.unfused(plan.graph(), order);
+  }
+}

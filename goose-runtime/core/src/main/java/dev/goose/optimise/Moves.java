@@ -1,0 +1,254 @@
+package dev.goose.optimise;
+
+import dev.goose.plan.Adjacency;
+import dev.goose.plan.Draft;
+import dev.goose.plan.Simulation;
+import dev.goose.plan.TaskGraph;
+import java.util.SplittableRandom;
+
+/**
+ * The random edits of {@link MakespanSearch}, guided by the last schedule that it kept. An edit may
+ * make a cycle or a job that fits no worker: the simulation finds that out, and the edit is undone.
+ */
+final class Moves {
+  private static final int NONE = Draft.NONE;
+
+  private final Draft draft;
+  private final Adjacency parents;
+  private final Adjacency children;
+  private final int cores;
+  private final SplittableRandom random;
+
+  private final int[] sequence;
+  private final int[] placeInSequence;
+  private final double[] start;
+  private final double[] end;
+  private final int[] critical;
+  private int jobs;
+  private int criticalJobs;
+
+  private final int[] moved;
+  private final int[] movedFrom;
+  private final boolean[] touched;
+  private int movedCount;
+  private int reranked = NONE;
+  private int rerankedFrom;
+
+  Moves(TaskGraph graph, Draft draft, int cores, SplittableRandom random) {
+    this.draft = draft;
+    this.cores = cores;
+    this.random = random;
+    parents = graph.wiring().links().parents();
+    children = graph.wiring().links().children();
+    sequence = new int[draft.jobs()];
+    placeInSequence = new int[draft.jobs()];
+    start = new double[draft.jobs()];
+    end = new double[draft.jobs()];
+    critical = new int[draft.jobs()];
+    moved = new int[graph.tasks()];
+    movedFrom = new int[graph.tasks()];
+    touched = new boolean[graph.tasks()];
+  }
+
+  /** Makes the edits so far permanent, and notes their schedule. */
+  void keep(Simulation simulation) {
+    forget();
+    jobs = simulation.started();
+    for (int i = 0; i < jobs; i++) {
+      int job = simulation.startedAt(i);
+      sequence[i] = job;
+      placeInSequence[job] = i;
+      start[job] = simulation.start(job);
+      end[job] = simulation.end(job);
+    }
+    criticalJobs = 0;
+    for (int job = simulation.last(); job != NONE; job = simulation.cause(job)) {
+      critical[criticalJobs++] = job;
+    }
+  }
+
+  void undo() {
+    for (int i = 0; i < movedCount; i++) {
+      draft.move(moved[i], movedFrom[i]);
+    }
+    if (reranked != NONE) {
+      draft.rerank(reranked, rerankedFrom);
+    }
+    forget();
+  }
+
+  /** Returns how many jobs have tasks. */
+  int jobs() {
+    return jobs;
+  }
+
+  /** Returns how many jobs started before one. */
+  int placeInSequence(int job) {
+    return placeInSequence[job];
+  }
+
+  /** Makes an edit of any kind, and returns whether it changed anything. */
+  boolean propose() {
+    int job = pickJob();
+    int task = pickTask(job);
+    switch (random.nextInt(16)) {
+      case 0, 1, 2 -> shift(task, concurrentWith(job));
+      case 3, 4 -> shift(task, draft.jobOf(relative(task)));
+      case 5, 6 -> shift(relative(task), job);
+      case 7, 8, 9 -> swap(task, pickTask(concurrentWith(job)));
+      case 10 ->
+          merge(job, random.nextBoolean() ? concurrentWith(job) : draft.jobOf(relative(task)));
+      case 11 -> scatter(job);
+      case 12, 13 -> split(job, task);
+      default -> {
+        return reprioritise();
+      }
+    }
+    return movedCount > 0;
+  }
+
+  /** Moves a job among the priorities, and returns whether that changed anything. */
+  boolean reprioritise() {
+    int job = pickJob();
+    int reach = 1 + random.nextInt(1 + random.nextInt(jobs));
+    int other =
+        random.nextInt(4) == 0 ? placeInSequence[job] + reach : placeInSequence[job] - reach;
+    rerank(job, draft.rank(sequence[Math.max(0, Math.min(jobs - 1, other))]));
+    return draft.rank(job) != rerankedFrom;
+  }
+
+  private int pickJob() {
+    return random.nextInt(4) == 0
+        ? sequence[random.nextInt(jobs)]
+        : critical[random.nextInt(criticalJobs)];
+  }
+
+  private int pickTask(int job) {
+    int task = draft.first(job);
+    for (int skip = random.nextInt(draft.size(job)); skip > 0; skip--) {
+      task = draft.next(task);
+    }
+    return task;
+  }
+
+  /** Returns a job that runs beside another, if it finds one, favouring those that end soonest. */
+  private int concurrentWith(int job) {
+    int from = Math.max(0, placeInSequence[job] - cores);
+    int to = Math.min(jobs, placeInSequence[job] + cores + 1);
+    int found = sequence[random.nextInt(from, to)];
+    for (int tries = random.nextInt(6); tries > 0; tries--) {
+      int other = sequence[random.nextInt(from, to)];
+      found =
+          overlap(other, job) && (!overlap(found, job) || end[other] < end[found]) ? other : found;
+    }
+    return found;
+  }
+
+  private boolean overlap(int a, int b) {
+    return a != b && start[a] < end[b] && start[b] < end[a];
+  }
+
+  /** Returns a parent, a child or a sibling of a task, in another job if it finds one. */
+  private int relative(int task) {
+    int found = task;
+    for (int tries = 0; tries < 6 && draft.jobOf(found) == draft.jobOf(task); tries++) {
+      found = neighbour(found, random.nextBoolean() ? parents : children);
+    }
+    return random.nextInt(4) == 0 ? neighbour(found, found < task ? children : parents) : found;
+  }
+
+  private int neighbour(int task, Adjacency side) {
+    return side.count(task) == 0 ? task : side.at(random.nextInt(side.start(task), side.end(task)));
+  }
+
+  /** Moves a task to a job, with those of its own job that could not be left behind. */
+  private void shift(int task, int to) {
+    int from = draft.jobOf(task);
+    if (from != to) {
+      carry(task, to, start[to] < end[from], start[from] < end[to]);
+    }
+  }
+
+  private void swap(int task, int other) {
+    int job = draft.jobOf(task);
+    shift(task, draft.jobOf(other));
+    shift(other, job);
+  }
+
+  private void merge(int job, int into) {
+    while (job != into && draft.size(job) > 0) {
+      carry(draft.first(job), into, false, false);
+    }
+  }
+
+  private void scatter(int job) {
+    for (int tries = 2 * draft.size(job); tries > 0 && draft.size(job) > 0; tries--) {
+      int to = concurrentWith(job);
+      if (overlap(to, job)) {
+        carry(draft.first(job), to, true, true);
+      }
+    }
+  }
+
+  private void split(int job, int task) {
+    int empty = 0;
+    while (empty < draft.jobs() && draft.size(empty) > 0) {
+      empty++;
+    }
+    if (empty == draft.jobs() || draft.size(job) == 1) {
+      return;
+    }
+    rerank(empty, draft.rank(job));
+    int kind = random.nextInt(3);
+    int keep = random.nextBoolean() ? draft.size(job) : draft.size(job) / 2;
+    carry(task, empty, kind != 0, kind != 1);
+    while (draft.size(job) > keep) {
+      carry(pickTask(job), empty, kind != 0, kind != 1);
+    }
+  }
+
+  /** Moves a task, and whatever of its job it reaches through parents, children or both. */
+  private void carry(int task, int to, boolean up, boolean down) {
+    int from = draft.jobOf(task);
+    int next = movedCount;
+    for (move(task, to); next < movedCount; next++) {
+      if (up) {
+        carryNeighbours(parents, moved[next], from, to);
+      }
+      if (down) {
+        carryNeighbours(children, moved[next], from, to);
+      }
+    }
+  }
+
+  private void carryNeighbours(Adjacency side, int task, int from, int to) {
+    for (int i = side.start(task); i < side.end(task); i++) {
+      if (draft.jobOf(side.at(i)) == from) {
+        move(side.at(i), to);
+      }
+    }
+  }
+
+  /** Moves a task, unless this edit has moved it already. */
+  private void move(int task, int to) {
+    if (!touched[task]) {
+      touched[task] = true;
+      moved[movedCount] = task;
+      movedFrom[movedCount++] = draft.jobOf(task);
+      draft.move(task, to);
+    }
+  }
+
+  private void rerank(int job, int place) {
+    reranked = job;
+    rerankedFrom = draft.rank(job);
+    draft.rerank(job, place);
+  }
+
+  private void forget() {
+    for (; movedCount > 0; movedCount--) {
+      touched[moved[movedCount - 1]] = false;
+    }
+    reranked = NONE;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.goose.optimise;
+
+import dev.goose.plan.Cluster;
+import dev.goose.plan.Plan;
+import dev.goose.plan.Prediction;
+import dev.goose.plan.Simulator;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Runs several pipelines in parallel, and takes the plan that a comparator likes best; of equals,
+ * the first. The unchanged plan competes too, last.
+ */
+public record ParallelOptimiser(List<Optimiser> pipelines, CostComparator comparator)
+    implements PlanOptimiser {
+  /** Copies the pipelines. */
+  public ParallelOptimiser {
+    pipelines = List.copyOf(pipelines);
+  }
+
+  @Override
+  public Plan optimise(Plan plan, Cluster cluster) {
+    return explain(plan, cluster).plan();
+  }
+
+  @Override
+  public Explanation explain(Plan plan, Cluster cluster) {
+    Trail unchanged = Trail.from(plan);
+    List<Trail> trails =
+        new ArrayList<>(
+            pipelines.parallelStream()
+                .map(pipeline -> unchanged.then(pipeline, cluster).named(pipeline.name()))
+                .toList());
+    trails.add(unchanged);
+    List<Prediction> predictions =
+        trails.parallelStream().map(trail -> Simulator.predict(trail.plan(), cluster)).toList();
+    int best = 0;
+    for (int i = 1; i < predictions.size(); i++) {
+      best = comparator.compare(predictions.get(i), predictions.get(best)) < 0 ? i : best;
+    }
+    return new Explanation(cluster, trails, best);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.goose.optimise;
+
+import dev.goose.optimise.Contest.Entry;
+import dev.goose.plan.Cluster;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * The standard optimiser for {@link Objective#STORAGE}. No one order wins everywhere, so it tries
+ * several on the cluster's own workers, and searches from the best.
+ */
+final class StorageOptimiser extends StandardOptimiser {
+  /** About a hundredth of the run's own time: whoever asks for a low peak will wait a little. */
+  private static final double STEPS_PER_SECOND = 4_000_000;
+
+  private static final int SEARCH_STARTS = 3;
+
+  private static final Comparator<Entry> CHEAPER =
+      Comparator.comparingDouble(entry -> StorageSearch.cost(entry.peak(), entry.makespan()));
+
+  private final Effort effort;
+
+  StorageOptimiser(Effort effort) {
+    this.effort = effort;
+  }
+
+  @Override
+  Entry compete(Contest contest, Trail input, Trail depthFirst) {
+    Cluster cluster = contest.cluster();
+    enterOrder(contest, "depth first", depthFirst);
+    long steps = effort.steps(input.plan(), STEPS_PER_SECOND * contest.quickest().makespan());
+    long passes = steps / Effort.ofPass(input.plan());
+    contest.enter("unchanged", input);
+    if (steps >= Effort.WORTH_ORDERING && passes >= 1) {
+      enterOrder(contest, "no detours", input.then(new DepthFirstOrder(false), cluster));
+      enterOrder(contest, "frugal", input.then(new FrugalOrder(), cluster));
+    }
+    if (steps >= Effort.WORTH_ORDERING && cluster.cores() > 1) {
+      for (Entry entry : best(contest, Math.max(1, passes / 2))) {
+        contest.extend(entry, "due first", new CriticalPathOrder(1));
+        contest.extend(entry, "urgent first", new CriticalPathOrder(2));
+      }
+    }
+    if (steps >= Effort.WORTH_SEARCHING && passes >= SEARCH_STARTS) {
+      for (Entry entry : best(contest, SEARCH_STARTS)) {
+        contest.extend(entry, "searched", new StorageSearch(steps / 8));
+      }
+      contest.extend(best(contest), "searched further", new StorageSearch(steps * 5 / 8));
+    }
+    Entry best = best(contest);
+    Entry fused = contest.extend(best, "chains fused", new ChainFusion());
+    return CHEAPER.compare(fused, best) <= 0 ? fused : best;
+  }
+
+  private static void enterOrder(Contest contest, String name, Trail ordered) {
+    if (Batching.helps(ordered.plan(), contest.cluster())) {
+      contest.enter(name + ", batches", ordered, new ChainFusion(), new Batching());
+    }
+    contest.enter(name, ordered);
+  }
+
+  private static Entry best(Contest contest) {
+    return Collections.min(contest.entries(), CHEAPER);
+  }
+
+  private static List<Entry> best(Contest contest, long most) {
+    List<Entry> entries = new ArrayList<>(contest.entries());
+    entries.sort(CHEAPER);
+    return entries.subList(0, (int) Math.min(most, entries.size()));
+  }
+}

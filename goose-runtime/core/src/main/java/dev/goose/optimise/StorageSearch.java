@@ -1,0 +1,91 @@
+package dev.goose.optimise;
+
+import dev.goose.plan.Cluster;
+import dev.goose.plan.Draft;
+import dev.goose.plan.Plan;
+import dev.goose.plan.Simulation;
+import dev.goose.plan.StorageProfile;
+import java.util.SplittableRandom;
+
+/**
+ * Local search for a lower peak on the cluster's own workers, for little more time. It takes a
+ * value that is alive at the peak, and postpones its writer or hastens its readers. An idle worker
+ * takes any job that can start, so the search also holds a writer back by fusing it behind another
+ * job.
+ *
+ * @param steps its budget, where a step is about one visit to a task or an edge
+ */
+public record StorageSearch(long steps) implements PlanOptimiser {
+  /** A run may take 1% longer for each so many per cent that come off its peak. */
+  private static final double TIME_WEIGHT = 3;
+
+  /** The greatest loss that is accepted, at first, as a share of the peak. */
+  private static final double TOLERANCE = 0.03;
+
+  /** What time spent near the peak counts for, so that lowering one of several peaks pays. */
+  private static final double BREADTH_WEIGHT = 0.05;
+
+  /**
+   * A held job cannot make way when times differ from their estimates, so it must earn its place.
+   */
+  private static final double HOLD_PENALTY = 0.0005;
+
+  /** A smaller gain is not worth a change. */
+  private static final double LEAST_GAIN = 1e-6;
+
+  /** Returns what the search makes small. */
+  static double cost(double peak, double makespan) {
+    return StrictMath.log(peak + 1) + TIME_WEIGHT * StrictMath.log(makespan + Double.MIN_NORMAL);
+  }
+
+  @Override
+  public Plan optimise(Plan plan, Cluster cluster) {
+    Draft draft = new Draft(plan, cluster, 0);
+    Simulation simulation = new Simulation(draft);
+    if (plan.jobs() < 2 || Double.isInfinite(simulation.play())) {
+      return plan;
+    }
+    StorageProfile profile = new StorageProfile(simulation);
+    SplittableRandom random = new SplittableRandom(steps);
+    Reorderings reorderings = new Reorderings(plan, draft, cluster.cores() > 1, random);
+    int tasks = plan.graph().tasks();
+    profile.follow();
+    double lowest = cost(profile.peak(), simulation.makespan());
+    double current = lowest + breadth(profile, tasks);
+    int[] best = reorderings.ranks();
+    int[] bestOrder = reorderings.proposedOrder();
+    reorderings.keep(profile);
+    long trials = steps / (2 * Effort.ofPlay(plan.graph(), plan.jobs()) + plan.graph().reads());
+    for (long left = trials; left > 0 && reorderings.propose(); left--) {
+      if (Double.isInfinite(simulation.play())) {
+        continue;
+      }
+      profile.follow();
+      int held = plan.jobs() - simulation.started();
+      double cost = cost(profile.peak(), simulation.makespan()) + HOLD_PENALTY * held;
+      double score = cost + breadth(profile, tasks);
+      if (cost < lowest - LEAST_GAIN) {
+        lowest = cost;
+        best = reorderings.ranks();
+        bestOrder = reorderings.proposedOrder();
+      }
+      if (score <= current + TOLERANCE * random.nextDouble() * left / trials) {
+        current = score;
+        reorderings.keep(profile);
+      }
+    }
+    return plan.regroup(Ranking.places(bestOrder)).regroup(best);
+  }
+
+  private static double breadth(StorageProfile profile, int moments) {
+    double peak = profile.peak();
+    double sum = 1;
+    for (int moment = 0; moment < moments && peak > 0; moment++) {
+      double share = profile.aliveAt(moment) / peak;
+      share *= share;
+      share *= share;
+      sum += share * share;
+    }
+    return BREADTH_WEIGHT * StrictMath.log(sum);
+  }
+}
