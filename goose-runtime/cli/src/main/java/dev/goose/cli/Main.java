@@ -31,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     subcommands = {
       OptimiseCommand.class,
+      StatsCommand.class,
     })
 public final class Main {
   private Main() {}

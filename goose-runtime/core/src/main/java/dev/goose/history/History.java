@@ -1,9 +1,7 @@
 package dev.goose.history;
 
-import dev.goose.cost.Call;
 import dev.goose.cost.CostAnnotator;
 import dev.goose.cost.Estimator;
-import dev.goose.graph.Cost;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -13,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -42,7 +39,7 @@ public final class History implements CostAnnotator, AutoCloseable {
   private static final int MOST_WAITING_FOR_A_TASK = 1000;
 
   private final Map<String, TaskHistory> tasks = new ConcurrentHashMap<>();
-  private final Estimator estimator = new Estimates();
+  private final TaskModels models = new TaskModels(this::model);
   private final String origin = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
   private final AtomicLong runs = new AtomicLong();
   private final StoreLink link;
@@ -95,7 +92,7 @@ public final class History implements CostAnnotator, AutoCloseable {
     if (!loaded) {
       link.awaitLoad();
     }
-    return estimator;
+    return models;
   }
 
   /**
@@ -145,20 +142,8 @@ public final class History implements CostAnnotator, AutoCloseable {
     return tasks.get(name);
   }
 
-  private final class Estimates implements Estimator {
-    @Override
-    public Cost estimate(Call call) {
-      return model(call.task()).cost(call);
-    }
-
-    @Override
-    public OptionalInt typicalWidth(String task) {
-      return model(task).typicalWidth();
-    }
-
-    private TaskModel model(String name) {
-      TaskHistory task = tasks.get(name);
-      return task == null ? TaskModel.UNKNOWN : task.model();
-    }
+  private @Nullable TaskModel model(String name) {
+    TaskHistory task = tasks.get(name);
+    return task == null ? null : task.model();
   }
 }

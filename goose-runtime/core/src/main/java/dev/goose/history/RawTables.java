@@ -26,6 +26,7 @@ final class RawTables {
 
   /** Inserts the rows whose ids are new, and returns how many those are. */
   static int insert(Sql sql, List<RawRow> rows) throws SQLException {
+    long now = System.currentTimeMillis();
     List<@Nullable Object[]> values = new ArrayList<>();
     for (RawRow row : rows) {
       Execution execution = row.execution();
@@ -35,7 +36,8 @@ final class RawTables {
             row.id(),
             call.task(),
             row.run(),
-            row.ranAt(),
+            // A row from the future would outrank every real run until then.
+            Math.max(0, Math.min(row.ranAt(), now)),
             execution.count(),
             execution.failed(),
             Measure.orUnknown(call.inputBytes()),

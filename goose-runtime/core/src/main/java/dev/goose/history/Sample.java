@@ -54,7 +54,7 @@ public final class Sample {
   }
 
   /** Returns the model that this sample supports. */
-  public TaskModel fit() {
+  TaskModel fit() {
     return new TaskModel(this);
   }
 

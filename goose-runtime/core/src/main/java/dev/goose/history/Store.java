@@ -1,6 +1,8 @@
 package dev.goose.history;
 
+import dev.goose.cost.CostAnnotator;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -8,7 +10,7 @@ import java.util.Map;
  * Where history is kept. Calls may block, and throw {@link StoreException}; {@link History} shields
  * a run from both. Thread-safe.
  */
-public interface Store extends AutoCloseable {
+public interface Store extends CostAnnotator, AutoCloseable {
   /** Adds all the rows or none, skips those whose ids it holds, and returns how many were new. */
   int add(List<RawRow> rows);
 
@@ -20,6 +22,13 @@ public interface Store extends AutoCloseable {
 
   /** Returns the samples of those of the tasks that have any. */
   Map<String, Sample> samples(Collection<String> tasks);
+
+  @Override
+  default TaskModels lookUp(Collection<String> tasks) {
+    Map<String, TaskModel> models = new HashMap<>();
+    samples(tasks).forEach((task, sample) -> models.put(task, sample.fit()));
+    return new TaskModels(models::get);
+  }
 
   @Override
   void close();

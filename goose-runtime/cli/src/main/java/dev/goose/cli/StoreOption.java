@@ -1,0 +1,51 @@
+package dev.goose.cli;
+
+import dev.goose.history.JdbcStore;
+import dev.goose.history.StoreException;
+import dev.goose.history.StoreUrl;
+import java.nio.file.Files;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The {@code --store} option. Unlike a run, a command fails if it cannot use its store. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class StoreOption {
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec command;
+
+  @Option(
+      names = "--store",
+      paramLabel = "URL",
+      description = "The history: jdbc:sqlite:FILE or jdbc:postgresql://HOST/DATABASE.")
+  @Nullable String url;
+
+  boolean isGiven() {
+    return url != null;
+  }
+
+  /** Opens the store, or makes it. */
+  JdbcStore create() {
+    return JdbcStore.open(location());
+  }
+
+  /** Opens a store that exists, and rolls up whatever other programs have left in it. */
+  JdbcStore open() {
+    if (location().file().filter(Files::notExists).isPresent()) {
+      throw new IllegalArgumentException(
+          "there is no history at " + location() + "; run a pipeline or import a trace first");
+    }
+    JdbcStore store = create();
+    try {
+      store.rollUp();
+    } catch (StoreException e) {
+      command.commandLine().getErr().println("goose: new rows are left out: " + e.getMessage());
+    }
+    return store;
+  }
+
+  private StoreUrl location() {
+    return url == null ? StoreUrl.byDefault() : StoreUrl.of(url);
+  }
+}

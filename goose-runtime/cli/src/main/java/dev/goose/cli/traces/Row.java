@@ -1,0 +1,116 @@
+package dev.goose.cli.traces;
+
+import dev.goose.history.Measure;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+
+/** One row of a {@link Table}. A fault in a cell is reported with its column and its text. */
+record Row(Table table, List<String> cells) {
+  private static final Set<String> UNKNOWN = Set.of("", "-", "na", "n/a", "nan", "null");
+  private static final Pattern NUMBER =
+      Pattern.compile("\\+?(\\d+\\.?\\d*+|\\.\\d+)([eE][-+]?\\d+)?");
+  private static final int LONGEST_VALUE = 10_000;
+  private static final int LONGEST_QUOTED = 60;
+
+  private static final DateTimeFormatter TIME =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+          .parseLenient()
+          .optionalStart()
+          .appendOffset("+HH", "Z")
+          .optionalEnd()
+          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
+          .toFormatter(Locale.ROOT);
+
+  /** Returns a cell's text, which is empty if the table has no such column. */
+  String text(String column) {
+    int position = table.position(column);
+    String text = position < 0 ? "" : cells.get(position).strip();
+    if (text.indexOf('\uFFFD') >= 0) {
+      throw new IllegalArgumentException(column + " is not UTF-8 text; save the file as UTF-8");
+    }
+    return CsvOutput.unguard(text);
+  }
+
+  /** Returns a cell's value, unless it is empty or says that it is unknown. */
+  <T> Optional<T> value(String column, Function<String, T> parser) {
+    String text = text(column);
+    if (UNKNOWN.contains(text.toLowerCase(Locale.ROOT))) {
+      return Optional.empty();
+    }
+    try {
+      if (text.length() > LONGEST_VALUE) {
+        throw new IllegalArgumentException("a value may have " + LONGEST_VALUE + " characters");
+      }
+      return Optional.of(parser.apply(text));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(column + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Returns a plain number that is not negative, or NaN if it is unknown. */
+  double amount(String column) {
+    return amount(column, Row::number);
+  }
+
+  /** As {@link #amount(String)}, but text that is no plain number is read with its unit. */
+  double amount(String column, ToDoubleFunction<String> withUnit) {
+    return value(column, text -> isNumber(text) ? number(text) : withUnit.applyAsDouble(text))
+        .orElse(Double.NaN);
+  }
+
+  /** Returns a time as milliseconds since 1970. One that names no zone is taken as UTC. */
+  Optional<Long> time(String column) {
+    return value(column, Row::millis);
+  }
+
+  static double number(String text) {
+    if (!isNumber(text)) {
+      boolean grouped = text.matches("[\\d.,' \u00A0\u202F]+");
+      throw refusal(
+          text,
+          grouped
+              ? "a number with a decimal point and no thousands mark"
+              : "a number of 0 or more");
+    }
+    double number = Double.parseDouble(text);
+    if (number > Measure.LARGEST) {
+      throw refusal(text, "a number up to " + Measure.LARGEST);
+    }
+    return number;
+  }
+
+  static IllegalArgumentException refusal(String text, String expected) {
+    String shown =
+        text.length() > LONGEST_QUOTED ? text.substring(0, LONGEST_QUOTED) + "..." : text;
+    return new IllegalArgumentException("'" + shown + "' is not " + expected);
+  }
+
+  private static boolean isNumber(String text) {
+    return NUMBER.matcher(text).matches();
+  }
+
+  private static long millis(String text) {
+    if (isNumber(text)) {
+      return (long) number(text);
+    }
+    try {
+      String iso = text.replace('/', '-').replace(' ', 'T');
+      return OffsetDateTime.parse(iso.indexOf('T') < 0 ? iso + "T00:00" : iso, TIME)
+          .toInstant()
+          .toEpochMilli();
+    } catch (DateTimeParseException | ArithmeticException e) {
+      throw refusal(text, "a time such as 2024-05-13 16:31:50, or milliseconds since 1970");
+    }
+  }
+}
