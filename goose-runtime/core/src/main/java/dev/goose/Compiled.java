@@ -1,0 +1,26 @@
+package dev.goose;
+
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Value;
+import dev.goose.program.Program;
+import java.util.BitSet;
+import java.util.List;
+
+/** A program, and the routes through it that runs have taken. Thread-safe. */
+final class Compiled {
+  private static final int MOST_ROUTES = 16;
+
+  final Program program;
+
+  private final Recent<Route.Request, Route> routes = new Recent<>(MOST_ROUTES);
+
+  Compiled(Blueprint<?> blueprint, List<Value> overridden) {
+    program = Program.of(blueprint, overridden);
+  }
+
+  /** Returns the route for a request. Its sets are of ports, and must not be changed afterwards. */
+  Route route(BitSet wanted, BitSet expected, BitSet held) {
+    return routes.get(
+        new Route.Request(wanted, expected, held), request -> new Route(program, request));
+  }
+}

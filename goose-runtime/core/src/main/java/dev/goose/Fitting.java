@@ -1,0 +1,42 @@
+package dev.goose;
+
+import dev.goose.graph.Needs;
+import dev.goose.graph.Quantities;
+import dev.goose.plan.WorkerSpec;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Refuses, before anything runs, a pass with a task that no worker can hold. */
+final class Fitting {
+  private Fitting() {}
+
+  static void check(Route route, List<WorkerSpec> workers) {
+    route.needs.forEach(
+        (needs, step) -> {
+          if (workers.stream().noneMatch(worker -> worker.fits(needs))) {
+            throw new GooseException(
+                "No worker can hold task '%s'. It needs %s, but %s. Lower its needs, or declare more with threads(), memory(), gpus() and labels() on Goose.builder()."
+                    .formatted(
+                        step.name(),
+                        describe(needs),
+                        workers.stream()
+                            .map(Fitting::describe)
+                            .collect(Collectors.joining(", and "))));
+          }
+        });
+  }
+
+  private static String describe(WorkerSpec worker) {
+    var has = new Needs(worker.cores(), worker.memory(), worker.gpus(), worker.labels(), 0);
+    return "'" + worker.name() + "' has " + describe(has);
+  }
+
+  private static String describe(Needs needs) {
+    return "cpus = %s, memory = %s, gpus = %s, labels = %s"
+        .formatted(
+            needs.cpus(),
+            Quantities.formatBytes((double) needs.memory()),
+            needs.gpus(),
+            needs.labels());
+  }
+}

@@ -1,0 +1,250 @@
+package dev.goose;
+
+import dev.goose.cost.CostAnnotator;
+import dev.goose.execute.CallingThreadExecutor;
+import dev.goose.execute.LocalExecutor;
+import dev.goose.flow.Flow;
+import dev.goose.flow.Output;
+import dev.goose.history.History;
+import dev.goose.optimise.Objective;
+import dev.goose.optimise.Optimiser;
+import dev.goose.plan.WorkerSpec;
+import dev.goose.report.ProgressBar;
+import dev.goose.report.RunListener;
+import dev.goose.storage.StorageOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs flows. One instance serves any number of runs, from any threads, and they share its cores.
+ *
+ * <pre>{@code
+ * try (Goose goose = Goose.local()) {
+ *   var flow = MomentumGraph.of(new Momentum.Inputs(file, 12, 26));
+ *   String report = goose.run(flow, MomentumGraph.REPORT);
+ * }
+ * }</pre>
+ *
+ * <p>A run throws {@link TaskFailedException} if a task that it needs fails, and {@link
+ * java.util.concurrent.CancellationException} if it is cancelled or its thread is interrupted.
+ */
+public final class Goose implements AutoCloseable {
+  private final Engine engine;
+
+  private Goose(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Returns one that uses every core of this machine, and the default history. */
+  public static Goose local() {
+    return builder().build();
+  }
+
+  /** Starts from the settings of {@link #local()}. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Runs exactly what one output needs, and returns it. */
+  public <P, T> T run(Flow<P> flow, Output<P, T> output) {
+    return runOnce(flow, List.of(output)).get(output);
+  }
+
+  /** Runs what several outputs need in one pass; with none, runs everything. */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // The array is only copied.
+  public final <P> Results<P> run(Flow<P> flow, Output<P, ?>... outputs) {
+    return runOnce(flow, List.of(outputs));
+  }
+
+  /**
+   * Opens a lazy run, and runs nothing yet.
+   *
+   * @param expected the outputs that will be asked for; with none, every final output
+   */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // The array is only copied.
+  public final <P> Run<P> open(Flow<P> flow, Output<P, ?>... expected) {
+    return new Run<>(engine, flow, List.of(expected), true);
+  }
+
+  /** Cancels and closes the runs that are still open, and writes what is left of the history. */
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  private <P> Results<P> runOnce(Flow<P> flow, List<Output<P, ?>> outputs) {
+    try (Run<P> run = new Run<>(engine, flow, outputs, false)) {
+      run.computeExpected();
+      return new Results<>(run);
+    }
+  }
+
+  /** Chooses how flows are run. It refuses a bad setting at once. */
+  public static final class Builder {
+    private int threads = Runtime.getRuntime().availableProcessors();
+    private long memory = Runtime.getRuntime().maxMemory();
+    private int gpus;
+    private List<String> labels = List.of();
+    private boolean onCallingThread;
+    private @Nullable Supplier<History> history = History::openDefault;
+    private @Nullable CostAnnotator costs;
+    private Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN);
+    private final List<RunListener> listeners = new ArrayList<>();
+    private boolean progressBar = true;
+    private Duration backOff = Duration.ofMillis(100);
+    private Path scratch = Path.of(".goose", "scratch");
+    private Path outputs = Path.of("goose-outputs");
+    private long storageBudget = StorageOptions.UNLIMITED;
+    private boolean pruning = true;
+
+    private Builder() {}
+
+    /** Runs this many tasks at once. The default is the number of cores. */
+    public Builder threads(int threads) {
+      require(threads >= 1, "threads must be at least 1", threads);
+      this.threads = threads;
+      return this;
+    }
+
+    /** Runs every task on the thread that asks, for a debugger. Timeouts are then off. */
+    public Builder onCallingThread() {
+      onCallingThread = true;
+      return this;
+    }
+
+    /** Shares this many bytes among tasks that declare memory. The default is the heap's limit. */
+    public Builder memory(long bytes) {
+      require(bytes >= 0, "memory must not be negative", bytes);
+      memory = bytes;
+      return this;
+    }
+
+    /** Shares this many GPUs among tasks that declare them. The default is none. */
+    public Builder gpus(int gpus) {
+      require(gpus >= 0, "gpus must not be negative", gpus);
+      this.gpus = gpus;
+      return this;
+    }
+
+    /** Gives this machine the labels that tasks may require. */
+    public Builder labels(String... labels) {
+      this.labels = List.of(labels);
+      return this;
+    }
+
+    /** Keeps history at a JDBC URL, instead of {@code GOOSE_STORE} or {@code .goose/}. */
+    public Builder store(String url) {
+      history = () -> History.open(url);
+      return this;
+    }
+
+    /** Neither reads nor writes history. */
+    public Builder withoutHistory() {
+      history = null;
+      return this;
+    }
+
+    /** Takes from this source the costs that history does not know. */
+    public Builder costs(CostAnnotator fallback) {
+      costs = fallback;
+      return this;
+    }
+
+    /** Plans for the least time, as by default, or for the least storage. */
+    public Builder objective(Objective objective) {
+      return optimiser(Optimiser.standard(objective));
+    }
+
+    /** Plans with an optimiser of the caller's own. */
+    public Builder optimiser(Optimiser optimiser) {
+      this.optimiser = optimiser;
+      return this;
+    }
+
+    /** Tells a listener about every run, besides any given before. */
+    public Builder listener(RunListener listener) {
+      listeners.add(listener);
+      return this;
+    }
+
+    /** Draws no progress bar, even on a terminal. */
+    public Builder withoutProgressBar() {
+      progressBar = false;
+      return this;
+    }
+
+    /**
+     * Pauses this long before a first retry, and twice as long each time. The default is 100 ms.
+     */
+    public Builder backOff(Duration first) {
+      require(!first.isNegative(), "the back-off must not be negative", first);
+      backOff = first;
+      return this;
+    }
+
+    /** Makes intermediate files under this folder. The default is {@code .goose/scratch}. */
+    public Builder scratch(Path folder) {
+      scratch = folder;
+      return this;
+    }
+
+    /** Moves the files of requested outputs under this folder, by default {@code goose-outputs}. */
+    public Builder outputs(Path folder) {
+      outputs = folder;
+      return this;
+    }
+
+    /**
+     * Holds back tasks that write files, to keep each run's scratch files under this many bytes.
+     */
+    public Builder storageBudget(long bytes) {
+      require(bytes > 0, "the storage budget must be above 0", bytes);
+      storageBudget = bytes;
+      return this;
+    }
+
+    /** Keeps every file until its run ends, to compare with or to look at. */
+    public Builder withoutPruning() {
+      pruning = false;
+      return this;
+    }
+
+    /** Returns a new instance, which the caller must close. */
+    public Goose build() {
+      var machine = new WorkerSpec(Engine.WORKER, threads, memory, gpus, labels, 1, 0, false);
+      var storage =
+          new StorageOptions(
+              scratch.toAbsolutePath().normalize(),
+              outputs.toAbsolutePath().normalize(),
+              storageBudget,
+              pruning);
+      List<RunListener> watchers = new ArrayList<>(listeners);
+      if (progressBar && ProgressBar.hasTerminal()) {
+        watchers.add(new ProgressBar(System.err));
+      }
+      return new Goose(
+          new Engine(
+              new Settings(
+                  history == null ? null : history.get(),
+                  costs,
+                  optimiser,
+                  onCallingThread ? new CallingThreadExecutor(machine) : new LocalExecutor(machine),
+                  storage,
+                  backOff,
+                  new Listeners(listeners),
+                  new Listeners(watchers))));
+    }
+
+    private static void require(boolean holds, String rule, Object found) {
+      if (!holds) {
+        throw new IllegalArgumentException("In Goose.builder(), " + rule + ", but is " + found);
+      }
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.goose;
+
+import dev.goose.cost.Call;
+import dev.goose.cost.Estimator;
+import dev.goose.execute.Features;
+import dev.goose.graph.Cost;
+import dev.goose.graph.Cost.Dimension;
+import dev.goose.optimise.Optimiser;
+import dev.goose.plan.Cluster;
+import dev.goose.plan.Plan;
+import dev.goose.plan.Simulator;
+import dev.goose.program.Block;
+import dev.goose.program.Operation;
+import dev.goose.program.Port;
+import dev.goose.program.Step;
+import dev.goose.program.Task;
+import dev.goose.schedule.Handle;
+import dev.goose.schedule.Planner;
+import dev.goose.schedule.Schedule;
+import dev.goose.schedule.Stage;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Plans one pass's stages: it asks what each call will cost, and has the optimiser make jobs. */
+final class PassPlanner implements Planner {
+  /** Below this, estimating each key would cost more than a better plan could save. */
+  private static final double WORTH_ESTIMATING_SECONDS = 200e-6;
+
+  private static final Stage.Estimate GLUE = new Stage.Estimate(0, 0);
+
+  /** The first plan that a block was given, and how many times it was planned. */
+  record Planned(PlannedStage first, int times) {}
+
+  final Route route;
+
+  private final String costSource;
+  private final Estimator estimator;
+  private final Optimiser optimiser;
+  private final Cluster cluster;
+  private final double[] seconds;
+  private final double[] bytes;
+  private final Recent<PlanCache.Shape, PlannedStage> cache;
+  private final Map<Block, Boolean> byKey = new HashMap<>();
+  private final Map<Block, Planned> planned = new HashMap<>();
+
+  PassPlanner(Route route, Settings settings) {
+    this.route = route;
+    costSource = settings.costSource();
+    estimator = settings.costs().lookUp(route.taskNames);
+    optimiser = settings.optimiser();
+    cluster = settings.executor().cluster();
+    seconds = new double[route.agenda.program().tasks().size()];
+    Arrays.fill(seconds, Double.NaN);
+    bytes = seconds.clone();
+    for (Task task : route.agenda.tasks()) {
+      Cost typical = estimator.estimate(Call.of(task.qualifiedName()));
+      seconds[task.index()] = typical.get(Dimension.TIME).orElse(Double.NaN);
+      bytes[task.index()] = typical.get(Dimension.BYTES_STORED).orElse(Double.NaN);
+    }
+    cache = route.plans.madeFor(seconds);
+  }
+
+  /** Returns, in words, where the costs came from. */
+  String costSource() {
+    return costSource;
+  }
+
+  double overheadSeconds() {
+    return cluster.overheadSeconds();
+  }
+
+  /** Returns how long a call typically takes, or NaN. */
+  double typicalSeconds(Task task) {
+    return seconds[task.index()];
+  }
+
+  /** Returns how large a call's result typically is, or NaN. */
+  double typicalBytes(Task task) {
+    return bytes[task.index()];
+  }
+
+  @Override
+  public synchronized Schedule plan(Stage stage) {
+    Block block = stage.block();
+    PlannedStage plan =
+        byKey.computeIfAbsent(block, this::isWorthEstimating)
+            ? make(stage, new CostsByKey(stage))
+            : cache.get(
+                new PlanCache.Shape(block, stage.extent()),
+                shape -> make(stage, new TypicalCosts()));
+    Planned before = planned.get(block);
+    planned.put(
+        block,
+        before == null ? new Planned(plan, 1) : new Planned(before.first(), before.times() + 1));
+    return plan.schedule();
+  }
+
+  /** Returns how a block was planned, or null if its keys have not arrived. */
+  synchronized @Nullable Planned planned(Block block) {
+    return planned.get(block);
+  }
+
+  /** Returns how a block would be planned for one key. */
+  PlannedStage preview(Block block) {
+    return make(Stage.preview(route.agenda, block), new TypicalCosts());
+  }
+
+  private PlannedStage make(Stage stage, Stage.Costs costs) {
+    double[] predicted = {Double.NaN};
+    Schedule schedule =
+        stage.schedule(
+            costs,
+            unfused -> {
+              Plan plan = optimiser.optimise(unfused, cluster);
+              if (!Double.isNaN(plan.graph().totalSeconds())) {
+                predicted[0] = Simulator.predict(plan, cluster).makespan();
+              }
+              return plan;
+            });
+    return new PlannedStage(schedule, stage.extent().cells(), predicted[0]);
+  }
+
+  /** Returns whether every time is known, and on average long enough to estimate call by call. */
+  private boolean isWorthEstimating(Block block) {
+    double total = 0;
+    for (Map.Entry<Task, Integer> calls : block.callsByTask().entrySet()) {
+      total += typicalSeconds(calls.getKey()) * calls.getValue();
+    }
+    return total >= WORTH_ESTIMATING_SECONDS * block.steps().size();
+  }
+
+  /** Gives every call of a task the same cost. */
+  private class TypicalCosts implements Stage.Costs {
+    @Override
+    public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
+      return step.operation() instanceof Operation.Call call
+          ? new Stage.Estimate(typicalSeconds(call.task()), typicalBytes(call.task()))
+          : GLUE;
+    }
+
+    @Override
+    public double bytes(Port port, int cell) {
+      Step producer = port.step();
+      return producer.gathers() ? Double.NaN : estimateOf(producer);
+    }
+
+    private double estimateOf(Step producer) {
+      return producer.operation() instanceof Operation.Call call ? typicalBytes(call.task()) : 0;
+    }
+  }
+
+  /** Follows each call's key, numeric parameters and input size. */
+  private final class CostsByKey extends TypicalCosts {
+    private final Stage stage;
+
+    CostsByKey(Stage stage) {
+      this.stage = stage;
+    }
+
+    @Override
+    public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
+      if (!(step.operation() instanceof Operation.Call call)) {
+        return GLUE;
+      }
+      Cost cost =
+          estimator.estimate(
+              Features.of(
+                  call.task(),
+                  step,
+                  stage.keys(step, cell),
+                  inputBytes,
+                  position -> valueAt(step.reads().get(position), cell)));
+      return new Stage.Estimate(
+          cost.get(Dimension.TIME).orElse(Double.NaN),
+          cost.get(Dimension.BYTES_STORED).orElse(Double.NaN));
+    }
+
+    @Override
+    public double bytes(Port port, int cell) {
+      Object handle = stage.peek(port, cell);
+      boolean resource = port.step().operation() instanceof Operation.Describe;
+      return handle == null || resource ? super.bytes(port, cell) : Handle.bytesOf(handle);
+    }
+
+    private @Nullable Object valueAt(Port port, int cell) {
+      Object handle = stage.peek(port, cell);
+      return handle == null ? null : Handle.valueOf(handle);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.goose;
+
+import dev.goose.program.Block;
+import dev.goose.schedule.Extent;
+
+/**
+ * The plans of one route's stages, kept while the costs that they rest on hold, so that a repeat
+ * run of many tiny tasks does not spend its time on planning. Thread-safe.
+ */
+final class PlanCache {
+  private static final int MOST_PLANS = 256;
+  private static final double LARGEST_DRIFT = 2;
+
+  /** Times this brief are mostly the scheduler's and the clock's, so they count as alike. */
+  private static final double NOISE_SECONDS = 1e-6;
+
+  record Shape(Block block, Extent extent) {}
+
+  private double[] basis = {};
+  private Recent<Shape, PlannedStage> plans = new Recent<>(MOST_PLANS);
+
+  /** Returns the plans that were made for about these times, which are NaN where unknown. */
+  synchronized Recent<Shape, PlannedStage> madeFor(double[] seconds) {
+    if (hasDrifted(seconds)) {
+      basis = seconds;
+      plans = new Recent<>(MOST_PLANS);
+    }
+    return plans;
+  }
+
+  private boolean hasDrifted(double[] seconds) {
+    if (basis.length != seconds.length) {
+      return true;
+    }
+    for (int i = 0; i < seconds.length; i++) {
+      double ratio = (seconds[i] + NOISE_SECONDS) / (basis[i] + NOISE_SECONDS);
+      if (Double.isNaN(seconds[i]) != Double.isNaN(basis[i])
+          || ratio > LARGEST_DRIFT
+          || ratio < 1 / LARGEST_DRIFT) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

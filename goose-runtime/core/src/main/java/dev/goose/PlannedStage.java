@@ -1,0 +1,11 @@
+package dev.goose;
+
+import dev.goose.schedule.Schedule;
+
+/**
+ * A stage's jobs, and what was expected of them.
+ *
+ * @param keys how many combinations of keys it runs over
+ * @param predictedSeconds NaN if some task's time was unknown
+ */
+record PlannedStage(Schedule schedule, int keys, double predictedSeconds) {}

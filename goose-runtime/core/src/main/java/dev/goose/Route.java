@@ -1,0 +1,84 @@
+package dev.goose;
+
+import dev.goose.graph.Needs;
+import dev.goose.program.Agenda;
+import dev.goose.program.Axis;
+import dev.goose.program.Cull;
+import dev.goose.program.Operation;
+import dev.goose.program.Port;
+import dev.goose.program.Program;
+import dev.goose.program.Step;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The pass that answers one request: what it runs, and what it keeps for requests to come. */
+final class Route {
+  /**
+   * What is asked of a run, as sets of ports.
+   *
+   * @param wanted what is to be delivered now
+   * @param expected what has been or may yet be asked for
+   * @param held what earlier passes kept
+   */
+  record Request(BitSet wanted, BitSet expected, BitSet held) {}
+
+  final Request request;
+  final Agenda agenda;
+
+  /** The ports to keep once those wanted are delivered. */
+  final BitSet kept = new BitSet();
+
+  /** Whether it would compute again something that a held value came from, and so might differ. */
+  final boolean mixesVersions;
+
+  /** Each distinct need, and the first step that has it. */
+  final Map<Needs, Step> needs = new LinkedHashMap<>();
+
+  final List<String> taskNames;
+  final PlanCache plans = new PlanCache();
+
+  Route(Program program, Request request) {
+    this.request = request;
+    Cull now = Cull.of(program, request.wanted(), request.held());
+    BitSet atHand = (BitSet) request.held().clone();
+    for (int i = now.steps().nextSetBit(0); i >= 0; i = now.steps().nextSetBit(i + 1)) {
+      Step step = program.steps().get(i);
+      if (isComputed(step)) {
+        for (int write = 0; write < step.writes().size(); write++) {
+          atHand.set(step.writes().get(write).index());
+        }
+      }
+      if (!step.policy().needs().equals(Needs.DEFAULT)) {
+        needs.putIfAbsent(step.policy().needs(), step);
+      }
+    }
+    kept.or(Cull.of(program, request.expected(), atHand).reused());
+    // Keys give the values that are kept their places.
+    program.spaces().stream()
+        .flatMap(space -> space.axes().stream())
+        .map(Axis::keys)
+        .mapToInt(Port::index)
+        .filter(atHand::get)
+        .forEach(kept::set);
+    BitSet retained = (BitSet) kept.clone();
+    retained.or(request.wanted());
+    agenda = new Agenda(program, now.steps(), retained);
+    taskNames = agenda.tasks().stream().map(task -> task.qualifiedName()).toList();
+    mixesVersions = recomputesSourceOf(request.held(), program, now.steps());
+  }
+
+  private static boolean recomputesSourceOf(BitSet held, Program program, BitSet steps) {
+    BitSet sources = Cull.of(program, held, new BitSet()).steps();
+    sources.and(steps);
+    return sources.stream()
+        .mapToObj(program.steps()::get)
+        .anyMatch(step -> step.operation() instanceof Operation.Call);
+  }
+
+  /** Returns whether a step's values are worth keeping, as the scheduler supplies others free. */
+  private static boolean isComputed(Step step) {
+    return step.operation() instanceof Operation.OnWorker || step.gathers();
+  }
+}

@@ -1,0 +1,301 @@
+package dev.goose;
+
+import dev.goose.execute.Pass;
+import dev.goose.execute.RunContext;
+import dev.goose.execute.Tally;
+import dev.goose.flow.Flow;
+import dev.goose.flow.Output;
+import dev.goose.flow.Value;
+import dev.goose.history.Execution;
+import dev.goose.program.Port;
+import dev.goose.program.Program;
+import dev.goose.report.Profile;
+import dev.goose.report.Report;
+import dev.goose.schedule.Handle;
+import dev.goose.schedule.Holdings;
+import dev.goose.schedule.Scheduler;
+import dev.goose.schedule.StorageBudget;
+import dev.goose.schedule.Verdict;
+import dev.goose.storage.Lease;
+import dev.goose.storage.ScratchSpace;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lazy run. It computes an output when asked, and keeps an intermediate exactly as long as an
+ * expected output still needs it.
+ *
+ * <pre>{@code
+ * try (Run<Sales> run = goose.open(flow)) {  // runs nothing
+ *   run.get(SalesGraph.BY_X);                // runs what byX needs; keeps what byY will need
+ *   run.get(SalesGraph.BY_Y);                // runs byY alone; frees the rest
+ * }
+ * }</pre>
+ *
+ * <p>It is thread-safe, and answers requests one at a time.
+ */
+public final class Run<P> implements AutoCloseable {
+  /** Longer than an executor takes to give up on a task, unless that runs on the calling thread. */
+  private static final long CLOSING_SECONDS = 3;
+
+  private final Engine engine;
+  private final Settings settings;
+  private final Flow<P> flow;
+  private final Compiled compiled;
+  private final Program program;
+  private final List<@Nullable Object> constants;
+  private final BitSet expected;
+  private final boolean lazy;
+  private final Ledger ledger;
+  private final ScratchSpace scratch;
+  private final RunContext context;
+  private final ReentrantLock requesting = new ReentrantLock();
+  private final Map<Port, @Nullable Object> delivered = new HashMap<>();
+  private @Nullable Holdings holdings;
+  private volatile @Nullable Verdict current;
+  private volatile boolean cancelled;
+  private boolean closed;
+
+  Run(Engine engine, Flow<P> flow, List<Output<P, ?>> outputs, boolean lazy) {
+    this.engine = engine;
+    this.flow = flow;
+    this.lazy = lazy;
+    settings = engine.settings;
+    List<Value> overridden = new ArrayList<>(flow.overrides().keySet());
+    overridden.sort(Comparator.comparingInt(Value::index));
+    constants = new ArrayList<>(flow.inputs());
+    for (Value value : overridden) {
+      constants.add(flow.overrides().get(value));
+    }
+    compiled = engine.compile(flow.blueprint(), overridden);
+    program = compiled.program;
+    expected =
+        indexes(outputs.isEmpty() ? program.finals() : outputs.stream().map(this::port).toList());
+    ledger = new Ledger(program);
+    scratch = new ScratchSpace(settings.storage(), Engine.WORKER, ledger::now);
+    Listeners listeners = settings.listeners();
+    context =
+        new RunContext(scratch, listeners.isEmpty() ? null : listeners, settings.backOff(), lazy);
+    engine.opened(this);
+  }
+
+  /**
+   * Returns an output, running whatever it needs that is not at hand. One that was not expected is
+   * computed too, from the start if need be, and is not kept. After a failure the run can be asked
+   * again.
+   *
+   * @throws TaskFailedException if a task that it needs fails
+   * @throws CancellationException if the run is cancelled or this thread is interrupted
+   */
+  public <T> T get(Output<P, T> output) {
+    Port port = port(output);
+    return typed(output, compute(indexes(List.of(port))).get(port));
+  }
+
+  /** Returns the graph as text, before and after optimisation, for each pass so far or to come. */
+  public String explain() {
+    List<PassPlanner> passes = ledger.passes();
+    if (passes.isEmpty()) {
+      passes = List.of(new PassPlanner(compiled.route(expected, expected, new BitSet()), settings));
+    }
+    return Explanation.of(passes);
+  }
+
+  /** Returns each task's time, share and calls so far. */
+  public Profile profile() {
+    return ledger.profile();
+  }
+
+  /** Returns what the run has done so far. */
+  public Report report() {
+    return ledger.report(scratch);
+  }
+
+  /** Stops the run for good, from any thread. Running tasks are interrupted, but not waited for. */
+  public void cancel() {
+    cancelled = true;
+    Verdict verdict = current;
+    if (verdict != null) {
+      verdict.end(new Verdict.Cancelled());
+    }
+  }
+
+  /**
+   * Cancels anything running, frees what is kept, closes the resources and deletes scratch files.
+   *
+   * @throws IllegalStateException if a resource fails to close
+   */
+  @Override
+  public void close() {
+    cancel();
+    boolean locked = lockBriefly();
+    try {
+      synchronized (this) {
+        if (!closed) {
+          closed = true;
+          holdings = null;
+          engine.closed(this);
+          Echo.print(this);
+          context.close();
+        }
+      }
+    } finally {
+      if (locked) {
+        requesting.unlock();
+      }
+    }
+  }
+
+  void computeExpected() {
+    compute(expected);
+  }
+
+  <T> T delivered(Output<P, T> output) {
+    Port port = port(output);
+    if (!delivered.containsKey(port)) {
+      throw new IllegalArgumentException("The run was not asked for '" + output + "'");
+    }
+    return typed(output, delivered.get(port));
+  }
+
+  private Map<Port, @Nullable Object> compute(BitSet wanted) {
+    try {
+      requesting.lockInterruptibly();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw cancellation();
+    }
+    try {
+      Holdings kept = holdings();
+      List<Port> ports = wanted.stream().mapToObj(program.ports()::get).toList();
+      if (delivered.keySet().containsAll(ports)) {
+        return new HashMap<>(delivered);
+      }
+      Route route = compiled.route(wanted, expected, kept.held());
+      if (route.mixesVersions) {
+        // It must not meet values that came from an earlier version of what it computes again.
+        Route alone = compiled.route(wanted, new BitSet(), new BitSet());
+        return pass(alone, new Holdings(program), ports, new BitSet());
+      }
+      return pass(route, kept, ports, route.kept);
+    } finally {
+      requesting.unlock();
+    }
+  }
+
+  private synchronized Holdings holdings() {
+    if (closed) {
+      throw new IllegalStateException("This run of " + program.name() + " is closed");
+    }
+    if (holdings == null) {
+      holdings = new Holdings(program);
+    }
+    return holdings;
+  }
+
+  private Map<Port, @Nullable Object> pass(
+      Route route, Holdings values, List<Port> wanted, BitSet keep) {
+    Fitting.check(route, settings.executor().workers());
+    PassPlanner planner = new PassPlanner(route, settings);
+    var budget =
+        new StorageBudget(
+            route.agenda, settings.storage().budget(), scratch::bytes, planner::typicalBytes);
+    var scheduler = new Scheduler(route.agenda, values, planner, budget, planner.overheadSeconds());
+    Pass pass = new Pass(program, scheduler, context, settings.watchers(), planner::typicalSeconds);
+    current = scheduler.verdict();
+    ledger.started(planner);
+    try {
+      if (cancelled) {
+        throw cancellation();
+      }
+      scheduler.start(constants);
+      settings.executor().execute(pass);
+      check(scheduler.verdict().ending());
+      return deliver(values, wanted);
+    } finally {
+      current = null;
+      if (lazy) {
+        values.keepOnly(keep);
+      }
+      record(pass.tallies(), scheduler.verdict());
+    }
+  }
+
+  private void check(Verdict.@Nullable Ending ending) {
+    if (ending instanceof Verdict.TaskFailed failed) {
+      throw new TaskFailedException(failed.failure());
+    } else if (ending instanceof Verdict.Crashed crashed) {
+      throw new GooseException(
+          "The run of " + program.name() + " stopped: " + crashed.cause(), crashed.cause());
+    } else if (!(ending instanceof Verdict.Completed)) {
+      throw cancellation();
+    }
+  }
+
+  private Map<Port, @Nullable Object> deliver(Holdings values, List<Port> wanted) {
+    Map<Port, @Nullable Object> results = new HashMap<>();
+    for (Port port : wanted) {
+      Object handle = values.handle(port);
+      if (handle instanceof Handle.Failed failed) {
+        throw new TaskFailedException(failed.failure());
+      }
+      Lease files = Handle.leaseOf(handle);
+      if (files != null) {
+        scratch.deliver(files);
+      }
+      results.put(port, Handle.valueOf(handle));
+      if (expected.get(port.index())) {
+        delivered.put(port, results.get(port));
+      }
+    }
+    return results;
+  }
+
+  private void record(List<Tally> tallies, Verdict verdict) {
+    ledger.ended(tallies, verdict.tolerated());
+    if (settings.history() != null && !tallies.isEmpty()) {
+      List<Execution> executions = new ArrayList<>();
+      tallies.forEach(tally -> tally.addTo(executions));
+      settings.history().record(executions);
+    }
+    if (!settings.watchers().isEmpty()) {
+      settings.watchers().finished(report());
+    }
+  }
+
+  private boolean lockBriefly() {
+    try {
+      return requesting.tryLock() || requesting.tryLock(CLOSING_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  private CancellationException cancellation() {
+    return new CancellationException("The run of " + program.name() + " was cancelled");
+  }
+
+  private Port port(Output<P, ?> output) {
+    return program.result(flow.blueprint().find(output));
+  }
+
+  @SuppressWarnings({"unchecked", "NullAway"}) // The output's type, which may allow null, says so.
+  private <T> T typed(Output<P, T> output, @Nullable Object value) {
+    return flow.blueprint().find(output).kind() == Value.Kind.EFFECT ? null : (T) value;
+  }
+
+  private static BitSet indexes(List<Port> ports) {
+    BitSet indexes = new BitSet();
+    ports.forEach(port -> indexes.set(port.index()));
+    return indexes;
+  }
+}

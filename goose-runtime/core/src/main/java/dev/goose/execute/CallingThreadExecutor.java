@@ -1,0 +1,114 @@
+package dev.goose.execute;
+
+import dev.goose.plan.Cluster;
+import dev.goose.plan.WorkerSpec;
+import dev.goose.schedule.Capacity;
+import dev.goose.schedule.Job;
+import dev.goose.schedule.Scheduler;
+import dev.goose.schedule.Verdict;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs every task on the thread that asked, so that a debugger sees one stack. Timeouts are off,
+ * since a breakpoint would trip them.
+ */
+public final class CallingThreadExecutor implements Executor {
+  private final WorkerSpec machine;
+
+  /** Runs whatever this machine could hold. */
+  public CallingThreadExecutor(WorkerSpec machine) {
+    this.machine = machine;
+  }
+
+  @Override
+  public Cluster cluster() {
+    return Cluster.local(1, Overhead.FIRST_GUESS_SECONDS);
+  }
+
+  @Override
+  public List<WorkerSpec> workers() {
+    return List.of(machine);
+  }
+
+  @Override
+  public void execute(Pass pass) {
+    new Loop(pass, new Capacity(machine)).run();
+  }
+
+  @Override
+  public void close() {}
+
+  private static final class Loop implements Host {
+    private final Pass pass;
+    private final Scheduler scheduler;
+    private final Capacity capacity;
+    private boolean interrupted;
+
+    Loop(Pass pass, Capacity capacity) {
+      this.pass = pass;
+      this.scheduler = pass.scheduler;
+      this.capacity = capacity;
+    }
+
+    void run() {
+      JobRunner runner = pass.newRunner(this);
+      long reported = System.nanoTime();
+      try {
+        while (!pass.verdict.isReached()) {
+          runBatch(runner);
+          if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - reported) >= Pass.PROGRESS_MILLIS) {
+            pass.reportProgress();
+            reported = System.nanoTime();
+          }
+        }
+      } catch (InterruptedException e) {
+        interrupted();
+      } finally {
+        scheduler.abandon();
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
+      }
+    }
+
+    private void runBatch(JobRunner runner) throws InterruptedException {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      List<Job> batch = scheduler.next(capacity);
+      if (batch.isEmpty()) {
+        long pause = TimeUnit.NANOSECONDS.toMillis(scheduler.nanosUntilRetry()) + 1;
+        pass.verdict.await(Math.min(pause, Pass.PROGRESS_MILLIS));
+      } else {
+        capacity.takeCore();
+        runner.run(batch, scheduler.batchNanos());
+        capacity.returnCore();
+        batch.forEach(scheduler::handBack);
+      }
+    }
+
+    @Override
+    public boolean acquire(Job job) {
+      return scheduler.acquire(job, capacity);
+    }
+
+    @Override
+    public void release(Job job, double bytesWritten) {
+      scheduler.release(job, bytesWritten);
+    }
+
+    @Override
+    public @Nullable Object within(Duration timeout, Attempt attempt) throws Throwable {
+      return attempt.run();
+    }
+
+    @Override
+    public void interrupted() {
+      interrupted = true;
+      pass.verdict.end(new Verdict.Cancelled());
+    }
+  }
+}

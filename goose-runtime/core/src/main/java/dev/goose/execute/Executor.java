@@ -1,0 +1,23 @@
+package dev.goose.execute;
+
+import dev.goose.plan.Cluster;
+import dev.goose.plan.WorkerSpec;
+import java.util.List;
+
+/** Carries jobs from a scheduler to job runners. It serves any number of passes at once. */
+public interface Executor extends AutoCloseable {
+  /** Returns what to plan for, with the overhead as measured so far. */
+  Cluster cluster();
+
+  /** Returns what each kind of worker can hold. */
+  List<WorkerSpec> workers();
+
+  /**
+   * Runs a started pass until its verdict is reached. An interrupt cancels it, and stays set. It
+   * returns promptly even if tasks that it no longer needs go on running.
+   */
+  void execute(Pass pass);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,74 @@
+package dev.goose.execute;
+
+import dev.goose.flow.Body;
+import dev.goose.program.Step;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The resources that a worker has made for a run: one for each method and list of inputs. */
+final class Resources {
+  /** How to make a resource. It travels in place of one, and says which step described it. */
+  record Recipe(Body body, Step step, Invocation inputs) {}
+
+  private record Key(Body body, List<@Nullable Object> inputs) {}
+
+  private record Open(String name, AutoCloseable resource) {}
+
+  private static final class Made {
+    boolean present;
+    @Nullable Object value;
+  }
+
+  private final Map<Key, Made> made = new ConcurrentHashMap<>();
+  private final Deque<Open> open = new ArrayDeque<>();
+  private boolean closed;
+
+  /** Returns a resource, making it if no earlier call succeeded in that. */
+  @Nullable Object get(Recipe recipe) throws Throwable {
+    Made entry =
+        made.computeIfAbsent(new Key(recipe.body(), recipe.inputs().values()), key -> new Made());
+    synchronized (entry) {
+      if (!entry.present) {
+        entry.value = recipe.body().run(recipe.inputs());
+        entry.present = true;
+        if (entry.value instanceof AutoCloseable closeable && !keep(recipe, closeable)) {
+          closeable.close(); // The run ended while it was being made.
+        }
+      }
+      return entry.value;
+    }
+  }
+
+  /** Closes every resource, last first, and then reports any that failed to. */
+  synchronized void close() {
+    closed = true;
+    IllegalStateException failure = null;
+    for (Open next = open.poll(); next != null; next = open.poll()) {
+      try {
+        next.resource().close();
+      } catch (Exception e) {
+        if (failure == null) {
+          failure =
+              new IllegalStateException("Resource '" + next.name() + "' failed to close: " + e, e);
+        } else {
+          failure.addSuppressed(e);
+        }
+      }
+    }
+    made.clear();
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  private synchronized boolean keep(Recipe recipe, AutoCloseable resource) {
+    if (!closed) {
+      open.push(new Open(recipe.step().name(), resource));
+    }
+    return !closed;
+  }
+}

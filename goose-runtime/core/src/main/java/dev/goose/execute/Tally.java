@@ -1,0 +1,131 @@
+package dev.goose.execute;
+
+import dev.goose.cost.Call;
+import dev.goose.history.Execution;
+import dev.goose.program.Task;
+import dev.goose.storage.Sizes;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one task's attempts cost on one thread. Counts are exact. So that measuring stays a small
+ * part of the work, a task that is always tiny is timed now and then, and only a sample of calls,
+ * which grows with the time that they take, is measured in detail.
+ */
+public final class Tally {
+  private static final long TINY_NANOS = 2_000;
+  private static final int TINY_STREAK = 16;
+  private static final int TIME_ONE_IN = 32;
+  private static final long WORTH_DETAIL_NANOS = 100_000;
+  private static final int FIRST_SAMPLES = 32;
+  private static final long NANOS_FOR_EACH_FURTHER_SAMPLE = 10_000_000;
+  private static final int MOST_SAMPLES = 500;
+
+  private final Task task;
+  private final List<Execution> samples = new ArrayList<>(0);
+  private final boolean knownBrief;
+  private long successes;
+  private long nanos;
+  private long sampledNanos;
+  private long unsampledGpuNanos;
+  private long failures;
+  private long failedNanos;
+  private int tinyStreak;
+  private int untimedLeft;
+  private long latestNanos;
+
+  /** Starts a tally of a task whose calls have typically taken this long, or NaN. */
+  Tally(Task task, double typicalSeconds) {
+    this.task = task;
+    knownBrief = typicalSeconds * 1e9 < WORTH_DETAIL_NANOS;
+  }
+
+  /** Returns the task. */
+  public Task task() {
+    return task;
+  }
+
+  /** Returns the number of attempts, failed ones included. */
+  public long calls() {
+    return successes + failures;
+  }
+
+  /** Returns the time of all attempts. */
+  public double seconds() {
+    return (nanos + failedNanos) / 1e9;
+  }
+
+  /** Adds what history should keep: the samples, and a row each for the rest and the failures. */
+  public void addTo(List<Execution> executions) {
+    executions.addAll(samples);
+    long rest = successes - samples.size();
+    if (rest > 0) {
+      executions.add(
+          summary(rest, nanos - sampledNanos)
+              .gpuSeconds(unsampledGpuNanos > 0 ? unsampledGpuNanos / 1e9 / rest : Double.NaN)
+              .build());
+    }
+    if (failures > 0) {
+      executions.add(summary(failures, failedNanos).failed().build());
+    }
+  }
+
+  Stopwatch nextStopwatch() {
+    if (untimedLeft > 0) {
+      untimedLeft--;
+      return Stopwatch.NONE;
+    }
+    return wantsSample() ? new Stopwatch.Detailed() : new Stopwatch.Wall();
+  }
+
+  void succeeded(Stopwatch watch, Invocation in, @Nullable Object result) {
+    successes++;
+    if (watch instanceof Stopwatch.Wall wall) {
+      latestNanos = wall.nanos();
+      tinyStreak = latestNanos < TINY_NANOS ? Math.min(tinyStreak + 1, TINY_STREAK) : 0;
+      untimedLeft = tinyStreak == TINY_STREAK ? TIME_ONE_IN - 1 : 0;
+    }
+    nanos += latestNanos;
+    if (watch instanceof Stopwatch.Detailed detailed) {
+      sample(detailed, in, result);
+    } else {
+      unsampledGpuNanos += in.gpuNanos();
+    }
+  }
+
+  void failed(Stopwatch watch) {
+    failures++;
+    failedNanos += watch instanceof Stopwatch.Wall wall ? wall.nanos() : latestNanos;
+  }
+
+  private boolean wantsSample() {
+    if (successes == 0) {
+      return !knownBrief;
+    }
+    long allowed = Math.min(MOST_SAMPLES, FIRST_SAMPLES + nanos / NANOS_FOR_EACH_FURTHER_SAMPLE);
+    return nanos >= successes * WORTH_DETAIL_NANOS && samples.size() < allowed;
+  }
+
+  private void sample(Stopwatch.Detailed watch, Invocation in, @Nullable Object result) {
+    sampledNanos += latestNanos;
+    double inputBytes = 0;
+    for (int i = 0; i < in.size(); i++) {
+      inputBytes += Features.isSized(in.step, i) ? Sizes.of(in.get(i)) : 0;
+    }
+    samples.add(
+        Execution.builder(Features.of(task, in.step, in.keys(), inputBytes, in::get))
+            .seconds(latestNanos / 1e9)
+            .cpuSeconds(watch.cpuSeconds())
+            .allocatedBytes(watch.allocatedBytes())
+            .outputBytes(Sizes.of(result))
+            .gpuSeconds(in.gpuNanos() > 0 ? in.gpuNanos() / 1e9 : Double.NaN)
+            .build());
+  }
+
+  private Execution.Builder summary(long count, long totalNanos) {
+    return Execution.builder(Call.of(task.qualifiedName()))
+        .count(count)
+        .seconds(totalNanos / 1e9 / count);
+  }
+}

@@ -1,0 +1,173 @@
+package dev.goose.program;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What one pass over a program does: which steps, in which blocks, and what it leaves behind. */
+public final class Agenda {
+  /**
+   * What a pass does in one space.
+   *
+   * @param supplied the constants and keys, which the scheduler supplies itself
+   * @param gathers the steps of the parent space that gather from this one
+   * @param imports the ports outside this space that it, or a space inside it, reads
+   * @param children the spaces directly inside this one that have work
+   */
+  public record Work(
+      Map<Integer, Block> blocksByWave,
+      List<Step> supplied,
+      List<Step> gathers,
+      Set<Port> imports,
+      Set<Space> children) {
+    Work() {
+      this(
+          new TreeMap<>(),
+          new ArrayList<>(),
+          new ArrayList<>(),
+          new LinkedHashSet<>(),
+          new LinkedHashSet<>());
+    }
+  }
+
+  private final Program program;
+  private final BitSet retained;
+  private final List<Step> steps = new ArrayList<>();
+  private final List<Work> work = new ArrayList<>();
+  private final List<Block> blocks = new ArrayList<>();
+  private final Set<Task> tasks = new LinkedHashSet<>();
+  private final int[] waves;
+  private final BitSet shared = new BitSet();
+  private final BitSet critical = new BitSet();
+
+  /**
+   * Lays out a pass.
+   *
+   * @param needed the steps to do, by index
+   * @param retained the ports whose values outlive the pass, by index
+   */
+  public Agenda(Program program, BitSet needed, BitSet retained) {
+    this.program = program;
+    this.retained = retained;
+    waves = new int[program.steps().size()];
+    program.spaces().forEach(space -> work.add(new Work()));
+    for (int i = needed.nextSetBit(0); i >= 0; i = needed.nextSetBit(i + 1)) {
+      add(program.steps().get(i));
+    }
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      traceBack(steps.get(i));
+    }
+    work.forEach(each -> blocks.addAll(each.blocksByWave().values()));
+    blocks.sort(Comparator.comparingInt(Block::wave));
+    blocks.forEach(block -> tasks.addAll(block.callsByTask().keySet()));
+  }
+
+  /** Returns the program that this is a pass over. */
+  public Program program() {
+    return program;
+  }
+
+  /** Returns the steps to do, in order. */
+  public List<Step> steps() {
+    return steps;
+  }
+
+  /** Returns the user's tasks that those steps call. */
+  public Set<Task> tasks() {
+    return tasks;
+  }
+
+  /** Returns every block, by wave. */
+  public List<Block> blocks() {
+    return blocks;
+  }
+
+  /** Returns what there is to do in a space. */
+  public Work in(Space space) {
+    return work.get(space.index());
+  }
+
+  /** Returns whether a port's values outlive the pass. */
+  public boolean retains(Port port) {
+    return retained.get(port.index());
+  }
+
+  /** Returns whether a port's values are wanted outside the block that writes them. */
+  public boolean escapes(Port port) {
+    return retains(port) || shared.get(port.index());
+  }
+
+  /** Returns whether a failure of a step reaches only readers that take outcomes. */
+  public boolean tolerates(Step step) {
+    return !critical.get(step.index());
+  }
+
+  private void add(Step step) {
+    steps.add(step);
+    waves[step.index()] = wave(step);
+    Work here = in(step.space());
+    if (step.operation() instanceof Operation.OnWorker) {
+      int wave = waves[step.index()];
+      Block block = here.blocksByWave().get(wave);
+      if (block == null) {
+        block = new Block(step.space(), wave);
+        here.blocksByWave().put(wave, block);
+      }
+      block.add(step);
+    } else if (step.gathers()) {
+      Space source = step.reads().get(0).space();
+      in(source).gathers().add(step);
+      enter(source);
+    } else {
+      here.supplied().add(step);
+    }
+
+    enter(step.space());
+  }
+
+  private void enter(Space space) {
+    for (Space inner = space; !inner.isRoot(); inner = inner.parent()) {
+      in(inner.parent()).children().add(inner);
+    }
+  }
+
+  private int wave(Step step) {
+    int wave = 0;
+    for (Axis axis : step.order()) {
+      wave = Math.max(wave, waves[axis.keys().step().index()] + 1);
+    }
+    for (Port port : step.reads()) {
+      boolean crosses = step.gathers() || !port.space().equals(step.space());
+      wave = Math.max(wave, waves[port.step().index()] + (crosses ? 1 : 0));
+    }
+    return wave;
+  }
+
+  /** Tells the producers of what a step reads how far their values and failures go. */
+  private void traceBack(Step step) {
+    if (step.space().isRoot()) {
+      critical.set(step.index());
+    }
+    boolean fatal = critical.get(step.index());
+    boolean absorbs = step.operation() instanceof Operation.Gather gather && gather.outcomes();
+    for (int i = 0; i < step.reads().size(); i++) {
+      Port port = step.reads().get(i);
+      int producer = port.step().index();
+      if (fatal && !(absorbs && i == 0)) {
+        critical.set(producer);
+      }
+      if (waves[producer] != waves[step.index()] || !port.space().equals(step.space())) {
+        shared.set(port.index());
+        for (Space space = step.space(); !space.encloses(port.space()); space = space.parent()) {
+          in(space).imports().add(port);
+          enter(port.space());
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package dev.goose.program;
+
+import dev.goose.flow.Body;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Numbers a program's steps, ports and spaces, and makes each of GOOSE's own steps only once. */
+final class Assembler {
+  /** A space, and the order in which users see all the axes of a step that lies in it. */
+  record Place(Space space, List<Axis> order) {
+    static Place of(Port port) {
+      return new Place(port.space(), port.step().order());
+    }
+  }
+
+  private record Derivation(String how, Port source, Space space) {}
+
+  final List<Step> steps = new ArrayList<>();
+  final List<Port> ports = new ArrayList<>();
+  final List<Space> spaces = new ArrayList<>(List.of(new Space(0, null, List.of())));
+  final List<Task> tasks = new ArrayList<>();
+  final Place root = new Place(spaces.get(0), List.of());
+
+  private final Map<String, Map<String, Task>> tasksByPipeline = new HashMap<>();
+  private final Map<List<Axis>, Space> spacesByAxes = new HashMap<>();
+  private final Map<Derivation, Port> derived = new HashMap<>();
+
+  Task task(String pipeline, String name) {
+    Map<String, Task> known = tasksByPipeline.computeIfAbsent(pipeline, unused -> new HashMap<>());
+    Task task = known.get(name);
+    if (task == null) {
+      task = new Task(tasks.size(), name, pipeline + "." + name);
+      tasks.add(task);
+      known.put(name, task);
+    }
+    return task;
+  }
+
+  /** Returns the place of a step that is mapped over some axes inside an outer place. */
+  Place within(Place outer, List<Axis> axes) {
+    if (axes.isEmpty()) {
+      return outer;
+    }
+    List<Axis> canonical = new ArrayList<>(axes);
+    canonical.sort(Comparator.comparingInt(axis -> axis.keys().index()));
+    Space space = spacesByAxes.get(canonical);
+    if (space == null) {
+      space = new Space(spaces.size(), outer.space(), List.copyOf(canonical));
+      spaces.add(space);
+      spacesByAxes.put(canonical, space);
+      outer.space().children.add(space);
+    }
+    List<Axis> order = new ArrayList<>(outer.order());
+    order.addAll(axes);
+    return new Place(space, List.copyOf(order));
+  }
+
+  /** Adds a step with one output, and returns that. */
+  Port add(String name, Operation operation, Place place, List<Port> reads) {
+    return add(name, operation, Step.Shape.MAP, place, reads, List.of()).get(0);
+  }
+
+  /** Adds a step, and returns its result and then its parts. */
+  List<Port> add(
+      String name,
+      Operation operation,
+      Step.Shape shape,
+      Place place,
+      List<Port> reads,
+      List<String> parts) {
+    Step step = new Step(steps.size(), name, operation, shape, place.space(), place.order(), reads);
+    steps.add(step);
+    Port[] writes = new Port[1 + parts.size()];
+    for (int i = 0; i < writes.length; i++) {
+      writes[i] = new Port(ports.size(), i == 0 ? name : parts.get(i - 1), step);
+      ports.add(writes[i]);
+      place.space().ports.add(writes[i]);
+    }
+    step.writes = List.of(writes);
+    return step.writes;
+  }
+
+  Port glue(String name, Body body, Place place, List<Port> reads) {
+    return add(name, new Operation.Glue(body, List.of()), place, reads);
+  }
+
+  Axis axis(String name, Port collection, Place outer) {
+    Operation take = new Operation.TakeKeys(name);
+    return new Axis(name, once("keys", name, collection, take, outer, List.of(collection)));
+  }
+
+  Port key(Axis axis) {
+    Place place = within(Place.of(axis.keys()), List.of(axis));
+    return once("key", axis.name(), axis.keys(), new Operation.Key(), place, List.of());
+  }
+
+  Port mapValue(Axis axis, Port map) {
+    Port key = key(axis);
+    Body get = in -> in.<Map<?, ?>>get(0).get(in.get(1));
+    Operation glue = new Operation.Glue(get, List.of());
+    return once("value", axis.name(), map, glue, Place.of(key), List.of(map, key));
+  }
+
+  /** Returns a port that is written when another is, but keeps nothing of it alive. */
+  Port done(Port port) {
+    Operation glue = new Operation.Glue(in -> null, List.of());
+    return once("done", port.name(), port, glue, Place.of(port), List.of(port));
+  }
+
+  /** Returns a port in the parent space that has a map of a port's values, by the given axes. */
+  Port gather(Port port, List<Axis> axes, boolean outcomes, Place outer) {
+    String how = outcomes ? "outcomes" : "all";
+    return once(how, port.name(), port, new Operation.Gather(outcomes), outer, reads(port, axes));
+  }
+
+  /** Adds the steps that fold a port's values by the given axes, and returns their result. */
+  Port fold(
+      String name,
+      Operation.Call call,
+      Port leaves,
+      List<Axis> axes,
+      Place outer,
+      List<Port> after) {
+    Place place = within(outer, axes);
+    List<Port> reads = new ArrayList<>(List.of(leaves));
+    reads.addAll(after);
+    Port branches = add(name, call, Step.Shape.BRANCH, place, reads, List.of()).get(0);
+    reads = new ArrayList<>(List.of(leaves, branches));
+    reads.addAll(after);
+    Operation pass = new Operation.Glue(in -> in.get(0), List.of());
+    Port top = add("root(" + name + ")", pass, Step.Shape.ROOT, place, reads, List.of()).get(0);
+    return add(name, new Operation.Folded(), outer, reads(top, axes));
+  }
+
+  private static List<Port> reads(Port gathered, List<Axis> axes) {
+    List<Port> reads = new ArrayList<>(List.of(gathered));
+    axes.forEach(axis -> reads.add(axis.keys()));
+    return List.copyOf(reads);
+  }
+
+  private Port once(
+      String how, String of, Port source, Operation operation, Place place, List<Port> reads) {
+    return derived.computeIfAbsent(
+        new Derivation(how, source, place.space()),
+        unused -> add(how + "(" + of + ")", operation, place, reads));
+  }
+}

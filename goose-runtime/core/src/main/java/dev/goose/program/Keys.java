@@ -1,0 +1,60 @@
+package dev.goose.program;
+
+import dev.goose.annotations.DataFile;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of an axis: distinct, in the collection's order, and quick to find. */
+public final class Keys {
+  private final @Nullable Object[] keys;
+  private final Map<@Nullable Object, Integer> positions;
+
+  private Keys(String name, Collection<?> collection) {
+    keys = collection.toArray();
+    positions = new HashMap<>((int) (keys.length / 0.75) + 1);
+    for (int i = 0; i < keys.length; i++) {
+      Object key = keys[i];
+      if (key instanceof DataFile || (key != null && key.getClass().isArray())) {
+        throw new IllegalArgumentException(
+            "'%s' holds an array or a file, but keys need value equality".formatted(name));
+      }
+      if (positions.put(key, i) != null) {
+        throw new IllegalArgumentException(
+            "'%s' repeats the key '%s', but keys must be distinct".formatted(name, key));
+      }
+    }
+  }
+
+  /**
+   * Returns a collection's elements or a map's keys.
+   *
+   * @throws IllegalArgumentException naming the source and the fault, if they cannot be keys
+   */
+  public static Keys of(String name, @Nullable Object source) {
+    if (source instanceof Collection<?> collection) {
+      return new Keys(name, collection);
+    } else if (source instanceof Map<?, ?> map) {
+      return new Keys(name, map.keySet());
+    }
+    String found = source == null ? "null" : "a " + source.getClass().getName();
+    throw new IllegalArgumentException(
+        "'%s' is %s, but a fan-out needs a collection or a map".formatted(name, found));
+  }
+
+  /** Returns how many keys there are. */
+  public int size() {
+    return keys.length;
+  }
+
+  /** Returns the key at a position. */
+  public @Nullable Object get(int position) {
+    return keys[position];
+  }
+
+  /** Returns a key's position, or -1 if it is not one of these. */
+  public int positionOf(@Nullable Object key) {
+    return positions.getOrDefault(key, -1);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.goose.program;
+
+import dev.goose.flow.Body;
+import dev.goose.flow.Policy;
+import java.util.List;
+
+/** What a {@link Step} does. */
+public sealed interface Operation {
+  /** An operation that is part of a job, and so runs on a worker. */
+  sealed interface OnWorker extends Operation {}
+
+  /**
+   * Calls the user's code.
+   *
+   * @param arguments how many of the step's reads the code takes; it only waits for the rest
+   * @param parts the accessors that take each further output from the result
+   * @param effect whether it must never run again once it has finished
+   */
+  record Call(
+      Task task,
+      Body body,
+      int arguments,
+      List<Body> parts,
+      Policy policy,
+      boolean effect,
+      boolean takesResources)
+      implements OnWorker {}
+
+  /** Runs code of GOOSE's own, which is too brief to be worth timing. */
+  record Glue(Body body, List<Body> parts) implements OnWorker {}
+
+  /** Takes a collection's {@link Keys}. A fault in them ends the run, whoever reads them. */
+  record TakeKeys(String collection) implements OnWorker {}
+
+  /** Pairs a resource's code with its arguments, so that each worker can make its own. */
+  record Describe(Body body) implements OnWorker {}
+
+  /** Supplies one of the flow's inputs or overrides. */
+  record Constant(int position) implements Operation {}
+
+  /** Supplies each cell's key. */
+  record Key() implements Operation {}
+
+  /** Bundles every cell of the first port read. The others are the keys of its axes, in order. */
+  record Gather(boolean outcomes) implements Operation {}
+
+  /** Lifts the result of a fold from the first cell of its space. It reads as a gather does. */
+  record Folded() implements Operation {}
+}

@@ -1,0 +1,10 @@
+package dev.goose.program;
+
+/**
+ * A piece of the user's code. Steps that share one are profiled, limited and remembered together.
+ *
+ * @param index the position among the program's tasks
+ * @param name what users call it, such as {@code close}
+ * @param qualifiedName what history calls it, such as {@code com.acme.Momentum.close}
+ */
+public record Task(int index, String name, String qualifiedName) {}

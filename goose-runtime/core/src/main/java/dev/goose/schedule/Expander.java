@@ -1,0 +1,135 @@
+package dev.goose.schedule;
+
+import dev.goose.program.Agenda;
+import dev.goose.program.Axis;
+import dev.goose.program.Block;
+import dev.goose.program.Operation;
+import dev.goose.program.Port;
+import dev.goose.program.Space;
+import dev.goose.program.Step;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts each grid to work when its keys arrive. Until then nobody knows how many readers it brings,
+ * so it has one hold on everything that it will read, given up once the real readers have theirs.
+ */
+final class Expander {
+  private final Agenda agenda;
+  private final List<@Nullable Object> constants;
+  private final Slots slots;
+  private final Verdict verdict;
+  private final BiConsumer<Block, Grid> starter;
+
+  Expander(
+      Agenda agenda,
+      List<@Nullable Object> constants,
+      Slots slots,
+      Verdict verdict,
+      BiConsumer<Block, Grid> starter) {
+    this.agenda = agenda;
+    this.constants = constants;
+    this.slots = slots;
+    this.verdict = verdict;
+    this.starter = starter;
+  }
+
+  void activate(Grid grid) {
+    grid.pass = this;
+    Agenda.Work work = agenda.in(grid.space);
+    work.supplied().forEach(step -> supply(step, grid));
+    if (grid.extent.cells() > 0) {
+      work.blocksByWave().values().forEach(block -> starter.accept(block, grid));
+    }
+    work.gathers().forEach(step -> new Gathering(step, grid, slots, verdict).start());
+    if (!grid.space.isRoot()) {
+      holdForProducts(grid);
+    }
+    for (Space inner : work.children()) {
+      for (int cell = 0; cell < grid.extent.cells(); cell++) {
+        new Expansion(grid, cell, inner).start();
+      }
+    }
+  }
+
+  private void supply(Step step, Grid grid) {
+    Port port = step.writes().get(0);
+    for (int cell = 0; cell < grid.extent.cells(); cell++) {
+      Object value =
+          step.operation() instanceof Operation.Constant constant
+              ? constants.get(constant.position())
+              : grid.keys(grid.space.axes().get(0)).get(cell);
+      grid.handles[grid.slot(port, cell)] = Handle.of(value);
+    }
+  }
+
+  /** Holds what the cross products over this grid's axes will read from it. */
+  private void holdForProducts(Grid grid) {
+    for (Space product : agenda.in(grid.space.parent()).children()) {
+      for (Port port : agenda.in(product).imports()) {
+        for (int cell = 0; port.space().equals(grid.space) && cell < grid.extent.cells(); cell++) {
+          slots.hold(grid, grid.slot(port, cell));
+        }
+      }
+    }
+  }
+
+  /** Returns a cell's child at work, and before it the factors that it reads if it is a product. */
+  private Grid open(Grid parent, int cell, Space space) {
+    Grid grid = parent.expand(cell, space);
+    if (grid.pass != this) {
+      for (Port port : agenda.in(space).imports()) {
+        if (port.space().isLevelWith(space)) {
+          open(parent, cell, port.space());
+        }
+      }
+      activate(grid);
+    }
+    return grid;
+  }
+
+  /** Waits for the keys of one cell's child. */
+  private final class Expansion extends Reader {
+    private final Grid parent;
+    private final int cell;
+    private final Space space;
+
+    Expansion(Grid parent, int cell, Space space) {
+      this.parent = parent;
+      this.cell = cell;
+      this.space = space;
+    }
+
+    void start() {
+      for (Axis axis : space.axes()) {
+        slots.await(parent, parent.slot(axis.keys(), cell), this);
+      }
+      for (Port port : agenda.in(space).imports()) {
+        if (!port.space().isLevelWith(space)) {
+          Grid holder = parent.holderOf(port.space());
+          slots.hold(holder, holder.slot(port, parent.cellIn(port.space(), cell)));
+        }
+      }
+      slots.countDown(this);
+    }
+
+    @Override
+    void ready() {
+      open(parent, cell, space);
+      for (Axis axis : space.axes()) {
+        slots.release(parent, axis.keys(), cell);
+      }
+      for (Port port : agenda.in(space).imports()) {
+        if (port.space().isLevelWith(space)) {
+          Grid factor = parent.expand(cell, port.space());
+          for (int own = 0; own < factor.extent.cells(); own++) {
+            slots.release(factor, port, own);
+          }
+        } else {
+          slots.release(parent.holderOf(port.space()), port, parent.cellIn(port.space(), cell));
+        }
+      }
+    }
+  }
+}

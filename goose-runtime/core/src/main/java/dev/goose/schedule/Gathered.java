@@ -1,0 +1,64 @@
+package dev.goose.schedule;
+
+import dev.goose.annotations.Outcome;
+import dev.goose.program.Keys;
+import dev.goose.storage.Lease;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The handles of a mapped step, which a reader sees as a map, nested for a cross product. */
+final class Gathered extends Handle {
+  private final List<Keys> axes;
+  private final Object[] handles;
+  private final boolean outcomes;
+  private final @Nullable Lease lease;
+
+  /** Bundles handles that are in key order, with the last axis varying fastest. */
+  Gathered(List<Keys> axes, Object[] handles, boolean outcomes) {
+    this.axes = axes;
+    this.handles = handles;
+    this.outcomes = outcomes;
+    List<Lease> leases = new ArrayList<>();
+    for (Object handle : handles) {
+      Lease own = leaseOf(handle);
+      if (own != null) {
+        leases.add(own);
+      }
+    }
+    lease = leases.isEmpty() ? null : Lease.over(leases);
+  }
+
+  @Override
+  protected Object value() {
+    return map(0, 0);
+  }
+
+  @Override
+  protected @Nullable Lease lease() {
+    return lease;
+  }
+
+  /** Returns the map for one axis, given the position of the outer keys in their product. */
+  private KeyedMap map(int depth, int outer) {
+    Keys keys = axes.get(depth);
+    // Each map has its own values, so that keeping an inner one does not keep them all.
+    @Nullable Object[] values = new Object[keys.size()];
+    for (int i = 0; i < values.length; i++) {
+      int position = outer * values.length + i;
+      values[i] = depth + 1 < axes.size() ? map(depth + 1, position) : entry(handles[position]);
+    }
+    return new KeyedMap(keys, Collections.unmodifiableList(Arrays.asList(values)));
+  }
+
+  private @Nullable Object entry(Object handle) {
+    if (!outcomes) {
+      return valueOf(handle);
+    }
+    return handle instanceof Failed failed
+        ? failed.failure()
+        : new Outcome.Success<>(valueOf(handle));
+  }
+}

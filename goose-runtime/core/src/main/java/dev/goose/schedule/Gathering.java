@@ -1,0 +1,87 @@
+package dev.goose.schedule;
+
+import dev.goose.annotations.Outcome;
+import dev.goose.program.Axis;
+import dev.goose.program.Keys;
+import dev.goose.program.Operation;
+import dev.goose.program.Port;
+import dev.goose.program.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.function.IntUnaryOperator;
+
+/** Brings a port's values out of a grid, into the cell of its parent that the grid belongs to. */
+final class Gathering extends Reader {
+  private final Step step;
+  private final Port source;
+  private final Grid grid;
+  private final Slots slots;
+  private final Verdict verdict;
+
+  Gathering(Step step, Grid grid, Slots slots, Verdict verdict) {
+    this.step = step;
+    this.source = step.reads().get(0);
+    this.grid = grid;
+    this.slots = slots;
+    this.verdict = verdict;
+  }
+
+  void start() {
+    int cells = grid.extent.cells();
+    int awaited = step.operation() instanceof Operation.Folded ? Math.min(1, cells) : cells;
+    for (int cell = 0; cell < awaited; cell++) {
+      slots.await(grid, grid.slot(source, cell), this);
+    }
+    slots.countDown(this);
+  }
+
+  @Override
+  void ready() {
+    Object handle;
+    if (grid.failure != null) {
+      handle = grid.failure;
+    } else if (step.operation() instanceof Operation.Gather gather) {
+      handle = gathered(gather.outcomes());
+    } else {
+      handle = folded();
+    }
+    slots.write(grid.parent(), step.writes().get(0), grid.parentCell(), handle);
+  }
+
+  private Object gathered(boolean outcomes) {
+    List<Axis> order = order();
+    List<Keys> keys = new ArrayList<>();
+    order.forEach(axis -> keys.add(grid.keys(axis)));
+    IntUnaryOperator cellAt = grid.extent.inOrder(order);
+    Object[] handles = new Object[grid.extent.cells()];
+    Object failed = null;
+    for (int position = 0; position < handles.length; position++) {
+      handles[position] = slots.take(grid, source, cellAt.applyAsInt(position));
+      if (failed == null && !outcomes && handles[position] instanceof Handle.Failed) {
+        failed = handles[position];
+      }
+    }
+    Object handle = failed != null ? failed : new Gathered(keys, handles, outcomes);
+    for (Object taken : handles) {
+      Handle.release(taken);
+    }
+    return handle;
+  }
+
+  private Object folded() {
+    if (grid.extent.cells() > 0) {
+      return slots.take(grid, source, 0);
+    }
+    List<String> axes = order().stream().map(Axis::name).toList();
+    var cause = new NoSuchElementException("There are no keys in " + axes + " to reduce");
+    List<Object> keys = grid.parent().keysOf(step, grid.parentCell());
+    return verdict.fail(step, new Outcome.Failure<>(step.name(), keys, cause));
+  }
+
+  private List<Axis> order() {
+    List<Axis> order = new ArrayList<>(grid.space.axes());
+    order.sort((a, b) -> step.reads().lastIndexOf(a.keys()) - step.reads().lastIndexOf(b.keys()));
+    return order;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.goose.schedule;
+
+import dev.goose.program.Axis;
+import dev.goose.program.Port;
+import dev.goose.program.Program;
+import dev.goose.program.Space;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+
+/** The values that a run keeps from one pass to the next. */
+public final class Holdings {
+  private final Grid root;
+  private BitSet held = new BitSet();
+
+  /** Starts with nothing. */
+  public Holdings(Program program) {
+    root = Grid.root(program.root());
+  }
+
+  /** Returns the ports that have a value for every key, by index. Do not change it. */
+  public BitSet held() {
+    return held;
+  }
+
+  /** Returns the handle in a port of the root space that the last pass retained. */
+  public Object handle(Port port) {
+    return Objects.requireNonNull(root.handles[root.slot(port, 0)]);
+  }
+
+  /** Keeps those of some ports that are complete and frees the rest, however the pass ended. */
+  public void keepOnly(BitSet wanted) {
+    held = (BitSet) wanted.clone();
+    strikeIncomplete(root);
+    clear(root);
+  }
+
+  Grid root() {
+    return root;
+  }
+
+  private void strikeIncomplete(Grid grid) {
+    for (int slot = 0; slot < grid.handles.length; slot++) {
+      if (grid.handles[slot] == null) {
+        held.clear(grid.portAt(slot).index());
+      }
+    }
+    for (Space inner : grid.space.children()) {
+      boolean whole = hasKeys(inner);
+      for (int cell = 0; whole && cell < grid.extent.cells(); cell++) {
+        Grid child = grid.child(cell, inner);
+        whole = child != null;
+        if (child != null) {
+          strikeIncomplete(child);
+        }
+      }
+      if (!whole) {
+        strike(inner);
+      }
+    }
+  }
+
+  private void strike(Space space) {
+    space.ports().forEach(port -> held.clear(port.index()));
+    space.children().forEach(this::strike);
+  }
+
+  private void clear(Grid grid) {
+    Arrays.fill(grid.readers, 0);
+    Arrays.fill(grid.waiters, null);
+    grid.pass = null;
+    for (int slot = 0; slot < grid.handles.length; slot++) {
+      if (grid.handles[slot] != null && !held.get(grid.portAt(slot).index())) {
+        grid.clear(slot);
+      }
+    }
+    for (Space inner : grid.space.children()) {
+      if (!hasKeys(inner)) {
+        strike(inner);
+      }
+      for (int cell = 0; cell < grid.extent.cells(); cell++) {
+        Grid child = grid.child(cell, inner);
+        if (child != null) {
+          clear(child);
+          if (!hasKeys(inner)) {
+            grid.dropChild(cell, inner);
+          }
+        }
+      }
+    }
+  }
+
+  private boolean hasKeys(Space space) {
+    for (Axis axis : space.axes()) {
+      if (!held.get(axis.keys().index())) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.goose.schedule;
+
+import java.util.Arrays;
+
+/** A growing list of ints. */
+final class Ints {
+  private int[] items;
+  private int size;
+
+  Ints(int expected) {
+    items = new int[Math.max(4, expected)];
+  }
+
+  void add(int item) {
+    if (size == items.length) {
+      items = Arrays.copyOf(items, size + size / 2);
+    }
+    items[size++] = item;
+  }
+
+  int get(int index) {
+    return items[index];
+  }
+
+  int removeLast() {
+    return items[--size];
+  }
+
+  int size() {
+    return size;
+  }
+
+  void clear() {
+    size = 0;
+  }
+
+  int[] toArray() {
+    return Arrays.copyOf(items, size);
+  }
+}

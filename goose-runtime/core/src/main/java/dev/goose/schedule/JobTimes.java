@@ -1,0 +1,41 @@
+package dev.goose.schedule;
+
+import dev.goose.program.Operation;
+import dev.goose.program.Program;
+
+/**
+ * How long this pass's jobs have taken, by their first task and for each int of code. Runners write
+ * it without a lock: a lost update only makes one batch larger or smaller.
+ */
+final class JobTimes {
+  private final float[] nanosByTask;
+
+  JobTimes(Program program) {
+    nanosByTask = new float[program.tasks().size() + 1];
+  }
+
+  void note(Job job, long nanos) {
+    if (job.isDone()) {
+      int task = firstTask(job);
+      float latest = (float) Math.max(1, nanos) / length(job);
+      nanosByTask[task] = nanosByTask[task] == 0 ? latest : (nanosByTask[task] + latest) / 2;
+    }
+  }
+
+  /** Returns the nanoseconds that a job should take; infinite until one like it has been timed. */
+  double expected(Job job) {
+    float nanos = nanosByTask[firstTask(job)];
+    return nanos == 0 ? Double.POSITIVE_INFINITY : nanos * length(job);
+  }
+
+  private static int firstTask(Job job) {
+    Schedule schedule = job.segment.schedule;
+    Operation first = schedule.stepAt(schedule.codeStarts[job.index]).operation();
+    return first instanceof Operation.Call call ? call.task().index() + 1 : 0;
+  }
+
+  private static int length(Job job) {
+    int[] starts = job.segment.schedule.codeStarts;
+    return starts[job.index + 1] - starts[job.index];
+  }
+}

@@ -1,0 +1,216 @@
+package dev.goose.schedule;
+
+import dev.goose.program.Agenda;
+import dev.goose.program.Block;
+import dev.goose.program.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides, for one pass, which job runs next and when each value is dead.
+ *
+ * <p>A job is in exactly one state:
+ *
+ * <pre>
+ * waiting --&gt; ready --&gt; out --&gt; finished
+ *             |   ^      |
+ *             v   |      v
+ *            parked &lt;-- backing off, or at a gate
+ * </pre>
+ *
+ * It waits until every slot that it imports is written. It is out from {@link #next} until {@link
+ * #handBack}, and its runner hands it back unfinished rather than wait for a pause or a permit.
+ *
+ * <p>Three invariants make that safe. Every reader of a slot, or a hold that stands for it, is
+ * counted before the slot can be written, so a count of zero means that the value is dead. A block
+ * reads only earlier waves, and a plan's jobs form no cycle, so some job can always run. And the
+ * storage budget gives way when no job is out, so holding back never deadlocks.
+ *
+ * <p>Later waves go first, which finishes with values before more are made; within a stage, the
+ * plan's order holds. Not thread-safe: the executor guards it, together with the {@link Capacity}.
+ */
+public final class Scheduler {
+  /** A batch should take this many times the overhead, which then costs a few percent. */
+  private static final int OVERHEADS_IN_A_BATCH = 30;
+
+  private final Agenda agenda;
+  private final Holdings holdings;
+  private final Planner planner;
+  private final StorageBudget budget;
+  private final long batchNanos;
+  private final Verdict verdict;
+  private final Slots slots;
+  private final Gates gates;
+  private final JobTimes times;
+  private final PriorityQueue<Job> ready = new PriorityQueue<>();
+  private final PriorityQueue<Job> backingOff =
+      new PriorityQueue<>((a, b) -> Long.signum(a.resumeAt - b.resumeAt));
+  private int segments;
+  private long unfinished;
+  private int out;
+  private volatile long knownCalls;
+
+  /** Prepares a pass whose jobs each cost this many seconds to hand out. */
+  public Scheduler(
+      Agenda agenda, Holdings holdings, Planner planner, StorageBudget budget, double overhead) {
+    this.agenda = agenda;
+    this.holdings = holdings;
+    this.planner = planner;
+    this.budget = budget;
+    batchNanos = (long) (OVERHEADS_IN_A_BATCH * overhead * 1e9);
+    verdict = new Verdict(agenda);
+    slots = new Slots(agenda);
+    gates = new Gates(budget);
+    times = new JobTimes(agenda.program());
+  }
+
+  /** Returns how the pass ends. */
+  public Verdict verdict() {
+    return verdict;
+  }
+
+  /** Returns how many calls have been planned so far. Safe on any thread. */
+  public long knownCalls() {
+    return knownCalls;
+  }
+
+  /**
+   * Returns how long a batch is meant to take. A runner that is well past it hands back the rest.
+   */
+  public long batchNanos() {
+    return batchNanos;
+  }
+
+  /** Plans what can be planned, given the flow's inputs and then its overrides. */
+  public void start(List<@Nullable Object> constants) {
+    new Expander(agenda, constants, slots, verdict, this::startStage).activate(holdings.root());
+    advance();
+  }
+
+  /** Returns the next job for a free core, with more if they are known to be brief; or none. */
+  public List<Job> next(Capacity worker) {
+    if (verdict.isReached()) {
+      return List.of();
+    }
+    while (!backingOff.isEmpty() && backingOff.element().resumeAt - System.nanoTime() <= 0) {
+      Job rested = backingOff.remove();
+      rested.backingOff = false;
+      ready.add(rested);
+    }
+    Job first = gates.unpark(worker, false);
+    if (first == null && !gates.isSavingCores()) {
+      first = pollReady(worker);
+      if (first == null && out == 0 && backingOff.isEmpty()) {
+        first = gates.unpark(worker, true);
+      }
+    }
+    return first == null ? List.of() : batch(first, worker);
+  }
+
+  /** Takes back a job, finished or not, with any permit that it still has. */
+  public void handBack(Job job) {
+    out--;
+    gates.release(job, Double.NaN);
+    if (verdict.isReached()) {
+      job.unload();
+    } else if (job.isDone()) {
+      unfinished--;
+      job.segment.finish(job);
+      advance();
+    } else if (job.backingOff) {
+      backingOff.add(job);
+    } else if (!gates.block(job)) {
+      ready.add(job);
+    }
+  }
+
+  /** Returns whether a step's calls need a permit. Safe on any thread. */
+  public static boolean needsPermit(Step step) {
+    return Gates.mayHoldBack(step);
+  }
+
+  /** Gives a running job the permit for its next call, if one is to be had. */
+  public boolean acquire(Job job, Capacity worker) {
+    return gates.acquire(job, worker);
+  }
+
+  /** Takes back a job's permit, if it has one, with the bytes of files written under it, or NaN. */
+  public void release(Job job, double bytesWritten) {
+    gates.release(job, bytesWritten);
+  }
+
+  /** Returns whether a call waits for several cores, so that none should go to other work. */
+  public boolean isSavingCores() {
+    return gates.isSavingCores() && !verdict.isReached();
+  }
+
+  /** Returns whether there are jobs that another free core should look at. */
+  public boolean hasJobs() {
+    return !(ready.isEmpty() && gates.isEmpty() && backingOff.isEmpty());
+  }
+
+  /** Returns the nanoseconds until a pause ends, or {@link Long#MAX_VALUE} if there is none. */
+  public long nanosUntilRetry() {
+    Job first = backingOff.peek();
+    return first == null || verdict.isReached()
+        ? Long.MAX_VALUE
+        : first.resumeAt - System.nanoTime();
+  }
+
+  /** Lets go of the values of the jobs that are not out, once the pass has ended. */
+  public void abandon() {
+    ready.forEach(Job::unload);
+    ready.clear();
+    backingOff.forEach(Job::unload);
+    backingOff.clear();
+    gates.abandon();
+  }
+
+  private void advance() {
+    slots.drain();
+    if (unfinished == 0) {
+      verdict.end(new Verdict.Completed());
+    }
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // One writer at a time.
+  private void startStage(Block block, Grid grid) {
+    Schedule schedule = planner.plan(new Stage(agenda, block, grid.extent, grid));
+    long rank = ((long) -block.wave() << Integer.SIZE) + segments++;
+    unfinished += schedule.jobs();
+    knownCalls += schedule.calls();
+    new Segment(schedule, grid, rank, slots, times, ready::add).start();
+  }
+
+  private @Nullable Job pollReady(Capacity worker) {
+    Job job = ready.poll();
+    while (job != null && !job.isLoaded() && gates.defer(job, worker)) {
+      job = ready.poll();
+    }
+    return job;
+  }
+
+  private List<Job> batch(Job first, Capacity worker) {
+    List<Job> batch = new ArrayList<>();
+    // Never more than a share, so that a few brief jobs still spread over the cores.
+    int most = first.segment.schedule.isGated() ? 1 : 1 + ready.size() / worker.cores();
+    double nanos = times.expected(first);
+    for (Job job = first; ; job = ready.remove()) {
+      if (!job.isLoaded()) {
+        job.segment.load(job);
+      }
+      batch.add(job);
+      out++;
+      Job next = ready.peek();
+      if (next == null || batch.size() == most || next.segment.schedule.isGated()) {
+        return batch;
+      }
+      nanos += times.expected(next);
+      if (nanos > batchNanos) {
+        return batch;
+      }
+    }
+  }
+}

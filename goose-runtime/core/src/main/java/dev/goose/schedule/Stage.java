@@ -1,0 +1,73 @@
+package dev.goose.schedule;
+
+import dev.goose.plan.Plan;
+import dev.goose.program.Agenda;
+import dev.goose.program.Block;
+import dev.goose.program.Port;
+import dev.goose.program.Step;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A block with the keys that it is to run over: the unit of planning. */
+public final class Stage {
+  /** What the calls of a stage are expected to cost; NaN where that is unknown. */
+  public interface Costs {
+    /** Returns the cost of one call. */
+    Estimate estimate(Step step, int cell, double inputBytes);
+
+    /** Returns the size of a value that is made outside the stage and read in a cell. */
+    double bytes(Port port, int cell);
+  }
+
+  /** A call's time, and the size of all that it returns. */
+  public record Estimate(double seconds, double bytes) {}
+
+  private final Agenda agenda;
+  private final Block block;
+  private final Extent extent;
+  private final @Nullable Grid grid;
+
+  Stage(Agenda agenda, Block block, Extent extent, @Nullable Grid grid) {
+    this.agenda = agenda;
+    this.block = block;
+    this.extent = extent;
+    this.grid = grid;
+  }
+
+  /** Returns a block over one unnamed key, to show its plan before anything has run. */
+  public static Stage preview(Agenda agenda, Block block) {
+    return new Stage(agenda, block, Extent.single(block.space()), null);
+  }
+
+  /** Returns the steps. */
+  public Block block() {
+    return block;
+  }
+
+  /** Returns how many keys they run over. */
+  public Extent extent() {
+    return extent;
+  }
+
+  /** Returns a call's keys, outermost first; none in a preview. */
+  public List<Object> keys(Step step, int cell) {
+    return grid == null ? List.of() : grid.keysOf(step, cell);
+  }
+
+  /** Returns the handle that a cell will read from a port, if it is already written. */
+  public @Nullable Object peek(Port port, int cell) {
+    if (grid == null) {
+      return null;
+    }
+    Grid holder = grid.holderOf(port.space());
+    return holder.handles[holder.slot(port, grid.cellIn(port.space(), cell))];
+  }
+
+  /** Expands the stage into a graph of calls, has that divided into jobs, and compiles them. */
+  public Schedule schedule(Costs costs, UnaryOperator<Plan> optimiser) {
+    Unrolling unrolling = new Unrolling(agenda, block, extent, costs);
+    Plan plan = optimiser.apply(Plan.unfused(unrolling.graph));
+    return new ScheduleWriter(agenda, unrolling, plan).write();
+  }
+}

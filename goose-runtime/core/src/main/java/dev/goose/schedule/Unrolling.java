@@ -1,0 +1,150 @@
+package dev.goose.schedule;
+
+import dev.goose.plan.TaskGraph;
+import dev.goose.program.Agenda;
+import dev.goose.program.Axis;
+import dev.goose.program.Block;
+import dev.goose.program.Operation;
+import dev.goose.program.Port;
+import dev.goose.program.Step;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+
+/** A block expanded over an extent: a task for each call, and where each task and value is from. */
+final class Unrolling {
+  final TaskGraph graph;
+  final Ints taskSteps;
+  final Ints taskCells;
+  final Ints valuePorts;
+
+  /** For each value, a cell of this extent that writes or reads it. */
+  final Ints valueCells;
+
+  private final Agenda agenda;
+  private final Block block;
+  private final Extent extent;
+  private final Stage.Costs costs;
+  private final TaskGraph.Builder builder = TaskGraph.builder();
+  private final Ints arguments = new Ints(4);
+  private double[] bytes = new double[16];
+
+  // One more than the value in each slot, so that zero is none.
+  private final int[] ownValues;
+  private final Map<Port, int[]> outsideValues = new HashMap<>();
+
+  Unrolling(Agenda agenda, Block block, Extent extent, Stage.Costs costs) {
+    this.agenda = agenda;
+    this.block = block;
+    this.extent = extent;
+    this.costs = costs;
+    int tasks = extent.cells() * block.steps().size();
+    taskSteps = new Ints(tasks);
+    taskCells = new Ints(tasks);
+    valuePorts = new Ints(tasks);
+    valueCells = new Ints(tasks);
+    ownValues = new int[extent.cells() * block.space().ports().size()];
+    List<Step> roots = new ArrayList<>();
+    for (int cell = 0; cell < extent.cells(); cell++) {
+      for (Step step : block.steps()) {
+        if (step.shape() == Step.Shape.MAP) {
+          add(step, cell, 0);
+        } else if (step.shape() == Step.Shape.ROOT && cell == 0) {
+          roots.add(step);
+        }
+      }
+    }
+    roots.forEach(this::fold);
+    graph = builder.build();
+  }
+
+  /** Adds a balanced tree, whose shape depends only on the number of keys. */
+  private void fold(Step root) {
+    Port leaves = root.reads().get(0);
+    Step branch = root.reads().get(1).step();
+    List<Axis> order = root.order();
+    int own = block.space().axes().size();
+    IntUnaryOperator cellAt = extent.inOrder(order.subList(order.size() - own, order.size()));
+    int[] folded = new int[extent.cells()];
+    Arrays.setAll(folded, position -> value(leaves, cellAt.applyAsInt(position)));
+    for (int half = 1; half < folded.length; half *= 2) {
+      for (int left = 0; left + half < folded.length; left += 2 * half) {
+        arguments.add(folded[left]);
+        arguments.add(folded[left + half]);
+        folded[left] = add(branch, cellAt.applyAsInt(left + half), 1);
+      }
+    }
+    arguments.add(folded[0]);
+    add(root, 0, 2);
+  }
+
+  /** Adds a call that takes the pending arguments, then its reads from one on. */
+  private int add(Step step, int cell, int firstRead) {
+    List<Port> reads = step.reads();
+    for (int i = firstRead; i < reads.size(); i++) {
+      arguments.add(value(reads.get(i), cell));
+    }
+    double inputBytes = 0;
+    for (int i = 0; i < arguments.size(); i++) {
+      inputBytes += bytes[arguments.get(i)];
+    }
+    Stage.Estimate estimate = costs.estimate(step, cell, inputBytes);
+    String kind =
+        step.operation() instanceof Operation.Call call ? call.task().qualifiedName() : step.name();
+    builder.task(kind, estimate.seconds(), step.policy().needs());
+    for (int i = 0; i < arguments.size(); i++) {
+      builder.reads(arguments.get(i));
+    }
+    arguments.clear();
+    taskSteps.add(step.index());
+    taskCells.add(cell);
+    return addWrites(step, cell, estimate.bytes());
+  }
+
+  private int addWrites(Step step, int cell, double total) {
+    int first = valuePorts.size();
+    int parts = step.writes().size() - 1;
+    for (int i = 0; i <= parts; i++) {
+      Port port = step.writes().get(i);
+      // A record's bytes are those of its parts, and must not count twice.
+      double share = parts == 0 ? total : i == 0 ? 0 : total / parts;
+      int value = builder.writes(share, agenda.escapes(port));
+      ownValues[ownSlot(port, cell)] = describe(value, port, cell, share) + 1;
+    }
+    return first;
+  }
+
+  private int value(Port port, int cell) {
+    int[] known = ownValues;
+    int index;
+    if (port.space().equals(block.space())) {
+      index = ownSlot(port, cell);
+    } else {
+      boolean varies = port.space().isLevelWith(block.space());
+      known = outsideValues.computeIfAbsent(port, unused -> new int[varies ? extent.cells() : 1]);
+      index = varies ? extent.project(cell, port.space()) : 0;
+    }
+    if (known[index] == 0) {
+      double size = costs.bytes(port, cell);
+      known[index] = describe(builder.input(size), port, cell, size) + 1;
+    }
+    return known[index] - 1;
+  }
+
+  private int ownSlot(Port port, int cell) {
+    return cell * block.space().ports().size() + port.offset();
+  }
+
+  private int describe(int value, Port port, int cell, double size) {
+    valuePorts.add(port.index());
+    valueCells.add(cell);
+    if (value == bytes.length) {
+      bytes = Arrays.copyOf(bytes, 2 * value);
+    }
+    bytes[value] = size;
+    return value;
+  }
+}

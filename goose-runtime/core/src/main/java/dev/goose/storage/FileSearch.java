@@ -1,0 +1,87 @@
+package dev.goose.storage;
+
+import java.io.File;
+import java.lang.reflect.Field;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the scratch files in one value. Where it cannot be sure, as with an open stream or a string
+ * that names a file, it keeps everything that the task could have seen.
+ */
+final class FileSearch {
+  private final ScratchSpace space;
+  private final Path root;
+  private final String rootName;
+  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Deque<Object> pending = new ArrayDeque<>();
+  private final List<Lease> found = new ArrayList<>();
+  private final List<Path> paths = new ArrayList<>();
+  private boolean unsure;
+
+  FileSearch(ScratchSpace space, Path root) {
+    this.space = space;
+    this.root = root;
+    rootName = String.valueOf(root.getFileName());
+  }
+
+  List<Lease> leases(@Nullable Object value, List<Lease> within) {
+    meet(value);
+    while (!pending.isEmpty()) {
+      open(pending.pop());
+    }
+    if (!paths.isEmpty()) {
+      throw new IllegalArgumentException(
+          "The result holds the path of the DataFile '%s', which is deleted or moved later. Return the DataFile itself."
+              .formatted(paths.get(0).getFileName()));
+    }
+    return unsure ? within : found;
+  }
+
+  private void meet(@Nullable Object value) {
+    if (value instanceof ScratchFile file) {
+      if (file.isIn(space) && seen.add(file)) {
+        found.add(file);
+      }
+    } else if (value instanceof Path path) {
+      meetPath(path);
+    } else if (value instanceof File file) {
+      meetPath(file.toPath());
+    } else if (value instanceof String || value instanceof URI || value instanceof URL) {
+      unsure |= value.toString().contains(rootName);
+    } else if (value != null) {
+      Anatomy anatomy = Anatomy.of(value);
+      unsure |= anatomy.opaque();
+      boolean refers = anatomy.container() || !anatomy.fields().isEmpty();
+      if ((refers || value instanceof Object[]) && seen.add(value)) {
+        pending.push(value);
+      }
+    }
+  }
+
+  private void meetPath(Path path) {
+    if (path.toAbsolutePath().normalize().startsWith(root)) {
+      paths.add(path);
+    }
+  }
+
+  private void open(Object value) {
+    Anatomy anatomy = Anatomy.of(value);
+    for (Collection<?> elements : anatomy.elements(value)) {
+      elements.forEach(this::meet);
+    }
+    for (Field field : anatomy.fields()) {
+      meet(Anatomy.read(field, value));
+    }
+  }
+}

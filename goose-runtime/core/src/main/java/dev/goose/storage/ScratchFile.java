@@ -1,0 +1,106 @@
+package dev.goose.storage;
+
+import dev.goose.annotations.DataFile;
+import dev.goose.report.StoredFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+
+/** A file in a folder of its own, so that it keeps its name and its side files go with it. */
+public final class ScratchFile extends Lease implements DataFile {
+  private final ScratchSpace space;
+  private final String task;
+  private final List<Object> keys;
+  private final double created;
+  private volatile Path path;
+
+  // Guarded by the space.
+  private long bytes;
+  private double freed = Double.NaN;
+  private boolean delivered;
+
+  ScratchFile(ScratchSpace space, Path path, String task, List<Object> keys) {
+    super(List.of());
+    this.space = space;
+    this.path = path;
+    this.task = task;
+    this.keys = keys;
+    created = space.now();
+  }
+
+  @Override
+  public Path path() {
+    return path;
+  }
+
+  /** Takes the file's size, now that its task has ended, and returns it. */
+  public long measure() {
+    long size = Folders.size(folder());
+    synchronized (space) {
+      if (isInScratch()) {
+        space.account(size - bytes);
+        bytes = size;
+      }
+    }
+    return size;
+  }
+
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+
+  @Override
+  protected void free() {
+    synchronized (space) {
+      if (!isInScratch() || !space.prunes()) {
+        return;
+      }
+    }
+    Folders.delete(folder());
+    gone();
+  }
+
+  /** Notes that the file is no longer in scratch space. */
+  void gone() {
+    synchronized (space) {
+      if (isInScratch()) {
+        freed = space.now();
+        space.account(-bytes);
+      }
+    }
+  }
+
+  /** Moves the file into a folder of the caller's, unless it is there already. */
+  void deliver(Path outputs) throws IOException {
+    synchronized (space) {
+      if (isInScratch()) {
+        Path target = outputs.resolve(folder().getFileName());
+        Folders.move(folder(), target);
+        path = target.resolve(path.getFileName());
+        delivered = true;
+        space.account(-bytes);
+      }
+    }
+  }
+
+  boolean isIn(ScratchSpace other) {
+    return space == other;
+  }
+
+  StoredFile describe(String worker, double end) {
+    double until = Double.isNaN(freed) ? end : freed;
+    String name = String.valueOf(path.getFileName());
+    List<String> labels = keys.stream().map(String::valueOf).toList();
+    return new StoredFile(name, task, labels, worker, bytes, created, until, delivered);
+  }
+
+  private boolean isInScratch() {
+    return !delivered && Double.isNaN(freed);
+  }
+
+  private Path folder() {
+    return Objects.requireNonNull(path.getParent());
+  }
+}
