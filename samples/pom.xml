@@ -12,6 +12,10 @@
   <artifactId>goose-samples</artifactId>
   <packaging>pom</packaging>
 
+  <modules>
+    <module>backtest</module>
+  </modules>
+
   <properties>
     <maven.install.skip>true</maven.install.skip>
   </properties>

@@ -1,0 +1,40 @@
+package dev.goose.samples.backtest;
+
+import dev.goose.Goose;
+import dev.goose.Run;
+import dev.goose.TaskFailedException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Runs {@link Momentum} on the file of prices given, or on synthetic ones. */
+public final class Backtest {
+  private static final int FAST_SPAN = 12;
+  private static final int SLOW_SPAN = 26;
+
+  private Backtest() {}
+
+  public static void main(String[] args) throws IOException {
+    Path prices = args.length > 0 && !args[0].isBlank() ? Path.of(args[0]) : synthetic();
+    var flow = MomentumGraph.of(new Momentum.Inputs(prices, FAST_SPAN, SLOW_SPAN));
+    try (Goose goose = Goose.local();
+        Run<Momentum> run = goose.open(flow)) {
+      System.out.println(run.get(MomentumGraph.REPORT));
+      System.out.println();
+      System.out.println(run.explain());
+      System.out.print(run.profile());
+    } catch (TaskFailedException e) {
+      System.err.println(e.getMessage());
+      System.exit(1);
+    }
+  }
+
+  private static Path synthetic() throws IOException {
+    System.out.println(
+        "These prices are synthetic. Give a CSV file of real ones with -Dprices=FILE.");
+    Path file = Files.createTempFile("synthetic-prices", ".csv");
+    file.toFile().deleteOnExit();
+    SyntheticPrices.write(file);
+    return file;
+  }
+}
