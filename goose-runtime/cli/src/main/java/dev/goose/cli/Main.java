@@ -31,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     subcommands = {
       OptimiseCommand.class,
+      RecommendCommand.class,
       StatsCommand.class,
     })
 public final class Main {
@@ -90,8 +91,18 @@ public final class Main {
 
   /** Prints a fault as one line, and returns the exit code for it. */
   static int fail(PrintWriter err, String message) {
-    err.println("goose: " + message.replaceAll("\\s*\\p{Cntrl}[\\s\\p{Cntrl}]*", " "));
+    say(err, message);
     return ExitCode.SOFTWARE;
+  }
+
+  /** Prints a fault or a warning as one line. */
+  static void say(PrintWriter err, String message) {
+    err.println("goose: " + oneLine(message));
+  }
+
+  /** Returns text from a file without the control characters that a terminal would obey. */
+  static String oneLine(String text) {
+    return text.replaceAll("\\p{Cc}[\\s\\p{Cc}]*", " ");
   }
 
   private static int misuse(PrintWriter err, ParameterException e) {
@@ -100,7 +111,7 @@ public final class Main {
         && !unmatched.getSuggestions().isEmpty()) {
       hint = "Did you mean " + unmatched.getSuggestions().get(0) + "?";
     }
-    int unused = fail(err, e.getMessage() + ". " + hint);
+    say(err, e.getMessage() + ". " + hint);
     return ExitCode.USAGE;
   }
 

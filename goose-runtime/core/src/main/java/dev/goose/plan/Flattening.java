@@ -67,6 +67,13 @@ public final class Flattening {
     return wasNested() ? places.get(node).region() : Place.NONE;
   }
 
+  static void checkDepth(Graph graph, int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new InvalidGraphException(
+          "Graph '" + graph.id() + "' is nested more than " + MAX_DEPTH + " deep");
+    }
+  }
+
   private static boolean nests(Graph graph) {
     for (Node node : graph.nodes()) {
       if (node instanceof Graph) {
@@ -77,10 +84,7 @@ public final class Flattening {
   }
 
   private Ports dissolve(Graph graph, Place place, int depth) {
-    if (depth > MAX_DEPTH) {
-      throw new InvalidGraphException(
-          "Graph '" + graph.id() + "' is nested more than " + MAX_DEPTH + " deep");
-    }
+    checkDepth(graph, depth);
     Members members = new Members(graph.nodes().size());
     for (int i = 0; i < graph.nodes().size(); i++) {
       if (graph.nodes().get(i) instanceof Graph inner) {

@@ -21,11 +21,9 @@ final class Lowering {
     Flattening flattening = new Flattening(graph);
     Graph flat = flattening.flat();
     Sources sources = new Sources(flat);
-    int[] listed = new int[flat.nodes().size()];
-    Arrays.setAll(listed, node -> node);
-    int[] nodeOfTask = sources.withAncestors(listed);
+    int[] nodeOfTask = sources.producersFirst();
     TaskGraph tasks = tasksOf(flat, sources, nodeOfTask);
-    return flattening.wasNested() || !Arrays.equals(listed, nodeOfTask)
+    return flattening.wasNested() || !isSorted(nodeOfTask)
         ? arrange(tasks, flattening, nodeOfTask)
         : Plan.unfused(tasks);
   }
@@ -37,6 +35,15 @@ final class Lowering {
     int[] nodeOfTask = new int[tasks.tasks()];
     Arrays.setAll(nodeOfTask, task -> counterparts[origin.position(task)]);
     return arrange(tasks, flattening, nodeOfTask);
+  }
+
+  private static boolean isSorted(int[] positions) {
+    for (int i = 0; i < positions.length; i++) {
+      if (positions[i] != i) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Orders, fuses and marks the tasks as their nodes were. */

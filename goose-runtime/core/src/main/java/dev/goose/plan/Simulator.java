@@ -15,8 +15,13 @@ public final class Simulator {
    * @throws IllegalArgumentException naming a task or a job that no worker can run
    */
   public static Prediction predict(Plan plan, Cluster cluster) {
-    TaskGraph graph = plan.graph();
-    Simulation simulation = play(plan, cluster);
+    return predict(play(plan, cluster));
+  }
+
+  /** Sums up a schedule that {@link #play} returned. */
+  public static Prediction predict(Simulation simulation) {
+    TaskGraph graph = simulation.draft().graph();
+    Cluster cluster = simulation.draft().cluster();
     double peak = Double.NaN;
     if (graph.wiring().sized()) {
       StorageProfile profile = new StorageProfile(simulation);
@@ -29,7 +34,7 @@ public final class Simulator {
     double makespan = Math.max(simulation.makespan(), cappedSeconds(graph) / cluster.topSpeed());
     double workerSeconds = 0;
     double money = 0;
-    for (int job = 0; job < plan.jobs(); job++) {
+    for (int job = 0; job < simulation.draft().jobs(); job++) {
       double held = (simulation.end(job) - simulation.start(job)) * simulation.cores(job);
       WorkerSpec spec = simulation.spec(job);
       workerSeconds += held;

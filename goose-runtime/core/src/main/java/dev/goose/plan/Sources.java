@@ -33,6 +33,13 @@ final class Sources {
     return edges[firstInput[node] + input];
   }
 
+  /** Returns all the nodes, in the order listed but each after its sources. */
+  int[] producersFirst() {
+    int[] listed = new int[firstInput.length - 1];
+    Arrays.setAll(listed, node -> node);
+    return withAncestors(listed);
+  }
+
   /** Returns some nodes and all that they need, in the order given but each after its sources. */
   int[] withAncestors(int[] wanted) {
     int nodes = firstInput.length - 1;

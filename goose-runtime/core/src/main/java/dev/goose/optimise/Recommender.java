@@ -1,0 +1,166 @@
+package dev.goose.optimise;
+
+import dev.goose.graph.Needs;
+import dev.goose.plan.Cluster;
+import dev.goose.plan.Cluster.Pool;
+import dev.goose.plan.Fit;
+import dev.goose.plan.Plan;
+import dev.goose.plan.Simulator;
+import dev.goose.plan.TaskGraph;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Plans a graph for rising numbers of each kind of worker, and picks one choice.
+ *
+ * @param deadline the most seconds that the run may take; infinite for no limit
+ * @param budget the most that it may cost; infinite for no limit
+ */
+public record Recommender(Optimiser optimiser, double deadline, double budget) {
+  private static final double HOUR = 3600;
+
+  /** A run within this factor of the longest path gains nothing from more workers. */
+  private static final double SATURATED = 1.005;
+
+  /**
+   * Some workers, and what the run would take on them.
+   *
+   * @param cost the price of holding all the workers for the whole run
+   */
+  public record Choice(Cluster cluster, double seconds, double cost) {}
+
+  /**
+   * All the choices that were planned, by kind and then by number.
+   *
+   * @param pick the cheapest that meets a deadline; with only a budget, the quickest within it;
+   *     with neither, the lowest product of time and cost. It is empty if no choice meets the
+   *     limits.
+   */
+  public record Recommendation(List<Choice> choices, Optional<Choice> pick) {}
+
+  /** Refuses limits that no run could meet. */
+  public Recommender {
+    if (Double.isNaN(deadline + budget) || deadline < 0 || budget < 0) {
+      throw new IllegalArgumentException(
+          "a deadline and a budget must not be negative, but are " + deadline + " and " + budget);
+    }
+  }
+
+  /**
+   * Recommends workers for a plan.
+   *
+   * @param market the kinds of worker to choose from, and the most of each
+   * @throws IllegalArgumentException naming a task that has no time, or that no kind can run
+   */
+  public Recommendation recommend(Plan plan, Cluster market) {
+    TaskGraph graph = plan.graph();
+    Fit fit = new Fit(graph, market);
+    long useful = 0;
+    for (int task = 0; task < graph.tasks(); task++) {
+      if (Double.isNaN(graph.seconds(task))) {
+        throw new IllegalArgumentException(
+            "A recommendation needs every task's time, but that of '%s' is unknown"
+                .formatted(graph.id(task)));
+      }
+      useful |= fit.task(task);
+    }
+    List<Choice> choices = new ArrayList<>();
+    for (int kind = 0; kind < market.pools().size(); kind++) {
+      if (graph.tasks() == 0 || (useful >> kind & 1) != 0) {
+        choices.addAll(new Sweep(plan, market, market.pools().get(kind)).choices());
+      }
+    }
+    return new Recommendation(
+        List.copyOf(choices), choices.stream().filter(this::meetsLimits).min(preference()));
+  }
+
+  private boolean meetsLimits(Choice choice) {
+    return choice.seconds() <= deadline && choice.cost() <= budget;
+  }
+
+  private Comparator<Choice> preference() {
+    if (Double.isFinite(deadline)) {
+      return Comparator.comparingDouble(Choice::cost).thenComparingDouble(Choice::seconds);
+    } else if (Double.isFinite(budget)) {
+      return Comparator.comparingDouble(Choice::seconds).thenComparingDouble(Choice::cost);
+    }
+    return Comparator.comparingDouble((Choice choice) -> choice.seconds() * choice.cost())
+        .thenComparingDouble(Choice::seconds);
+  }
+
+  /** The choices for one kind of worker. */
+  private final class Sweep {
+    private final Plan plan;
+    private final Cluster market;
+    private final Pool kind;
+    private final List<Pool> specialists = new ArrayList<>();
+    private final NavigableMap<Integer, Choice> byCount = new TreeMap<>();
+
+    /** For tasks that this kind cannot run, adds one worker of the cheapest kind that can. */
+    Sweep(Plan plan, Cluster market, Pool kind) {
+      this.plan = plan;
+      this.market = market;
+      this.kind = kind;
+      for (int task = 0; task < plan.graph().tasks(); task++) {
+        Needs needs = plan.graph().needs(task);
+        if (!kind.spec().fits(needs) && specialists.stream().noneMatch(p -> p.spec().fits(needs))) {
+          market.pools().stream()
+              .filter(pool -> pool.spec().fits(needs))
+              .min(Comparator.comparingDouble(pool -> pool.spec().price()))
+              .ifPresent(pool -> specialists.add(new Pool(pool.spec(), 1)));
+        }
+      }
+    }
+
+    /** Tries 1, 2, 3, 4, 6, 8, 12 and so on, and then finds exactly where a limit is crossed. */
+    List<Choice> choices() {
+      double floor = SATURATED * LowerBound.of(plan.graph(), cluster(kind.count()));
+      int most = Math.min(kind.count(), Math.max(1, plan.graph().tasks()));
+      int count = 1;
+      while (choice(count).seconds() > floor && count < most) {
+        count = Math.min(most, count + Math.max(1, Integer.highestOneBit(count) / 2));
+      }
+      for (Map.Entry<Integer, Choice> rung : List.copyOf(byCount.entrySet())) {
+        Integer next = byCount.higherKey(rung.getKey());
+        if (next != null) {
+          bisect(rung.getKey(), next);
+        }
+      }
+      return List.copyOf(byCount.values());
+    }
+
+    private void bisect(int low, int high) {
+      Choice fewer = choice(low);
+      Choice more = choice(high);
+      boolean crossed =
+          (fewer.seconds() <= deadline) != (more.seconds() <= deadline)
+              || (fewer.cost() <= budget) != (more.cost() <= budget);
+      if (crossed && high - low > 1) {
+        bisect(low, (low + high) / 2);
+        bisect((low + high) / 2, high);
+      }
+    }
+
+    private Choice choice(int count) {
+      return byCount.computeIfAbsent(
+          count,
+          unused -> {
+            Cluster cluster = cluster(count);
+            double seconds =
+                Simulator.predict(optimiser.optimise(plan, cluster), cluster).makespan();
+            return new Choice(cluster, seconds, cluster.price() * seconds / HOUR);
+          });
+    }
+
+    private Cluster cluster(int count) {
+      List<Pool> pools = new ArrayList<>(List.of(new Pool(kind.spec(), count)));
+      pools.addAll(specialists);
+      return market.withPools(pools);
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.goose.optimise.json;
+
+import dev.goose.optimise.BandDecomposer;
+import dev.goose.optimise.Batching;
+import dev.goose.optimise.BranchFusion;
+import dev.goose.optimise.ChainDecomposer;
+import dev.goose.optimise.ChainFusion;
+import dev.goose.optimise.CostComparator;
+import dev.goose.optimise.CriticalPathOrder;
+import dev.goose.optimise.DegreeDecomposer;
+import dev.goose.optimise.DepthFirstOrder;
+import dev.goose.optimise.ForkJoinDecomposer;
+import dev.goose.optimise.FrugalOrder;
+import dev.goose.optimise.GraphUnpacker;
+import dev.goose.optimise.LinearFusion;
+import dev.goose.optimise.MakespanSearch;
+import dev.goose.optimise.Objective;
+import dev.goose.optimise.Optimiser;
+import dev.goose.optimise.PartitionStrategy;
+import dev.goose.optimise.PipelineOptimiser;
+import dev.goose.optimise.StorageSearch;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/**
+ * The names that JSON may use. A pipeline can name only what is registered here, never a class, so
+ * reading one runs no code of its author's choosing. Not thread-safe while names are being added.
+ */
+public final class Catalogue {
+  private static final int DEFAULT_STEPS = 20_000_000;
+  private static final int MAX_STEPS = 1_000_000_000;
+
+  private final Map<String, Function<Options, Optimiser>> passes = new TreeMap<>();
+  private final Map<String, CostComparator> comparators = new TreeMap<>();
+  private final Map<String, PartitionStrategy> strategies = new TreeMap<>();
+
+  private Catalogue() {}
+
+  /** Returns a catalogue of what GOOSE itself provides. */
+  public static Catalogue builtIn() {
+    Catalogue catalogue = new Catalogue();
+    Map<String, Objective> objectives =
+        Map.of("makespan", Objective.MAKESPAN, "storage", Objective.STORAGE);
+    return catalogue
+        .comparator("makespan", CostComparator.MAKESPAN)
+        .comparator("storage", CostComparator.STORAGE)
+        .comparator("worker-time", CostComparator.WORKER_TIME)
+        .comparator("money", CostComparator.MONEY)
+        .strategy("greedy", PartitionStrategy.GREEDY)
+        .strategy("balanced", PartitionStrategy.BALANCED)
+        .strategy("consecutive", PartitionStrategy.CONSECUTIVE)
+        .pass("chain-decomposer", options -> new ChainDecomposer())
+        .pass("degree-decomposer", options -> new DegreeDecomposer(count(options, "degree", 2)))
+        .pass("fork-join-decomposer", options -> new ForkJoinDecomposer())
+        .pass("band-decomposer", options -> new BandDecomposer())
+        .pass("linear-fusion", options -> new LinearFusion())
+        .pass(
+            "branch-fusion",
+            options ->
+                new BranchFusion(
+                    options.choice("strategy", "balanced", catalogue.strategies),
+                    count(options, "groups", 0)))
+        .pass("graph-unpacker", options -> new GraphUnpacker())
+        .pass("chain-fusion", options -> new ChainFusion())
+        .pass("batching", options -> new Batching())
+        .pass("depth-first-order", options -> new DepthFirstOrder())
+        .pass("frugal-order", options -> new FrugalOrder())
+        .pass(
+            "critical-path-order",
+            options -> new CriticalPathOrder(options.number("urgency", Double.POSITIVE_INFINITY)))
+        .pass("makespan-search", options -> new MakespanSearch(steps(options)))
+        .pass("storage-search", options -> new StorageSearch(steps(options)))
+        .pass("published", options -> PipelineOptimiser.published())
+        .pass(
+            "standard",
+            options -> Optimiser.standard(options.choice("objective", "makespan", objectives)));
+  }
+
+  /** Returns a catalogue of what GOOSE provides, and what the {@link Plugin}s on the path add. */
+  public static Catalogue installed() {
+    Catalogue catalogue = builtIn();
+    ServiceLoader.load(Plugin.class).forEach(plugin -> plugin.register(catalogue));
+    return catalogue;
+  }
+
+  /** Names a pass, which is made from the options that a pipeline gives it. */
+  public Catalogue pass(String name, Function<Options, Optimiser> factory) {
+    return add(passes, name, factory);
+  }
+
+  /** Names a comparator. */
+  public Catalogue comparator(String name, CostComparator comparator) {
+    return add(comparators, name, comparator);
+  }
+
+  /** Names a partition strategy. */
+  public Catalogue strategy(String name, PartitionStrategy strategy) {
+    return add(strategies, name, strategy);
+  }
+
+  Map<String, Function<Options, Optimiser>> passes() {
+    return passes;
+  }
+
+  Map<String, CostComparator> comparators() {
+    return comparators;
+  }
+
+  private <T> Catalogue add(Map<String, T> names, String name, T named) {
+    if (names.putIfAbsent(name, named) != null) {
+      throw new IllegalArgumentException("the name '" + name + "' is registered twice");
+    }
+    return this;
+  }
+
+  private static int count(Options options, String name, int fallback) {
+    return options.whole(name, fallback, Integer.MAX_VALUE);
+  }
+
+  private static int steps(Options options) {
+    return options.whole("steps", DEFAULT_STEPS, MAX_STEPS);
+  }
+}
