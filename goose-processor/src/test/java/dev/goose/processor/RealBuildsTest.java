@@ -1,0 +1,284 @@
+package dev.goose.processor;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.goose.processor.Compiler.JAVAC;
+
+import dev.goose.annotations.Pipeline;
+import dev.goose.flow.Flow;
+import dev.goose.graph.Graph;
+import dev.goose.graph.format.GraphJson;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.RoundEnvironment;
+import javax.annotation.processing.SupportedAnnotationTypes;
+import javax.lang.model.SourceVersion;
+import javax.lang.model.element.TypeElement;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * The ways in which builds differ. Every javac build here has all lint on, and fails on a warning.
+ */
+class RealBuildsTest {
+  private static final String IMPORTS = "import dev.goose.annotations.*; import java.util.*;\n";
+  private static final String WITH_LATE_WRITER =
+      PipelineProcessor.class.getName() + "," + LateWriter.class.getName();
+  private static final String ONE_TASK =
+      IMPORTS + "@Pipeline public interface P { @Task static int one() { return 1; } }";
+  private static final String LIBRARY =
+      "package lib;"
+          + IMPORTS
+          + """
+          @Pipeline public interface Words {
+            record Inputs(String text, int scale) {}
+            record Both(@From("shout") String loud, @From("shout") Object again) {}
+
+            @Pipeline interface Shout {
+              record Inputs(String word) {}
+              @Task static String shout(String word) { return word + "!"; }
+            }
+
+            @Task static List<String> words(String text) { return List.of(text.split(" ")); }
+            @Use(Shout.class) @Outputs Both both(@Each("words") String word);
+            @Task(retries = 1) static int size(@Each String loud, @From("scale") int by) { return by * loud.length(); }
+          }
+          """;
+  private static final String USES_LIBRARY =
+      IMPORTS
+          + """
+          @Pipeline public interface App {
+            record Inputs(int scale, String text) {}
+            @Use(value = lib.Words.class, output = "size") Map<String, Integer> sizes(int scale, String text);
+          }
+          """;
+  private static final String MODULE =
+      """
+      @SuppressWarnings({"requires-automatic", "requires-transitive-automatic"})
+      module app { requires transitive dev.goose.annotations; requires dev.goose; exports lib; }
+      """;
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource
+  void everyCompilerWritesTheGoldenFiles(Compiler compiler) throws Exception {
+    Map<String, String> files =
+        project("app").fixture("golden/Momentum.java").build(compiler).generated();
+    assertThat(files).hasSize(6);
+    for (String file :
+        List.of("MomentumGraph.java", "MomentumGraph_Tasks.java", "golden.Momentum.json")) {
+      assertThat(files.get(file))
+          .isEqualTo(Files.readString(Project.FIXTURES.resolve("golden/" + file)));
+    }
+  }
+
+  @Test
+  void theOrderOfMembersChangesNothing() throws Exception {
+    String a = "@Task static int a() { return 1; }";
+    String b = "@Task static int b() { return 2; }";
+    String pipeline = IMPORTS + "@Pipeline interface P { ";
+    assertThat(project("ab").source("P.java", pipeline + a + b + "}").build(JAVAC).generated())
+        .isEqualTo(project("ba").source("P.java", pipeline + b + a + "}").build(JAVAC).generated());
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void awkwardNamesAndTypesCompileAndRun(Compiler compiler) throws Exception {
+    Project app = project("app").fixture("awkward/Awkward.java").fixture("awkward/ETL.java");
+    for (String name : List.of("Chunk1", "Duration", "Override", "Generated", "Blueprint")) {
+      app.source(name + ".java", "package shadows; final class " + name + " {}");
+    }
+    app.fixture("awkward/Shadows.java").build(compiler);
+    assertThat(app.run("AwkwardGraph", "RESULT", (Object) new String[] {"a", "b"}))
+        .isEqualTo("4 30");
+    assertThat(app.run("shadows.ShadowsGraph", "LENGTHS")).isEqualTo(new int[] {1});
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aSubPipelineFromAJarActsAsItsSourceDoes(Compiler compiler) throws Exception {
+    Project library = project("lib").source("Words.java", LIBRARY).build(JAVAC, "-g:none");
+    Path jar = Project.jar(library.classes(), folder.resolve("lib.jar"));
+    Project app = project("app").dependsOn(jar).source("App.java", USES_LIBRARY).build(compiler);
+    Project together =
+        project("both").source("Words.java", LIBRARY).source("App.java", USES_LIBRARY);
+
+    assertThat(app.run("AppGraph", "SIZES", 10, "a bc")).isEqualTo(Map.of("a", 20, "bc", 30));
+    assertThat(together.build(JAVAC).generated()).containsAtLeastEntriesIn(app.generated());
+  }
+
+  @Test
+  void aJarBuiltWithoutTheProcessorIsRefused() throws Exception {
+    Project library = project("lib").source("Words.java", LIBRARY).build(JAVAC, "-proc:none");
+    Project app = project("app").dependsOn(library.classes()).source("App.java", USES_LIBRARY);
+    assertThat(app.tryToBuild(JAVAC).log())
+        .contains(
+            "[UnusablePipeline] The compiled pipeline Words cannot be used: lib.WordsGraph is missing");
+  }
+
+  @Test
+  void aRebuildWithoutCleaningSeesRenamedTasksAndParameters() throws Exception {
+    Project app =
+        project("app").source("Words.java", LIBRARY).source("App.java", USES_LIBRARY).build(JAVAC);
+    app.source("Words.java", LIBRARY.replace("loud", "noisy").replace("int size", "int area"))
+        .source("App.java", USES_LIBRARY.replace("\"size\"", "\"area\""))
+        .build(JAVAC);
+
+    assertThat(app.run("AppGraph", "SIZES", 1, "abc")).isEqualTo(Map.of("abc", 4));
+    assertThat(app.generated().get("WordsGraph.java")).doesNotContain("LOUD");
+    Graph dump = GraphJson.read(app.classes().resolve("META-INF/goose/lib.Words.json"));
+    assertThat(dump.nodes().toString()).isEqualTo("[words, both, area]");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void waitsForWhatAnotherProcessorGenerates(Compiler compiler) throws Exception {
+    Project app =
+        project("app")
+            .source(
+                "P.java",
+                IMPORTS
+                    + """
+                    @Pipeline public interface P {
+                      @Use(value = Sub.class, output = "text") String text();
+                      @Pipeline interface Sub {
+                        @Task(timeout = Late.TIMEOUT) static List<Late> late() { return List.of(new Late(7)); }
+                        @Task static String text(List<Late> late) { return late.toString(); }
+                      }
+                    }
+                    """)
+            .build(compiler, "-processor", WITH_LATE_WRITER);
+    assertThat(app.run("PGraph", "TEXT")).isEqualTo("[Late[value=7]]");
+    assertThat(app.generated().get("P_SubGraph_Tasks.java")).contains("PT5S");
+  }
+
+  @Test
+  void waitsForASupertypeThatAnotherProcessorGenerates() throws Exception {
+    String source =
+        """
+        @Pipeline public interface P {
+          @SuppressWarnings("serial") class Words extends Late.Strings {}
+          @Task static Words words() { Words words = new Words(); words.add("ab"); return words; }
+          @Task static int length(@Each String words) { return words.length(); }
+        }
+        """;
+    Project app =
+        project("app")
+            .source("P.java", IMPORTS + source)
+            .build(JAVAC, "-processor", WITH_LATE_WRITER);
+    assertThat(app.run("PGraph", "LENGTH")).isEqualTo(Map.of("ab", 2));
+  }
+
+  @Test
+  void aTypeThatNeverComesIsReportedWithTheOtherFaults() throws Exception {
+    String source =
+        """
+        @Pipeline interface P {
+          @Task static List<Never> never() { return null; }
+          @Task static int reader(String never, int absent) { return 0; }
+          @Use(value = Nowhere.class, output = "x") int used();
+        }
+        """;
+    String log = project("app").source("P.java", IMPORTS + source).tryToBuild(JAVAC).log();
+    assertThat(log).contains("P.java:3: error: [Unresolved] 'never' refers to Never");
+    assertThat(log).contains("P.java:4: error: [UnknownName] 'absent'");
+    assertThat(log).contains("P.java:5: error: [Unresolved] 'used'");
+    assertThat(log).doesNotContain("[TypeMismatch]");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"JAVAC", "JAVAC_25"})
+  void aModuleNeedsOnlyTheAnnotationsAndTheRuntime(Compiler compiler) throws Exception {
+    Project app = project("app").source("Words.java", LIBRARY).source("module-info.java", MODULE);
+    app.build(compiler, "--module-path", runtimeModules(), "-cp", folder.toString());
+    assertThat(app.run("lib.WordsGraph", "SIZE", "ab", 2)).isEqualTo(Map.of("ab", 6));
+  }
+
+  @Test
+  void theDumpGoesToItsModuleWhenSeveralCanBeCompiledAtOnce() throws Exception {
+    Project all =
+        project("all").source("app/lib/Words.java", LIBRARY).source("app/module-info.java", MODULE);
+    String sources = folder.resolve("all/src").toString();
+    all.build(
+        JAVAC,
+        "--module-source-path",
+        sources,
+        "--module-path",
+        runtimeModules(),
+        "-cp",
+        folder.toString());
+    assertThat(GraphJson.read(all.classes().resolve("app/META-INF/goose/lib.Words.json")).nodes())
+        .hasSize(3);
+  }
+
+  @Test
+  void aMissingRuntimeIsNamed() throws Exception {
+    String annotations = Project.home(Pipeline.class).toString();
+    assertThat(
+            project("app").source("P.java", ONE_TASK).tryToBuild(JAVAC, "-cp", annotations).log())
+        .contains("P.java:2: error: [MissingRuntime]");
+  }
+
+  @Test
+  void aClassWithTheGeneratedNameIsNamed() throws Exception {
+    Project app =
+        project("app").source("P.java", ONE_TASK).source("PGraph.java", "class PGraph {}");
+    assertThat(app.tryToBuild(JAVAC).log())
+        .containsMatch("P.java:2: error: \\[CannotWrite].*PGraph");
+  }
+
+  @Test
+  void declaresItselfIsolatingToGradle() throws IOException {
+    Path declaration =
+        Project.home(PipelineProcessor.class)
+            .resolve("META-INF/gradle/incremental.annotation.processors");
+    assertThat(Files.readAllLines(declaration))
+        .containsExactly(PipelineProcessor.class.getName() + ",isolating");
+  }
+
+  private String runtimeModules() throws IOException {
+    return Project.path(
+        List.of(
+            Project.jar(Project.home(Pipeline.class), folder.resolve("dev.goose.annotations.jar")),
+            Project.jar(Project.home(Flow.class), folder.resolve("dev.goose.jar"))));
+  }
+
+  private Project project(String name) throws IOException {
+    return new Project(folder.resolve(name));
+  }
+
+  /** Generates the record {@code Late} in the first round. */
+  @SupportedAnnotationTypes("*")
+  public static final class LateWriter extends AbstractProcessor {
+    private boolean written;
+
+    @Override
+    public SourceVersion getSupportedSourceVersion() {
+      return SourceVersion.latestSupported();
+    }
+
+    @Override
+    public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+      if (!written) {
+        written = true;
+        try (Writer out = processingEnv.getFiler().createSourceFile("Late").openWriter()) {
+          out.write(
+              "public record Late(int value) { static final String TIMEOUT = \"5s\";"
+                  + " @SuppressWarnings(\"serial\") static class Strings extends java.util.ArrayList<String> {} }");
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      }
+      return false;
+    }
+  }
+}
