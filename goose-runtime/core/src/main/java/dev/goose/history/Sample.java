@@ -12,7 +12,7 @@ import java.util.OptionalInt;
 public final class Sample {
   static final Sample EMPTY = new Sample(List.of(), List.of());
 
-  static final int MOST_ENTRIES = 512;
+  static final int MOST_ENTRIES = 1024;
 
   /** A call that is repeated daily keeps so many runs, which leaves room for rarer calls. */
   static final int MOST_RUNS_OF_A_CALL = 16;

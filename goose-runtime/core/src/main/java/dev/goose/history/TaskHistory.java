@@ -58,7 +58,7 @@ final class TaskHistory {
     backlog.add(run, allowance);
     unsampled.add(run);
     unsampledRows += run.executions().size();
-    if (unsampledRows >= 4 * Sample.MOST_ENTRIES
+    if (unsampledRows >= 2 * Sample.MOST_ENTRIES
         || unsampled.size() >= Sample.MOST_RUNS_OF_A_CALL) {
       absorbRuns();
     }

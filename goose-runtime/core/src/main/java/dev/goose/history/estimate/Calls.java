@@ -57,17 +57,6 @@ final class Calls {
     return identityCount;
   }
 
-  /** Returns the call with the largest input, or any if no size is known. */
-  Call withLargestInput() {
-    Call largest = calls.get(0);
-    for (Call call : calls) {
-      if (Double.isNaN(largest.inputBytes()) || call.inputBytes() > largest.inputBytes()) {
-        largest = call;
-      }
-    }
-    return largest;
-  }
-
   /** Returns, for each identity, the positions of its calls in order. */
   int[][] byIdentity() {
     int[] counts = new int[identityCount];

@@ -4,43 +4,129 @@ import dev.goose.cost.Call;
 import java.util.Arrays;
 
 /**
- * A level that nearly every call stays under: either a margin above the trend or, where that would
- * waste more, one level for all calls. Everything here is a logarithm.
+ * A level that nearly every call stays under: a margin above the trend or, where that would waste
+ * more, one level for all calls. Small and large calls seldom scatter alike, so with enough calls
+ * each band of the trend has its own margin. Everything here is a logarithm.
  */
-record Ceiling(double level, double margin, boolean followsTrend) {
+final class Ceiling {
   /** Aims above the 95% that is promised, since the next calls are never quite like the last. */
-  private static final double COVERAGE = 0.975;
+  private static final double COVERAGE = 0.965;
 
-  /** For the little by which a steady task varies. */
-  private static final double HEADROOM = Math.log(1.02);
+  /** For the little by which even a steady task varies. */
+  private static final double HEADROOM = Math.log(1.01);
 
-  /** Divided by the number of calls, it makes up for the extremes that a few have not yet shown. */
+  /** After one call the bound is twice its amount. This fades once calls show their own scatter. */
   private static final double DOUBT = Math.log(2);
+
+  private static final int FEWEST_IN_A_BAND = 128;
+
+  private final Trend trend;
+  private final double highestTrend;
+  private final double reach;
+  private final double level;
+  private final double[] bandTops;
+  private final double[] margins;
+  private final boolean followsTrend;
 
   /**
    * Fits a ceiling to some calls.
    *
-   * @param errors how far each lay above a trend that was fitted without it
+   * @param errors how far each lay above the trend, or above one fitted without it if that is more
    */
-  static Ceiling fit(double[] y, double[] errors) {
-    double level = upperQuantile(y);
-    double margin = upperQuantile(errors);
-    double reserved = 0;
+  Ceiling(Calls calls, Trend trend, double[] y, double[] errors) {
+    this.trend = trend;
+    reach = reach(calls);
+    level = upperQuantile(y);
+    double[] predicted = new double[y.length];
+    double highest = Double.NEGATIVE_INFINITY;
     for (int index = 0; index < y.length; index++) {
-      reserved += Math.exp(y[index] - errors[index] + margin - level);
+      predicted[index] = trend.of(calls.get(index));
+      highest = Math.max(highest, predicted[index]);
     }
-    double allowance = HEADROOM + DOUBT / y.length;
-    return new Ceiling(level + allowance, margin + allowance, reserved < y.length);
+    highestTrend = highest;
+    bandTops = bandTops(predicted);
+    margins = new double[bandTops.length + 1];
+    for (int band = 0; band < margins.length; band++) {
+      Numbers inBand = new Numbers();
+      for (int index = 0; index < y.length; index++) {
+        if (band(predicted[index]) == band) {
+          inBand.add(errors[index]);
+        }
+      }
+      margins[band] =
+          upperQuantile(inBand.size() < FEWEST_IN_A_BAND / 2 ? errors : inBand.toArray());
+    }
+    double reserved = 0;
+    for (double each : predicted) {
+      reserved += Math.exp(each + margins[band(each)] - level);
+    }
+    followsTrend = reserved < y.length;
   }
 
+  double over(Call call) {
+    double predicted = trend.of(call);
+    double ceiling =
+        followsTrend && trend.places(call)
+            ? predicted + margins[band(predicted)]
+            : level + Math.max(0, predicted - highestTrend);
+    // Nothing shows that an input far larger than any before will not need more in proportion.
+    return call.inputBytes() > reach
+        ? Math.max(ceiling, level + Math.log(call.inputBytes() / reach))
+        : ceiling;
+  }
+
+  /** Returns the input size that is as far above those seen as they span, or NaN if none was. */
+  private static double reach(Calls calls) {
+    double least = Double.POSITIVE_INFINITY;
+    double most = 0;
+    for (int index = 0; index < calls.size(); index++) {
+      double bytes = calls.get(index).inputBytes();
+      if (bytes > 0) {
+        least = Math.min(least, bytes);
+        most = Math.max(most, bytes);
+      }
+    }
+    return most == 0 ? Double.NaN : most * (most / least);
+  }
+
+  private static double[] bandTops(double[] predicted) {
+    double[] sorted = predicted.clone();
+    Arrays.sort(sorted);
+    int bands = Math.max(1, sorted.length / FEWEST_IN_A_BAND);
+    double[] tops = new double[bands - 1];
+    for (int band = 1; band < bands; band++) {
+      tops[band - 1] = sorted[band * sorted.length / bands];
+    }
+    return tops;
+  }
+
+  private int band(double predicted) {
+    int band = 0;
+    while (band < bandTops.length && predicted > bandTops[band]) {
+      band++;
+    }
+    return band;
+  }
+
+  /**
+   * The next value is under the kth smallest of n with a chance of k in n + 1. Where even the
+   * largest falls short of the coverage, the upper half is extended as an exponential tail.
+   */
   private static double upperQuantile(double[] values) {
     double[] sorted = values.clone();
     Arrays.sort(sorted);
-    int rank = (int) Math.ceil(COVERAGE * (sorted.length + 1));
-    return sorted[Math.min(rank, sorted.length) - 1];
-  }
-
-  double over(Trend trend, Call call) {
-    return followsTrend && trend.places(call) ? trend.of(call) + margin : level;
+    int count = sorted.length;
+    double allowance = HEADROOM + DOUBT / ((double) count * count);
+    double rank = COVERAGE * (count + 1);
+    if (rank < count) {
+      int below = (int) rank;
+      return sorted[below - 1] + (rank - below) * (sorted[below] - sorted[below - 1]) + allowance;
+    }
+    double median = Numbers.median(sorted);
+    double scale = 0;
+    for (int index = count / 2; index < count; index++) {
+      scale += (sorted[index] - median) / (count - count / 2);
+    }
+    return sorted[count - 1] - scale * Math.log((1 - COVERAGE) * (count + 1)) + allowance;
   }
 }

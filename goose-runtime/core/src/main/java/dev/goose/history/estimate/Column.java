@@ -24,7 +24,7 @@ final class Column {
     private Choice(Term term, double[] heldOutErrors) {
       this.term = term;
       this.heldOutErrors = heldOutErrors;
-      this.loss = loss(heldOutErrors);
+      this.loss = Loss.of(heldOutErrors);
     }
   }
 
@@ -50,16 +50,6 @@ final class Column {
     sorted = present.stream().mapToInt(Integer::intValue).toArray();
   }
 
-  /** The square root lets many near misses count for more than a few wild points. */
-  static double loss(double[] errors) {
-    double sum = 0;
-    for (double error : errors) {
-      sum += Math.sqrt(Math.abs(error));
-    }
-    double mean = sum / errors.length;
-    return mean * mean;
-  }
-
   /** Returns the term that best predicts {@code y} for calls that it has not seen. */
   Choice choose(double[] y) {
     if (calls.identityCount() < FEWEST_TO_VALIDATE) {
@@ -68,12 +58,15 @@ final class Column {
     }
     Shape best = Shape.FLAT;
     double[] bestErrors = heldOutErrors(best, y);
-    for (Shape shape : Shape.values()) {
-      if (shape != Shape.FLAT && shape != Shape.GENTLE_POWER && shape.suits(sorted.length)) {
+    double bestLoss = Loss.of(bestErrors);
+    for (Shape shape : Shape.RIVALS) {
+      if (shape.suits(sorted.length)) {
         double[] errors = heldOutErrors(shape, y);
-        if (loss(errors) < MARGIN * loss(bestErrors)) {
+        double loss = Loss.of(errors);
+        if (loss < MARGIN * bestLoss) {
           best = shape;
           bestErrors = errors;
+          bestLoss = loss;
         }
       }
     }

@@ -27,17 +27,60 @@ sealed interface Curve {
 
   /** The amount is a fixed part plus so much for each unit, and never far below the least seen. */
   record Linear(double fixed, double perUnit, double floor) implements Curve {
+    private static final int LINES_TRIED = 128;
+    private static final int POINTS_JUDGED = 256;
+
     static Linear fit(double[] x, double[] y) {
-      double[] units = new double[x.length];
-      double[] amounts = new double[x.length];
-      double least = Double.POSITIVE_INFINITY;
-      for (int i = 0; i < x.length; i++) {
-        units[i] = Math.exp(x[i]);
-        amounts[i] = Math.exp(y[i]);
-        least = Math.min(least, amounts[i]);
-      }
+      double[] units = exponentials(x);
+      double[] amounts = exponentials(y);
       double perUnit = medianSlope(units, amounts);
-      return new Linear(medianIntercept(units, amounts, perUnit), perUnit, least / 2);
+      return new Linear(medianIntercept(units, amounts, perUnit), perUnit, floor(amounts));
+    }
+
+    /**
+     * Returns the line that the points crowd closest to. Costs often keep to a sharp baseline with
+     * scatter above it, and the median then lies in the scatter, where few calls are.
+     */
+    static Linear densest(double[] x, double[] y) {
+      double[] units = exponentials(x);
+      double[] amounts = exponentials(y);
+      int half = x.length / 2;
+      int stride = Math.max(1, x.length / POINTS_JUDGED);
+      int judged = x.length / stride;
+      Linear best = new Linear(amounts[half], 0, floor(amounts));
+      double least = Double.POSITIVE_INFINITY;
+      for (int from = 0; from < half; from += Math.max(1, half / LINES_TRIED)) {
+        int to = from + half;
+        if (units[to] > units[from]) {
+          double perUnit = (amounts[to] - amounts[from]) / (units[to] - units[from]);
+          double fixed = amounts[from] - perUnit * units[from];
+          Loss loss = new Loss(judged);
+          for (int i = 0; i < judged * stride; i += stride) {
+            loss.add((fixed + perUnit * units[i]) / amounts[i]);
+          }
+          if (loss.value() < least) {
+            least = loss.value();
+            best = new Linear(fixed, perUnit, best.floor);
+          }
+        }
+      }
+      return best;
+    }
+
+    private static double[] exponentials(double[] logarithms) {
+      double[] values = new double[logarithms.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = Math.exp(logarithms[i]);
+      }
+      return values;
+    }
+
+    private static double floor(double[] amounts) {
+      double least = Double.POSITIVE_INFINITY;
+      for (double amount : amounts) {
+        least = Math.min(least, amount);
+      }
+      return least / 2;
     }
 
     @Override

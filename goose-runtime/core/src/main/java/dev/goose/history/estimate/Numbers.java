@@ -37,6 +37,10 @@ final class Numbers {
     values[size++] = value;
   }
 
+  int size() {
+    return size;
+  }
+
   boolean isEmpty() {
     return size == 0;
   }

@@ -23,7 +23,6 @@ public final class Predictor {
   private final Trend trend;
   private final Repeats repeats;
   private final Ceiling ceiling;
-  private final Call largest;
 
   /** Learns from at least one observation, given oldest first. */
   public Predictor(List<Observation> observations) {
@@ -55,16 +54,17 @@ public final class Predictor {
       fitted = new Trend(columns, y);
     }
     trend = fitted;
-    repeats = new Repeats(calls, trend.residuals(calls, y));
+    double[] residuals = trend.residuals(calls, y);
+    repeats = new Repeats(calls, residuals);
 
     // A bound rises with drift at once, but falls only as the dearer runs age out.
     double[] errors = new double[y.length];
     for (int index = 0; index < y.length; index++) {
-      errors[index] = trend.heldOutError(index) + Math.max(0, measured[index] - y[index]);
+      double error = Math.max(residuals[index], trend.heldOutError(index));
+      errors[index] = error + Math.max(0, measured[index] - y[index]);
       measured[index] = Math.max(measured[index], y[index]);
     }
-    ceiling = Ceiling.fit(measured, errors);
-    largest = calls.withLargestInput();
+    ceiling = new Ceiling(calls, trend, measured, errors);
   }
 
   /** Returns the amount to expect, or the recent mean for a call of which nothing is known. */
@@ -76,13 +76,7 @@ public final class Predictor {
 
   /** Returns an amount that at least 19 such calls in 20 should stay within. */
   public double bound(Call call) {
-    double bound = ceiling.over(trend, call);
-    if (largest.inputBytes() > 0 && call.inputBytes() > largest.inputBytes()) {
-      // Nothing shows that an input larger than any before will not need more in proportion.
-      double growth = Math.log(call.inputBytes() / largest.inputBytes());
-      bound = Math.max(bound, ceiling.over(trend, largest) + growth);
-    }
-    return Math.max(amount(bound), predict(call));
+    return Math.max(amount(ceiling.over(call)), predict(call));
   }
 
   private double amount(double logarithm) {

@@ -43,7 +43,7 @@ final class Trend {
           best = choice;
         }
       }
-      if (!used.isEmpty() && best.loss >= WORTHWHILE * Column.loss(heldOutErrors)) {
+      if (!used.isEmpty() && best.loss >= WORTHWHILE * Loss.of(heldOutErrors)) {
         break;
       }
       unused.remove(column);

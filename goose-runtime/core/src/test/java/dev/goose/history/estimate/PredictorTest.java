@@ -67,6 +67,17 @@ final class PredictorTest {
   }
 
   @Test
+  void aSharpBaselineIsFoundUnderScatter() {
+    for (int call = 0; call < 500; call++) {
+      double size = 1000 * random.nextDouble();
+      double spike = call % 5 < 2 ? 1 : 1 + 2 * random.nextDouble();
+      seen.add(new Observation(sized(size), 0, 1, (500 + size) * spike));
+    }
+    assertPredicts(sized(700), 1200);
+    assertThat(new Predictor(seen).bound(sized(700))).isGreaterThan(2.8 * 1200);
+  }
+
+  @Test
   void aSweepOfSizesIsNotMistakenForDrift() {
     for (int run = 0; run < 12; run++) {
       observe(run, sized(1 << run), 100 + (1 << run));
