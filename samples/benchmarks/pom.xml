@@ -23,6 +23,15 @@
       <version>2.60.1</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
