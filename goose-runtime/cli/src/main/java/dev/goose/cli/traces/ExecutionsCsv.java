@@ -18,6 +18,10 @@ import java.util.stream.Stream;
 /** GOOSE's own CSV of executions, which holds all that a raw row does. */
 public final class ExecutionsCsv {
   private static final long VERSION = 1;
+
+  /** A smaller number is a spreadsheet's count of days, or seconds, and not milliseconds. */
+  private static final long EARLIEST = Instant.parse("1973-01-01T00:00:00Z").toEpochMilli();
+
   private static final List<String> COLUMNS =
       Stream.concat(
               Stream.of(
@@ -72,6 +76,10 @@ public final class ExecutionsCsv {
           Execution execution = execution(row);
           String run = row.text("run");
           Optional<Long> ranAt = row.time("ran_at");
+          if (Row.isNumber(row.text("ran_at")) && ranAt.orElseThrow() < EARLIEST) {
+            throw Row.refusal(
+                row.text("ran_at"), "in milliseconds; write ran_at as 2024-05-13 16:31");
+          }
           String id = row.text("id");
           if (id.isEmpty()) {
             id = ids.next(execution, run, ranAt.map(String::valueOf).orElse(""));

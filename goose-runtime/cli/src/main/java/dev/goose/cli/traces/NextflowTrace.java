@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 /** Reads Nextflow's trace file, with raw or human-readable units. A file is one run. */
 final class NextflowTrace {
   private static final Pattern UNIT = Pattern.compile("(?i)([KMGT])B$");
+  private static final Pattern TAG = Pattern.compile("(?s)\\h\\(.*");
 
   private enum Ending {
     SUCCEEDED,
@@ -75,12 +76,9 @@ final class NextflowTrace {
 
   /** A task's name is its process's, with a tag in brackets. */
   private static String process(Row row) {
-    if (row.table().has("process")) {
-      return row.text("process");
-    }
-    String name = row.text("name");
-    int tag = name.indexOf(" (");
-    return tag < 0 ? name : name.substring(0, tag);
+    return row.table().has("process")
+        ? row.required("process")
+        : TAG.matcher(row.required("name")).replaceFirst("");
   }
 
   /** Nextflow's KB, MB and GB are powers of 1,024. */

@@ -74,12 +74,8 @@ public final class Queries {
   }
 
   static Call call(Row row) {
-    String task = row.text("task");
-    if (task.isEmpty()) {
-      throw new IllegalArgumentException("task is empty");
-    }
     return new Call(
-        task,
+        row.required("task"),
         row.amount("input_bytes", Quantities::parseBytes),
         row.value("key_hash", Queries::parseKey).orElse(OptionalLong.empty()),
         row.value("parameters", Parameters::parse).orElse(Map.of()));

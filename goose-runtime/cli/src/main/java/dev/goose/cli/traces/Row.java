@@ -19,6 +19,8 @@ record Row(Table table, List<String> cells) {
   private static final Set<String> UNKNOWN = Set.of("", "-", "na", "n/a", "nan", "null");
   private static final Pattern NUMBER =
       Pattern.compile("\\+?(\\d+\\.?\\d*+|\\.\\d+)([eE][-+]?\\d+)?");
+  private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}");
+  private static final char NO_BREAK_SPACE = '\u00A0';
   private static final int LONGEST_VALUE = 10_000;
   private static final int LONGEST_QUOTED = 60;
 
@@ -42,15 +44,28 @@ record Row(Table table, List<String> cells) {
     return CsvOutput.unguard(text);
   }
 
+  /** Returns the text of a cell that must not be empty. */
+  String required(String column) {
+    String text = text(column);
+    if (text.isEmpty()) {
+      throw new IllegalArgumentException(column + " is empty");
+    }
+    return text;
+  }
+
   /** Returns a cell's value, unless it is empty or says that it is unknown. */
   <T> Optional<T> value(String column, Function<String, T> parser) {
-    String text = text(column);
+    String text = text(column).replace(NO_BREAK_SPACE, ' ');
     if (UNKNOWN.contains(text.toLowerCase(Locale.ROOT))) {
       return Optional.empty();
     }
     try {
       if (text.length() > LONGEST_VALUE) {
         throw new IllegalArgumentException("a value may have " + LONGEST_VALUE + " characters");
+      }
+      if (table.hasSemicolons() && THOUSANDS.matcher(text).matches()) {
+        throw new IllegalArgumentException(
+            "between semicolons, the point in '" + text + "' may mark thousands; save with commas");
       }
       return Optional.of(parser.apply(text));
     } catch (IllegalArgumentException e) {
@@ -96,7 +111,7 @@ record Row(Table table, List<String> cells) {
     return new IllegalArgumentException("'" + shown + "' is not " + expected);
   }
 
-  private static boolean isNumber(String text) {
+  static boolean isNumber(String text) {
     return NUMBER.matcher(text).matches();
   }
 

@@ -107,6 +107,11 @@ final class Table {
     return columns;
   }
 
+  /** Spreadsheets write these where the decimal mark is a comma. */
+  boolean hasSemicolons() {
+    return separator == ';';
+  }
+
   boolean has(String column) {
     return columns.contains(column);
   }

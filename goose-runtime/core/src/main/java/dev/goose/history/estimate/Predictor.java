@@ -19,6 +19,7 @@ public final class Predictor {
   private static final double NEGLIGIBLE = 1e-12;
 
   private final double typical;
+  private final double sinceSampled;
   private final double offset;
   private final Trend trend;
   private final Repeats repeats;
@@ -34,6 +35,7 @@ public final class Predictor {
       }
     }
     List<Observation> learnt = singles.isEmpty() ? observations : singles;
+    sinceSampled = sinceSampled(observations, learnt.get(learnt.size() - 1).run());
     offset = offset(learnt);
     double[] measured = new double[learnt.size()];
     for (int index = 0; index < measured.length; index++) {
@@ -71,7 +73,7 @@ public final class Predictor {
   public double predict(Call call) {
     boolean bare =
         Double.isNaN(call.inputBytes()) && call.keyHash().isEmpty() && call.parameters().isEmpty();
-    return bare ? typical : amount(trend.of(call) + repeats.of(call));
+    return bare ? typical : sinceSampled * amount(trend.of(call) + repeats.of(call));
   }
 
   /** Returns an amount that at least 19 such calls in 20 should stay within. */
@@ -95,6 +97,16 @@ public final class Predictor {
       means[run] += (observation.amount() - means[run]) * (observation.count() / counts[run]);
     }
     return Numbers.latest(means);
+  }
+
+  /** Returns how the mean has changed over later runs whose calls were only summarised. */
+  private double sinceSampled(List<Observation> observations, long lastSampledRun) {
+    int end = observations.size();
+    while (observations.get(end - 1).run() != lastSampledRun) {
+      end--;
+    }
+    double then = end == observations.size() ? typical : typical(observations.subList(0, end));
+    return then < NEGLIGIBLE ? 1 : typical / then;
   }
 
   /** Zero has no logarithm, so where it occurs every amount is raised by the least of the rest. */

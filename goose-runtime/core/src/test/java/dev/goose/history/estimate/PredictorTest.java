@@ -172,6 +172,16 @@ final class PredictorTest {
   }
 
   @Test
+  void aSpeedUpThatOnlySummariesShowReachesEachKey() {
+    observe(0, keyed(1), 10);
+    observe(0, keyed(2), 30);
+    seen.add(new Observation(Call.of("task"), 1, 2, 2));
+    seen.add(new Observation(Call.of("task"), 2, 2, 2));
+
+    assertPredicts(keyed(2), 3);
+  }
+
+  @Test
   void theTypicalAmountCountsSummarisedCalls() {
     seen.add(new Observation(keyed(1), 0, 1, 101));
     seen.add(new Observation(Call.of("task"), 0, 99, 1));

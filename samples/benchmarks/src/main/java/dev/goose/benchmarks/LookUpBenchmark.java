@@ -1,0 +1,76 @@
+package dev.goose.benchmarks;
+
+import static dev.goose.benchmarks.history.Timings.medians;
+import static dev.goose.benchmarks.history.Timings.seconds;
+
+import dev.goose.benchmarks.history.FilledStore;
+import dev.goose.benchmarks.history.Timings.Trial;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/**
+ * Times a look-up of 1,000 tasks' statistics in PostgreSQL beside an indexed query of the raw
+ * tables, with a million executions and with ten million.
+ *
+ * <p>Arguments: the JDBC URL of a scratch database, and the most seconds to spend filling it. It
+ * leaves two schemas, {@code goose_benchmark_*}, of about 15 GB, which a later run uses again.
+ */
+public final class LookUpBenchmark {
+  private static final List<String> NAMES =
+      IntStream.range(0, 1000).mapToObj(i -> "task" + i * (FilledStore.TASKS / 1000)).toList();
+
+  private LookUpBenchmark() {}
+
+  public static void main(String[] args) throws Exception {
+    if (args.length == 0) {
+      throw new IllegalArgumentException("give a URL such as jdbc:postgresql://localhost/scratch");
+    }
+    long allowed = args.length > 1 ? Long.parseLong(args[1]) : TimeUnit.DAYS.toSeconds(1);
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(allowed);
+    try (FilledStore small = new FilledStore(args[0], 1_000_000);
+        FilledStore large = new FilledStore(args[0], 10_000_000)) {
+      if (small.fill(deadline) && large.fill(deadline)) {
+        compare(small, large);
+      }
+    }
+  }
+
+  private static void compare(FilledStore small, FilledStore large) throws Exception {
+    double[] ours =
+        medians(
+            300,
+            301,
+            finding(() -> small.store().statistics(NAMES).size()),
+            finding(() -> large.store().statistics(NAMES).size()));
+    double raw = medians(2, 5, finding(() -> small.queryRawTables(NAMES)))[0];
+    double rawLarge = medians(1, 1, finding(() -> large.queryRawTables(NAMES)))[0];
+    System.out.printf(
+        " 1M executions: aggregate %.2f ms, raw %.0f ms: %.0fx faster (target: at least 20x)%n",
+        1e3 * ours[0], 1e3 * raw, raw / ours[0]);
+    System.out.printf(
+        "10M executions: aggregate %.2f ms, raw %.0f ms: %.2fx the time with 1M (target: 1x)%n",
+        1e3 * ours[1], 1e3 * rawLarge, ours[1] / ours[0]);
+
+    double[] models =
+        medians(
+            1,
+            1,
+            () -> seconds(() -> small.store().lookUp(NAMES)),
+            () -> seconds(() -> large.store().lookUp(NAMES)));
+    System.out.printf(
+        "Fetching the samples and fitting every model: %.1f s with 1M, %.1f s with 10M%n",
+        models[0], models[1]);
+  }
+
+  private static Trial finding(Callable<Integer> lookUp) {
+    return () ->
+        seconds(
+            () -> {
+              if (lookUp.call() != NAMES.size()) {
+                throw new IllegalStateException("some tasks were not found");
+              }
+            });
+  }
+}
