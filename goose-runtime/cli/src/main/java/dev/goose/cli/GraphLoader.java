@@ -1,6 +1,9 @@
 package dev.goose.cli;
 
+import dev.goose.cost.Call;
 import dev.goose.cost.CostAnnotator;
+import dev.goose.cost.Estimator;
+import dev.goose.graph.Cost;
 import dev.goose.graph.Graph;
 import dev.goose.graph.Node;
 import dev.goose.graph.format.GraphFiles;
@@ -57,7 +60,8 @@ final class GraphLoader implements AutoCloseable {
         graph = Culling.keep(graph, options.wanted);
       }
       if (sources.size() > 1) {
-        graph = sources.stream().reduce(CostAnnotator::orElse).orElseThrow().annotate(graph);
+        CostAnnotator first = tasks -> new Assemblies();
+        graph = sources.stream().reduce(first, CostAnnotator::orElse).annotate(graph);
       }
       return Plan.of(Expansion.expand(graph, new FileWidths(file)));
     } catch (IllegalArgumentException e) {
@@ -94,6 +98,19 @@ final class GraphLoader implements AutoCloseable {
       if (node instanceof Graph inner) {
         collectAxes(inner, axes);
       }
+    }
+  }
+
+  /** Making a sub-pipeline's record is no task's work, so history never has a time for it. */
+  private static final class Assemblies implements Estimator {
+    @Override
+    public Cost estimate(Call call) {
+      return Cost.unknown();
+    }
+
+    @Override
+    public Cost estimate(Node node, double inputBytes) {
+      return node.id().equals("(assemble)") ? Cost.of(Cost.Dimension.TIME, 0) : Cost.unknown();
     }
   }
 

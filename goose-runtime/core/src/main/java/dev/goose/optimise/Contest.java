@@ -7,6 +7,7 @@ import dev.goose.plan.Simulator;
 import dev.goose.plan.StorageProfile;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The plans that a standard optimiser has made so far, each simulated only when it must be. */
 final class Contest {
@@ -16,7 +17,7 @@ final class Contest {
   /** A pipeline's plan. Unknown costs have their stand-ins here, so its figures are never NaN. */
   final class Entry {
     private final Trail trail;
-    private double makespan = Double.NaN;
+    private @Nullable Simulation schedule;
     private double peak = Double.NaN;
 
     private Entry(Trail trail) {
@@ -32,10 +33,12 @@ final class Contest {
     }
 
     double makespan() {
-      if (Double.isNaN(makespan)) {
-        makespan = Simulator.play(plan(), cluster).makespan();
-      }
-      return makespan;
+      return schedule().makespan();
+    }
+
+    /** Returns a makespan that no other order of the same jobs is likely to beat. */
+    double boundOnOrders() {
+      return LowerBound.ofOrders(plan(), schedule(), cluster);
     }
 
     /** Returns whether the plan ends by some time. Its overheads alone may show that it cannot. */
@@ -45,13 +48,18 @@ final class Contest {
 
     double peak() {
       if (Double.isNaN(peak)) {
-        Simulation simulation = Simulator.play(plan(), cluster);
-        makespan = simulation.makespan();
-        StorageProfile profile = new StorageProfile(simulation);
+        StorageProfile profile = new StorageProfile(schedule());
         profile.follow();
         peak = profile.peak();
       }
       return peak;
+    }
+
+    private Simulation schedule() {
+      if (schedule == null) {
+        schedule = Simulator.play(plan(), cluster);
+      }
+      return schedule;
     }
   }
 

@@ -35,7 +35,8 @@ public record Effort(long leastSteps, long mostSteps) {
   /** Returns the steps to spend on a plan, given those that the length of its run would justify. */
   long steps(Plan plan, double justified) {
     TaskGraph graph = plan.graph();
-    double useful = (double) PLAYS_PER_TASK * graph.tasks() * ofPlay(graph, graph.tasks());
+    double plays = (double) PLAYS_PER_TASK * graph.tasks();
+    double useful = WORTH_SEARCHING + plays * ofPlay(graph, graph.tasks());
     return Math.min(Math.min(mostSteps, (long) useful), Math.max(leastSteps, (long) justified));
   }
 

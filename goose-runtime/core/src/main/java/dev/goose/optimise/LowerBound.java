@@ -3,6 +3,7 @@ package dev.goose.optimise;
 import dev.goose.plan.Adjacency;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
+import dev.goose.plan.Simulation;
 import dev.goose.plan.TaskGraph;
 
 /** Makespans that cannot be beaten, and so at which to stop trying. */
@@ -29,5 +30,22 @@ final class LowerBound {
   static double of(Plan plan, Cluster cluster) {
     return plan.jobs() * cluster.overheadSeconds() / cluster.cores()
         + plan.graph().totalSeconds() / cluster.throughput();
+  }
+
+  /**
+   * For any order of a plan's jobs, if each takes as long as it did in a schedule. An only source
+   * and an only sink run alone, and the rest at best share the cores evenly.
+   */
+  static double ofOrders(Plan plan, Simulation schedule, Cluster cluster) {
+    int sources = 0;
+    int sinks = 0;
+    for (int job = 0; job < plan.jobs(); job++) {
+      sources += plan.links().parents().count(job) == 0 ? 1 : 0;
+      sinks += plan.links().children().count(job) == 0 ? 1 : 0;
+    }
+    int last = plan.jobs() - 1;
+    double alone = sources == 1 ? schedule.end(0) : 0;
+    alone += sinks == 1 && last > 0 ? schedule.end(last) - schedule.start(last) : 0;
+    return alone + (schedule.busy() - alone) / cluster.cores();
   }
 }

@@ -24,7 +24,10 @@ final class MakespanOptimiser extends StandardOptimiser {
   private static final double LOWER_PEAK = 0.99;
 
   /** A search that could not make this many plans would not get far. */
-  private static final int FEWEST_PASSES = 8;
+  private static final int PASSES_TO_SEARCH = 20;
+
+  /** The share of the run that a pass must be able to save, if it would take all the steps. */
+  private static final double WORTH_A_PASS = 0.05;
 
   private static final int SEARCH_STARTS = 3;
 
@@ -38,6 +41,9 @@ final class MakespanOptimiser extends StandardOptimiser {
   Entry compete(Contest contest, Trail input, Trail depthFirst) {
     Cluster cluster = contest.cluster();
     Trail chains = depthFirst.then(new ChainFusion(), cluster);
+    if (chains.plan().jobs() == 1 && cluster.pools().size() == 1) {
+      return contest.enter("chains", chains);
+    }
     boolean batching = Batching.helps(chains.plan(), cluster);
     if (batching) {
       contest.enter("batches", chains, new Batching(), new ChainFusion());
@@ -49,14 +55,12 @@ final class MakespanOptimiser extends StandardOptimiser {
     double tie = cluster.sharesMemory() ? SHARED_MEMORY_TIE : TIE;
     double goodEnough = tie * LowerBound.of(input.plan().graph(), cluster);
     long steps = effort.steps(input.plan(), STEPS_PER_SECOND * plain.makespan());
-    if (steps >= Effort.WORTH_ORDERING
-        && !plain.endsBy(goodEnough)
-        && !contest
-            .enter("urgent first", plain.trail(), new CriticalPathOrder(2))
-            .endsBy(goodEnough)) {
-      contest.enter("critical path", plain.trail(), new CriticalPathOrder());
+    double passes = (double) steps / Effort.ofPass(input.plan());
+    if (steps >= Effort.WORTH_ORDERING) {
+      reorder(contest, plain, Math.max(tie, 1 + WORTH_A_PASS / Math.max(1, passes)));
     }
-    if (steps >= Math.max(Effort.WORTH_SEARCHING, FEWEST_PASSES * Effort.ofPass(chains.plan()))
+    if (steps >= Effort.WORTH_SEARCHING
+        && passes >= PASSES_TO_SEARCH
         && !contest.quickest().endsBy(goodEnough)) {
       construct(contest, depthFirst, chains, steps);
       search(contest, steps, goodEnough);
@@ -74,10 +78,19 @@ final class MakespanOptimiser extends StandardOptimiser {
     return worseThanInput ? unchanged : winner;
   }
 
+  /** Tries other priorities, while the workers are idle for long enough that they could help. */
+  private static void reorder(Contest contest, Entry plain, double closeEnough) {
+    double goal = closeEnough * plain.boundOnOrders();
+    if (!plain.endsBy(goal)
+        && !contest.extend(plain, "urgent first", new CriticalPathOrder(2)).endsBy(goal)) {
+      contest.extend(plain, "by critical path", new CriticalPathOrder());
+    }
+  }
+
   /** Spends three tenths of the steps on clustering across levels. */
   private static void construct(Contest contest, Trail depthFirst, Trail chains, long steps) {
     contest.enter("unfused", depthFirst, new CriticalPathOrder());
-    contest.enter("chains by critical path", chains, new CriticalPathOrder());
+    contest.enter("chains only", chains, new CriticalPathOrder());
     contest.enter("published", chains, PipelineOptimiser.published(), new CriticalPathOrder());
     contest.enter("early bands", chains, new BandSearch(Levels.EARLY, steps / 10));
     contest.enter("late bands", chains, new BandSearch(Levels.LATE, steps / 10));

@@ -24,7 +24,7 @@ import java.util.TreeMap;
 public record Recommender(Optimiser optimiser, double deadline, double budget) {
   private static final double HOUR = 3600;
 
-  /** A run within this factor of the longest path gains nothing from more workers. */
+  /** Within this factor of the longest path, or of half as many workers, more are no use. */
   private static final double SATURATED = 1.005;
 
   /**
@@ -117,13 +117,13 @@ public record Recommender(Optimiser optimiser, double deadline, double budget) {
       }
     }
 
-    /** Tries 1, 2, 3, 4, 6, 8, 12 and so on, and then finds exactly where a limit is crossed. */
+    /** Tries each number to 16, then four to a doubling, then just where a limit is crossed. */
     List<Choice> choices() {
       double floor = SATURATED * LowerBound.of(plan.graph(), cluster(kind.count()));
       int most = Math.min(kind.count(), Math.max(1, plan.graph().tasks()));
       int count = 1;
-      while (choice(count).seconds() > floor && count < most) {
-        count = Math.min(most, count + Math.max(1, Integer.highestOneBit(count) / 2));
+      while (choice(count).seconds() > floor && count < most && gainedByDoubling(count)) {
+        count = Math.min(most, count + (count < 16 ? 1 : Integer.highestOneBit(count) / 4));
       }
       for (Map.Entry<Integer, Choice> rung : List.copyOf(byCount.entrySet())) {
         Integer next = byCount.higherKey(rung.getKey());
@@ -132,6 +132,11 @@ public record Recommender(Optimiser optimiser, double deadline, double budget) {
         }
       }
       return List.copyOf(byCount.values());
+    }
+
+    private boolean gainedByDoubling(int count) {
+      Choice half = byCount.get(count / 2);
+      return half == null || half.seconds() > SATURATED * choice(count).seconds();
     }
 
     private void bisect(int low, int high) {

@@ -59,7 +59,8 @@ public final class Culling {
   private static int[] positions(Graph graph, Collection<String> ids) {
     Set<String> missing = new LinkedHashSet<>(ids);
     int[] positions = new int[missing.size()];
-    for (int node = 0; node < graph.nodes().size(); node++) {
+    // Results tend to be listed last.
+    for (int node = graph.nodes().size() - 1; node >= 0 && !missing.isEmpty(); node--) {
       if (missing.remove(graph.nodes().get(node).id())) {
         positions[missing.size()] = node;
       }

@@ -23,7 +23,7 @@ final class Lowering {
     Sources sources = new Sources(flat);
     int[] nodeOfTask = sources.producersFirst();
     TaskGraph tasks = tasksOf(flat, sources, nodeOfTask);
-    return flattening.wasNested() || !isSorted(nodeOfTask)
+    return flattening.wasNested() || !sources.forwards()
         ? arrange(tasks, flattening, nodeOfTask)
         : Plan.unfused(tasks);
   }
@@ -35,15 +35,6 @@ final class Lowering {
     int[] nodeOfTask = new int[tasks.tasks()];
     Arrays.setAll(nodeOfTask, task -> counterparts[origin.position(task)]);
     return arrange(tasks, flattening, nodeOfTask);
-  }
-
-  private static boolean isSorted(int[] positions) {
-    for (int i = 0; i < positions.length; i++) {
-      if (positions[i] != i) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** Orders, fuses and marks the tasks as their nodes were. */
@@ -86,7 +77,7 @@ final class Lowering {
       kept.set(firstValue[port.node()] + port.endpoint());
     }
 
-    TaskGraph.Builder builder = TaskGraph.builder();
+    TaskGraph.Builder builder = new TaskGraph.Builder(nodes.size(), flat.edges().size(), values);
     for (int position : nodeOfTask) {
       Node node = nodes.get(position);
       builder.task(node.task(), node.cost().get(TIME).orElse(Double.NaN), needsOf(node));

@@ -9,19 +9,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the edge that feeds any input of a graph's direct members. */
 final class Sources {
+  private static final int NONE = -1;
+
+  private final List<DirectedEdge> edges;
   private final int[] firstInput;
-  private final @Nullable DirectedEdge[] edges;
+  private final int[] edgeInto;
+  private final boolean forwards;
 
   Sources(Graph graph) {
     List<Node> nodes = graph.nodes();
+    edges = graph.edges();
     firstInput = new int[nodes.size() + 1];
     for (int node = 0; node < nodes.size(); node++) {
       firstInput[node + 1] = firstInput[node] + nodes.get(node).inputs().size();
     }
-    edges = new DirectedEdge[firstInput[nodes.size()]];
-    for (DirectedEdge edge : graph.edges()) {
-      edges[firstInput[edge.target()] + edge.input()] = edge;
+    edgeInto = new int[firstInput[nodes.size()]];
+    Arrays.fill(edgeInto, NONE);
+    boolean allForwards = true;
+    for (int index = 0; index < edges.size(); index++) {
+      DirectedEdge edge = edges.get(index);
+      edgeInto[firstInput[edge.target()] + edge.input()] = index;
+      allForwards &= edge.source() < edge.target();
     }
+    forwards = allForwards;
+  }
+
+  /** Returns whether every node is listed after its sources. */
+  boolean forwards() {
+    return forwards;
   }
 
   int inputs(int node) {
@@ -30,14 +45,15 @@ final class Sources {
 
   /** Returns the edge into an input, or null if it is fed from outside. */
   @Nullable DirectedEdge into(int node, int input) {
-    return edges[firstInput[node] + input];
+    int index = edgeInto[firstInput[node] + input];
+    return index == NONE ? null : edges.get(index);
   }
 
   /** Returns all the nodes, in the order listed but each after its sources. */
   int[] producersFirst() {
     int[] listed = new int[firstInput.length - 1];
     Arrays.setAll(listed, node -> node);
-    return withAncestors(listed);
+    return forwards ? listed : withAncestors(listed);
   }
 
   /** Returns some nodes and all that they need, in the order given but each after its sources. */

@@ -45,7 +45,7 @@ public final class TaskGraph {
 
   /** Starts an empty graph. */
   public static Builder builder() {
-    return new Builder();
+    return new Builder(16, 16, 16);
   }
 
   /** Returns the number of tasks. */
@@ -151,17 +151,15 @@ public final class TaskGraph {
 
   /** Collects tasks in a topological order: each reads only values that were added before it. */
   public static final class Builder {
-    private static final int INITIAL = 16;
-
-    private String[] kinds = new String[INITIAL];
-    private double[] seconds = new double[INITIAL];
-    private Needs[] needs = new Needs[INITIAL];
-    private int[] firstRead = new int[INITIAL];
-    private int[] firstWrite = new int[INITIAL];
-    private int[] writeCount = new int[INITIAL];
-    private int[] reads = new int[INITIAL];
-    private int[] producers = new int[INITIAL];
-    private double[] bytes = new double[INITIAL];
+    private String[] kinds;
+    private double[] seconds;
+    private Needs[] needs;
+    private int[] firstRead;
+    private int[] firstWrite;
+    private int[] writeCount;
+    private int[] reads;
+    private int[] producers;
+    private double[] bytes;
     private final BitSet kept = new BitSet();
     private int tasks;
     private int readCount;
@@ -169,7 +167,18 @@ public final class TaskGraph {
     private double totalSeconds;
     private boolean ordinary = true;
 
-    private Builder() {}
+    /** Makes room for what is expected. More may be added. */
+    Builder(int taskRoom, int readRoom, int valueRoom) {
+      kinds = new String[taskRoom];
+      seconds = new double[taskRoom];
+      needs = new Needs[taskRoom];
+      firstRead = new int[taskRoom + 1];
+      firstWrite = new int[taskRoom];
+      writeCount = new int[taskRoom];
+      reads = new int[readRoom];
+      producers = new int[valueRoom];
+      bytes = new double[valueRoom];
+    }
 
     /** Adds a value that is made outside the graph, and returns its number. */
     public int input(double bytes) {
@@ -179,11 +188,11 @@ public final class TaskGraph {
     /** Starts the next task, and returns its number. */
     public int task(String kind, double seconds, Needs needs) {
       if (tasks == kinds.length) {
-        int room = 2 * tasks;
+        int room = 2 * tasks + 1;
         kinds = Arrays.copyOf(kinds, room);
         this.seconds = Arrays.copyOf(this.seconds, room);
         this.needs = Arrays.copyOf(this.needs, room);
-        firstRead = Arrays.copyOf(firstRead, room);
+        firstRead = Arrays.copyOf(firstRead, room + 1);
         firstWrite = Arrays.copyOf(firstWrite, room);
         writeCount = Arrays.copyOf(writeCount, room);
       }
@@ -206,7 +215,7 @@ public final class TaskGraph {
             "task '" + kinds[task] + "' reads value " + value + ", which is not made before it");
       }
       if (readCount == reads.length) {
-        reads = Arrays.copyOf(reads, 2 * readCount);
+        reads = Arrays.copyOf(reads, 2 * readCount + 1);
       }
       reads[readCount++] = value;
     }
@@ -249,8 +258,8 @@ public final class TaskGraph {
 
     private int value(int producer, double size) {
       if (values == producers.length) {
-        producers = Arrays.copyOf(producers, 2 * values);
-        bytes = Arrays.copyOf(bytes, 2 * values);
+        producers = Arrays.copyOf(producers, 2 * values + 1);
+        bytes = Arrays.copyOf(bytes, 2 * values + 1);
       }
       producers[values] = producer;
       bytes[values] = amount(size, "size");
