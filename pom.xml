@@ -118,6 +118,8 @@
           <configuration>
             <compilerArgs>
               <arg>-Xlint:all,-processing</arg>
+              <!-- Linking each concatenation at run time would slow every short program. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

@@ -18,6 +18,7 @@ enum Dialect {
   SQLITE {
     @Override
     Connection connect(StoreUrl url) throws SQLException {
+      SqliteLibrary.startLoading();
       Optional<Path> file = url.file();
       Path folder = file.isPresent() ? file.get().toAbsolutePath().getParent() : null;
       if (folder != null && !Files.isDirectory(folder)) {
@@ -83,12 +84,7 @@ enum Dialect {
       properties.setProperty("socketTimeout", "120");
       Connection connection = DriverManager.getConnection(url.address(), properties);
       try {
-        // The second frees the roll-up's lock from a client that froze while holding it.
-        new Sql(connection)
-            .execute(
-                "SET lock_timeout = "
-                    + LOCK_WAIT_MILLIS
-                    + "; SET idle_in_transaction_session_timeout = '60s'");
+        new Sql(connection).script(POSTGRESQL_SETTINGS);
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
         return connection;
       } catch (SQLException e) {
@@ -112,6 +108,15 @@ enum Dialect {
   };
 
   private static final int LOCK_WAIT_MILLIS = 3000;
+
+  private static final String POSTGRESQL_SETTINGS =
+      "SET lock_timeout = "
+          + LOCK_WAIT_MILLIS
+          + ";"
+          // Frees the roll-up's lock from a client that froze while holding it.
+          + "SET idle_in_transaction_session_timeout = '60s';"
+          // Every query has its index, which statistics that lag behind an import would spurn.
+          + "SET enable_seqscan = off; SET jit = off; SET max_parallel_workers_per_gather = 0";
 
   static Dialect of(StoreUrl url) {
     if (url.address().startsWith(StoreUrl.SQLITE)) {
