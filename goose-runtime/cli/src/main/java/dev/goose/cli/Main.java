@@ -97,7 +97,7 @@ public final class Main {
 
   /** Prints a fault or a warning as one line. */
   static void say(PrintWriter err, String message) {
-    err.println("goose: " + oneLine(message));
+    err.println("goose: " + oneLine(StoreOption.withoutPasswords(message)));
   }
 
   /** Returns text from a file without the control characters that a terminal would obey. */

@@ -119,7 +119,7 @@ final class StatsCommand {
   }
 
   private void note(String note) {
-    spec.commandLine().getErr().println("goose: " + note);
+    Main.say(spec.commandLine().getErr(), note);
   }
 
   private PrintWriter out() {

@@ -21,6 +21,13 @@ final class StoreOption {
       description = "The history: jdbc:sqlite:FILE or jdbc:postgresql://HOST/DATABASE.")
   @Nullable String url;
 
+  /** A URL that was given without {@code --store} is quoted back as a bad argument or file. */
+  static String withoutPasswords(String message) {
+    return message
+        .replaceAll("(?i)(password=)[^&'\\s]+", "$1***")
+        .replaceAll("(://?[^/:\\s]+:)\\S+@", "$1***@");
+  }
+
   boolean isGiven() {
     return url != null;
   }
@@ -40,7 +47,7 @@ final class StoreOption {
     try {
       store.rollUp();
     } catch (StoreException e) {
-      command.commandLine().getErr().println("goose: new rows are left out: " + e.getMessage());
+      Main.say(command.commandLine().getErr(), "new rows are left out: " + e.getMessage());
     }
     return store;
   }

@@ -29,9 +29,10 @@ final class SqliteLibrary implements Runnable {
     }
   }
 
+  /** Takes the driver's own lock, so that a connection which needs the library waits for this. */
   @Override
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral")
   public void run() {
-    // The driver locks its loader's class, so a connection that needs the library waits for this.
     synchronized (SQLiteJDBCLoader.class) {
       if (System.getProperty(FOLDER) == null) {
         try {
