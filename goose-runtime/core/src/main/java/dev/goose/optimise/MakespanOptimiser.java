@@ -49,6 +49,11 @@ final class MakespanOptimiser extends StandardOptimiser {
       contest.enter("batches", chains, new Batching(), new ChainFusion());
     }
     Entry chained = contest.enter("chains", chains);
+    double serial =
+        cluster.overheadSeconds() + input.plan().graph().totalSeconds() / cluster.topSpeed();
+    if (serial * TIE < contest.quickest().makespan()) {
+      contest.enter("one job", chains, new LinearFusion());
+    }
     Entry plain = contest.quickest();
     Entry unchanged = contest.enter("unchanged", input);
 

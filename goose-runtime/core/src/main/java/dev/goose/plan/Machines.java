@@ -1,8 +1,8 @@
 package dev.goose.plan;
 
 import dev.goose.graph.Needs;
+import dev.goose.plan.Vacancies.Room;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 
@@ -16,12 +16,8 @@ final class Machines implements Workers {
   private final TaskGraph graph;
   private final Fit fit;
   private final List<Machine> machines = new ArrayList<>();
-  private final BitSet withFreeCores = new BitSet();
-
-  private final long[] pools;
-  private final int[] cpus;
-  private final long[] memory;
-  private final int[] gpus;
+  private final Vacancies vacancies;
+  private final Room[] wanted;
   private final int[] placedOn;
 
   private final List<Machine> holders = new ArrayList<>();
@@ -59,10 +55,8 @@ final class Machines implements Workers {
         machines.add(new Machine(machines.size(), index, pool.spec()));
       }
     }
-    pools = new long[draft.jobs()];
-    cpus = new int[draft.jobs()];
-    memory = new long[draft.jobs()];
-    gpus = new int[draft.jobs()];
+    vacancies = new Vacancies(machines.size());
+    wanted = new Room[draft.jobs()];
     placedOn = new int[draft.jobs()];
     countedIn = new int[cluster.locality() ? graph.values() : 0];
   }
@@ -73,39 +67,38 @@ final class Machines implements Workers {
       machine.cores = machine.spec.cores();
       machine.memory = machine.spec.memory();
       machine.gpus = machine.spec.gpus();
+      advertise(machine);
     }
-    withFreeCores.set(0, machines.size());
   }
 
   @Override
   public long admit(int job) {
-    pools[job] = -1L;
-    cpus[job] = 1;
-    memory[job] = 0;
-    gpus[job] = 0;
+    long pools = -1L;
+    int cpus = 1;
+    long memory = 0;
+    int gpus = 0;
     for (int task = draft.first(job); task != Draft.NONE; task = draft.next(task)) {
       Needs needs = graph.needs(task);
-      pools[job] &= fit.task(task);
-      cpus[job] = Math.max(cpus[job], needs.cpus());
-      memory[job] = Math.max(memory[job], needs.memory());
-      gpus[job] = Math.max(gpus[job], needs.gpus());
+      pools &= fit.task(task);
+      cpus = Math.max(cpus, needs.cpus());
+      memory = Math.max(memory, needs.memory());
+      gpus = Math.max(gpus, needs.gpus());
     }
-    return pools[job];
+    wanted[job] = new Room(pools, cpus, memory, gpus);
+    return pools;
   }
 
   @Override
   public int find(int job) {
-    int found = withFreeCores.nextSetBit(0);
-    while (found >= 0 && !hasRoom(machines.get(found), job)) {
-      found = withFreeCores.nextSetBit(found + 1);
-    }
-    if (found < 0) {
+    int found = vacancies.first(wanted[job]);
+    if (found == FULL) {
       return FULL;
     }
     locateInputs(job);
     Machine best = machines.get(found);
     for (Machine holder : holders) {
-      if (hasRoom(holder, job) && duration(holder, job) < duration(best, job)) {
+      if (vacancies.hasRoom(holder.number, wanted[job])
+          && duration(holder, job) < duration(best, job)) {
         best = holder;
       }
     }
@@ -132,23 +125,30 @@ final class Machines implements Workers {
 
   @Override
   public int cores(int job) {
-    return Math.min(cpus[job], spec(job).cores());
-  }
-
-  private boolean hasRoom(Machine machine, int job) {
-    WorkerSpec spec = machine.spec;
-    return (pools[job] >> machine.pool & 1) != 0
-        && Math.min(cpus[job], spec.cores()) <= machine.cores
-        && Math.min(memory[job], spec.memory()) <= machine.memory
-        && Math.min(gpus[job], spec.gpus()) <= machine.gpus;
+    return Math.min(wanted[job].cores(), spec(job).cores());
   }
 
   private void adjust(int job, int sign) {
     Machine machine = machines.get(placedOn[job]);
     machine.cores += sign * cores(job);
-    machine.memory += sign * Math.min(memory[job], machine.spec.memory());
-    machine.gpus += sign * Math.min(gpus[job], machine.spec.gpus());
-    withFreeCores.set(machine.number, machine.cores > 0);
+    machine.memory += sign * Math.min(wanted[job].memory(), machine.spec.memory());
+    machine.gpus += sign * Math.min(wanted[job].gpus(), machine.spec.gpus());
+    advertise(machine);
+  }
+
+  /** A universal worker gives all that it has of something to a job that asks for more. */
+  private void advertise(Machine machine) {
+    WorkerSpec spec = machine.spec;
+    boolean any = spec.universal();
+    vacancies.offer(
+        machine.number,
+        machine.cores == 0
+            ? Room.NONE
+            : new Room(
+                1L << machine.pool,
+                any && machine.cores == spec.cores() ? Integer.MAX_VALUE : machine.cores,
+                any && machine.memory == spec.memory() ? Long.MAX_VALUE : machine.memory,
+                any && machine.gpus == spec.gpus() ? Integer.MAX_VALUE : machine.gpus));
   }
 
   private double duration(Machine machine, int job) {
