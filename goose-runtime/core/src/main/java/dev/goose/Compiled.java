@@ -14,8 +14,12 @@ final class Compiled {
 
   private final Recent<Route.Request, Route> routes = new Recent<>(MOST_ROUTES);
 
-  Compiled(Blueprint<?> blueprint, List<Value> overridden) {
+  private Compiled(Blueprint<?> blueprint, List<Value> overridden) {
     program = Program.of(blueprint, overridden);
+  }
+
+  static Compiled of(Blueprint<?> blueprint, List<Value> overridden) {
+    return blueprint.derived(overridden, Compiled.class, () -> new Compiled(blueprint, overridden));
   }
 
   /** Returns the route for a request. Its sets are of ports, and must not be changed afterwards. */

@@ -8,6 +8,7 @@ import dev.goose.flow.Output;
 import dev.goose.history.History;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
+import dev.goose.optimise.PlanOptimiser;
 import dev.goose.plan.WorkerSpec;
 import dev.goose.report.ProgressBar;
 import dev.goose.report.RunListener;
@@ -102,6 +103,7 @@ public final class Goose implements AutoCloseable {
     private Path outputs = Path.of("goose-outputs");
     private long storageBudget = StorageOptions.UNLIMITED;
     private boolean pruning = true;
+    private boolean ordering = true;
 
     private Builder() {}
 
@@ -215,6 +217,13 @@ public final class Goose implements AutoCloseable {
       return this;
     }
 
+    /** Runs tasks unfused, first come, first served, to compare with. */
+    public Builder withoutOrdering() {
+      ordering = false;
+      PlanOptimiser unchanged = (plan, cluster) -> plan;
+      return optimiser(unchanged);
+    }
+
     /** Returns a new instance, which the caller must close. */
     public Goose build() {
       var machine = new WorkerSpec(Engine.WORKER, threads, memory, gpus, labels, 1, 0, false);
@@ -223,7 +232,8 @@ public final class Goose implements AutoCloseable {
               scratch.toAbsolutePath().normalize(),
               outputs.toAbsolutePath().normalize(),
               storageBudget,
-              pruning);
+              pruning,
+              ordering);
       List<RunListener> watchers = new ArrayList<>(listeners);
       if (progressBar && ProgressBar.hasTerminal()) {
         watchers.add(new ProgressBar(System.err));

@@ -1,86 +1,83 @@
 package dev.goose;
 
 import dev.goose.annotations.Outcome;
+import dev.goose.execute.Span;
 import dev.goose.execute.Tally;
 import dev.goose.program.Program;
-import dev.goose.program.Task;
-import dev.goose.report.Profile;
 import dev.goose.report.Report;
 import dev.goose.report.StorageReport;
+import dev.goose.report.Timeline;
 import dev.goose.storage.ScratchSpace;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** What a run's passes add up to. Its clock stands still between them. Thread-safe. */
+/** A run's passes, and its clock, which stands still between them. Thread-safe. */
 final class Ledger {
+  /**
+   * A pass that has ended.
+   *
+   * @param origin what {@link System#nanoTime} would have read when the run began, had it not
+   *     paused
+   */
+  record Entry(
+      PassPlanner planner,
+      long origin,
+      List<Tally> tallies,
+      List<Span> attempts,
+      List<Outcome.Failure<?>> tolerated) {
+    Stream<Timeline.Span> spans() {
+      return attempts.stream()
+          .map(
+              span ->
+                  new Timeline.Span(
+                      span.task(),
+                      span.keys().stream().map(String::valueOf).toList(),
+                      span.worker(),
+                      span.thread(),
+                      (span.start() - origin) / 1e9,
+                      (span.start() + span.nanos() - origin) / 1e9,
+                      span.predictedSeconds(),
+                      span.failed()));
+    }
+  }
+
   private final Program program;
-  private final long[] calls;
-  private final double[] seconds;
-  private final List<Outcome.Failure<?>> tolerated = new ArrayList<>();
-  private final List<PassPlanner> passes = new ArrayList<>();
-  private long earlierNanos;
-  private long passStart;
-  private boolean running;
+  private final List<PassPlanner> planners = new ArrayList<>();
+  private final List<Entry> ended = new ArrayList<>();
+  private long nanosSoFar;
+  private long origin;
 
   Ledger(Program program) {
     this.program = program;
-    calls = new long[program.tasks().size()];
-    seconds = new double[calls.length];
   }
 
   synchronized void started(PassPlanner pass) {
-    passes.add(pass);
-    passStart = System.nanoTime();
-    running = true;
+    planners.add(pass);
+    origin = System.nanoTime() - nanosSoFar;
   }
 
-  synchronized void ended(List<Tally> tallies, List<Outcome.Failure<?>> failures) {
-    earlierNanos += System.nanoTime() - passStart;
-    running = false;
-    tolerated.addAll(failures);
-    for (Tally tally : tallies) {
-      calls[tally.task().index()] += tally.calls();
-      seconds[tally.task().index()] += tally.seconds();
-    }
+  synchronized void ended(
+      List<Tally> tallies, List<Span> attempts, List<Outcome.Failure<?>> tolerated) {
+    nanosSoFar = System.nanoTime() - origin;
+    ended.add(new Entry(planners.get(ended.size()), origin, tallies, attempts, tolerated));
   }
 
   /** Returns the seconds that the run has spent running. */
   synchronized double now() {
-    return (earlierNanos + (running ? System.nanoTime() - passStart : 0)) / 1e9;
+    return (planners.size() > ended.size() ? System.nanoTime() - origin : nanosSoFar) / 1e9;
   }
 
-  synchronized List<PassPlanner> passes() {
-    return List.copyOf(passes);
-  }
-
-  synchronized Profile profile() {
-    double total = Arrays.stream(seconds).sum();
-    List<Profile.Entry> entries = new ArrayList<>();
-    for (Task task : program.tasks()) {
-      int i = task.index();
-      if (calls[i] > 0) {
-        entries.add(
-            new Profile.Entry(
-                nameOf(task), calls[i], seconds[i], total == 0 ? 0 : seconds[i] / total));
-      }
-    }
-    return new Profile(entries);
+  /** Returns the planner of each pass, the one that is running included. */
+  synchronized List<PassPlanner> planners() {
+    return List.copyOf(planners);
   }
 
   Report report(ScratchSpace scratch) {
     double end = now();
     var storage = new StorageReport(scratch.files(end), end, scratch.passedBudget());
     synchronized (this) {
-      return new Report(program.name(), end, profile(), List.copyOf(tolerated), storage);
+      return new RunReport(program, List.copyOf(ended), end, storage);
     }
-  }
-
-  /** Returns a task's name, after that of its pipeline if that is a sub-pipeline. */
-  private String nameOf(Task task) {
-    String qualified = task.qualifiedName();
-    int dot = qualified.length() - task.name().length() - 1;
-    boolean own = dot == program.name().length() && qualified.startsWith(program.name());
-    return own ? task.name() : qualified.substring(qualified.lastIndexOf('.', dot - 1) + 1);
   }
 }

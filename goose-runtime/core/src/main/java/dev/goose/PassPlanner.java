@@ -33,6 +33,13 @@ final class PassPlanner implements Planner {
   /** The first plan that a block was given, and how many times it was planned. */
   record Planned(PlannedStage first, int times) {}
 
+  /** The stages of one wave, which run side by side: the longest of them, and all their work. */
+  private record Load(double longest, double work) {
+    Load beside(Load other) {
+      return new Load(Math.max(longest, other.longest), work + other.work);
+    }
+  }
+
   final Route route;
 
   private final String costSource;
@@ -44,11 +51,12 @@ final class PassPlanner implements Planner {
   private final Recent<PlanCache.Shape, PlannedStage> cache;
   private final Map<Block, Boolean> byKey = new HashMap<>();
   private final Map<Block, Planned> planned = new HashMap<>();
+  private final Map<Integer, Load> predictions = new HashMap<>();
 
   PassPlanner(Route route, Settings settings) {
     this.route = route;
     costSource = settings.costSource();
-    estimator = settings.costs().lookUp(route.taskNames);
+    estimator = settings.costs().lookUp(route.historyNames);
     optimiser = settings.optimiser();
     cluster = settings.executor().cluster();
     seconds = new double[route.agenda.program().tasks().size()];
@@ -59,7 +67,7 @@ final class PassPlanner implements Planner {
       seconds[task.index()] = typical.get(Dimension.TIME).orElse(Double.NaN);
       bytes[task.index()] = typical.get(Dimension.BYTES_STORED).orElse(Double.NaN);
     }
-    cache = route.plans.madeFor(seconds);
+    cache = route.plansBy(optimiser).madeFor(cluster, seconds);
   }
 
   /** Returns, in words, where the costs came from. */
@@ -90,11 +98,20 @@ final class PassPlanner implements Planner {
             : cache.get(
                 new PlanCache.Shape(block, stage.extent()),
                 shape -> make(stage, new TypicalCosts()));
+    predictions.merge(
+        block.wave(), new Load(plan.predictedSeconds(), plan.workSeconds()), Load::beside);
     Planned before = planned.get(block);
     planned.put(
         block,
         before == null ? new Planned(plan, 1) : new Planned(before.first(), before.times() + 1));
     return plan.schedule();
+  }
+
+  /** Returns the time that the stages so far should take, wave after wave, or NaN. */
+  synchronized double predictedSeconds() {
+    return predictions.values().stream()
+        .mapToDouble(load -> Math.max(load.longest(), load.work() / cluster.cores()))
+        .sum();
   }
 
   /** Returns how a block was planned, or null if its keys have not arrived. */
@@ -108,36 +125,47 @@ final class PassPlanner implements Planner {
   }
 
   private PlannedStage make(Stage stage, Stage.Costs costs) {
-    double[] predicted = {Double.NaN};
-    Schedule schedule =
-        stage.schedule(
-            costs,
-            unfused -> {
-              Plan plan = optimiser.optimise(unfused, cluster);
-              if (!Double.isNaN(plan.graph().totalSeconds())) {
-                predicted[0] = Simulator.predict(plan, cluster).makespan();
-              }
-              return plan;
-            });
-    return new PlannedStage(schedule, stage.extent().cells(), predicted[0]);
+    Plan plan = optimiser.optimise(Plan.unfused(stage.expand(costs)), cluster);
+    double work = plan.graph().totalSeconds();
+    double predicted = Double.isNaN(work) ? work : Simulator.predict(plan, cluster).makespan();
+    return new PlannedStage(stage.compile(plan), stage.extent().cells(), predicted, work);
   }
 
   /** Returns whether every time is known, and on average long enough to estimate call by call. */
   private boolean isWorthEstimating(Block block) {
-    double total = 0;
-    for (Map.Entry<Task, Integer> calls : block.callsByTask().entrySet()) {
-      total += typicalSeconds(calls.getKey()) * calls.getValue();
+    return block.sum(this::typicalSeconds) >= WORTH_ESTIMATING_SECONDS * block.steps().size();
+  }
+
+  private double[] sharesOfParts(Step step) {
+    double[] parts = new double[step.writes().size() - 1];
+    if (step.operation() instanceof Operation.Call call) {
+      Arrays.setAll(
+          parts,
+          part ->
+              estimator
+                  .estimate(Call.of(call.task().partName(part)))
+                  .get(Dimension.BYTES_STORED)
+                  .orElse(Double.NaN));
     }
-    return total >= WORTH_ESTIMATING_SECONDS * block.steps().size();
+    double total = Arrays.stream(parts).sum();
+    Arrays.setAll(parts, part -> total > 0 ? parts[part] / total : 1.0 / parts.length);
+    return parts;
   }
 
   /** Gives every call of a task the same cost. */
   private class TypicalCosts implements Stage.Costs {
+    private final Map<Step, double[]> shares = new HashMap<>();
+
     @Override
     public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
       return step.operation() instanceof Operation.Call call
           ? new Stage.Estimate(typicalSeconds(call.task()), typicalBytes(call.task()))
           : GLUE;
+    }
+
+    @Override
+    public double[] shares(Step step) {
+      return shares.computeIfAbsent(step, PassPlanner.this::sharesOfParts);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.goose;
 
+import dev.goose.plan.Cluster;
 import dev.goose.program.Block;
 import dev.goose.schedule.Extent;
+import java.util.List;
 
 /**
  * The plans of one route's stages, kept while the costs that they rest on hold, so that a repeat
@@ -16,12 +18,17 @@ final class PlanCache {
 
   record Shape(Block block, Extent extent) {}
 
+  private List<Cluster.Pool> workers = List.of();
   private double[] basis = {};
   private Recent<Shape, PlannedStage> plans = new Recent<>(MOST_PLANS);
 
-  /** Returns the plans that were made for about these times, which are NaN where unknown. */
-  synchronized Recent<Shape, PlannedStage> madeFor(double[] seconds) {
-    if (hasDrifted(seconds)) {
+  /**
+   * Returns the plans that were made for these workers and about these times, which are NaN where
+   * unknown.
+   */
+  synchronized Recent<Shape, PlannedStage> madeFor(Cluster cluster, double[] seconds) {
+    if (!cluster.pools().equals(workers) || hasDrifted(seconds)) {
+      workers = cluster.pools();
       basis = seconds;
       plans = new Recent<>(MOST_PLANS);
     }

@@ -7,5 +7,6 @@ import dev.goose.schedule.Schedule;
  *
  * @param keys how many combinations of keys it runs over
  * @param predictedSeconds NaN if some task's time was unknown
+ * @param workSeconds the predicted time of all its calls, added up
  */
-record PlannedStage(Schedule schedule, int keys, double predictedSeconds) {}
+record PlannedStage(Schedule schedule, int keys, double predictedSeconds, double workSeconds) {}

@@ -1,6 +1,7 @@
 package dev.goose;
 
 import dev.goose.graph.Needs;
+import dev.goose.optimise.Optimiser;
 import dev.goose.program.Agenda;
 import dev.goose.program.Axis;
 import dev.goose.program.Cull;
@@ -10,8 +11,10 @@ import dev.goose.program.Program;
 import dev.goose.program.Step;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 
 /** The pass that answers one request: what it runs, and what it keeps for requests to come. */
 final class Route {
@@ -36,8 +39,10 @@ final class Route {
   /** Each distinct need, and the first step that has it. */
   final Map<Needs, Step> needs = new LinkedHashMap<>();
 
-  final List<String> taskNames;
-  final PlanCache plans = new PlanCache();
+  /** The tasks, and the parts of their results, to look up. */
+  final Set<String> historyNames = new LinkedHashSet<>();
+
+  private final Map<Optimiser, PlanCache> plans = new WeakHashMap<>();
 
   Route(Program program, Request request) {
     this.request = request;
@@ -48,6 +53,11 @@ final class Route {
       if (isComputed(step)) {
         for (int write = 0; write < step.writes().size(); write++) {
           atHand.set(step.writes().get(write).index());
+        }
+      }
+      if (step.operation() instanceof Operation.Call call) {
+        for (int part = 0; part < call.parts().size(); part++) {
+          historyNames.add(call.task().partName(part));
         }
       }
       if (!step.policy().needs().equals(Needs.DEFAULT)) {
@@ -65,8 +75,13 @@ final class Route {
     BitSet retained = (BitSet) kept.clone();
     retained.or(request.wanted());
     agenda = new Agenda(program, now.steps(), retained);
-    taskNames = agenda.tasks().stream().map(task -> task.qualifiedName()).toList();
+    agenda.tasks().forEach(task -> historyNames.add(task.qualifiedName()));
     mixesVersions = recomputesSourceOf(request.held(), program, now.steps());
+  }
+
+  /** Returns the plans that an optimiser has made of this route's stages. */
+  synchronized PlanCache plansBy(Optimiser optimiser) {
+    return plans.computeIfAbsent(optimiser, unused -> new PlanCache());
   }
 
   private static boolean recomputesSourceOf(BitSet held, Program program, BitSet steps) {

@@ -75,7 +75,7 @@ public final class Run<P> implements AutoCloseable {
     for (Value value : overridden) {
       constants.add(flow.overrides().get(value));
     }
-    compiled = engine.compile(flow.blueprint(), overridden);
+    compiled = Compiled.of(flow.blueprint(), overridden);
     program = compiled.program;
     expected =
         indexes(outputs.isEmpty() ? program.finals() : outputs.stream().map(this::port).toList());
@@ -102,7 +102,7 @@ public final class Run<P> implements AutoCloseable {
 
   /** Returns the graph as text, before and after optimisation, for each pass so far or to come. */
   public String explain() {
-    List<PassPlanner> passes = ledger.passes();
+    List<PassPlanner> passes = ledger.planners();
     if (passes.isEmpty()) {
       passes = List.of(new PassPlanner(compiled.route(expected, expected, new BitSet()), settings));
     }
@@ -111,7 +111,7 @@ public final class Run<P> implements AutoCloseable {
 
   /** Returns each task's time, share and calls so far. */
   public Profile profile() {
-    return ledger.profile();
+    return report().profile();
   }
 
   /** Returns what the run has done so far. */
@@ -208,7 +208,14 @@ public final class Run<P> implements AutoCloseable {
     var budget =
         new StorageBudget(
             route.agenda, settings.storage().budget(), scratch::bytes, planner::typicalBytes);
-    var scheduler = new Scheduler(route.agenda, values, planner, budget, planner.overheadSeconds());
+    var scheduler =
+        new Scheduler(
+            route.agenda,
+            values,
+            planner,
+            budget,
+            planner.overheadSeconds(),
+            !settings.storage().ordering());
     Pass pass = new Pass(program, scheduler, context, settings.watchers(), planner::typicalSeconds);
     current = scheduler.verdict();
     ledger.started(planner);
@@ -225,7 +232,7 @@ public final class Run<P> implements AutoCloseable {
       if (lazy) {
         values.keepOnly(keep);
       }
-      record(pass.tallies(), scheduler.verdict());
+      record(pass, scheduler.verdict());
     }
   }
 
@@ -259,8 +266,9 @@ public final class Run<P> implements AutoCloseable {
     return results;
   }
 
-  private void record(List<Tally> tallies, Verdict verdict) {
-    ledger.ended(tallies, verdict.tolerated());
+  private void record(Pass pass, Verdict verdict) {
+    List<Tally> tallies = pass.tallies();
+    ledger.ended(tallies, pass.spans(), verdict.tolerated());
     if (settings.history() != null && !tallies.isEmpty()) {
       List<Execution> executions = new ArrayList<>();
       tallies.forEach(tally -> tally.addTo(executions));

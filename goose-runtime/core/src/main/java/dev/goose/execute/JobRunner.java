@@ -99,9 +99,12 @@ final class JobRunner {
           culprit = in.step;
         }
       }
-      Object result = invoke(call, in);
+      Object result = invoke(job, call, in);
       if (call.effect()) {
         run.finished(in);
+      }
+      if (verdict.isReached()) {
+        return false; // It may have been interrupted, and returned only part of its value.
       }
       write(job, in, call.effect() ? null : result, call.parts());
     } catch (Throwable cause) {
@@ -120,7 +123,7 @@ final class JobRunner {
     return true;
   }
 
-  private @Nullable Object invoke(Operation.Call call, Invocation in) throws Throwable {
+  private @Nullable Object invoke(Job job, Operation.Call call, Invocation in) throws Throwable {
     Policy policy = call.policy();
     Duration timeout = policy.timeout();
     Tally tally = meter.tally(call.task());
@@ -134,9 +137,13 @@ final class JobRunner {
         in.measureFiles();
       }
       tally.succeeded(watch, in, result);
+      if (!tally.isTiny()) {
+        meter.span(watch, in, job.predictedSeconds(), false);
+      }
       return result;
     } catch (Throwable cause) {
       tally.failed(watch);
+      meter.span(watch, in, job.predictedSeconds(), true);
       throw cause;
     }
   }
@@ -189,12 +196,16 @@ final class JobRunner {
     }
   }
 
-  private static void write(Job job, Invocation in, @Nullable Object result, List<Body> parts)
+  private void write(Job job, Invocation in, @Nullable Object result, List<Body> parts)
       throws Throwable {
     if (parts.isEmpty()) {
       job.complete(in.handle(result));
     } else {
-      job.complete(in.handles(result, parts));
+      Object[] handles = in.handles(result, parts);
+      if (in.step.operation() instanceof Operation.Call call) {
+        meter.tally(call.task()).split(handles);
+      }
+      job.complete(handles);
     }
   }
 

@@ -234,6 +234,7 @@ public final class LocalExecutor implements Executor {
       }
     }
 
+    @SuppressWarnings("WaitNotInLoop") // The loop is in work().
     private void sleep() {
       long nanos = Long.MAX_VALUE;
       for (Pass waiting : passes) {

@@ -1,6 +1,7 @@
 package dev.goose.execute;
 
 import dev.goose.program.Task;
+import dev.goose.report.Timeline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -8,13 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The tallies of one thread in one pass, so that measuring takes no lock. */
 final class Meter {
+  private final String worker;
+  private final List<Span> spans = new ArrayList<>();
   private final @Nullable Tally[] byTask;
   private final ToDoubleFunction<Task> typicalSeconds;
 
   // Read by other threads only to show progress, where a stale figure does no harm.
   private long done;
 
-  Meter(int tasks, ToDoubleFunction<Task> typicalSeconds) {
+  Meter(String worker, int tasks, ToDoubleFunction<Task> typicalSeconds) {
+    this.worker = worker;
     byTask = new Tally[tasks];
     this.typicalSeconds = typicalSeconds;
   }
@@ -36,6 +40,27 @@ final class Meter {
       }
     }
     return tallies;
+  }
+
+  void span(Stopwatch watch, Invocation in, double predictedSeconds, boolean failed) {
+    if (spans.size() < Timeline.MOST_SPANS
+        && watch instanceof Stopwatch.Wall wall
+        && wall.start() != 0) {
+      spans.add(
+          new Span(
+              in.task(),
+              in.keys(),
+              worker,
+              Thread.currentThread().getName(),
+              wall.start(),
+              wall.nanos(),
+              predictedSeconds,
+              failed));
+    }
+  }
+
+  List<Span> spans() {
+    return spans;
   }
 
   void countDone() {

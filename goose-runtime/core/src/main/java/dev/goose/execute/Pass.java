@@ -53,8 +53,15 @@ public final class Pass {
     return tallies;
   }
 
+  /** Returns when attempts ran, once the executor has returned. */
+  public List<Span> spans() {
+    List<Span> spans = new ArrayList<>();
+    meters.forEach(meter -> spans.addAll(meter.spans()));
+    return spans;
+  }
+
   JobRunner newRunner(Host host) {
-    Meter meter = new Meter(program.tasks().size(), typicalSeconds);
+    Meter meter = new Meter(run.scratch.worker(), program.tasks().size(), typicalSeconds);
     meters.add(meter);
     return new JobRunner(run, verdict, meter, host);
   }

@@ -30,6 +30,10 @@ class Stopwatch {
       }
     }
 
+    long start() {
+      return start;
+    }
+
     /** Returns the time taken, or taken so far by an attempt that was abandoned. */
     long nanos() {
       return start == 0 ? 0 : (end == 0 ? System.nanoTime() : end) - start;

@@ -3,6 +3,7 @@ package dev.goose.execute;
 import dev.goose.cost.Call;
 import dev.goose.history.Execution;
 import dev.goose.program.Task;
+import dev.goose.schedule.Handle;
 import dev.goose.storage.Sizes;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class Tally {
 
   private final Task task;
   private final List<Execution> samples = new ArrayList<>(0);
+  private final List<Execution> partSizes = new ArrayList<>(0);
   private final boolean knownBrief;
   private long successes;
   private long nanos;
@@ -59,6 +61,7 @@ public final class Tally {
   /** Adds what history should keep: the samples, and a row each for the rest and the failures. */
   public void addTo(List<Execution> executions) {
     executions.addAll(samples);
+    executions.addAll(partSizes);
     long rest = successes - samples.size();
     if (rest > 0) {
       executions.add(
@@ -69,6 +72,10 @@ public final class Tally {
     if (failures > 0) {
       executions.add(summary(failures, failedNanos).failed().build());
     }
+  }
+
+  boolean isTiny() {
+    return tinyStreak == TINY_STREAK;
   }
 
   Stopwatch nextStopwatch() {
@@ -84,7 +91,7 @@ public final class Tally {
     if (watch instanceof Stopwatch.Wall wall) {
       latestNanos = wall.nanos();
       tinyStreak = latestNanos < TINY_NANOS ? Math.min(tinyStreak + 1, TINY_STREAK) : 0;
-      untimedLeft = tinyStreak == TINY_STREAK ? TIME_ONE_IN - 1 : 0;
+      untimedLeft = isTiny() ? TIME_ONE_IN - 1 : 0;
     }
     nanos += latestNanos;
     if (watch instanceof Stopwatch.Detailed detailed) {
@@ -121,6 +128,16 @@ public final class Tally {
             .outputBytes(Sizes.of(result))
             .gpuSeconds(in.gpuNanos() > 0 ? in.gpuNanos() / 1e9 : Double.NaN)
             .build());
+  }
+
+  /** Notes the size of each part of the latest result, if the call is among the first. */
+  void split(Object[] handles) {
+    for (int part = 1; successes <= FIRST_SAMPLES && part < handles.length; part++) {
+      partSizes.add(
+          Execution.builder(Call.of(task.partName(part - 1)))
+              .outputBytes(Handle.bytesOf(handles[part]))
+              .build());
+    }
   }
 
   private Execution.Builder summary(long count, long totalNanos) {

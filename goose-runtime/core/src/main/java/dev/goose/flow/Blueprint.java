@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,8 @@ public final class Blueprint<P> {
   private final Scope scope;
   private final List<Value> inputs;
   private final List<Declaration> declarations;
+
+  private final Map<Object, Object> derived = new ConcurrentHashMap<>();
 
   private Blueprint(Builder<P> builder) {
     name = builder.name;
@@ -77,6 +81,11 @@ public final class Blueprint<P> {
           "'" + value + "' is a resource, which only tasks can read");
     }
     return value;
+  }
+
+  /** Returns what a runtime has worked out from this pipeline, which lives as long as it does. */
+  public <T> T derived(Object key, Class<T> type, Supplier<T> derive) {
+    return type.cast(derived.computeIfAbsent(List.of(type, key), unused -> derive.get()));
   }
 
   @Override

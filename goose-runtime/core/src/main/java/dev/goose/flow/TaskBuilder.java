@@ -25,6 +25,21 @@ public final class TaskBuilder<P> {
 
   private record Accessor(String name, Body body) {}
 
+  // Records, so that tasks with the same code are seen to be alike, and share what they can.
+  private record Unary<A>(Function<? super A, ?> code) implements Body {
+    @Override
+    public Object run(Arguments in) {
+      return code.apply(in.get(in.size() - 1));
+    }
+  }
+
+  private record Binary<A, B>(BiFunction<? super A, ? super B, ?> code) implements Body {
+    @Override
+    public Object run(Arguments in) {
+      return code.apply(in.get(in.size() - 2), in.get(in.size() - 1));
+    }
+  }
+
   TaskBuilder(Blueprint.Builder<P> pipeline, String name) {
     this.pipeline = pipeline;
     this.name = name;
@@ -160,15 +175,13 @@ public final class TaskBuilder<P> {
 
   /** Ends the declaration of a task that reads one value, with its types checked. */
   public <A, T> Output<P, T> returns(Output<P, A> a, Function<? super A, ? extends T> code) {
-    return reads(a).returns(in -> code.apply(in.get(in.size() - 1)));
+    return reads(a).returns(new Unary<>(code));
   }
 
   /** Ends the declaration of a task that reads two values, with its types checked. */
   public <A, B, T> Output<P, T> returns(
       Output<P, A> a, Output<P, B> b, BiFunction<? super A, ? super B, ? extends T> code) {
-    return reads(a)
-        .reads(b)
-        .returns(in -> code.apply(in.get(in.size() - 2), in.get(in.size() - 1)));
+    return reads(a).reads(b).returns(new Binary<>(code));
   }
 
   /** Ends the declaration of a side effect, which is never run again once it has finished. */

@@ -64,7 +64,7 @@ public final class Agenda {
     }
     work.forEach(each -> blocks.addAll(each.blocksByWave().values()));
     blocks.sort(Comparator.comparingInt(Block::wave));
-    blocks.forEach(block -> tasks.addAll(block.callsByTask().keySet()));
+    blocks.forEach(block -> tasks.addAll(block.tasks()));
   }
 
   /** Returns the program that this is a pass over. */
@@ -92,14 +92,14 @@ public final class Agenda {
     return work.get(space.index());
   }
 
-  /** Returns whether a port's values outlive the pass. */
-  public boolean retains(Port port) {
-    return retained.get(port.index());
+  /** Returns whether the values of the port at an index outlive the pass. */
+  public boolean retains(int port) {
+    return retained.get(port);
   }
 
   /** Returns whether a port's values are wanted outside the block that writes them. */
   public boolean escapes(Port port) {
-    return retains(port) || shared.get(port.index());
+    return retains(port.index()) || shared.get(port.index());
   }
 
   /** Returns whether a failure of a step reaches only readers that take outcomes. */
@@ -138,10 +138,11 @@ public final class Agenda {
 
   private int wave(Step step) {
     int wave = 0;
-    for (Axis axis : step.order()) {
-      wave = Math.max(wave, waves[axis.keys().step().index()] + 1);
+    for (int i = 0; i < step.order().size(); i++) {
+      wave = Math.max(wave, waves[step.order().get(i).keys().step().index()] + 1);
     }
-    for (Port port : step.reads()) {
+    for (int i = 0; i < step.reads().size(); i++) {
+      Port port = step.reads().get(i);
       boolean crosses = step.gathers() || !port.space().equals(step.space());
       wave = Math.max(wave, waves[port.step().index()] + (crosses ? 1 : 0));
     }

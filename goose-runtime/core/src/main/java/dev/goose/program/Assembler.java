@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers a program's steps, ports and spaces, and makes each of GOOSE's own steps only once. */
 final class Assembler {
@@ -25,6 +26,7 @@ final class Assembler {
   final Place root = new Place(spaces.get(0), List.of());
 
   private final Map<String, Map<String, Task>> tasksByPipeline = new HashMap<>();
+  private final List<Operation.@Nullable Call> latestCalls = new ArrayList<>();
   private final Map<List<Axis>, Space> spacesByAxes = new HashMap<>();
   private final Map<Derivation, Port> derived = new HashMap<>();
 
@@ -34,9 +36,22 @@ final class Assembler {
     if (task == null) {
       task = new Task(tasks.size(), name, pipeline + "." + name);
       tasks.add(task);
+      latestCalls.add(null);
       known.put(name, task);
     }
     return task;
+  }
+
+  /**
+   * Returns the task's previous call if this one is alike, so a long run of them stays in cache.
+   */
+  Operation.Call shared(Operation.Call call) {
+    Operation.Call previous = latestCalls.get(call.task().index());
+    if (call.equals(previous)) {
+      return previous;
+    }
+    latestCalls.set(call.task().index(), call);
+    return call;
   }
 
   /** Returns the place of a step that is mapped over some axes inside an outer place. */

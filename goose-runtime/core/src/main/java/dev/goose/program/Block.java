@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
 
 /**
  * Steps of one space that are planned together. Whatever they read from elsewhere is written in an
@@ -13,7 +15,7 @@ public final class Block {
   private final Space space;
   private final int wave;
   private final List<Step> steps = new ArrayList<>();
-  private final Map<Task, Integer> callsByTask = new HashMap<>();
+  private final Map<Task, int[]> callsByTask = new HashMap<>();
 
   Block(Space space, int wave) {
     this.space = space;
@@ -35,15 +37,24 @@ public final class Block {
     return steps;
   }
 
-  /** Returns how many of the steps call each task. */
-  public Map<Task, Integer> callsByTask() {
-    return callsByTask;
+  /** Returns the user's tasks that the steps call. */
+  public Set<Task> tasks() {
+    return callsByTask.keySet();
+  }
+
+  /** Returns the sum, over the steps that call a task, of some amount for that task. */
+  public double sum(ToDoubleFunction<Task> amount) {
+    double sum = 0;
+    for (Map.Entry<Task, int[]> calls : callsByTask.entrySet()) {
+      sum += amount.applyAsDouble(calls.getKey()) * calls.getValue()[0];
+    }
+    return sum;
   }
 
   void add(Step step) {
     steps.add(step);
     if (step.operation() instanceof Operation.Call call) {
-      callsByTask.merge(call.task(), 1, Integer::sum);
+      callsByTask.computeIfAbsent(call.task(), unused -> new int[1])[0]++;
     }
   }
 }

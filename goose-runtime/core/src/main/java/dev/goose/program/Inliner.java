@@ -138,11 +138,11 @@ final class Inliner {
     Task code = out.task(blueprint.name(), task.value().name());
     boolean effect = task.value().kind() == Value.Kind.EFFECT;
     boolean resources = false;
-    for (Parameter parameter : task.parameters()) {
-      resources |= parameter.source().kind() == Value.Kind.RESOURCE;
+    for (int i = 0; i < task.parameters().size(); i++) {
+      resources |= task.parameters().get(i).source().kind() == Value.Kind.RESOURCE;
     }
-    return new Operation.Call(
-        code, task.body(), arguments, parts, task.policy(), effect, resources);
+    return out.shared(
+        new Operation.Call(code, task.body(), arguments, parts, task.policy(), effect, resources));
   }
 
   private static List<Body> accessors(Declaration.Task task) {

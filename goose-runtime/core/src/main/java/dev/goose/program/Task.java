@@ -7,4 +7,9 @@ package dev.goose.program;
  * @param name what users call it, such as {@code close}
  * @param qualifiedName what history calls it, such as {@code com.acme.Momentum.close}
  */
-public record Task(int index, String name, String qualifiedName) {}
+public record Task(int index, String name, String qualifiedName) {
+  /** Returns what history calls one component of the result, whose size it keeps. */
+  public String partName(int part) {
+    return qualifiedName + "[" + part + "]";
+  }
+}

@@ -21,6 +21,7 @@ public final class ProgressBar implements RunListener {
   }
 
   /** Returns whether this process talks to a terminal that can redraw a line. */
+  @SuppressWarnings("SystemConsoleNull") // Seen to below.
   public static boolean hasTerminal() {
     Console console = System.console();
     if (console == null || "dumb".equals(System.getenv("TERM"))) {

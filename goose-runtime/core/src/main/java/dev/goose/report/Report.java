@@ -1,25 +1,39 @@
 package dev.goose.report;
 
 import dev.goose.annotations.Outcome;
+import dev.goose.graph.Graph;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/**
- * What a run did.
- *
- * @param seconds the time that it spent running, without the pauses between requests
- * @param tolerated every failure that a gather of outcomes took, so that the run went on
- */
-public record Report(
-    String pipeline,
-    double seconds,
-    Profile profile,
-    List<Outcome.Failure<?>> tolerated,
-    StorageReport storage) {
+/** What a run did, up to when the report was taken. Each part is worked out when asked for. */
+public interface Report {
+  /** Returns the pipeline's name. */
+  String pipeline();
+
+  /** Returns the time spent running, without the pauses between requests. */
+  double seconds();
+
+  /** Returns the time that the plans predicted, or NaN if some task's cost was unknown. */
+  double predictedSeconds();
+
+  /** Returns each task's time, share and calls. */
+  Profile profile();
+
+  /** Returns every failure that a gather of outcomes took, so that the run went on. */
+  List<Outcome.Failure<?>> tolerated();
+
+  /** Returns what the run's files occupied. */
+  StorageReport storage();
+
+  /** Returns when and where attempts ran. */
+  Timeline timeline();
+
+  /** Returns the pipeline's tasks, each with the mean time of its calls in this run. */
+  Graph graph();
 
   /** Writes this in the run report format, replacing the file if it exists. */
-  public void writeJson(Path file) throws IOException {
+  default void writeJson(Path file) throws IOException {
     ReportJson.write(this, file);
   }
 }

@@ -3,6 +3,7 @@ package dev.goose.report;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.goose.annotations.Outcome;
+import dev.goose.graph.format.GraphJson;
 import dev.goose.report.StorageReport.Curve;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,9 +33,13 @@ final class ReportJson {
     json.writeNumberField("version", VERSION);
     json.writeStringField("pipeline", report.pipeline());
     json.writeNumberField("seconds", report.seconds());
+    ifKnown("predictedSeconds", report.predictedSeconds());
     profile(report.profile());
     failures(report.tolerated());
     storage(report.storage());
+    timeline(report.timeline());
+    json.writeFieldName("graph");
+    GraphJson.write(report.graph(), json);
     json.writeEndObject();
   }
 
@@ -87,6 +92,31 @@ final class ReportJson {
     }
     json.writeEndArray();
     json.writeEndObject();
+  }
+
+  private void timeline(Timeline timeline) throws IOException {
+    json.writeObjectFieldStart("timeline");
+    json.writeNumberField("omitted", timeline.omitted());
+    json.writeArrayFieldStart("spans");
+    for (Timeline.Span span : timeline.spans()) {
+      json.writeStartObject();
+      call(span.task(), span.keys());
+      json.writeStringField("worker", span.worker());
+      json.writeStringField("thread", span.thread());
+      json.writeNumberField("start", span.start());
+      json.writeNumberField("end", span.end());
+      ifKnown("predicted", span.predicted());
+      json.writeBooleanField("failed", span.failed());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void ifKnown(String name, double amount) throws IOException {
+    if (!Double.isNaN(amount)) {
+      json.writeNumberField(name, amount);
+    }
   }
 
   private void call(String task, List<?> keys) throws IOException {

@@ -53,8 +53,7 @@ final class Gates {
 
   static boolean mayHoldBack(Step step) {
     Policy policy = step.policy();
-    return policy != Policy.DEFAULT
-        && (policy.writesFiles() || !policy.needs().equals(Needs.DEFAULT));
+    return policy.writesFiles() || !policy.needs().equals(Needs.DEFAULT);
   }
 
   /** Gives a running job the permit for its next call, if it has none and one is to be had. */
@@ -151,7 +150,7 @@ final class Gates {
 
   /** Lets go of the values of every parked job. */
   void abandon() {
-    crowded.forEach(gate -> gate.blocked.forEach(Job::unload));
+    crowded.forEach(gate -> gate.blocked.forEach(Job::abandon));
     crowded.clear();
   }
 

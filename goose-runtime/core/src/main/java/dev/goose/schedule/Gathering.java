@@ -46,7 +46,9 @@ final class Gathering extends Reader {
     } else {
       handle = folded();
     }
-    slots.write(grid.parent(), step.writes().get(0), grid.parentCell(), handle);
+    Port target = step.writes().get(0);
+    slots.write(
+        grid.parent(), target.index(), grid.parent().slot(target, grid.parentCell()), handle, 0);
   }
 
   private Object gathered(boolean outcomes) {

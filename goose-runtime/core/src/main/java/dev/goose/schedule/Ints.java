@@ -33,8 +33,4 @@ final class Ints {
   void clear() {
     size = 0;
   }
-
-  int[] toArray() {
-    return Arrays.copyOf(items, size);
-  }
 }

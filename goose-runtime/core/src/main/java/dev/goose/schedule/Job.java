@@ -32,12 +32,12 @@ public final class Job extends Reader implements Comparable<Job> {
   Job(Segment segment, int index) {
     this.segment = segment;
     this.index = index;
-    cursor = segment.schedule.codeStarts[index];
+    cursor = segment.schedule.code.start(index);
   }
 
   /** Returns whether every call is done. */
   public boolean isDone() {
-    return cursor == segment.schedule.codeStarts[index + 1];
+    return cursor == segment.schedule.code.end(index);
   }
 
   /** Returns the next call's step. */
@@ -47,12 +47,17 @@ public final class Job extends Reader implements Comparable<Job> {
 
   /** Returns which of the stage's cells the next call is in. */
   public int cell() {
-    return segment.schedule.code[cursor + 1];
+    return segment.schedule.code.get(cursor + 1);
   }
 
   /** Returns the keys of one of the job's calls. Unlike the rest, it is safe on any thread. */
   public List<Object> keys(Step step, int cell) {
     return segment.grid.keysOf(step, cell);
+  }
+
+  /** Returns the seconds that the plan allowed for the next call, or NaN. */
+  public double predictedSeconds() {
+    return Float.intBitsToFloat(segment.schedule.code.get(cursor + 3));
   }
 
   /** Returns which attempt at the next call this is, counting from 1. */
@@ -62,10 +67,10 @@ public final class Job extends Reader implements Comparable<Job> {
 
   /** Returns a new array of the handles that the next call reads. */
   public Object[] arguments() {
-    int[] code = segment.schedule.code;
-    Object[] handles = new Object[code[cursor + 2]];
+    Rows code = segment.schedule.code;
+    Object[] handles = new Object[code.get(cursor + 2)];
     for (int i = 0; i < handles.length; i++) {
-      handles[i] = Objects.requireNonNull(registers[code[cursor + Schedule.HEADER + i] >> 1]);
+      handles[i] = Objects.requireNonNull(registers[code.get(cursor + Schedule.HEADER + i) >> 1]);
     }
     return handles;
   }
@@ -111,12 +116,27 @@ public final class Job extends Reader implements Comparable<Job> {
     segment.ready(this);
   }
 
+  /** Returns whether the job has run past a place in its code. */
+  boolean hasPassed(int position) {
+    return cursor > position;
+  }
+
   boolean isLoaded() {
     return registers != UNLOADED;
   }
 
   List<Step> remainingSteps() {
-    return segment.schedule.steps(cursor, segment.schedule.codeStarts[index + 1]);
+    return segment.schedule.steps(cursor, segment.schedule.code.end(index));
+  }
+
+  /**
+   * Lets go of every value, saving first those that the run keeps whatever becomes of this pass.
+   */
+  void abandon() {
+    if (isLoaded()) {
+      segment.salvage(this);
+    }
+    unload();
   }
 
   /** Lets go of every value. */
@@ -124,17 +144,22 @@ public final class Job extends Reader implements Comparable<Job> {
     for (Object handle : registers) {
       Handle.release(handle);
     }
+    forget();
+  }
+
+  /** Drops the registers, once others have taken over their values. */
+  void forget() {
     registers = UNLOADED;
   }
 
   /** Frees what the next call reads last, and returns where in the code its writes are. */
   private int freeArguments() {
-    int[] code = segment.schedule.code;
-    int end = cursor + Schedule.HEADER + code[cursor + 2];
+    Rows code = segment.schedule.code;
+    int end = cursor + Schedule.HEADER + code.get(cursor + 2);
     for (int at = cursor + Schedule.HEADER; at < end; at++) {
-      if ((code[at] & 1) != 0) {
-        Handle.release(registers[code[at] >> 1]);
-        registers[code[at] >> 1] = null;
+      if ((code.get(at) & 1) != 0) {
+        Handle.release(registers[code.get(at) >> 1]);
+        registers[code.get(at) >> 1] = null;
       }
     }
     return end;
@@ -146,7 +171,7 @@ public final class Job extends Reader implements Comparable<Job> {
   }
 
   private void write(int at, Object handle) {
-    int register = segment.schedule.code[at];
+    int register = segment.schedule.code.get(at);
     if (register < 0) {
       Handle.release(handle);
     } else {

@@ -30,12 +30,12 @@ final class JobTimes {
 
   private static int firstTask(Job job) {
     Schedule schedule = job.segment.schedule;
-    Operation first = schedule.stepAt(schedule.codeStarts[job.index]).operation();
+    Operation first = schedule.stepAt(schedule.code.start(job.index)).operation();
     return first instanceof Operation.Call call ? call.task().index() + 1 : 0;
   }
 
   private static int length(Job job) {
-    int[] starts = job.segment.schedule.codeStarts;
-    return starts[job.index + 1] - starts[job.index];
+    Rows code = job.segment.schedule.code;
+    return code.end(job.index) - code.start(job.index);
   }
 }

@@ -1,5 +1,6 @@
 package dev.goose.schedule;
 
+import dev.goose.plan.Links;
 import dev.goose.program.Program;
 import dev.goose.program.Step;
 import java.util.ArrayList;
@@ -9,64 +10,44 @@ import java.util.List;
  * A stage's jobs by priority, compiled so that running them takes no look-up. Immutable, and free
  * of keys and values, so any stage of the same shape can reuse it.
  *
- * <p>A job is code for a small register machine. Its imports are loaded into the first registers.
- * Each instruction is a step, a cell, a count of arguments, the arguments, and a register for each
+ * <p>A job is code for a small register machine. Each instruction is a step, a cell, a count of
+ * arguments, the bits of its predicted seconds as a float, the arguments, and a register for each
  * write, or -1 if nothing reads it. An argument is twice its register, plus one if it is the job's
  * last use of that value.
  */
 public final class Schedule {
-  static final int HEADER = 3;
-
-  /** Rows of ints, one for each job. */
-  record Rows(Ints starts, Ints items) {
-    Rows(int jobs, int items) {
-      this(new Ints(jobs + 1), new Ints(items));
-      starts.add(0);
-    }
-
-    void endRow() {
-      starts.add(items.size());
-    }
-
-    int start(int job) {
-      return starts.get(job);
-    }
-
-    int end(int job) {
-      return starts.get(job + 1);
-    }
-  }
+  // The ints in the head of an instruction, in an import and in an export.
+  static final int HEADER = 4;
+  static final int IMPORT = 3;
+  static final int EXPORT = 5;
 
   final Program program;
-  final int[] code;
-  final int[] codeStarts;
+  final Links links;
+  final Rows code;
   final int[] registers;
 
-  /** Pairs of a port and a cell that reads it. */
-  final Rows imports;
+  /** What a job takes from other stages: a register, a port, and a cell that reads it. */
+  final Rows outerImports;
 
-  /** Triples of a register, a port and a cell. */
+  /** What a job takes from this stage's other jobs: a register, a port and a slot. */
+  final Rows innerImports;
+
+  /**
+   * What a job gives: a register, a port, a slot, the inner imports of it, and where it is made.
+   */
   final Rows exports;
 
-  private final int calls;
-  private final boolean gated;
+  int calls;
+  boolean gated;
 
-  Schedule(
-      Program program,
-      Rows code,
-      int[] registers,
-      Rows imports,
-      Rows exports,
-      int calls,
-      boolean gated) {
+  Schedule(Program program, Links links, int jobs, int codeLength, int crossings) {
     this.program = program;
-    this.code = code.items().toArray();
-    this.codeStarts = code.starts().toArray();
-    this.registers = registers;
-    this.imports = imports;
-    this.exports = exports;
-    this.calls = calls;
-    this.gated = gated;
+    this.links = links;
+    code = new Rows(jobs, codeLength);
+    registers = new int[jobs];
+    outerImports = new Rows(jobs, 0);
+    innerImports = new Rows(jobs, IMPORT * crossings);
+    exports = new Rows(jobs, EXPORT * crossings);
   }
 
   /** Returns the number of jobs. */
@@ -81,7 +62,7 @@ public final class Schedule {
 
   /** Returns a job's steps in running order. */
   public List<Step> steps(int job) {
-    return steps(codeStarts[job], codeStarts[job + 1]);
+    return steps(code.start(job), code.end(job));
   }
 
   /** Returns whether any step may have to wait for a permit. */
@@ -91,13 +72,13 @@ public final class Schedule {
 
   List<Step> steps(int from, int to) {
     List<Step> steps = new ArrayList<>();
-    for (int at = from; at < to; at += HEADER + code[at + 2] + stepAt(at).writes().size()) {
+    for (int at = from; at < to; at += HEADER + code.get(at + 2) + stepAt(at).writes().size()) {
       steps.add(stepAt(at));
     }
     return steps;
   }
 
   Step stepAt(int instruction) {
-    return program.steps().get(code[instruction]);
+    return program.steps().get(code.get(instruction));
   }
 }

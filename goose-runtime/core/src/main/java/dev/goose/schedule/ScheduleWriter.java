@@ -5,74 +5,68 @@ import dev.goose.plan.TaskGraph;
 import dev.goose.program.Agenda;
 import dev.goose.program.Operation;
 import dev.goose.program.Step;
-import dev.goose.schedule.Schedule.Rows;
-import java.util.BitSet;
 
 /** Compiles a plan into a {@link Schedule}, giving a dead value's register to the next. */
 final class ScheduleWriter {
-  private final Agenda agenda;
   private final Unrolling unrolling;
   private final Plan plan;
   private final TaskGraph graph;
-  private final Rows code;
-  private final Rows imports;
-  private final Rows exports;
-  private final int[] jobOfTask;
-  private final BitSet exported = new BitSet();
+  private final Schedule out;
   private final Ints freeRegisters = new Ints(4);
+
+  /** How many jobs other than its producer's read each value. */
+  private final int[] importers;
 
   // By value, and valid for the job being written.
   private final int[] registerOf;
   private final int[] usesLeft;
 
-  private int registers;
-  private int calls;
-  private boolean gated;
-
   ScheduleWriter(Agenda agenda, Unrolling unrolling, Plan plan) {
-    this.agenda = agenda;
     this.unrolling = unrolling;
     this.plan = plan;
     graph = unrolling.graph;
-    code = new Rows(plan.jobs(), Schedule.HEADER * graph.tasks() + graph.reads() + graph.values());
-    imports = new Rows(plan.jobs(), 0);
-    exports = new Rows(plan.jobs(), 0);
-    jobOfTask = new int[graph.tasks()];
+    int codeLength = Schedule.HEADER * graph.tasks() + graph.reads() + graph.values();
+    importers = countImporters(plan);
+    int crossings = 0;
+    for (int value = 0; value < importers.length; value++) {
+      crossings += importers[value] > 0 && graph.producer(value) >= 0 ? 1 : 0;
+    }
+    out = new Schedule(agenda.program(), plan.links(), plan.jobs(), codeLength, crossings);
     registerOf = new int[graph.values()];
     usesLeft = new int[graph.values()];
   }
 
   Schedule write() {
-    findExports();
-    int[] sizes = new int[plan.jobs()];
-    for (int job = 0; job < sizes.length; job++) {
-      registers = 0;
+    for (int job = 0; job < plan.jobs(); job++) {
       freeRegisters.clear();
       writeImports(job);
       for (int position = plan.start(job); position < plan.end(job); position++) {
         writeCall(plan.taskAt(position), job);
       }
-      sizes[job] = registers;
-      code.endRow();
-      imports.endRow();
-      exports.endRow();
+      out.code.endRow();
+      out.outerImports.endRow();
+      out.innerImports.endRow();
+      out.exports.endRow();
     }
-    return new Schedule(agenda.program(), code, sizes, imports, exports, calls, gated);
+    return out;
   }
 
-  private void findExports() {
-    for (int job = 0; job < plan.jobs(); job++) {
-      for (int position = plan.start(job); position < plan.end(job); position++) {
-        jobOfTask[plan.taskAt(position)] = job;
-      }
-    }
-    for (int task = 0; task < graph.tasks(); task++) {
+  private static int[] countImporters(Plan plan) {
+    TaskGraph graph = plan.graph();
+    int[] importers = new int[graph.values()];
+    int[] countedFor = new int[graph.values()];
+    for (int position = 0; position < graph.tasks(); position++) {
+      int task = plan.taskAt(position);
+      int job = plan.jobOf(task);
       for (int i = 0; i < graph.readCount(task); i++) {
-        if (isImport(graph.read(task, i), jobOfTask[task])) {
-          exported.set(graph.read(task, i));
+        int value = graph.read(task, i);
+        if (countedFor[value] != job + 1 && isImport(plan, value, job)) {
+          countedFor[value] = job + 1;
+          importers[value]++;
         }
       }
     }
+    return importers;
   }
 
   private void writeImports(int job) {
@@ -80,58 +74,61 @@ final class ScheduleWriter {
       int task = plan.taskAt(position);
       for (int i = 0; i < graph.readCount(task); i++) {
         int value = graph.read(task, i);
-        if (usesLeft[value]++ == 0 && isImport(value, job)) {
-          registerOf[value] = registers++;
-          locate(value, imports);
+        if (usesLeft[value]++ == 0 && isImport(plan, value, job)) {
+          registerOf[value] = out.registers[job]++;
+          locate(value, graph.producer(value) < 0 ? out.outerImports : out.innerImports);
         }
       }
     }
   }
 
   private void writeCall(int task, int job) {
-    Step step = agenda.program().steps().get(unrolling.taskSteps.get(task));
-    calls += step.operation() instanceof Operation.Call ? 1 : 0;
-    gated |= Gates.mayHoldBack(step);
-    Ints out = code.items();
-    out.add(step.index());
-    out.add(unrolling.taskCells.get(task));
-    out.add(graph.readCount(task));
+    Step step = out.program.steps().get(unrolling.taskSteps.get(task));
+    out.calls += step.operation() instanceof Operation.Call ? 1 : 0;
+    out.gated |= Gates.mayHoldBack(step);
+    out.code.add(step.index());
+    out.code.add(unrolling.taskCells.get(task));
+    out.code.add(graph.readCount(task));
+    out.code.add(Float.floatToRawIntBits((float) graph.seconds(task)));
     for (int i = 0; i < graph.readCount(task); i++) {
       int value = graph.read(task, i);
-      boolean last = --usesLeft[value] == 0 && (isImport(value, job) || !isExport(value));
-      out.add(2 * registerOf[value] + (last ? 1 : 0));
+      boolean last = --usesLeft[value] == 0 && (isImport(plan, value, job) || !isExport(value));
+      out.code.add(2 * registerOf[value] + (last ? 1 : 0));
       if (last) {
         freeRegisters.add(registerOf[value]);
       }
     }
     for (int i = 0; i < graph.writeCount(task); i++) {
-      out.add(allocate(graph.firstWrite(task) + i));
+      out.code.add(allocate(graph.firstWrite(task) + i, job));
     }
   }
 
-  private int allocate(int value) {
+  private int allocate(int value, int job) {
     if (usesLeft[value] == 0 && !isExport(value)) {
       return -1;
     }
-    registerOf[value] = freeRegisters.size() > 0 ? freeRegisters.removeLast() : registers++;
+    registerOf[value] =
+        freeRegisters.size() > 0 ? freeRegisters.removeLast() : out.registers[job]++;
     if (isExport(value)) {
-      exports.items().add(registerOf[value]);
-      locate(value, exports);
+      locate(value, out.exports);
+      out.exports.add(importers[value]);
+      out.exports.add(out.code.size());
     }
     return registerOf[value];
   }
 
   private void locate(int value, Rows rows) {
-    rows.items().add(unrolling.valuePorts.get(value));
-    rows.items().add(unrolling.valueCells.get(value));
+    rows.add(registerOf[value]);
+    rows.add(unrolling.valuePorts.get(value));
+    rows.add(unrolling.valuePlaces.get(value));
   }
 
-  private boolean isImport(int value, int job) {
-    int producer = graph.producer(value);
-    return producer < 0 || jobOfTask[producer] != job;
+  private static boolean isImport(Plan plan, int value, int job) {
+    int producer = plan.graph().producer(value);
+    return producer < 0 || plan.jobOf(producer) != job;
   }
 
   private boolean isExport(int value) {
-    return graph.kept(value) || exported.get(value);
+    return graph.kept(value) || importers[value] > 0;
   }
 }

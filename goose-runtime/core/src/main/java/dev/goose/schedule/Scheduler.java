@@ -5,6 +5,7 @@ import dev.goose.program.Block;
 import dev.goose.program.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -38,27 +39,38 @@ public final class Scheduler {
   private final Agenda agenda;
   private final Holdings holdings;
   private final Planner planner;
-  private final StorageBudget budget;
+
   private final long batchNanos;
   private final Verdict verdict;
   private final Slots slots;
   private final Gates gates;
   private final JobTimes times;
-  private final PriorityQueue<Job> ready = new PriorityQueue<>();
+  private final ReadyQueue ready;
   private final PriorityQueue<Job> backingOff =
       new PriorityQueue<>((a, b) -> Long.signum(a.resumeAt - b.resumeAt));
   private int segments;
   private long unfinished;
   private int out;
+  private boolean abandoned;
   private volatile long knownCalls;
 
-  /** Prepares a pass whose jobs each cost this many seconds to hand out. */
+  /**
+   * Prepares a pass.
+   *
+   * @param overhead the seconds that it costs to hand out a job
+   * @param firstComeFirstServed whether jobs start as they become ready, whatever the plan's order
+   */
   public Scheduler(
-      Agenda agenda, Holdings holdings, Planner planner, StorageBudget budget, double overhead) {
+      Agenda agenda,
+      Holdings holdings,
+      Planner planner,
+      StorageBudget budget,
+      double overhead,
+      boolean firstComeFirstServed) {
     this.agenda = agenda;
     this.holdings = holdings;
     this.planner = planner;
-    this.budget = budget;
+    ready = new ReadyQueue(firstComeFirstServed);
     batchNanos = (long) (OVERHEADS_IN_A_BATCH * overhead * 1e9);
     verdict = new Verdict(agenda);
     slots = new Slots(agenda);
@@ -113,8 +125,10 @@ public final class Scheduler {
   public void handBack(Job job) {
     out--;
     gates.release(job, Double.NaN);
-    if (verdict.isReached()) {
+    if (abandoned) {
       job.unload();
+    } else if (verdict.isReached()) {
+      job.abandon();
     } else if (job.isDone()) {
       unfinished--;
       job.segment.finish(job);
@@ -148,7 +162,7 @@ public final class Scheduler {
 
   /** Returns whether there are jobs that another free core should look at. */
   public boolean hasJobs() {
-    return !(ready.isEmpty() && gates.isEmpty() && backingOff.isEmpty());
+    return ready.size() > 0 || !gates.isEmpty() || !backingOff.isEmpty();
   }
 
   /** Returns the nanoseconds until a pause ends, or {@link Long#MAX_VALUE} if there is none. */
@@ -161,9 +175,11 @@ public final class Scheduler {
 
   /** Lets go of the values of the jobs that are not out, once the pass has ended. */
   public void abandon() {
-    ready.forEach(Job::unload);
-    ready.clear();
-    backingOff.forEach(Job::unload);
+    abandoned = true;
+    for (Job job = ready.poll(); job != null; job = ready.poll()) {
+      job.abandon();
+    }
+    backingOff.forEach(Job::abandon);
     backingOff.clear();
     gates.abandon();
   }
@@ -193,11 +209,12 @@ public final class Scheduler {
   }
 
   private List<Job> batch(Job first, Capacity worker) {
-    List<Job> batch = new ArrayList<>();
+
     // Never more than a share, so that a few brief jobs still spread over the cores.
     int most = first.segment.schedule.isGated() ? 1 : 1 + ready.size() / worker.cores();
     double nanos = times.expected(first);
-    for (Job job = first; ; job = ready.remove()) {
+    List<Job> batch = new ArrayList<>((int) Math.min(most, 1 + batchNanos / nanos));
+    for (Job job = first; ; job = Objects.requireNonNull(ready.poll())) {
       if (!job.isLoaded()) {
         job.segment.load(job);
       }

@@ -1,5 +1,6 @@
 package dev.goose.schedule;
 
+import dev.goose.plan.Adjacency;
 import dev.goose.program.Port;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -7,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A schedule at work on a grid. It carries values between the grid's slots and its jobs. */
 final class Segment {
+
   final Schedule schedule;
   final Grid grid;
 
@@ -30,16 +32,17 @@ final class Segment {
     unfinished = new Job[schedule.jobs()];
   }
 
-  /** Makes the jobs, each waiting for its imports. */
+  /** Makes the jobs, each waiting for the jobs and the other stages' values that it reads. */
   void start() {
-    Ints imports = schedule.imports.items();
+    Rows outer = schedule.outerImports;
     for (int index = 0; index < unfinished.length; index++) {
       Job job = new Job(this, index);
       unfinished[index] = job;
-      for (int at = schedule.imports.start(index); at < schedule.imports.end(index); at += 2) {
-        Port port = port(imports.get(at));
+      job.missing += schedule.links.parents().count(index);
+      for (int at = outer.start(index); at < outer.end(index); at += Schedule.IMPORT) {
+        Port port = schedule.program.ports().get(outer.get(at + 1));
         Grid holder = grid.holderOf(port.space());
-        slots.await(holder, holder.slot(port, grid.cellIn(port.space(), imports.get(at + 1))), job);
+        slots.await(holder, holder.slot(port, grid.cellIn(port.space(), outer.get(at + 2))), job);
       }
       slots.countDown(job);
     }
@@ -51,32 +54,47 @@ final class Segment {
 
   /** Moves a job's imports into its registers, so that it frees each straight after its use. */
   void load(Job job) {
-    Ints imports = schedule.imports.items();
-    job.registers = new Object[schedule.registers[job.index]];
-    int register = 0;
-    for (int at = schedule.imports.start(job.index);
-        at < schedule.imports.end(job.index);
-        at += 2) {
-      Port port = port(imports.get(at));
-      Grid holder = grid.holderOf(port.space());
-      int cell = grid.cellIn(port.space(), imports.get(at + 1));
-      job.registers[register++] = slots.take(holder, port, cell);
+    @Nullable Object[] registers = new Object[schedule.registers[job.index]];
+    Rows outer = schedule.outerImports;
+    for (int at = outer.start(job.index); at < outer.end(job.index); at += Schedule.IMPORT) {
+      Port port = schedule.program.ports().get(outer.get(at + 1));
+      int cell = grid.cellIn(port.space(), outer.get(at + 2));
+      registers[outer.get(at)] = slots.take(grid.holderOf(port.space()), port, cell);
     }
+    Rows inner = schedule.innerImports;
+    for (int at = inner.start(job.index); at < inner.end(job.index); at += Schedule.IMPORT) {
+      registers[inner.get(at)] = slots.take(grid, inner.get(at + 1), inner.get(at + 2));
+    }
+    job.registers = registers;
   }
 
   /** Moves a finished job's exports into their slots. */
   void finish(Job job) {
-    Ints exports = schedule.exports.items();
-    for (int at = schedule.exports.start(job.index);
-        at < schedule.exports.end(job.index);
-        at += 3) {
+    Rows exports = schedule.exports;
+    for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
       Object handle = Objects.requireNonNull(job.registers[exports.get(at)]);
-      job.registers[exports.get(at)] = null;
-      slots.write(grid, port(exports.get(at + 1)), exports.get(at + 2), handle);
+      slots.write(grid, exports.get(at + 1), exports.get(at + 2), handle, exports.get(at + 3));
+    }
+    job.forget();
+    Adjacency readers = schedule.links.children();
+    for (int at = readers.start(job.index); at < readers.end(job.index); at++) {
+      slots.countDown(Objects.requireNonNull(unfinished[readers.at(at)]));
     }
     unfinished[job.index] = null;
     while (firstUnfinished < unfinished.length && unfinished[firstUnfinished] == null) {
       firstUnfinished++;
+    }
+  }
+
+  /** Moves into their slots the values that an unfinished job has made, for a later pass to use. */
+  void salvage(Job job) {
+    Rows exports = schedule.exports;
+    for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
+      Object handle = job.registers[exports.get(at)];
+      if (job.hasPassed(exports.get(at + 4)) && !(handle instanceof Handle.Failed)) {
+        job.registers[exports.get(at)] = null;
+        grid.handles[exports.get(at + 2)] = handle;
+      }
     }
   }
 
@@ -91,9 +109,5 @@ final class Segment {
 
   void noteTime(Job job, long nanos) {
     times.note(job, nanos);
-  }
-
-  private Port port(int index) {
-    return schedule.program.ports().get(index);
   }
 }

@@ -36,29 +36,44 @@ final class Slots {
     }
   }
 
-  /** Fills a slot, taking over the caller's hold on the handle. */
-  void write(Grid grid, Port port, int cell, Object handle) {
-    int slot = grid.slot(port, cell);
+  /** Fills a slot, taking over the caller's hold on the handle, and adds holds for more readers. */
+  void write(Grid grid, int port, int slot, Object handle, int readers) {
     grid.handles[slot] = handle;
-    for (Grid.Waiter waiter = grid.waiters[slot]; waiter != null; waiter = waiter.next()) {
-      countDown(waiter.reader());
+    grid.readers[slot] += readers;
+    if (grid.waiters[slot] != null) {
+      for (Grid.Waiter waiter = grid.waiters[slot]; waiter != null; waiter = waiter.next()) {
+        countDown(waiter.reader());
+      }
+      grid.waiters[slot] = null;
     }
-    grid.waiters[slot] = null;
-    clearIfDead(grid, port, slot);
+    if (isDead(grid, port, slot)) {
+      grid.clear(slot);
+    }
   }
 
   /** Ends a hold on a written slot, and returns its handle for the caller to hold instead. */
-  Object take(Grid grid, Port port, int cell) {
-    Object handle = Objects.requireNonNull(grid.handles[grid.slot(port, cell)]);
-    Handle.retain(handle);
-    release(grid, port, cell);
+  Object take(Grid grid, int port, int slot) {
+    Object handle = Objects.requireNonNull(grid.handles[slot]);
+    grid.readers[slot]--;
+    if (isDead(grid, port, slot)) {
+      grid.handles[slot] = null;
+    } else {
+      Handle.retain(handle);
+    }
     return handle;
   }
 
+  Object take(Grid grid, Port port, int cell) {
+    return take(grid, port.index(), grid.slot(port, cell));
+  }
+
+  /** Ends a hold on a slot, written or not. */
   void release(Grid grid, Port port, int cell) {
     int slot = grid.slot(port, cell);
     grid.readers[slot]--;
-    clearIfDead(grid, port, slot);
+    if (isDead(grid, port.index(), slot)) {
+      grid.clear(slot);
+    }
   }
 
   /** Lets every reader go ahead that can, and those that they in turn make ready. */
@@ -68,9 +83,7 @@ final class Slots {
     }
   }
 
-  private void clearIfDead(Grid grid, Port port, int slot) {
-    if (grid.readers[slot] == 0 && !agenda.retains(port)) {
-      grid.clear(slot);
-    }
+  private boolean isDead(Grid grid, int port, int slot) {
+    return grid.readers[slot] == 0 && !agenda.retains(port);
   }
 }

@@ -1,12 +1,12 @@
 package dev.goose.schedule;
 
 import dev.goose.plan.Plan;
+import dev.goose.plan.TaskGraph;
 import dev.goose.program.Agenda;
 import dev.goose.program.Block;
 import dev.goose.program.Port;
 import dev.goose.program.Step;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A block with the keys that it is to run over: the unit of planning. */
@@ -15,6 +15,9 @@ public final class Stage {
   public interface Costs {
     /** Returns the cost of one call. */
     Estimate estimate(Step step, int cell, double inputBytes);
+
+    /** Returns how a result's bytes divide among its parts, as fractions. */
+    double[] shares(Step step);
 
     /** Returns the size of a value that is made outside the stage and read in a cell. */
     double bytes(Port port, int cell);
@@ -27,6 +30,7 @@ public final class Stage {
   private final Block block;
   private final Extent extent;
   private final @Nullable Grid grid;
+  private @Nullable Unrolling unrolling;
 
   Stage(Agenda agenda, Block block, Extent extent, @Nullable Grid grid) {
     this.agenda = agenda;
@@ -64,10 +68,17 @@ public final class Stage {
     return holder.handles[holder.slot(port, grid.cellIn(port.space(), cell))];
   }
 
-  /** Expands the stage into a graph of calls, has that divided into jobs, and compiles them. */
-  public Schedule schedule(Costs costs, UnaryOperator<Plan> optimiser) {
-    Unrolling unrolling = new Unrolling(agenda, block, extent, costs);
-    Plan plan = optimiser.apply(Plan.unfused(unrolling.graph));
+  /** Returns the stage as a graph with a task for each call, for an optimiser to make jobs of. */
+  public TaskGraph expand(Costs costs) {
+    unrolling = new Unrolling(agenda, block, extent, costs);
+    return unrolling.graph;
+  }
+
+  /** Compiles a plan of the graph that {@link #expand} returned. */
+  public Schedule compile(Plan plan) {
+    if (unrolling == null || !plan.graph().equals(unrolling.graph)) {
+      throw new IllegalArgumentException("The plan is of another graph than the one to be run");
+    }
     return new ScheduleWriter(agenda, unrolling, plan).write();
   }
 }

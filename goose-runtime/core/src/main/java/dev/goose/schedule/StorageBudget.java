@@ -115,7 +115,7 @@ public final class StorageBudget {
     for (Port port : step.reads()) {
       boolean sole = readers[port.index()] == 1 && port.space().equals(step.space());
       if (sole
-          && !agenda.retains(port)
+          && !agenda.retains(port.index())
           && port.step().writes().size() == 1
           && port.step().operation() instanceof Operation.Call call) {
         DoubleSummaryStatistics sizes = seen.get(call.task());

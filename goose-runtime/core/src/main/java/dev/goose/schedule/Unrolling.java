@@ -21,8 +21,8 @@ final class Unrolling {
   final Ints taskCells;
   final Ints valuePorts;
 
-  /** For each value, a cell of this extent that writes or reads it. */
-  final Ints valueCells;
+  /** For each value, its slot if it is made here, or else a cell of this extent that reads it. */
+  final Ints valuePlaces;
 
   private final Agenda agenda;
   private final Block block;
@@ -30,7 +30,7 @@ final class Unrolling {
   private final Stage.Costs costs;
   private final TaskGraph.Builder builder = TaskGraph.builder();
   private final Ints arguments = new Ints(4);
-  private double[] bytes = new double[16];
+  private double[] bytes;
 
   // One more than the value in each slot, so that zero is none.
   private final int[] ownValues;
@@ -42,10 +42,11 @@ final class Unrolling {
     this.extent = extent;
     this.costs = costs;
     int tasks = extent.cells() * block.steps().size();
+    bytes = new double[tasks + 1];
     taskSteps = new Ints(tasks);
     taskCells = new Ints(tasks);
     valuePorts = new Ints(tasks);
-    valueCells = new Ints(tasks);
+    valuePlaces = new Ints(tasks);
     ownValues = new int[extent.cells() * block.space().ports().size()];
     List<Step> roots = new ArrayList<>();
     for (int cell = 0; cell < extent.cells(); cell++) {
@@ -110,9 +111,9 @@ final class Unrolling {
     for (int i = 0; i <= parts; i++) {
       Port port = step.writes().get(i);
       // A record's bytes are those of its parts, and must not count twice.
-      double share = parts == 0 ? total : i == 0 ? 0 : total / parts;
+      double share = parts == 0 ? total : i == 0 ? 0 : total * costs.shares(step)[i - 1];
       int value = builder.writes(share, agenda.escapes(port));
-      ownValues[ownSlot(port, cell)] = describe(value, port, cell, share) + 1;
+      ownValues[ownSlot(port, cell)] = describe(value, port, ownSlot(port, cell), share) + 1;
     }
     return first;
   }
@@ -138,9 +139,9 @@ final class Unrolling {
     return cell * block.space().ports().size() + port.offset();
   }
 
-  private int describe(int value, Port port, int cell, double size) {
+  private int describe(int value, Port port, int place, double size) {
     valuePorts.add(port.index());
-    valueCells.add(cell);
+    valuePlaces.add(place);
     if (value == bytes.length) {
       bytes = Arrays.copyOf(bytes, 2 * value);
     }

@@ -94,6 +94,11 @@ public final class ScratchSpace implements AutoCloseable {
     }
   }
 
+  /** Returns the name of the worker whose space this is. */
+  public String worker() {
+    return worker;
+  }
+
   /** Returns the bytes of the finished files that are in scratch space now. */
   public synchronized long bytes() {
     return bytes;

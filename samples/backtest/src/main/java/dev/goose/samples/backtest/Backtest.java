@@ -22,7 +22,11 @@ public final class Backtest {
       System.out.println(run.get(MomentumGraph.REPORT));
       System.out.println();
       System.out.println(run.explain());
-      System.out.print(run.profile());
+      System.out.println(run.profile());
+      Path report = Files.createDirectories(Path.of(".goose")).resolve("backtest-run.json");
+      run.report().writeJson(report);
+      System.out.println("To see this run, after mvn package:");
+      System.out.println("  java -jar goose-runtime/cli/target/goose.jar view " + report);
     } catch (TaskFailedException e) {
       System.err.println(e.getMessage());
       System.exit(1);

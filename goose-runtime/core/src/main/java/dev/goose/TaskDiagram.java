@@ -1,0 +1,83 @@
+package dev.goose;
+
+import dev.goose.graph.Cost;
+import dev.goose.graph.DirectedEdge;
+import dev.goose.graph.Endpoint;
+import dev.goose.graph.Graph;
+import dev.goose.graph.Node;
+import dev.goose.program.Axis;
+import dev.goose.program.Operation;
+import dev.goose.program.Port;
+import dev.goose.program.Program;
+import dev.goose.program.Step;
+import dev.goose.program.Task;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+
+/** Draws a program as a graph of the user's tasks, seeing through the steps of GOOSE's own. */
+final class TaskDiagram {
+  private final List<Node> nodes = new ArrayList<>();
+  private final List<DirectedEdge> edges = new ArrayList<>();
+  private final Map<Step, Integer> positions = new HashMap<>();
+  private final Set<String> ids = new HashSet<>();
+
+  private TaskDiagram() {}
+
+  static Graph of(Program program, ToDoubleFunction<Task> seconds) {
+    TaskDiagram diagram = new TaskDiagram();
+    for (Step step : program.steps()) {
+      if (step.operation() instanceof Operation.Call call) {
+        diagram.add(step, call.task(), seconds.applyAsDouble(call.task()));
+      }
+    }
+    return Graph.of(program.name(), diagram.nodes, diagram.edges);
+  }
+
+  private void add(Step step, Task task, double seconds) {
+    List<Endpoint> inputs = new ArrayList<>();
+    for (Port read : step.reads()) {
+      for (Port source : sources(read)) {
+        Integer producer = positions.get(source.step());
+        if (producer != null) {
+          int output = source.step().writes().indexOf(source);
+          edges.add(
+              new DirectedEdge(producer, output, nodes.size(), inputs.size(), Cost.unknown()));
+        }
+        inputs.add(Endpoint.named(source.name()));
+      }
+    }
+    String id = step.name();
+    while (!ids.add(id)) {
+      id += "#" + step.index();
+    }
+    positions.put(step, nodes.size());
+    nodes.add(
+        Node.builder(id)
+            .task(task.qualifiedName())
+            .inputs(inputs)
+            .outputs(step.writes().stream().map(port -> Endpoint.named(port.name())).toList())
+            .axes(step.order().stream().map(Axis::name).toList())
+            .needs(step.policy().needs())
+            .cost(Cost.of(Cost.Dimension.TIME, seconds))
+            .build());
+  }
+
+  /** Returns the inputs and tasks' outputs that a port's value is made of. */
+  private static List<Port> sources(Port port) {
+    Step step = port.step();
+    if (step.operation() instanceof Operation.Call
+        || step.operation() instanceof Operation.Constant) {
+      return List.of(port);
+    } else if (step.operation() instanceof Operation.Key) {
+      return sources(step.space().axes().get(0).keys());
+    } else if (step.gathers() || step.shape() == Step.Shape.ROOT) {
+      return sources(step.reads().get(step.gathers() ? 0 : 1));
+    }
+    return step.reads().stream().flatMap(read -> sources(read).stream()).distinct().toList();
+  }
+}

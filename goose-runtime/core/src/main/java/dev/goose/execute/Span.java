@@ -1,0 +1,18 @@
+package dev.goose.execute;
+
+import java.util.List;
+
+/**
+ * One timed attempt, on the clock of {@link System#nanoTime}.
+ *
+ * @param predictedSeconds what the plan allowed for it, or NaN
+ */
+public record Span(
+    String task,
+    List<Object> keys,
+    String worker,
+    String thread,
+    long start,
+    long nanos,
+    double predictedSeconds,
+    boolean failed) {}
