@@ -41,5 +41,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- ArchUnit brings SLF4J's API, which warns unless it has a provider. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,100 @@
+package dev.goose;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Packages depend one way. */
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.goose");
+
+  /** Each package, after those that it may use. Only the facade may use them all. */
+  private static final Map<String, List<String>> MAY_USE = new LinkedHashMap<>();
+
+  static {
+    layer("annotations");
+    layer("graph");
+    layer("cost", "graph");
+    layer("history", "graph", "cost");
+    layer("plan", "graph");
+    layer("optimise", "graph", "plan");
+    layer("flow", "annotations", "graph");
+    layer("program", "annotations", "graph", "flow");
+    layer("report", "annotations", "graph");
+    layer("storage", "annotations", "graph", "report");
+    layer("schedule", "annotations", "graph", "plan", "flow", "program", "storage");
+    layer(
+        "execute",
+        "annotations",
+        "graph",
+        "cost",
+        "history",
+        "plan",
+        "flow",
+        "program",
+        "report",
+        "storage",
+        "schedule");
+  }
+
+  @Test
+  void eachPackageUsesOnlyThoseBelowIt() {
+    MAY_USE.forEach(
+        (name, allowed) -> {
+          Stream<String> others =
+              MAY_USE.keySet().stream()
+                  .filter(other -> !other.equals(name) && !allowed.contains(other));
+          noClasses()
+              .that()
+              .resideInAPackage(pattern(name))
+              .should()
+              .dependOnClassesThat()
+              .resideInAnyPackage(withFacade(others))
+              .check(CLASSES);
+        });
+  }
+
+  @Test
+  void everyPackageHasItsPlace() {
+    classes().should().resideInAnyPackage(withFacade(MAY_USE.keySet().stream())).check(CLASSES);
+  }
+
+  @Test
+  void onlyHistoryKnowsADatabase() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(pattern("history"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.sql..", "org.sqlite..")
+        .check(CLASSES);
+  }
+
+  private static void layer(String name, String... allowed) {
+    if (!MAY_USE.keySet().containsAll(Arrays.asList(allowed))) {
+      throw new IllegalArgumentException(name + " may use only packages listed before it");
+    }
+    MAY_USE.put(name, List.of(allowed));
+  }
+
+  private static String[] withFacade(Stream<String> names) {
+    return Stream.concat(names.map(ArchitectureTest::pattern), Stream.of("dev.goose"))
+        .toArray(String[]::new);
+  }
+
+  private static String pattern(String name) {
+    return "dev.goose." + name + "..";
+  }
+}

@@ -1,0 +1,286 @@
+package dev.goose;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+import static dev.goose.SequentialEvaluation.FAILED;
+import static dev.goose.SequentialEvaluation.render;
+
+import dev.goose.RandomPipeline.Def;
+import dev.goose.RandomPipeline.Kind;
+import dev.goose.RandomPipeline.Param;
+import dev.goose.annotations.DataFile;
+import dev.goose.cost.CostAnnotator;
+import dev.goose.flow.Arguments;
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Flow;
+import dev.goose.flow.Output;
+import dev.goose.flow.TaskBuilder;
+import dev.goose.graph.Cost;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** However a pipeline is planned and run, it gives what a plain sequential evaluation does. */
+@Timeout(120)
+class RandomPipelineTest {
+  private static final int SEEDS = Integer.getInteger("goose.seeds", 200);
+
+  @TempDir Path folder;
+
+  @Test
+  void everyPlanGivesTheSequentialValuesAndRunsEachTaskOnce() {
+    forEachSeed(false, Trial::inOnePass);
+  }
+
+  @Test
+  void failuresReachOutcomesOrEndTheRunNamingATaskThatFailed() {
+    forEachSeed(true, Trial::inOnePass);
+  }
+
+  @Test
+  void aLazyRunComputesNothingTwiceAndKeepsNothingAtTheEnd() {
+    forEachSeed(false, Trial::lazily);
+  }
+
+  @Test
+  void aLazyRunAnswersAnyRequestAfterAnyFailure() {
+    forEachSeed(true, Trial::withUnexpectedRequests);
+  }
+
+  private void forEachSeed(boolean failing, Consumer<Trial> check) {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      try {
+        check.accept(new Trial(seed, failing));
+        assertThat(Fixtures.filesIn(folder.resolve("scratch"))).isEmpty();
+      } catch (RuntimeException | AssertionError e) {
+        throw new AssertionError("With seed " + seed + ": " + e, e);
+      }
+    }
+  }
+
+  private final class Trial {
+    private final Random random;
+    private final RandomPipeline pipeline;
+    private final SequentialEvaluation expected;
+    private final Flow<Object> flow;
+    private final List<Def> wanted;
+    private final Map<String, Blueprint<Object>> built = new HashMap<>();
+    private final Map<List<Object>, Integer> calls = new ConcurrentHashMap<>();
+    private final Set<List<Object>> effects = ConcurrentHashMap.newKeySet();
+    private final List<String> faults = Collections.synchronizedList(new ArrayList<>());
+
+    Trial(int seed, boolean failing) {
+      random = new Random(seed * 7919L);
+      pipeline = RandomPipeline.generate(random, failing);
+      expected = new SequentialEvaluation(pipeline, "x", seed);
+      flow = build(pipeline).bind("x", seed);
+      wanted = new ArrayList<>(pipeline.outputs());
+      wanted.removeIf(def -> !def.name().equals("last") && random.nextInt(4) > 0);
+      Collections.shuffle(wanted, random);
+    }
+
+    void inOnePass() {
+      Set<Boolean> succeeded = new HashSet<>();
+      for (int plan = 0; plan < 4; plan++) {
+        calls.clear();
+        effects.clear();
+        try (Goose goose = goose(plan)) {
+          Results<Object> results = goose.run(flow, outputs());
+          wanted.forEach(def -> checkValue(def, results.get(output(def))));
+          checkEachNeededCallRanOnce();
+          Set<List<Object>> tolerated = new HashSet<>();
+          results
+              .report()
+              .tolerated()
+              .forEach(each -> tolerated.add(List.of(each.task(), each.keys())));
+          assertThat(tolerated).containsExactlyElementsIn(needed(expected.failures));
+          succeeded.add(true);
+        } catch (TaskFailedException e) {
+          checkFailure(e, wanted);
+          succeeded.add(false);
+        }
+        assertThat(faults).isEmpty();
+      }
+      assertWithMessage("how the plans ended").that(succeeded).hasSize(1);
+    }
+
+    void lazily() {
+      try (Goose goose = goose(random.nextInt(4));
+          Run<Object> run = goose.open(flow, outputs())) {
+        assertThat(run.explain()).contains("After optimisation");
+        assertThat(calls).isEmpty();
+        wanted.forEach(def -> checkValue(def, run.get(output(def))));
+        checkEachNeededCallRanOnce();
+        assertThat(Fixtures.dataFilesIn(folder.resolve("scratch"))).isEmpty();
+      } catch (TaskFailedException e) {
+        checkFailure(e, wanted); // A reduction of no keys.
+      }
+      assertThat(faults).isEmpty();
+    }
+
+    void withUnexpectedRequests() {
+      try (Goose goose = goose(random.nextInt(4));
+          Run<Object> run = goose.open(flow, outputs())) {
+        for (int request = 0; request < 8; request++) {
+          List<Def> choices = random.nextBoolean() ? wanted : pipeline.outputs();
+          Def def = choices.get(random.nextInt(choices.size()));
+          try {
+            checkValue(def, run.get(output(def)));
+          } catch (TaskFailedException e) {
+            checkFailure(e, List.of(def));
+          }
+        }
+      }
+      assertThat(faults).isEmpty();
+    }
+
+    private void checkValue(Def def, Object actual) {
+      Object value = expected.valueOf(def);
+      assertWithMessage("%s should have failed", def).that(value).isNotSameInstanceAs(FAILED);
+      assertWithMessage(def.name())
+          .that(render(actual))
+          .isEqualTo(render(def.kind() == Kind.EFFECT ? null : value));
+    }
+
+    private void checkFailure(TaskFailedException e, List<Def> requested) {
+      assertWithMessage("%s", e).that(expected.failures).contains(List.of(e.task(), e.keys()));
+      boolean reached =
+          requested.stream()
+              .anyMatch(
+                  def ->
+                      expected.valueOf(def) == FAILED
+                          || !Collections.disjoint(
+                              expected.keyless, SequentialEvaluation.needs(pipeline, def)));
+      // A task without a key has no outcome, and an empty fan-out may hide a reader that takes
+      // none.
+      assertWithMessage("%s", e)
+          .that(reached || e.keys().isEmpty() || expected.metEmptyAxis)
+          .isTrue();
+    }
+
+    private void checkEachNeededCallRanOnce() {
+      assertThat(calls.keySet()).containsExactlyElementsIn(needed(expected.calls));
+      assertThat(Set.copyOf(calls.values())).isIn(List.of(Set.of(), Set.of(1)));
+    }
+
+    private List<List<Object>> needed(Set<List<Object>> all) {
+      Set<String> tasks = new HashSet<>();
+      wanted.forEach(def -> tasks.addAll(SequentialEvaluation.needs(pipeline, def)));
+      return all.stream().filter(call -> tasks.contains((String) call.get(0))).toList();
+    }
+
+    private Goose goose(int plan) {
+      Goose.Builder builder = Fixtures.builder(folder).threads(1 + random.nextInt(8));
+      if (random.nextInt(8) == 0) {
+        builder.onCallingThread();
+      }
+      if (random.nextInt(4) == 0) {
+        builder.storageBudget(1000);
+      }
+      switch (plan) {
+        case 0 -> builder.optimiser(Fixtures.UNFUSED);
+        case 1 -> builder.optimiser(Fixtures.randomFusion(random.nextLong()));
+        case 2 ->
+            builder.costs(
+                CostAnnotator.constant(
+                    Cost.of(Cost.Dimension.TIME, Math.pow(10, -7 + random.nextInt(5)))));
+        default -> {}
+      }
+      return builder.build();
+    }
+
+    private Blueprint<Object> build(RandomPipeline source) {
+      if (!built.containsKey(source.name())) {
+        Blueprint.Builder<Object> builder = Blueprint.builder(source.name());
+        RandomPipeline.INPUTS.forEach(builder::input);
+        source.outputs().stream()
+            .filter(def -> def.kind() != Kind.PART)
+            .forEach(def -> declare(builder, def));
+        built.put(source.name(), builder.build());
+      }
+      return built.get(source.name());
+    }
+
+    private void declare(Blueprint.Builder<Object> builder, Def def) {
+      TaskBuilder<Object> task = builder.task(def.name()).cross();
+      for (Param param : def.params()) {
+        String source = param.source().name();
+        switch (param.mode()) {
+          case WHOLE -> task.reads(source);
+          case OUTCOMES -> task.outcomes(source);
+          case PAIRED, ELEMENT -> task.each(source);
+          case MAP_VALUE -> task.eachValue(source);
+          case REDUCED -> task.reduces(source);
+          case AFTER -> task.after(source);
+        }
+      }
+      task.retries(def.flaky() ? 1 : 0).maxConcurrent(def.limit());
+      AtomicInteger running = new AtomicInteger();
+      switch (def.kind()) {
+        case USE -> task.uses(build(def.sub()), "a", "b").output(def.subOutput().name());
+        case REDUCE -> task.returns(in -> in.get(0) + "+" + in.get(1));
+        case EFFECT -> task.performs(in -> call(def, in, running));
+        case FILE -> task.writesFiles().returns(in -> call(def, in, running));
+        case PAIR ->
+            task.part(def.name() + "_0", in -> in.<List<?>>get(0).get(0))
+                .part(def.name() + "_1", in -> in.<List<?>>get(0).get(1))
+                .timeout(Duration.ofMinutes(1))
+                .returns(in -> call(def, in, running));
+        default -> task.returns(in -> call(def, in, running));
+      }
+    }
+
+    private Object call(Def def, Arguments in, AtomicInteger running) throws IOException {
+      List<Object> id = List.of(in.context().task(), in.context().keys());
+      if (running.incrementAndGet() > def.limit() && def.limit() > 0) {
+        faults.add(id + " passed its limit");
+      }
+      try {
+        DataFile file = def.kind() == Kind.FILE ? in.scratch().create("out.txt") : null;
+        List<Object> arguments = IntStream.range(0, in.size()).mapToObj(in::<Object>get).toList();
+        Object result = SequentialEvaluation.compute(def, in.context().keys(), arguments);
+        if (def.flaky() && in.context().attempt() == 1) {
+          throw new IOException("flaky");
+        }
+        calls.merge(id, 1, Integer::sum);
+        if (result == FAILED) {
+          throw new IOException("broken");
+        } else if (def.kind() == Kind.EFFECT && !effects.add(id)) {
+          faults.add(id + " was done twice");
+        } else if (file != null) {
+          Files.writeString(file.path(), (String) result);
+          return file;
+        }
+        return result;
+      } finally {
+        running.decrementAndGet();
+      }
+    }
+
+    @SuppressWarnings("unchecked")
+    private Output<Object, ?>[] outputs() {
+      return (Output<Object, ?>[])
+          wanted.stream().map(RandomPipelineTest::output).toArray(Output<?, ?>[]::new);
+    }
+  }
+
+  private static Output<Object, Object> output(Def def) {
+    return Output.named(def.name());
+  }
+}
