@@ -32,6 +32,11 @@
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>com.linkedin.parseq</groupId>
+      <artifactId>parseq</artifactId>
+      <version>4.0.1</version>
+    </dependency>
   </dependencies>
 
   <build>
