@@ -116,7 +116,8 @@ enum Dialect {
           // Frees the roll-up's lock from a client that froze while holding it.
           + "SET idle_in_transaction_session_timeout = '60s';"
           // Every query has its index, which statistics that lag behind an import would spurn.
-          + "SET enable_seqscan = off; SET jit = off; SET max_parallel_workers_per_gather = 0";
+          + "SET enable_seqscan = off; SET enable_bitmapscan = off;"
+          + "SET jit = off; SET max_parallel_workers_per_gather = 0";
 
   static Dialect of(StoreUrl url) {
     if (url.address().startsWith(StoreUrl.SQLITE)) {

@@ -18,7 +18,10 @@ final class TaskHistory {
   private static final double SURPRISE = 2;
 
   /** Seconds of the task's own work for each entry of its sample: some hundred times the fit's. */
-  private static final double WORK_FOR_A_FIT = 1e-3;
+  private static final double WORK_FOR_A_FIT = 2e-3;
+
+  /** So brief a run is mostly the clock's noise, and reaches the model only through the store. */
+  private static final double NEGLIGIBLE_SECONDS = 10e-6;
 
   private final String task;
   private final Backlog backlog = new Backlog();
@@ -56,18 +59,6 @@ final class TaskHistory {
   /** Takes in a run, leaving at most {@code allowance} rows from earlier ones to be written. */
   synchronized void record(TaskRun run, int allowance) {
     backlog.add(run, allowance);
-    unsampled.add(run);
-    unsampledRows += run.executions().size();
-    if (unsampledRows >= 2 * Sample.MOST_ENTRIES
-        || unsampled.size() >= Sample.MOST_RUNS_OF_A_CALL) {
-      absorbRuns();
-    }
-    if (!outdated && (++runs <= SETTLED_AFTER_RUNS || callsForFit(run))) {
-      outdated = true;
-    }
-  }
-
-  private boolean callsForFit(TaskRun run) {
     double actual = 0;
     double predicted = 0;
     long calls = 0;
@@ -78,11 +69,22 @@ final class TaskHistory {
         predicted += execution.count() * model.expected(Measure.SECONDS, execution.call());
       }
     }
+    boolean settled = ++runs > SETTLED_AFTER_RUNS && calls == model.typicalWidth().orElse(0);
+    if (settled && actual > 0 && Math.max(actual, predicted) < NEGLIGIBLE_SECONDS) {
+      return;
+    }
+
+    unsampled.add(run);
+    unsampledRows += run.executions().size();
+    if (unsampledRows > 2 * Sample.MOST_ENTRIES || unsampled.size() > Sample.MOST_RUNS_OF_A_CALL) {
+      absorbRuns();
+    }
     secondsSinceFit += actual;
-    boolean foreseen = actual <= SURPRISE * predicted && predicted <= SURPRISE * actual;
-    return !foreseen
-        || calls != model.typicalWidth().orElse(0)
-        || secondsSinceFit >= WORK_FOR_A_FIT * sample.entries().size();
+    boolean foreseen =
+        actual > 0 && actual <= SURPRISE * predicted && predicted <= SURPRISE * actual;
+    if (!settled || !foreseen || secondsSinceFit >= WORK_FOR_A_FIT * sample.entries().size()) {
+      outdated = true;
+    }
   }
 
   /** Brings the model up to date with what has been recorded. */

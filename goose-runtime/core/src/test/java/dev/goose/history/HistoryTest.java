@@ -111,7 +111,7 @@ final class HistoryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(doubles = {100, 1e-3, 1e-6})
+  @ValueSource(doubles = {100, 1e-3, 2e-5})
   void aTaskMadeTenTimesFasterIsPlannedSoAfterTwoRuns(double seconds) {
     try (History history = over(new Watched())) {
       for (int run = 0; run < 42; run++) {

@@ -1,15 +1,19 @@
 package dev.goose.history.estimate;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
-/** One feature of all the calls, sorted once, on which shapes are fitted and cross-validated. */
+/**
+ * One feature of all the calls, on which shapes are fitted and cross-validated. Repeats of a call
+ * with the same value are one point, at their median: they show its noise, not the shape.
+ */
 final class Column {
   private static final int FOLDS = 5;
   private static final int NO_FOLD = -1;
 
-  /** Fewer distinct calls than this leave too little, once one is held out, to fit a slope to. */
+  /** Fewer points than this leave too little, once one is held out, to fit a slope to. */
   private static final int FEWEST_TO_VALIDATE = 3;
 
   /** A supple shape must beat a simpler one by this factor, or it may only be fitting noise. */
@@ -28,40 +32,62 @@ final class Column {
     }
   }
 
-  private final Feature feature;
-  private final Calls calls;
-  private final double[] x;
+  private record Point(double x, int identity, List<Integer> calls) implements Comparable<Point> {
+    @Override
+    public int compareTo(Point other) {
+      return Double.compare(x, other.x);
+    }
+  }
 
-  /** The positions of the calls that have the feature, by rising value. */
-  private final int[] sorted;
+  private final Feature feature;
+
+  /** By rising value. A call that lacks the feature is in none. */
+  private final List<Point> points = new ArrayList<>();
+
+  private final boolean foldByIdentity;
 
   Column(Feature feature, Calls calls) {
     this.feature = feature;
-    this.calls = calls;
-    x = new double[calls.size()];
-    List<Integer> present = new ArrayList<>();
-    for (int index = 0; index < x.length; index++) {
-      x[index] = feature.of(calls.get(index));
-      if (!Double.isNaN(x[index])) {
-        present.add(index);
+    int identities = 0;
+    for (int[] repeats : calls.byIdentity()) {
+      Point point = null;
+      for (int index : repeats) {
+        double x = feature.of(calls.get(index));
+        if (!Double.isNaN(x)) {
+          if (point == null || point.x() != x) {
+            identities += point == null ? 1 : 0;
+            point = new Point(x, identities, new ArrayList<>());
+            points.add(point);
+          }
+          point.calls().add(index);
+        }
       }
     }
-    present.sort(Comparator.comparingDouble(index -> x[index]));
-    sorted = present.stream().mapToInt(Integer::intValue).toArray();
+    Collections.sort(points);
+    foldByIdentity = identities >= FEWEST_TO_VALIDATE;
   }
 
   /** Returns the term that best predicts {@code y} for calls that it has not seen. */
   Choice choose(double[] y) {
-    if (calls.identityCount() < FEWEST_TO_VALIDATE) {
-      Term term = fit(Shape.GENTLE_POWER, y, NO_FOLD);
+    double[] heights = new double[points.size()];
+    for (int point = 0; point < heights.length; point++) {
+      Numbers repeats = new Numbers();
+      for (int call : points.get(point).calls()) {
+        repeats.add(y[call]);
+      }
+      heights[point] = repeats.median();
+    }
+    if (heights.length < FEWEST_TO_VALIDATE) {
+      Term term = fit(Shape.GENTLE_POWER, heights, NO_FOLD);
       return new Choice(term, without(term, y));
     }
+
     Shape best = Shape.FLAT;
-    double[] bestErrors = heldOutErrors(best, y);
+    double[] bestErrors = heldOutErrors(best, heights);
     double bestLoss = Loss.of(bestErrors);
     for (Shape shape : Shape.RIVALS) {
-      if (shape.suits(sorted.length)) {
-        double[] errors = heldOutErrors(shape, y);
+      if (shape.suits(heights.length) && Loss.least(heights.length) < MARGIN * bestLoss) {
+        double[] errors = heldOutErrors(shape, heights);
         double loss = Loss.of(errors);
         if (loss < MARGIN * bestLoss) {
           best = shape;
@@ -70,47 +96,59 @@ final class Column {
         }
       }
     }
-    return new Choice(fit(best, y, NO_FOLD), bestErrors);
+    Term term = fit(best, heights, NO_FOLD);
+    double[] errors = without(term, y);
+    for (int point = 0; point < heights.length; point++) {
+      for (int call : points.get(point).calls()) {
+        errors[call] = y[call] - heights[point] + bestErrors[point];
+      }
+    }
+    return new Choice(term, errors);
   }
 
-  /** Returns what a term leaves unexplained. */
+  /** Returns what a term leaves unexplained of each call. */
   double[] without(Term term, double[] y) {
     double[] rest = new double[y.length];
-    for (int index = 0; index < y.length; index++) {
-      rest[index] = y[index] - term.at(x[index]);
+    for (int call = 0; call < y.length; call++) {
+      rest[call] = y[call] - term.usual();
+    }
+    for (Point point : points) {
+      double explained = term.at(point.x());
+      for (int call : point.calls()) {
+        rest[call] = y[call] - explained;
+      }
     }
     return rest;
   }
 
-  private double[] heldOutErrors(Shape shape, double[] y) {
-    double[] errors = new double[y.length];
-    for (int fold = 0; fold < Math.min(FOLDS, calls.identityCount()); fold++) {
-      Term term = fit(shape, y, fold);
-      for (int index = 0; index < y.length; index++) {
-        if (fold(index) == fold) {
-          errors[index] = y[index] - term.at(x[index]);
-        }
+  private double[] heldOutErrors(Shape shape, double[] heights) {
+    double[] errors = new double[heights.length];
+    Term[] terms = new Term[FOLDS];
+    for (int point = 0; point < heights.length; point++) {
+      int fold = fold(point);
+      if (terms[fold] == null) {
+        terms[fold] = fit(shape, heights, fold);
       }
+      errors[point] = heights[point] - terms[fold].at(points.get(point).x());
     }
     return errors;
   }
 
-  /** Repeats of a call are held out together, or the supplest shape would win by recalling them. */
-  private int fold(int index) {
-    return calls.identity(index) % FOLDS;
+  /** A key's points are held out together, or the supplest shape would win by recalling them. */
+  private int fold(int point) {
+    return (foldByIdentity ? points.get(point).identity() : point) % FOLDS;
   }
 
-  private Term fit(Shape shape, double[] y, int heldOut) {
-    Numbers keptX = new Numbers();
-    Numbers keptY = new Numbers();
-    for (int index : sorted) {
-      if (fold(index) != heldOut) {
-        keptX.add(x[index]);
-        keptY.add(y[index]);
+  private Term fit(Shape shape, double[] heights, int heldOut) {
+    double[] x = new double[heights.length];
+    double[] y = new double[heights.length];
+    int kept = 0;
+    for (int point = 0; point < heights.length; point++) {
+      if (fold(point) != heldOut) {
+        x[kept] = points.get(point).x();
+        y[kept++] = heights[point];
       }
     }
-    return keptX.isEmpty()
-        ? fit(Shape.FLAT, y, NO_FOLD)
-        : Term.fit(feature, shape, keptX.toArray(), keptY.toArray());
+    return Term.fit(feature, shape, Arrays.copyOf(x, kept), Arrays.copyOf(y, kept));
   }
 }

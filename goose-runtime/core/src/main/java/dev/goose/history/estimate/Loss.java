@@ -19,7 +19,12 @@ final class Loss {
   /** Starts a loss over so many estimates. */
   Loss(int count) {
     this.count = count;
-    this.luck = 1.0 / count;
+    this.luck = least(count);
+  }
+
+  /** Returns the loss of so many perfect estimates. */
+  static double least(int count) {
+    return 1.0 / count;
   }
 
   /** Returns the loss of estimates whose logarithms were too low by these errors. */

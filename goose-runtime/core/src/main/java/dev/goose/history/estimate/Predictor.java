@@ -59,11 +59,14 @@ public final class Predictor {
     double[] residuals = trend.residuals(calls, y);
     repeats = new Repeats(calls, residuals);
 
+    double[] errors = residuals.clone();
+    for (int[] alike : calls.byIdentity()) {
+      // Only the first of its kind was new to the trend, which fits what it has seen too well.
+      errors[alike[0]] = Math.max(errors[alike[0]], trend.heldOutError(alike[0]));
+    }
     // A bound rises with drift at once, but falls only as the dearer runs age out.
-    double[] errors = new double[y.length];
     for (int index = 0; index < y.length; index++) {
-      double error = Math.max(residuals[index], trend.heldOutError(index));
-      errors[index] = error + Math.max(0, measured[index] - y[index]);
+      errors[index] += Math.max(0, measured[index] - y[index]);
       measured[index] = Math.max(measured[index], y[index]);
     }
     ceiling = new Ceiling(calls, trend, measured, errors);

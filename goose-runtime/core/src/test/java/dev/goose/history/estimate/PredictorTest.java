@@ -87,6 +87,15 @@ final class PredictorTest {
   }
 
   @Test
+  void oneKeyWhoseInputVariesShowsItsShape() {
+    for (int run = 0; run < 12; run++) {
+      double size = 10 + 90 * random.nextDouble();
+      observe(run, new Call("task", size, OptionalLong.of(1), Map.of()), size * size);
+    }
+    assertPredicts(new Call("task", 120, OptionalLong.of(1), Map.of()), 120 * 120);
+  }
+
+  @Test
   void twoSizesSuggestASlope() {
     observe(0, sized(1000), 1);
     observe(1, sized(100_000), 100);
