@@ -1,5 +1,6 @@
 package dev.goose;
 
+import dev.goose.storage.Leases;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,9 @@ final class Engine {
   static final String WORKER = "local";
 
   final Settings settings;
+
+  /** What requested outputs hold. */
+  final Leases outputs = new Leases();
 
   private final Set<Run<?>> open = new HashSet<>();
 
@@ -63,6 +67,7 @@ final class Engine {
       }
     }
     settings.executor().close();
+    outputs.close();
     if (settings.history() != null) {
       settings.history().close();
     }

@@ -43,12 +43,14 @@ final class Ledger {
   }
 
   private final Program program;
+  private final RunJournal journal;
   private final List<PassPlanner> planners = new ArrayList<>();
   private final List<Entry> ended = new ArrayList<>();
   private long nanosSoFar;
   private long origin;
 
-  Ledger(Program program) {
+  Ledger(Program program, RunJournal journal) {
+    this.journal = journal;
     this.program = program;
   }
 
@@ -77,7 +79,7 @@ final class Ledger {
     double end = now();
     var storage = new StorageReport(scratch.files(end), end, scratch.passedBudget());
     synchronized (this) {
-      return new RunReport(program, List.copyOf(ended), end, storage);
+      return new RunReport(program, List.copyOf(ended), journal.operations(), end, storage);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.goose;
 
+import dev.goose.execute.Demands;
 import dev.goose.graph.Needs;
 import dev.goose.optimise.Optimiser;
 import dev.goose.program.Agenda;
@@ -29,6 +30,7 @@ final class Route {
 
   final Request request;
   final Agenda agenda;
+  final Demands demands;
 
   /** The ports to keep once those wanted are delivered. */
   final BitSet kept = new BitSet();
@@ -64,7 +66,13 @@ final class Route {
         needs.putIfAbsent(step.policy().needs(), step);
       }
     }
-    kept.or(Cull.of(program, request.expected(), atHand).reused());
+    Cull later = Cull.of(program, request.expected(), atHand);
+    kept.or(later.reused());
+    demands =
+        new Demands(
+            program,
+            union(now.steps(), later.steps()),
+            union(request.wanted(), request.expected()));
     // Keys give the values that are kept their places.
     program.spaces().stream()
         .flatMap(space -> space.axes().stream())
@@ -72,9 +80,7 @@ final class Route {
         .mapToInt(Port::index)
         .filter(atHand::get)
         .forEach(kept::set);
-    BitSet retained = (BitSet) kept.clone();
-    retained.or(request.wanted());
-    agenda = new Agenda(program, now.steps(), retained);
+    agenda = new Agenda(program, now.steps(), union(kept, request.wanted()));
     agenda.tasks().forEach(task -> historyNames.add(task.qualifiedName()));
     mixesVersions = recomputesSourceOf(request.held(), program, now.steps());
   }
@@ -82,6 +88,12 @@ final class Route {
   /** Returns the plans that an optimiser has made of this route's stages. */
   synchronized PlanCache plansBy(Optimiser optimiser) {
     return plans.computeIfAbsent(optimiser, unused -> new PlanCache());
+  }
+
+  private static BitSet union(BitSet some, BitSet others) {
+    BitSet all = (BitSet) some.clone();
+    all.or(others);
+    return all;
   }
 
   private static boolean recomputesSourceOf(BitSet held, Program program, BitSet steps) {

@@ -54,6 +54,7 @@ public final class Run<P> implements AutoCloseable {
   private final List<@Nullable Object> constants;
   private final BitSet expected;
   private final boolean lazy;
+  private final RunJournal journal;
   private final Ledger ledger;
   private final ScratchSpace scratch;
   private final RunContext context;
@@ -79,11 +80,13 @@ public final class Run<P> implements AutoCloseable {
     program = compiled.program;
     expected =
         indexes(outputs.isEmpty() ? program.finals() : outputs.stream().map(this::port).toList());
-    ledger = new Ledger(program);
+    journal = new RunJournal(settings.history(), engine.outputs);
+    ledger = new Ledger(program, journal);
     scratch = new ScratchSpace(settings.storage(), Engine.WORKER, ledger::now);
     Listeners listeners = settings.listeners();
     context =
-        new RunContext(scratch, listeners.isEmpty() ? null : listeners, settings.backOff(), lazy);
+        new RunContext(
+            scratch, journal, listeners.isEmpty() ? null : listeners, settings.backOff(), lazy);
     engine.opened(this);
   }
 
@@ -106,7 +109,7 @@ public final class Run<P> implements AutoCloseable {
     if (passes.isEmpty()) {
       passes = List.of(new PassPlanner(compiled.route(expected, expected, new BitSet()), settings));
     }
-    return Explanation.of(passes);
+    return Explanation.of(passes) + journal.explanation();
   }
 
   /** Returns each task's time, share and calls so far. */
@@ -144,6 +147,7 @@ public final class Run<P> implements AutoCloseable {
           holdings = null;
           engine.closed(this);
           Echo.print(this);
+          journal.close();
           context.close();
         }
       }
@@ -216,7 +220,14 @@ public final class Run<P> implements AutoCloseable {
             budget,
             planner.overheadSeconds(),
             !settings.storage().ordering());
-    Pass pass = new Pass(program, scheduler, context, settings.watchers(), planner::typicalSeconds);
+    Pass pass =
+        new Pass(
+            program,
+            scheduler,
+            context,
+            route.demands,
+            settings.watchers(),
+            planner::typicalSeconds);
     current = scheduler.verdict();
     ledger.started(planner);
     try {

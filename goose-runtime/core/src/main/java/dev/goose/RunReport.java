@@ -16,7 +16,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Adds up the passes that a run has finished. */
-record RunReport(Program program, List<Ledger.Entry> passes, double seconds, StorageReport storage)
+record RunReport(
+    Program program,
+    List<Ledger.Entry> passes,
+    List<Profile.Entry> operations,
+    double seconds,
+    StorageReport storage)
     implements Report {
 
   private record Total(long calls, double seconds) {
@@ -47,7 +52,7 @@ record RunReport(Program program, List<Ledger.Entry> passes, double seconds, Sto
         entries.add(new Profile.Entry(nameOf(task), total.calls(), total.seconds(), share));
       }
     }
-    return new Profile(entries);
+    return new Profile(entries, operations);
   }
 
   @Override

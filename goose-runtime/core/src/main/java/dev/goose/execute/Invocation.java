@@ -9,6 +9,8 @@ import dev.goose.flow.Body;
 import dev.goose.program.Step;
 import dev.goose.schedule.Handle;
 import dev.goose.schedule.Job;
+import dev.goose.storage.Deferred;
+import dev.goose.storage.Demand;
 import dev.goose.storage.Lease;
 import dev.goose.storage.ScratchFile;
 import dev.goose.storage.ScratchSpace;
@@ -70,18 +72,22 @@ final class Invocation implements Arguments, TaskContext, Scratch {
     return Arrays.asList(values).subList(0, size);
   }
 
-  /** Returns the handle of a result, which keeps alive the files that it holds. */
-  Object handle(@Nullable Object result) {
+  /** Returns the handle of one of the step's writes, which keeps alive the files that it holds. */
+  Object handle(@Nullable Object result, int write, Pass pass) {
+    if (result instanceof Deferred deferred) {
+      Demand demand = pass.demands.of(step.writes().get(write));
+      Deferred.Held held =
+          deferred.hold(demand, space.leasesIn(deferred, within()), pass.run.journal);
+      return Handle.of(held.value(), held.lease());
+    }
     if (visible == null && !step.policy().writesFiles()) {
       return Handle.of(result);
     }
-    List<Lease> within = new ArrayList<>(Objects.requireNonNullElse(visible, List.of()));
-    within.addAll(files());
-    return Handle.of(result, space.claim(result, within));
+    return Handle.of(result, space.claim(result, within()));
   }
 
   /** Returns the handles of a result and of each of its parts. */
-  Object[] handles(@Nullable Object result, List<Body> parts) throws Throwable {
+  Object[] handles(@Nullable Object result, List<Body> parts, Pass pass) throws Throwable {
     if (result == null) {
       throw new NullPointerException("It returned null instead of a record of outputs");
     }
@@ -91,7 +97,9 @@ final class Invocation implements Arguments, TaskContext, Scratch {
     for (int i = 0; i < parts.size(); i++) {
       outputs[i + 1] = parts.get(i).run(whole);
     }
-    return Arrays.stream(outputs).map(this::handle).toArray();
+    Object[] handles = new Object[outputs.length];
+    Arrays.setAll(handles, i -> handle(outputs[i], i, pass));
+    return handles;
   }
 
   /** Returns the handle of a value that keeps alive every file among the arguments. */
@@ -187,6 +195,13 @@ final class Invocation implements Arguments, TaskContext, Scratch {
   @Override
   public String toString() {
     return keys().isEmpty() ? task() : task() + keys();
+  }
+
+  /** Returns the leases of everything that the code could have put in its result. */
+  private List<Lease> within() {
+    List<Lease> within = new ArrayList<>(Objects.requireNonNullElse(visible, List.of()));
+    within.addAll(files());
+    return within;
   }
 
   private synchronized List<ScratchFile> files() {

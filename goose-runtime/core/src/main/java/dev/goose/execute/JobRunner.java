@@ -22,14 +22,16 @@ import org.jspecify.annotations.Nullable;
  * back.
  */
 final class JobRunner {
+  private final Pass pass;
   private final RunContext run;
   private final Verdict verdict;
   private final Meter meter;
   private final Host host;
 
-  JobRunner(RunContext run, Verdict verdict, Meter meter, Host host) {
-    this.run = run;
-    this.verdict = verdict;
+  JobRunner(Pass pass, Meter meter, Host host) {
+    this.pass = pass;
+    this.run = pass.run;
+    this.verdict = pass.verdict;
     this.meter = meter;
     this.host = host;
   }
@@ -199,9 +201,9 @@ final class JobRunner {
   private void write(Job job, Invocation in, @Nullable Object result, List<Body> parts)
       throws Throwable {
     if (parts.isEmpty()) {
-      job.complete(in.handle(result));
+      job.complete(in.handle(result, 0, pass));
     } else {
-      Object[] handles = in.handles(result, parts);
+      Object[] handles = in.handles(result, parts, pass);
       if (in.step.operation() instanceof Operation.Call call) {
         meter.tally(call.task()).split(handles);
       }

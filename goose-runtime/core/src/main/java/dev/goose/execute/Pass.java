@@ -19,6 +19,7 @@ public final class Pass {
   final Scheduler scheduler;
   final Verdict verdict;
   final RunContext run;
+  final Demands demands;
 
   private final Program program;
   private final RunListener watcher;
@@ -36,12 +37,14 @@ public final class Pass {
       Program program,
       Scheduler scheduler,
       RunContext run,
+      Demands demands,
       RunListener watcher,
       ToDoubleFunction<Task> typicalSeconds) {
     this.program = program;
     this.scheduler = scheduler;
     this.verdict = scheduler.verdict();
     this.run = run;
+    this.demands = demands;
     this.watcher = watcher;
     this.typicalSeconds = typicalSeconds;
   }
@@ -63,7 +66,7 @@ public final class Pass {
   JobRunner newRunner(Host host) {
     Meter meter = new Meter(run.scratch.worker(), program.tasks().size(), typicalSeconds);
     meters.add(meter);
-    return new JobRunner(run, verdict, meter, host);
+    return new JobRunner(this, meter, host);
   }
 
   void reportProgress() {

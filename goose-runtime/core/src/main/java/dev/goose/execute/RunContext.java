@@ -2,6 +2,7 @@ package dev.goose.execute;
 
 import dev.goose.program.Step;
 import dev.goose.report.RunListener;
+import dev.goose.storage.Journal;
 import dev.goose.storage.ScratchSpace;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +17,7 @@ public final class RunContext implements AutoCloseable {
   private record Effect(Step step, List<Object> keys) {}
 
   final ScratchSpace scratch;
+  final Journal journal;
   final Resources resources = new Resources();
   final ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
@@ -32,10 +34,12 @@ public final class RunContext implements AutoCloseable {
    */
   public RunContext(
       ScratchSpace scratch,
+      Journal journal,
       @Nullable RunListener listener,
       Duration firstBackOff,
       boolean severalPasses) {
     this.scratch = scratch;
+    this.journal = journal;
     this.listener = listener;
     this.firstBackOff = firstBackOff;
     finishedEffects = severalPasses ? ConcurrentHashMap.newKeySet() : null;

@@ -1,7 +1,17 @@
 package dev.goose.flow;
 
-/** How a task reads one value. */
-public record Parameter(Value source, Mode mode) {
+import java.util.List;
+
+/**
+ * How a task reads one value.
+ *
+ * @param view the names of the parts of it that the task can see, or none if it sees them all
+ */
+public record Parameter(Value source, Mode mode, List<String> view) {
+  Parameter(Value source, Mode mode) {
+    this(source, mode, List.of());
+  }
+
   /** The ways to read. */
   public enum Mode {
     /** All of it; a mapped source arrives as a map. */

@@ -29,6 +29,14 @@ final class Signature {
     }
   }
 
+  void view(List<String> view) {
+    if (arguments == 0) {
+      throw misuse("must take a value before viewing it");
+    }
+    Parameter latest = parameters.get(arguments - 1);
+    parameters.set(arguments - 1, new Parameter(latest.source(), latest.mode(), view));
+  }
+
   void cross() {
     cross = true;
   }

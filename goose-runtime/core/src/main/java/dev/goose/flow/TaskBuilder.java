@@ -106,6 +106,12 @@ public final class TaskBuilder<P> {
     return after(Output.named(source));
   }
 
+  /** Promises to read only these columns of the latest argument, so that no others need be kept. */
+  public TaskBuilder<P> viewing(String... columns) {
+    signature.view(List.of(columns));
+    return this;
+  }
+
   /** Runs once for each combination of the keys of unrelated axes. */
   public TaskBuilder<P> cross() {
     signature.cross();

@@ -121,8 +121,7 @@ final class Assembler {
 
   /** Returns a port that is written when another is, but keeps nothing of it alive. */
   Port done(Port port) {
-    Operation glue = new Operation.Glue(in -> null, List.of());
-    return once("done", port.name(), port, glue, Place.of(port), List.of(port));
+    return once("done", port.name(), port, Operation.Glue.DONE, Place.of(port), List.of(port));
   }
 
   /** Returns a port in the parent space that has a map of a port's values, by the given axes. */

@@ -138,11 +138,18 @@ final class Inliner {
     Task code = out.task(blueprint.name(), task.value().name());
     boolean effect = task.value().kind() == Value.Kind.EFFECT;
     boolean resources = false;
+    Map<Integer, List<String>> views = Map.of();
     for (int i = 0; i < task.parameters().size(); i++) {
-      resources |= task.parameters().get(i).source().kind() == Value.Kind.RESOURCE;
+      Parameter parameter = task.parameters().get(i);
+      resources |= parameter.source().kind() == Value.Kind.RESOURCE;
+      if (!parameter.view().isEmpty()) {
+        views = new HashMap<>(views);
+        views.put(i, parameter.view());
+      }
     }
     return out.shared(
-        new Operation.Call(code, task.body(), arguments, parts, task.policy(), effect, resources));
+        new Operation.Call(
+            code, task.body(), arguments, parts, task.policy(), effect, resources, views));
   }
 
   private static List<Body> accessors(Declaration.Task task) {

@@ -3,6 +3,7 @@ package dev.goose.program;
 import dev.goose.flow.Body;
 import dev.goose.flow.Policy;
 import java.util.List;
+import java.util.Map;
 
 /** What a {@link Step} does. */
 public sealed interface Operation {
@@ -15,6 +16,7 @@ public sealed interface Operation {
    * @param arguments how many of the step's reads the code takes; it only waits for the rest
    * @param parts the accessors that take each further output from the result
    * @param effect whether it must never run again once it has finished
+   * @param views by position, the parts that the code can see of an argument, if not all
    */
   record Call(
       Task task,
@@ -23,11 +25,15 @@ public sealed interface Operation {
       List<Body> parts,
       Policy policy,
       boolean effect,
-      boolean takesResources)
+      boolean takesResources,
+      Map<Integer, List<String>> views)
       implements OnWorker {}
 
   /** Runs code of GOOSE's own, which is too brief to be worth timing. */
-  record Glue(Body body, List<Body> parts) implements OnWorker {}
+  record Glue(Body body, List<Body> parts) implements OnWorker {
+    /** Waits for a value without reading it. */
+    public static final Glue DONE = new Glue(in -> null, List.of());
+  }
 
   /** Takes a collection's {@link Keys}. A fault in them ends the run, whoever reads them. */
   record TakeKeys(String collection) implements OnWorker {}

@@ -6,10 +6,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Where a run's time went, dearest task first. It prints as a table. */
-public record Profile(List<Entry> entries) {
+/**
+ * Where a run's time went, dearest first. It prints as a table.
+ *
+ * @param entries one for each task
+ * @param operations one for each kind of work that tasks had a lazy table do
+ */
+public record Profile(List<Entry> entries, List<Entry> operations) {
   /**
-   * One task's attempts, failed ones included.
+   * One task's attempts, failed ones included, or one operation's calls.
    *
    * @param seconds their time added up, over all threads
    * @param share their part of all tasks' time, from 0 to 1
@@ -18,8 +23,9 @@ public record Profile(List<Entry> entries) {
 
   /** Sorts the entries. */
   public Profile {
-    entries =
-        entries.stream().sorted(Comparator.comparingDouble(Entry::seconds).reversed()).toList();
+    Comparator<Entry> dearestFirst = Comparator.comparingDouble(Entry::seconds).reversed();
+    entries = entries.stream().sorted(dearestFirst).toList();
+    operations = operations.stream().sorted(dearestFirst).toList();
   }
 
   /** Returns a task's entry, if it was called. */
@@ -29,9 +35,15 @@ public record Profile(List<Entry> entries) {
 
   @Override
   public String toString() {
-    int width = entries.stream().mapToInt(entry -> entry.task().length()).reduce(4, Math::max);
+    return table("task", entries)
+        + (operations.isEmpty() ? "" : System.lineSeparator() + table("operation", operations));
+  }
+
+  private static String table(String title, List<Entry> entries) {
+    int width =
+        entries.stream().mapToInt(entry -> entry.task().length()).reduce(title.length(), Math::max);
     String format = "%-" + width + "s %10s %7s %10s%n";
-    StringBuilder table = new StringBuilder(format.formatted("task", "time", "share", "calls"));
+    StringBuilder table = new StringBuilder(format.formatted(title, "time", "share", "calls"));
     for (Entry entry : entries) {
       table.append(
           format.formatted(

@@ -53,6 +53,8 @@ final class FileSearch {
       if (file.isIn(space) && seen.add(file)) {
         found.add(file);
       }
+    } else if (value instanceof Deferred deferred) {
+      deferred.sources().forEach(this::meetSource);
     } else if (value instanceof Path path) {
       meetPath(path);
     } else if (value instanceof File file) {
@@ -66,6 +68,16 @@ final class FileSearch {
       if ((refers || value instanceof Object[]) && seen.add(value)) {
         pending.push(value);
       }
+    }
+  }
+
+  /** What a deferred value will read may be named by a path, since it reads before files move. */
+  private void meetSource(Object source) {
+    Object named = source instanceof Path path ? space.fileAt(path) : source;
+    if (named instanceof ScratchFile) {
+      meet(named);
+    } else if (named instanceof Lease lease && seen.add(lease)) {
+      found.add(lease);
     }
   }
 

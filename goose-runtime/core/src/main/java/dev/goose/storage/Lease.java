@@ -41,6 +41,13 @@ public class Lease {
     }
   }
 
+  /** Frees this now, though not its parts. Holders that let go later free nothing. */
+  final void revoke() {
+    if (holders.getAndSet(Integer.MIN_VALUE / 2) > 0) {
+      free();
+    }
+  }
+
   /** Frees what this stands for, once it has no holder. */
   protected void free() {}
 

@@ -68,12 +68,17 @@ public final class ScratchSpace implements AutoCloseable {
    * @throws IllegalArgumentException if it holds the path of a file without the file
    */
   public @Nullable Lease claim(@Nullable Object result, List<Lease> within) {
+    List<Lease> held = leasesIn(result, within);
+    return held.isEmpty() ? null : Lease.over(held);
+  }
+
+  /** As {@link #claim}, but returns the leases themselves, and adds no holder. */
+  public List<Lease> leasesIn(@Nullable Object result, List<Lease> within) {
     Path root;
     synchronized (this) {
       root = folder == null ? options.scratch() : folder.path();
     }
-    List<Lease> held = new FileSearch(this, root).leases(result, within);
-    return held.isEmpty() ? null : Lease.over(held);
+    return new FileSearch(this, root).leases(result, within);
   }
 
   /** Moves every file under a lease out of scratch space, for the caller to keep. */
@@ -122,6 +127,18 @@ public final class ScratchSpace implements AutoCloseable {
       files.forEach(ScratchFile::gone);
     }
     closed = true;
+  }
+
+  /** Returns the file in whose own folder a path lies, if there is one. */
+  synchronized @Nullable ScratchFile fileAt(Path path) {
+    Path normal = path.toAbsolutePath().normalize();
+    if (folder == null || !normal.startsWith(folder.path())) {
+      return null;
+    }
+    String own = folder.path().relativize(normal).getName(0).toString();
+    return own.matches("[0-9]{1,9}") && Integer.parseInt(own) < files.size()
+        ? files.get(Integer.parseInt(own))
+        : null;
   }
 
   double now() {

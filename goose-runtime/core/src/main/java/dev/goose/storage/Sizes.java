@@ -39,7 +39,7 @@ public final class Sizes {
 
   private Sizes() {}
 
-  /** Returns the estimate, or NaN if the value changed while it was measured. */
+  /** Returns the estimate, or NaN if the value is deferred or changed while it was measured. */
   public static double of(@Nullable Object value) {
     try {
       return new Sizes().size(value, DEPTH);
@@ -54,6 +54,8 @@ public final class Sizes {
       return 0;
     } else if (value instanceof String text) {
       return text.length();
+    } else if (value instanceof Deferred) {
+      return Double.NaN;
     } else if (value instanceof DataFile file) {
       return size(file.path(), depth);
     } else if (value instanceof Path path) {

@@ -1,6 +1,6 @@
 /**
- * What values occupy and who keeps it: scratch files, the leases that keep them alive, and sizes.
- * It may use the annotations and reports.
+ * What values occupy and who keeps it: scratch files, deferred values, the leases that keep them
+ * alive, and sizes. It may use the annotations and reports.
  */
 @NullMarked
 package dev.goose.storage;

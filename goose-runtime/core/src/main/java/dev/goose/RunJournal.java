@@ -1,0 +1,109 @@
+package dev.goose;
+
+import dev.goose.cost.Call;
+import dev.goose.graph.Cost;
+import dev.goose.history.Execution;
+import dev.goose.history.History;
+import dev.goose.report.Profile;
+import dev.goose.storage.Journal;
+import dev.goose.storage.Lease;
+import dev.goose.storage.Leases;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a run's deferred values have done, and what they still hold. Thread-safe. */
+final class RunJournal implements Journal {
+  private static final int MOST_PARAGRAPHS = 30;
+
+  private record Total(long calls, double seconds) {}
+
+  private final @Nullable History history;
+  private final Leases ofOwner;
+  private final Leases ofRun = new Leases();
+  private final List<String> paragraphs = new ArrayList<>();
+  private final Map<String, Total> operations = new LinkedHashMap<>();
+  private final List<Execution> executions = new ArrayList<>();
+  private long leftOut;
+
+  RunJournal(@Nullable History history, Leases ofOwner) {
+    this.history = history;
+    this.ofOwner = ofOwner;
+  }
+
+  @Override
+  public synchronized void explain(Supplier<String> paragraph) {
+    if (paragraphs.size() < MOST_PARAGRAPHS) {
+      paragraphs.add(paragraph.get());
+    } else {
+      leftOut++;
+    }
+  }
+
+  @Override
+  public synchronized void profile(String operation, double seconds) {
+    operations.merge(
+        operation,
+        new Total(1, seconds),
+        (total, more) -> new Total(total.calls() + 1, total.seconds() + seconds));
+  }
+
+  @Override
+  public double recall(String work, double inputBytes) {
+    return history == null
+        ? Double.NaN
+        : history
+            .lookUp(List.of(work))
+            .estimate(Call.of(work, inputBytes))
+            .get(Cost.Dimension.TIME)
+            .orElse(Double.NaN);
+  }
+
+  @Override
+  public synchronized void remember(String work, double inputBytes, double seconds) {
+    executions.add(Execution.builder(Call.of(work, inputBytes)).seconds(seconds).build());
+  }
+
+  @Override
+  public void freeWithRun(Lease lease) {
+    ofRun.add(lease);
+  }
+
+  @Override
+  public void freeWithOwner(Lease lease) {
+    lease.retain();
+    ofOwner.add(lease);
+  }
+
+  synchronized String explanation() {
+    StringBuilder text = new StringBuilder();
+    paragraphs.forEach(paragraph -> text.append(paragraph).append(System.lineSeparator()));
+    return leftOut == 0
+        ? text.toString()
+        : text + "... and " + leftOut + " more" + System.lineSeparator();
+  }
+
+  synchronized List<Profile.Entry> operations() {
+    double all = operations.values().stream().mapToDouble(Total::seconds).sum();
+    List<Profile.Entry> entries = new ArrayList<>();
+    operations.forEach(
+        (name, total) ->
+            entries.add(
+                new Profile.Entry(
+                    name, total.calls(), total.seconds(), all == 0 ? 0 : total.seconds() / all)));
+    return entries;
+  }
+
+  /** Frees what the run still holds, and then tells history all that was learnt. */
+  void close() {
+    ofRun.close();
+    synchronized (this) {
+      if (history != null && !executions.isEmpty()) {
+        history.record(List.copyOf(executions));
+      }
+    }
+  }
+}

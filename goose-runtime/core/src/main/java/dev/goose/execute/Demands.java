@@ -1,0 +1,97 @@
+package dev.goose.execute;
+
+import dev.goose.program.Operation;
+import dev.goose.program.Port;
+import dev.goose.program.Program;
+import dev.goose.program.Step;
+import dev.goose.storage.Deferred;
+import dev.goose.storage.Demand;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Who is still to read each port. It works nothing out until a task returns a {@link Deferred}
+ * value, so other pipelines pay nothing. Thread-safe.
+ */
+public final class Demands {
+  private record Read(Step step, int position) {}
+
+  private final Program program;
+  private final BitSet steps;
+  private final BitSet requested;
+  private final Map<Port, List<Read>> reads = new HashMap<>();
+  private final Map<Port, Demand> known = new HashMap<>();
+
+  /**
+   * Takes sets of indexes, which must not be changed afterwards.
+   *
+   * @param steps the steps of this pass, and of those that the expected outputs will need
+   * @param requested the ports that the caller wants or is expected to
+   */
+  public Demands(Program program, BitSet steps, BitSet requested) {
+    this.program = program;
+    this.steps = steps;
+    this.requested = requested;
+  }
+
+  synchronized Demand of(Port port) {
+    if (known.isEmpty()) {
+      steps.stream().mapToObj(program.steps()::get).forEach(this::index);
+    }
+    return known.computeIfAbsent(port, this::trace);
+  }
+
+  private void index(Step step) {
+    // A fold's root reads each leaf only where no branch does.
+    if (!step.operation().equals(Operation.Glue.DONE) && step.shape() != Step.Shape.ROOT) {
+      for (int i = 0; i < step.reads().size(); i++) {
+        reads
+            .computeIfAbsent(step.reads().get(i), port -> new ArrayList<>())
+            .add(new Read(step, i));
+      }
+    }
+  }
+
+  private Demand trace(Port source) {
+    int readers = 0;
+    Set<String> view = new HashSet<>();
+    boolean whole = false;
+    boolean delivered = false;
+    // A gather only bundles values, so its readers are theirs.
+    Deque<Port> ports = new ArrayDeque<>(List.of(source));
+    while (!ports.isEmpty()) {
+      Port port = ports.pop();
+      delivered |= requested.get(port.index());
+      for (Read read : reads.getOrDefault(port, List.of())) {
+        Step step = read.step();
+        if (step.gathers()) {
+          ports.addAll(step.writes());
+          continue;
+        }
+        readers += step.space().equals(port.space()) ? 1 : 2;
+        List<String> seen =
+            step.operation() instanceof Operation.Call call
+                ? call.views().get(read.position())
+                : null;
+        if (seen == null) {
+          whole = true;
+        } else {
+          view.addAll(seen);
+        }
+      }
+    }
+    String task =
+        source.step().operation() instanceof Operation.Call call
+            ? call.task().qualifiedName()
+            : program.name() + "." + source.name();
+    return new Demand(
+        source.name(), task, readers, whole || delivered ? null : Set.copyOf(view), delivered);
+  }
+}
