@@ -1,7 +1,10 @@
 package dev.goose.processor;
 
 import com.google.auto.service.AutoService;
+import dev.goose.annotations.Columns;
 import dev.goose.annotations.Pipeline;
+import dev.goose.processor.model.JavaTypes;
+import dev.goose.processor.model.Row;
 import dev.goose.processor.model.Site;
 import dev.goose.processor.model.Wiring;
 import dev.goose.processor.validation.Analyser;
@@ -9,33 +12,37 @@ import dev.goose.processor.validation.Analysis;
 import dev.goose.processor.validation.Fault;
 import dev.goose.processor.validation.PlacementValidator;
 import dev.goose.processor.validation.Problem;
+import dev.goose.processor.validation.RowValidator;
+import dev.goose.processor.writing.ColumnsWriter;
 import dev.goose.processor.writing.PipelineWriter;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.Processor;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.SourceVersion;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import javax.tools.Diagnostic;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Checks each {@link Pipeline}, and generates its graph class and its dump. A pipeline with faults
- * waits for the last round, since any of them may be mended by a type that another processor
- * generates.
+ * Checks each {@link Pipeline}, and generates its graph class, its dump and any {@link Columns}. A
+ * pipeline with faults waits for the last round, since any of them may be mended by a type that
+ * another processor generates.
  */
 @AutoService(Processor.class)
 public final class PipelineProcessor extends AbstractProcessor {
   // Names, because an element is good for only one round.
   private final Set<String> inSource = new HashSet<>();
   private final Set<String> pending = new LinkedHashSet<>();
+  private final Set<String> withColumns = new HashSet<>();
 
   /** Called by the compiler. */
   public PipelineProcessor() {}
@@ -58,6 +65,10 @@ public final class PipelineProcessor extends AbstractProcessor {
       pending.add(pipeline.getQualifiedName().toString());
     }
     inSource.addAll(pending);
+    if (annotations.stream().anyMatch(type -> JavaTypes.is(type.asType(), Columns.class))) {
+      ElementFilter.typesIn(round.getElementsAnnotatedWith(Columns.class))
+          .forEach(this::writeAskedColumns);
+    }
 
     Elements elements = processingEnv.getElementUtils();
     Analyser analyser = new Analyser(elements, processingEnv.getTypeUtils(), inSource);
@@ -65,7 +76,13 @@ public final class PipelineProcessor extends AbstractProcessor {
       Analysis analysis = analyser.analyse(elements.getTypeElement(name));
       if (round.processingOver()) {
         reportAll(analysis, round);
-      } else if (analysis.sound()) {
+        continue;
+      }
+      // Even if it has faults, or each use of a column would be reported along with them.
+      if (analysis.wiring().hasTables()) {
+        writeColumns(analysis.wiring().declaration().type());
+      }
+      if (analysis.sound()) {
         pending.remove(name);
         write(analysis.wiring());
       }
@@ -86,24 +103,72 @@ public final class PipelineProcessor extends AbstractProcessor {
     TypeElement pipeline = wiring.declaration().type();
     ModuleElement module = processingEnv.getElementUtils().getModuleOf(pipeline);
     String moduleName = module == null ? "" : module.getQualifiedName().toString();
-    if (!seesRuntime(module)) {
+    if (!sees(pipeline, "dev.goose.flow.Blueprint")) {
       report(Problem.at(Site.of(pipeline), Fault.MISSING_RUNTIME, pipeline.getSimpleName()));
       return;
     }
     try {
       PipelineWriter.write(wiring, moduleName, processingEnv.getFiler());
     } catch (IOException e) {
-      String reason = String.valueOf(e.getMessage());
-      report(Problem.at(Site.of(pipeline), Fault.CANNOT_WRITE, pipeline.getSimpleName(), reason));
+      cannotWrite(pipeline, e);
     }
   }
 
-  private boolean seesRuntime(@Nullable ModuleElement module) {
+  private void writeAskedColumns(TypeElement holder) {
+    Site site = Site.of(holder);
+    List<Problem> problems =
+        holder.getKind() == ElementKind.RECORD
+            ? RowValidator.check(new Row(holder), site)
+            : List.of();
+    if (!problems.isEmpty()) {
+      problems.forEach(this::report);
+    } else if (rowsIn(holder).isEmpty()) {
+      report(Problem.at(site, Fault.NO_ROWS, holder.getSimpleName()));
+    } else if (!sees(holder, ColumnsWriter.COLUMN)) {
+      report(Problem.at(site, Fault.MISSING_TABLES, holder.getSimpleName()));
+    } else {
+      writeColumns(holder);
+    }
+  }
+
+  private void writeColumns(TypeElement holder) {
+    List<Row> rows = rowsIn(holder);
+    if (!rows.isEmpty()
+        && sees(holder, ColumnsWriter.COLUMN)
+        && withColumns.add(holder.getQualifiedName().toString())) {
+      try {
+        ColumnsWriter.write(holder, rows, processingEnv.getFiler());
+      } catch (IOException e) {
+        cannotWrite(holder, e);
+      }
+    }
+  }
+
+  /** Returns those of a type and its members that are records and could be rows. */
+  private static List<Row> rowsIn(TypeElement holder) {
+    return Stream.concat(
+            Stream.of(holder), ElementFilter.typesIn(holder.getEnclosedElements()).stream())
+        .filter(type -> type.getKind() == ElementKind.RECORD)
+        .map(Row::new)
+        .filter(row -> RowValidator.check(row, Site.of(holder)).isEmpty())
+        .toList();
+  }
+
+  private void cannotWrite(TypeElement origin, IOException e) {
+    report(
+        Problem.at(
+            Site.of(origin),
+            Fault.CANNOT_WRITE,
+            origin.getSimpleName(),
+            String.valueOf(e.getMessage())));
+  }
+
+  private boolean sees(TypeElement from, String name) {
     Elements elements = processingEnv.getElementUtils();
-    String blueprint = "dev.goose.flow.Blueprint";
+    ModuleElement module = elements.getModuleOf(from);
     return (module == null || module.isUnnamed())
-        ? elements.getTypeElement(blueprint) != null
-        : elements.getTypeElement(module, blueprint) != null;
+        ? elements.getTypeElement(name) != null
+        : elements.getTypeElement(module, name) != null;
   }
 
   private void report(Problem problem) {

@@ -29,8 +29,13 @@ public final class Nesting {
 
   /** Returns the simple name of a pipeline's generated class: {@code A.P} has {@code A_PGraph}. */
   public static String graphName(TypeElement pipeline) {
-    StringJoiner name = new StringJoiner("_", "", "Graph");
-    for (TypeElement type : of(pipeline)) {
+    return generatedName(pipeline, "Graph");
+  }
+
+  /** Returns the simple name of a top-level class that is generated from a type. */
+  public static String generatedName(TypeElement origin, String suffix) {
+    StringJoiner name = new StringJoiner("_", "", suffix);
+    for (TypeElement type : of(origin)) {
       name.add(type.getSimpleName());
     }
     return name.toString();

@@ -31,6 +31,11 @@ public record Value(String name, Origin origin, TypeMirror type, Site site) {
 
   /** Returns the name of this output's constant: {@code parseURLs2} has {@code PARSE_URLS2}. */
   public String constant() {
+    return constant(name);
+  }
+
+  /** Returns the name of the constant for an output or a column. */
+  public static String constant(String name) {
     StringBuilder constant = new StringBuilder();
     int previous = '_';
     for (int at = 0; at < name.length(); at += Character.charCount(previous)) {

@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps each after those that it depends on, in an order that no compiler affects
  * @param shapes by the name of the value
+ * @param hasTables whether any signature names a table
  */
-public record Wiring(Declaration declaration, List<Wired> steps, Map<String, Shape> shapes) {
+public record Wiring(
+    Declaration declaration, List<Wired> steps, Map<String, Shape> shapes, boolean hasTables) {
   /** Returns the shape of a value that no fault obscures. */
   public Shape shape(String name) {
     return Objects.requireNonNull(shapes.get(name), name);

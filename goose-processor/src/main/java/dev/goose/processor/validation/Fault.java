@@ -19,7 +19,7 @@ public enum Fault {
           + " and, in a module, 'requires dev.goose'."),
   TOO_LARGE("There are %,d %s, and the limit is %,d. %s"),
   CANNOT_WRITE(
-      "Cannot write the graph of %s: %s. If another class has that name, rename one of them; and"
+      "Cannot write the code for %s: %s. If another class has that name, rename one of them; and"
           + " keep generated sources out of the source folders."),
 
   // Signatures.
@@ -68,6 +68,16 @@ public enum Fault {
           + " to pair them, derive both from one collection."),
   NOT_MAPPED(
       "@Reduce folds a mapped task, but '%s' runs once. Name a task that has an @Each parameter."),
+
+  // Tables.
+  UNKNOWN_COLUMN("%s has the column '%s', but '%s' is a table of %s, which does not. %s"),
+  BAD_COLUMN(
+      "%s.%s is %s, which a table cannot hold. Use a number, BigDecimal, boolean, String, LocalDate, LocalDateTime or Instant."),
+  EMPTY_ROW("%s has no components, so it cannot be the row of a table. Give it one."),
+  NO_ROWS(
+      "%s is not a record, and declares none that could be the row of a table. Move or remove @Columns."),
+  MISSING_TABLES(
+      "The columns of %s need dev.goose.tables. Add the dependency dev.goose:goose-tables and, in a module, 'requires dev.goose.tables'."),
 
   // Sub-pipelines.
   NOT_A_PIPELINE("%s is not a pipeline. Annotate it with @Pipeline, or name another class."),

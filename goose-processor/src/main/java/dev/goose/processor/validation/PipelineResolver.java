@@ -1,6 +1,8 @@
 package dev.goose.processor.validation;
 
 import dev.goose.processor.model.Declaration;
+import dev.goose.processor.model.Row;
+import dev.goose.processor.model.Site;
 import dev.goose.processor.model.Step;
 import dev.goose.processor.model.Step.Dependency;
 import dev.goose.processor.model.Value;
@@ -51,8 +53,10 @@ final class PipelineResolver {
       steps.add(wire(step));
     }
     size.check();
+    Map<Row, Site> rows = RowValidator.rowsOf(pipeline);
+    rows.forEach((row, site) -> problems.addAll(RowValidator.check(row, site)));
     return new Analysis(
-        new Wiring(pipeline, steps, shapes),
+        new Wiring(pipeline, steps, shapes, !rows.isEmpty()),
         problems.found(),
         problems.sound(),
         size.depth(),

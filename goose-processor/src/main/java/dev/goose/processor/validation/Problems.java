@@ -24,6 +24,10 @@ final class Problems {
     found.add(Problem.at(site, fault, arguments));
   }
 
+  void addAll(List<Problem> more) {
+    found.addAll(more);
+  }
+
   /** Reports a value that does not fit, with qualified names if the simple ones are alike. */
   void mismatch(
       Site site, String taker, TypeMirror taken, String giver, TypeMirror given, String advice) {

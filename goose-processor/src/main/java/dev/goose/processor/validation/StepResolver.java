@@ -105,6 +105,11 @@ final class StepResolver {
             "Return the collection from a @Task.");
   }
 
+  private boolean fitsOrViews(TypeMirror given, Dependency dependency) {
+    return rules.fits(given, dependency.type())
+        || RowValidator.checkView(dependency, given, problems);
+  }
+
   private boolean refuse(Dependency dependency, Fault fault, Object... arguments) {
     problems.add(dependency.site(), fault, arguments);
     return false;
@@ -113,7 +118,7 @@ final class StepResolver {
   private Access whole(Dependency dependency, Shape source) {
     Value value = source.value();
     boolean mapped = !source.axes().isEmpty();
-    if (rules.fits(source.whole(), dependency.type())) {
+    if (fitsOrViews(source.whole(), dependency)) {
       return mapped
           ? Access.GATHER
           : value.origin() == Origin.RESOURCE ? Access.RESOURCE : Access.PLAIN;
@@ -139,7 +144,7 @@ final class StepResolver {
   private Access pair(Dependency dependency, Shape source) {
     mapOver(source.axes());
     TypeMirror type = source.value().type();
-    if (!rules.fits(type, dependency.type())) {
+    if (!fitsOrViews(type, dependency)) {
       boolean nested =
           contents(type).filter(of -> rules.fits(of.item(), dependency.type())).isPresent();
       mismatchOfEach(
@@ -168,7 +173,7 @@ final class StepResolver {
         && rules.lacksValueEquality(contents.key())) {
       refuse(dependency, Fault.BAD_KEY, value.name(), JavaTypes.simple(contents.key()));
     }
-    if (!rules.fits(contents.item(), dependency.type())) {
+    if (!fitsOrViews(contents.item(), dependency)) {
       mismatchOfEach(dependency, source, contents.item(), Problems.CHANGE_A_TYPE);
     }
     return contents.access();

@@ -3,6 +3,7 @@ package dev.goose.processor.validation;
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Outcome;
 import dev.goose.processor.model.JavaTypes;
+import dev.goose.processor.model.Row;
 import dev.goose.processor.model.Wiring.Axis;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -101,7 +102,9 @@ final class TypeRules {
   }
 
   private boolean isIdentity(TypeMirror type) {
-    return type.getKind() == TypeKind.ARRAY || argumentsAs(type, DataFile.class).isPresent();
+    return type.getKind() == TypeKind.ARRAY
+        || Row.isTable(type)
+        || argumentsAs(type, DataFile.class).isPresent();
   }
 
   private TypeMirror upperBound(TypeMirror type) {

@@ -13,6 +13,7 @@ import com.palantir.javapoet.TypeSpec;
 import dev.goose.graph.Needs;
 import dev.goose.graph.Quantities;
 import dev.goose.processor.model.Options;
+import dev.goose.processor.model.Row;
 import dev.goose.processor.model.Step;
 import dev.goose.processor.model.Step.Parameter;
 import dev.goose.processor.model.Step.Parameter.Supply;
@@ -57,9 +58,14 @@ final class Chunk {
   }
 
   private static int weight(Step step) {
-    return 1
-        + Math.max(step.parameters().size(), step.dependencies().size())
-        + 2 * step.parts().size();
+    int weight =
+        1
+            + Math.max(step.parameters().size(), step.dependencies().size())
+            + 2 * step.parts().size();
+    for (Parameter parameter : step.parameters()) {
+      weight += Row.ofTable(parameter.type()).map(view -> 2 + view.names().size() / 2).orElse(0);
+    }
+    return weight;
   }
 
   void add(Wired wired) {
@@ -79,6 +85,11 @@ final class Chunk {
     declarations.call(".task($S)", step.name());
     for (Read read : wired.reads()) {
       declarations.call("." + method(read) + "($S)", read.source().name());
+      if (read.access() != Wiring.Access.AFTER) {
+        Row.ofTable(read.dependency().type())
+            .ifPresent(
+                view -> declarations.call(".viewing($L)", Literals.join(view.names(), ", ")));
+      }
     }
     if (step.cross()) {
       declarations.call(".cross()");
@@ -170,13 +181,23 @@ final class Chunk {
       call.add(separator)
           .add(
               switch (parameter.supply()) {
-                case ARGUMENT -> argument(parameter.type(), position++);
+                case ARGUMENT -> viewed(parameter.type(), position++);
                 case CONTEXT -> CodeBlock.of("arguments.context()");
                 case SCRATCH -> CodeBlock.of("arguments.scratch()");
               });
       separator = ", ";
     }
     return body(call.add(")").build(), step.result().isVoid());
+  }
+
+  /** Returns an argument, narrowed to the parameter's record if it is a table. */
+  private static CodeBlock viewed(TypeMirror type, int position) {
+    CodeBlock argument = argument(type, position);
+    Row view = Row.ofTable(type).orElse(null);
+    return view == null
+        ? argument
+        : CodeBlock.of(
+            "$1L == null ? null : $1L.select($2T.class)", argument, ClassName.get(view.record()));
   }
 
   /** Gives an argument exactly its parameter's type, so that no overload is chosen instead. */

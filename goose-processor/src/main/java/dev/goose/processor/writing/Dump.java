@@ -8,6 +8,7 @@ import dev.goose.graph.Graph.Port;
 import dev.goose.graph.Node;
 import dev.goose.processor.model.JavaTypes;
 import dev.goose.processor.model.Options;
+import dev.goose.processor.model.Row;
 import dev.goose.processor.model.Step;
 import dev.goose.processor.model.Step.Part;
 import dev.goose.processor.model.Value;
@@ -176,8 +177,14 @@ final class Dump {
           case REDUCE -> "reduce";
           case AFTER -> "after";
         };
-    String spelt = JavaTypes.qualified(type);
-    return new Endpoint(
-        name, reads.isEmpty() ? Map.of("type", spelt) : Map.of("type", spelt, "reads", reads));
+    Map<String, String> attributes = new HashMap<>();
+    attributes.put("type", JavaTypes.qualified(type));
+    if (!reads.isEmpty()) {
+      attributes.put("reads", reads);
+    }
+    if (access != Access.AFTER) {
+      Row.ofTable(type).ifPresent(row -> attributes.put("columns", String.join(",", row.names())));
+    }
+    return new Endpoint(name, attributes);
   }
 }

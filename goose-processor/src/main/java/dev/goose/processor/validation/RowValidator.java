@@ -1,0 +1,104 @@
+package dev.goose.processor.validation;
+
+import dev.goose.processor.model.Declaration;
+import dev.goose.processor.model.JavaTypes;
+import dev.goose.processor.model.Nesting;
+import dev.goose.processor.model.Row;
+import dev.goose.processor.model.Site;
+import dev.goose.processor.model.Step;
+import dev.goose.processor.model.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.type.TypeMirror;
+
+/** Checks the records that are the rows of tables, and the views that tasks take of them. */
+public final class RowValidator {
+  private RowValidator() {}
+
+  /** Returns what keeps a record from having column constants, placed at a site. */
+  public static List<Problem> check(Row row, Site site) {
+    List<Problem> problems = new ArrayList<>();
+    if (row.columns().isEmpty()) {
+      problems.add(Problem.at(site, Fault.EMPTY_ROW, row));
+    }
+    if (Nesting.of(row.record()).stream()
+        .anyMatch(type -> type.getModifiers().contains(Modifier.PRIVATE))) {
+      problems.add(Problem.at(site, Fault.PRIVATE, row));
+    }
+    Map<String, String> constants = new HashMap<>();
+    row.columns()
+        .forEach(
+            (name, type) -> {
+              if (Row.kindOf(type).isEmpty()) {
+                problems.add(Problem.at(site, Fault.BAD_COLUMN, row, name, JavaTypes.simple(type)));
+              }
+              String other = constants.put(Value.constant(name), name);
+              if (other != null) {
+                problems.add(
+                    Problem.at(site, Fault.CONSTANT_CLASH, other, name, Value.constant(name)));
+              }
+            });
+    return problems;
+  }
+
+  /** Returns the rows of the tables in a pipeline's signatures, each where it first appears. */
+  static Map<Row, Site> rowsOf(Declaration pipeline) {
+    Map<Row, Site> rows = new LinkedHashMap<>();
+    for (Value value : pipeline.values()) {
+      Row.within(value.type()).forEach(row -> rows.putIfAbsent(row, value.site()));
+    }
+    for (Step step : pipeline.steps()) {
+      for (Step.Parameter parameter : step.parameters()) {
+        Row.within(parameter.type()).forEach(row -> rows.putIfAbsent(row, parameter.site()));
+      }
+    }
+    return rows;
+  }
+
+  /**
+   * Returns whether a dependency is a view of a table, and reports any column that does not fit.
+   */
+  static boolean checkView(Step.Dependency dependency, TypeMirror given, Problems problems) {
+    Row view = Row.ofTable(dependency.type()).orElse(null);
+    Row whole = view == null ? null : Row.ofTable(given).orElse(null);
+    if (view == null
+        || whole == null
+        || !JavaTypes.element(given).equals(JavaTypes.element(dependency.type()))) {
+      return false;
+    }
+    Map<String, TypeMirror> offered = whole.columns();
+    view.columns()
+        .forEach(
+            (name, type) -> {
+              TypeMirror actual = offered.get(name);
+              if (actual == null) {
+                String hint =
+                    problems.suggest(
+                        name,
+                        offered.keySet(),
+                        "It has " + String.join(", ", offered.keySet()) + ".");
+                problems.add(
+                    dependency.site(),
+                    Fault.UNKNOWN_COLUMN,
+                    view,
+                    name,
+                    dependency.source(),
+                    whole,
+                    hint);
+              } else if (!Row.kindOf(type).equals(Row.kindOf(actual))) {
+                problems.mismatch(
+                    dependency.site(),
+                    view + "." + name,
+                    type,
+                    whole + "." + name,
+                    actual,
+                    "A view's column has the producer's type, boxed or not.");
+              }
+            });
+    return true;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.goose.processor.writing;
+
+import static javax.lang.model.element.Modifier.FINAL;
+import static javax.lang.model.element.Modifier.PRIVATE;
+import static javax.lang.model.element.Modifier.PUBLIC;
+import static javax.lang.model.element.Modifier.STATIC;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.FieldSpec;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.goose.processor.model.Nesting;
+import dev.goose.processor.model.Row;
+import dev.goose.processor.model.Value;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.annotation.processing.Filer;
+import javax.lang.model.element.TypeElement;
+
+/** Writes {@code XColumns}, which has a typed constant for each column of some records. */
+public final class ColumnsWriter {
+  /** The class that the constants are of. Like the runtime, it is known by name alone. */
+  public static final String COLUMN = "dev.goose.tables.Column";
+
+  private ColumnsWriter() {}
+
+  /** Writes the constants of some sound rows, each of which is the holder or is declared in it. */
+  public static void write(TypeElement holder, List<Row> rows, Filer filer) throws IOException {
+    ClassName name =
+        ClassName.get(Nesting.packageName(holder), Nesting.generatedName(holder, "Columns"));
+    TypeSpec.Builder outer = uninstantiable(Names.generatedClass(name, List.of()), holder);
+    for (Row row : rows) {
+      if (row.record().equals(holder)) {
+        outer.addFields(constants(row));
+      } else {
+        outer.addType(
+            uninstantiable(TypeSpec.classBuilder(row.toString()), row.record())
+                .addModifiers(STATIC)
+                .addFields(constants(row))
+                .build());
+      }
+    }
+    PipelineWriter.writeClass(outer.build(), holder, filer);
+  }
+
+  private static TypeSpec.Builder uninstantiable(TypeSpec.Builder type, TypeElement origin) {
+    if (Nesting.of(origin).stream().allMatch(outer -> outer.getModifiers().contains(PUBLIC))) {
+      type.addModifiers(PUBLIC);
+    }
+    return type.addJavadoc("The columns of {@link $T}.\n", ClassName.get(origin))
+        .addModifiers(FINAL)
+        .addMethod(MethodSpec.constructorBuilder().addModifiers(PRIVATE).build());
+  }
+
+  private static List<FieldSpec> constants(Row row) {
+    ClassName record = ClassName.get(row.record());
+    List<FieldSpec> constants = new ArrayList<>();
+    row.columns()
+        .forEach(
+            (name, component) -> {
+              Row.Kind kind = Row.kindOf(component).orElseThrow();
+              ClassName column = ClassName.bestGuess(COLUMN).nestedClass(kind.name());
+              TypeName[] arguments =
+                  Stream.concat(Stream.of(record), kind.arguments().stream().map(ClassName::get))
+                      .toArray(TypeName[]::new);
+              constants.add(
+                  FieldSpec.builder(
+                          ParameterizedTypeName.get(column, arguments),
+                          Value.constant(name),
+                          PUBLIC,
+                          STATIC,
+                          FINAL)
+                      .initializer("new $T<>($T.class, $S)", column, record, name)
+                      .build());
+            });
+    return constants;
+  }
+}
