@@ -26,7 +26,10 @@ public final class PlanningBenchmark {
   private static final String HEAP = "-Xmx2g";
   private static final String JAR = "goose-runtime/cli/target/goose.jar";
 
-  /** Dask plans without costs. With them, a light overhead leaves tasks apart, a heavy one not. */
+  /** Enough for the heap to stop growing: until then, fresh pages cost as much as planning. */
+ private static final int ROUNDS = 80;
+
+ /** Dask plans without costs. With them, a light overhead leaves tasks apart, a heavy one not. */
   private enum Costs {
     NONE(0),
     LIGHT(0.001),
@@ -69,7 +72,7 @@ public final class PlanningBenchmark {
       int size = shape == Shape.LAYERED ? 30_000 : 100_000;
       double dask = dask(shape, size, folder.resolve("parents"));
       for (Costs costs : Costs.values()) {
-        Timing ours = goose(shape, size, costs, 30);
+        Timing ours = goose(shape, size, costs, ROUNDS);
         System.out.printf(
             "%-10s %7d %8s %7d %8.0f %8.1f %8.0f %6.1f%n",
             shape,
@@ -86,8 +89,8 @@ public final class PlanningBenchmark {
 
   private static void scale() throws IOException, InterruptedException {
     for (Costs costs : Costs.values()) {
-      Timing small = goose(Shape.LAYERED, 100_000, costs, 20);
-      Timing large = goose(Shape.LAYERED, 1_000_000, costs, 6);
+      Timing small = goose(Shape.LAYERED, 100_000, costs, ROUNDS);
+      Timing large = goose(Shape.LAYERED, 1_000_000, costs, ROUNDS / 10);
       System.out.printf(
           "layered, costs %s, %s: 100,000 nodes %.0f ms, 1,000,000 %.0f ms: %.1fx (target 15);"
               + " cold %.0f and %.0f ms%n",
