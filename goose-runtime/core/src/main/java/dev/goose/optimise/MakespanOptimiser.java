@@ -11,7 +11,9 @@ import java.util.List;
  * dearest, and stops when one is near the lower bound or the run deserves no more effort.
  */
 final class MakespanOptimiser extends StandardOptimiser {
-  /** About a thousandth of the run's own time, or up to a fiftieth in a JVM that has just started. */
+  /**
+   * About a thousandth of the run's own time, or up to a fiftieth in a JVM that has just started.
+   */
   private static final double STEPS_PER_SECOND = 300_000;
 
   /** Makespans within this factor are a tie. */

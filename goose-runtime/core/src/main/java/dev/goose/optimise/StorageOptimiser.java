@@ -17,9 +17,6 @@ final class StorageOptimiser extends StandardOptimiser {
 
   private static final int SEARCH_STARTS = 3;
 
-  private static final Comparator<Entry> CHEAPER =
-      Comparator.comparingDouble(entry -> StorageSearch.cost(entry.peak(), entry.makespan()));
-
   private final Effort effort;
 
   StorageOptimiser(Effort effort) {
@@ -32,26 +29,32 @@ final class StorageOptimiser extends StandardOptimiser {
     enterOrder(contest, "depth first", depthFirst);
     long steps = effort.steps(input.plan(), STEPS_PER_SECOND * contest.quickest().makespan());
     long passes = steps / Effort.ofPass(input.plan());
-    contest.enter("unchanged", input);
+    Entry unchanged = contest.enter("unchanged", input);
+    StorageGoal goal = new StorageGoal(unchanged.peak(), unchanged.makespan());
+    Comparator<Entry> cheaper =
+        Comparator.comparingDouble(entry -> goal.cost(entry.peak(), entry.makespan()));
     if (steps >= Effort.WORTH_ORDERING && passes >= 1) {
       enterOrder(contest, "no detours", input.then(new DepthFirstOrder(false), cluster));
       enterOrder(contest, "frugal", input.then(new FrugalOrder(), cluster));
     }
     if (steps >= Effort.WORTH_ORDERING && cluster.cores() > 1) {
-      for (Entry entry : best(contest, Math.max(1, passes / 2))) {
+      for (Entry entry : best(contest, cheaper, Math.max(1, passes / 2))) {
         contest.extend(entry, "due first", new CriticalPathOrder(1));
         contest.extend(entry, "urgent first", new CriticalPathOrder(2));
       }
     }
     if (steps >= Effort.WORTH_SEARCHING && passes >= SEARCH_STARTS) {
-      for (Entry entry : best(contest, SEARCH_STARTS)) {
-        contest.extend(entry, "searched", new StorageSearch(steps / 8));
+      for (Entry entry : best(contest, cheaper, SEARCH_STARTS)) {
+        contest.extend(entry, "searched", new StorageSearch(steps / 8, goal));
       }
-      contest.extend(best(contest), "searched further", new StorageSearch(steps * 5 / 8));
+      contest.extend(
+          Collections.min(contest.entries(), cheaper),
+          "searched further",
+          new StorageSearch(steps * 5 / 8, goal));
     }
-    Entry best = best(contest);
+    Entry best = Collections.min(contest.entries(), cheaper);
     Entry fused = contest.extend(best, "chains fused", new ChainFusion());
-    return CHEAPER.compare(fused, best) <= 0 ? fused : best;
+    return cheaper.compare(fused, best) <= 0 ? fused : best;
   }
 
   private static void enterOrder(Contest contest, String name, Trail ordered) {
@@ -61,13 +64,9 @@ final class StorageOptimiser extends StandardOptimiser {
     contest.enter(name, ordered);
   }
 
-  private static Entry best(Contest contest) {
-    return Collections.min(contest.entries(), CHEAPER);
-  }
-
-  private static List<Entry> best(Contest contest, long most) {
+  private static List<Entry> best(Contest contest, Comparator<Entry> cheaper, long most) {
     List<Entry> entries = new ArrayList<>(contest.entries());
-    entries.sort(CHEAPER);
+    entries.sort(cheaper);
     return entries.subList(0, (int) Math.min(most, entries.size()));
   }
 }

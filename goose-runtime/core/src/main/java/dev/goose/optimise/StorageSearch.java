@@ -6,19 +6,15 @@ import dev.goose.plan.Plan;
 import dev.goose.plan.Simulation;
 import dev.goose.plan.StorageProfile;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Local search for a lower peak on the cluster's own workers, for little more time. It takes a
  * value that is alive at the peak, and postpones its writer or hastens its readers. An idle worker
  * takes any job that can start, so the search also holds a writer back by fusing it behind another
  * job.
- *
- * @param steps its budget, where a step is about one visit to a task or an edge
  */
-public record StorageSearch(long steps) implements PlanOptimiser {
-  /** A run may take 1% longer for each so many per cent that come off its peak. */
-  private static final double TIME_WEIGHT = 3;
-
+public final class StorageSearch implements PlanOptimiser {
   /** The greatest loss that is accepted, at first, as a share of the peak. */
   private static final double TOLERANCE = 0.03;
 
@@ -33,9 +29,18 @@ public record StorageSearch(long steps) implements PlanOptimiser {
   /** A smaller gain is not worth a change. */
   private static final double LEAST_GAIN = 1e-6;
 
-  /** Returns what the search makes small. */
-  static double cost(double peak, double makespan) {
-    return StrictMath.log(peak + 1) + TIME_WEIGHT * StrictMath.log(makespan + Double.MIN_NORMAL);
+  private final long steps;
+  private final @Nullable StorageGoal given;
+
+  /** Searches for some steps, counted as {@link Effort} is, and never raises the peak. */
+  public StorageSearch(long steps) {
+    this(steps, null);
+  }
+
+  /** Judges by an earlier plan than the one that it starts from. */
+  StorageSearch(long steps, @Nullable StorageGoal given) {
+    this.steps = steps;
+    this.given = given;
   }
 
   @Override
@@ -50,7 +55,9 @@ public record StorageSearch(long steps) implements PlanOptimiser {
     Reorderings reorderings = new Reorderings(plan, draft, cluster.cores() > 1, random);
     int tasks = plan.graph().tasks();
     profile.follow();
-    double lowest = cost(profile.peak(), simulation.makespan());
+    StorageGoal goal =
+        given == null ? new StorageGoal(profile.peak(), simulation.makespan()) : given;
+    double lowest = goal.cost(profile.peak(), simulation.makespan());
     double current = lowest + breadth(profile, tasks);
     int[] best = reorderings.ranks();
     int[] bestOrder = reorderings.proposedOrder();
@@ -62,7 +69,7 @@ public record StorageSearch(long steps) implements PlanOptimiser {
       }
       profile.follow();
       int held = plan.jobs() - simulation.started();
-      double cost = cost(profile.peak(), simulation.makespan()) + HOLD_PENALTY * held;
+      double cost = goal.cost(profile.peak(), simulation.makespan()) + HOLD_PENALTY * held;
       double score = cost + breadth(profile, tasks);
       if (cost < lowest - LEAST_GAIN) {
         lowest = cost;

@@ -91,6 +91,9 @@ class CompositionPropertyTest {
         assertWithMessage("seed %s, %s", seed, objective)
             .that(after.makespan())
             .isAtMost((before.makespan() + 1e-6) * (paidFor ? slack : 1));
+        if (objective == Objective.STORAGE) {
+          assertWithMessage("seed %s", seed).that(after.peakBytes()).isAtMost(before.peakBytes());
+        }
         assertWithMessage("seed %s, %s", seed, objective)
             .that(Sketch.jobs(optimiser.optimise(input, cluster)))
             .isEqualTo(Sketch.jobs(plan));

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
@@ -22,8 +23,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Simulates GOOSE's plans beside its peers' on recorded workflows. Takes a folder of WfFormat files,
- * such as those of WfCommons' WfInstances.
+ * Simulates GOOSE's plans beside its peers' on recorded workflows. Takes a folder of WfFormat
+ * files, such as those of WfCommons' WfInstances.
  */
 public final class PlanQualityBenchmark {
   /** As on the command line. */
@@ -35,9 +36,9 @@ public final class PlanQualityBenchmark {
   private static final double ERROR = 0.25;
 
   /** One workflow's makespans, for each peer and then for GOOSE. */
-  private record Makespans(double[] exact, double[] noisy) {
+  private record Makespans(List<Double> exact, List<Double> noisy) {
     double ofBestPeer() {
-      return exact[GOOSE] / Arrays.stream(exact, 0, GOOSE).min().orElseThrow();
+      return exact.get(GOOSE) / Collections.min(exact.subList(0, GOOSE));
     }
   }
 
@@ -75,9 +76,9 @@ public final class PlanQualityBenchmark {
         mean(rows, Makespans::ofBestPeer),
         target,
         rows.stream().mapToDouble(Makespans::ofBestPeer).max().orElseThrow(),
-        mean(rows, row -> row.exact[0] / row.exact[GOOSE]),
+        mean(rows, row -> row.exact.get(0) / row.exact.get(GOOSE)),
         IntStream.range(0, GOOSE)
-            .mapToDouble(peer -> mean(rows, row -> row.noisy[GOOSE] / row.noisy[peer]))
+            .mapToDouble(peer -> mean(rows, row -> row.noisy.get(GOOSE) / row.noisy.get(peer)))
             .max()
             .orElseThrow());
   }
@@ -88,10 +89,10 @@ public final class PlanQualityBenchmark {
     plans.add(Optimiser.standard(Objective.MAKESPAN, EFFORT).optimise(workflow, cluster));
     TaskGraph actual = withWrongTimes(workflow.graph());
     return new Makespans(
-        plans.stream().mapToDouble(plan -> Simulator.predict(plan, cluster).makespan()).toArray(),
+        plans.stream().map(plan -> Simulator.predict(plan, cluster).makespan()).toList(),
         plans.stream()
-            .mapToDouble(plan -> Simulator.predict(transfer(plan, actual), cluster).makespan())
-            .toArray());
+            .map(plan -> Simulator.predict(transfer(plan, actual), cluster).makespan())
+            .toList());
   }
 
   private static void storage(List<Plan> workflows, int workers) {
@@ -101,7 +102,9 @@ public final class PlanQualityBenchmark {
         workflows.stream()
             .map(
                 plan ->
-                    Stream.of(Peer.UNFUSED.plan(plan.graph(), cluster), optimiser.optimise(plan, cluster))
+                    Stream.of(
+                            Peer.UNFUSED.plan(plan.graph(), cluster),
+                            optimiser.optimise(plan, cluster))
                         .map(each -> Simulator.predict(each, cluster))
                         .toList())
             .toList();

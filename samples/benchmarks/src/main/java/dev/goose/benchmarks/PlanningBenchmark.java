@@ -27,9 +27,9 @@ public final class PlanningBenchmark {
   private static final String JAR = "goose-runtime/cli/target/goose.jar";
 
   /** Enough for the heap to stop growing: until then, fresh pages cost as much as planning. */
- private static final int ROUNDS = 80;
+  private static final int ROUNDS = 80;
 
- /** Dask plans without costs. With them, a light overhead leaves tasks apart, a heavy one not. */
+  /** Dask plans without costs. With them, a light overhead leaves tasks apart, a heavy one not. */
   private enum Costs {
     NONE(0),
     LIGHT(0.001),
