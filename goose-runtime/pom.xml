@@ -35,6 +35,7 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>visualiser</module>
         <module>cli</module>
       </modules>
     </profile>

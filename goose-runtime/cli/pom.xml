@@ -22,6 +22,11 @@
       <artifactId>goose-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-visualiser</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -33,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       OptimiseCommand.class,
       RecommendCommand.class,
       StatsCommand.class,
+      ViewCommand.class,
     })
 public final class Main {
   private Main() {}
