@@ -5,9 +5,16 @@
   <condition property="npm" value="npm.cmd" else="npm">
     <os family="windows"/>
   </condition>
-  <available property="has.npm" file="${npm}" type="file">
-    <filepath path="${env.PATH}:${env.Path}"/>
-  </available>
+  <exec executable="node" outputproperty="node.version" failifexecutionfails="false">
+    <arg value="--version"/>
+  </exec>
+  <condition property="has.npm">
+    <and>
+      <available file="${npm}" type="file" filepath="${env.PATH}:${env.Path}"/>
+      <matches string="${node.version}" pattern="^v(20\.(19|[2-9]\d)|22\.(1[3-9]|[2-9]\d)|2[4-9]|[3-9]\d)\."/>
+    </and>
+  </condition>
+  <property name="needed" value="npm and Node.js 20.19+, 22.13+ or 24+ on the PATH"/>
 
   <macrodef name="npm">
     <attribute name="command"/>
@@ -19,8 +26,8 @@
   </macrodef>
 
   <target name="find-npm" unless="has.npm">
-    <fail if:set="env.CI" message="The visualiser needs npm, and there is none on the PATH."/>
-    <echo message="There is no npm on the PATH, so goose view is built without its page."/>
+    <fail if:set="env.CI" message="The visualiser needs ${needed}."/>
+    <echo message="goose view is built without its page, which needs ${needed}."/>
   </target>
 
   <target name="packages" depends="find-npm" if="has.npm">

@@ -7,6 +7,8 @@ export default defineConfig({
     outDir: "target/page",
     license: { fileName: "licences.md" },
     modulePreload: false,
+    // React Flow marks itself for servers that render React, which means nothing in one file.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
     // The first releases with light-dark(), which must reach the browser as written.
     target: ["chrome123", "firefox120", "safari17.5"],
   },

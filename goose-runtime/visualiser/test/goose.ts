@@ -50,3 +50,10 @@ export function view(file: string): string {
   goose("view", file, "--out", page);
   return pathToFileURL(page).href;
 }
+
+/** Runs a small pipeline, and returns its report's path. */
+export function sampleRun(): string {
+  const report = save("mosaic-run.json", "");
+  execFileSync("java", ["-cp", JAR, "test/SampleRun.java", report]);
+  return report;
+}

@@ -54,12 +54,16 @@ export function Inspector({ node, critical, before, after, onPick }: Props) {
 function factsOf(node: Node): Fact[] {
   const { cost, needs, axes } = node;
   const summary = summarise(node);
+  const mapped = descendants(node).some((each) => each.axes.length > 0);
   const single = node.kind === "task";
   return [
     ["Task", node.task === node.id ? undefined : node.task],
     ["Tasks", single ? undefined : whole(summary.tasks)],
     ["For each of", axes.join(" × ")],
-    [single ? "Time" : "Time in all", known(summary.seconds, seconds) ?? "unknown"],
+    [
+      mapped ? "Time for one key" : single ? "Time" : "Time in all",
+      known(summary.seconds, seconds) ?? "unknown",
+    ],
     ["CPU time", known(cost.cpu, seconds)],
     ["GPU time", known(cost.gpu, seconds)],
     ["Memory", known(cost.memory, bytes)],

@@ -3,7 +3,7 @@
 // topological order, so stacking never makes a cycle.
 
 import { greatest, groupBy } from "./collections";
-import { depths, linksOf, type Graph, type Link, type Node } from "./graph";
+import { depths, linksOf, type Graph, type Link } from "./graph";
 import { nest } from "./nest";
 import { whole } from "./quantities";
 import { nameAfterKinds, summarise } from "./summary";

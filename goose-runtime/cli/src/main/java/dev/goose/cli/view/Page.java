@@ -30,7 +30,7 @@ public final class Page {
     try (InputStream in = Page.class.getResourceAsStream(resource)) {
       if (in == null) {
         throw new IllegalStateException(
-            "this jar was built without the visualiser; install Node.js 20.19 or later with npm,"
+            "this jar was built without the visualiser; install a current Node.js with npm,"
                 + " and run mvn -DskipTests package again");
       }
       return new String(in.readAllBytes(), UTF_8);

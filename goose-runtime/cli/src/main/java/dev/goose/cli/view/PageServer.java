@@ -11,6 +11,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.BindException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.concurrent.ExecutorService;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
 
 /** Serves one page, to this machine alone. */
 public final class PageServer implements AutoCloseable {
-  private static final String LOOPBACK = "127.0.0.1";
+  private static final byte[] LOOPBACK = {127, 0, 0, 1};
 
   /**
    * Another site can point its own name at loopback, but the browser then sends that name. Any port
@@ -41,7 +42,8 @@ public final class PageServer implements AutoCloseable {
   public static PageServer start(byte[] page, int port) throws IOException {
     HttpServer server;
     try {
-      server = HttpServer.create(new InetSocketAddress(LOOPBACK, port), 0);
+      server =
+          HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(LOOPBACK), port), 0);
     } catch (BindException e) {
       throw new IOException("cannot listen on port " + port + ": " + e.getMessage(), e);
     }
@@ -54,7 +56,7 @@ public final class PageServer implements AutoCloseable {
 
   /** Returns where the page is. */
   public URI address() {
-    return URI.create("http://" + LOOPBACK + ":" + server.getAddress().getPort() + "/");
+    return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
   }
 
   @Override
