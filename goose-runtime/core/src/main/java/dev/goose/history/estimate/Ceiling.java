@@ -22,8 +22,15 @@ final class Ceiling {
 
   private final Trend trend;
   private final double highestTrend;
+
+  /** The largest input that history is taken to speak for. */
   private final double reach;
+
   private final double level;
+
+  /** Within the trend's range, no margin reaches above this. */
+  private final double cap;
+
   private final double[] bandTops;
   private final double[] margins;
   private final boolean followsTrend;
@@ -37,13 +44,16 @@ final class Ceiling {
     this.trend = trend;
     reach = reach(calls);
     level = upperQuantile(y);
+    double most = level;
     double[] predicted = new double[y.length];
     double highest = Double.NEGATIVE_INFINITY;
     for (int index = 0; index < y.length; index++) {
       predicted[index] = trend.of(calls.get(index));
       highest = Math.max(highest, predicted[index]);
+      most = Math.max(most, y[index] + HEADROOM);
     }
     highestTrend = highest;
+    cap = most;
     bandTops = bandTops(predicted);
     margins = new double[bandTops.length + 1];
     for (int band = 0; band < margins.length; band++) {
@@ -58,17 +68,18 @@ final class Ceiling {
     }
     double reserved = 0;
     for (double each : predicted) {
-      reserved += Math.exp(each + margins[band(each)] - level);
+      reserved += Math.exp(Math.min(each + margins[band(each)], cap) - level);
     }
     followsTrend = reserved < y.length;
   }
 
   double over(Call call) {
     double predicted = trend.of(call);
+    double beyond = Math.max(0, predicted - highestTrend);
     double ceiling =
         followsTrend && trend.places(call)
-            ? predicted + margins[band(predicted)]
-            : level + Math.max(0, predicted - highestTrend);
+            ? Math.min(predicted + margins[band(predicted)], cap + beyond)
+            : level + beyond;
     // Nothing shows that an input far larger than any before will not need more in proportion.
     return call.inputBytes() > reach
         ? Math.max(ceiling, level + Math.log(call.inputBytes() / reach))
