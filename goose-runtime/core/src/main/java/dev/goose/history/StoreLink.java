@@ -91,6 +91,8 @@ final class StoreLink implements Runnable {
 
   /** Has what is left written, and waits a bounded time for that. */
   synchronized void close() {
+    // A run that was cancelled by an interrupt still has its finished tasks to record.
+    boolean interrupted = Thread.interrupted();
     closing = true;
     notifyAll();
     long deadline = System.nanoTime() + patience.close().toNanos();
@@ -99,6 +101,9 @@ final class StoreLink implements Runnable {
         closed = true;
         warn("the history at " + name + " did not take the last runs in time");
       }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.goose.history;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.goose.history.Rows.expectedSeconds;
 import static dev.goose.history.Rows.took;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.goose.cost.Call;
 import dev.goose.graph.VectorisedCost;
@@ -200,6 +201,33 @@ final class HistoryTest {
     history.close();
     history.close();
     assertThat(warnings.all()).hasSize(1);
+  }
+
+  @Test
+  void anInterruptedThreadStillWritesOnClosing() {
+    try (History history = History.open(url)) {
+      history.record(List.of(took("parse", 1)));
+      Thread.currentThread().interrupt();
+    }
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(warnings.all()).isEmpty();
+    assertThat(stored("parse").calls()).isEqualTo(1);
+  }
+
+  @Test
+  void aMissingDriverCostsOneWarningThatNamesIt() throws Exception {
+    String classPath = System.getProperty("java.class.path").replace("postgresql", "missing");
+    Process other = OtherProgram.start("record", "jdbc:postgresql://127.0.0.1/x", classPath);
+
+    assertThat(
+            other
+                .inputReader(UTF_8)
+                .lines()
+                .filter(line -> line.contains("org.postgresql:"))
+                .count())
+        .isEqualTo(1);
+    assertThat(other.waitFor()).isEqualTo(0);
   }
 
   @Test

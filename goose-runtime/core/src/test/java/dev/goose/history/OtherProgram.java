@@ -11,8 +11,11 @@ final class OtherProgram {
   private OtherProgram() {}
 
   static Process start(String mode, String url) throws IOException {
+    return start(mode, url, System.getProperty("java.class.path"));
+  }
+
+  static Process start(String mode, String url, String classPath) throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    String classPath = System.getProperty("java.class.path");
     // SQLite's driver finds SLF4J among the tests' libraries, which would print a notice.
     String quiet = "-Dslf4j.internal.verbosity=ERROR";
     return new ProcessBuilder(

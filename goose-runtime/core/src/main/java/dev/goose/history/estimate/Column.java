@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * One feature of all the calls, on which shapes are fitted and cross-validated. Repeats of a call
@@ -82,54 +83,41 @@ final class Column {
       return new Choice(term, without(term, y));
     }
 
-    Shape best = Shape.FLAT;
-    double[] bestErrors = heldOutErrors(best, heights);
-    double bestLoss = Loss.of(bestErrors);
+    Choice best = validate(Shape.FLAT, heights, y);
     for (Shape shape : Shape.RIVALS) {
-      if (shape.suits(heights.length) && Loss.least(heights.length) < MARGIN * bestLoss) {
-        double[] errors = heldOutErrors(shape, heights);
-        double loss = Loss.of(errors);
-        if (loss < MARGIN * bestLoss) {
-          best = shape;
-          bestErrors = errors;
-          bestLoss = loss;
-        }
+      if (shape.suits(heights.length) && Loss.least(y.length) < MARGIN * best.loss) {
+        Choice rival = validate(shape, heights, y);
+        best = rival.loss < MARGIN * best.loss ? rival : best;
       }
     }
-    Term term = fit(best, heights, NO_FOLD);
-    double[] errors = without(term, y);
-    for (int point = 0; point < heights.length; point++) {
-      for (int call : points.get(point).calls()) {
-        errors[call] = y[call] - heights[point] + bestErrors[point];
-      }
-    }
-    return new Choice(term, errors);
+    return best;
   }
 
   /** Returns what a term leaves unexplained of each call. */
   double[] without(Term term, double[] y) {
-    double[] rest = new double[y.length];
-    for (int call = 0; call < y.length; call++) {
-      rest[call] = y[call] - term.usual();
-    }
-    for (Point point : points) {
-      double explained = term.at(point.x());
-      for (int call : point.calls()) {
-        rest[call] = y[call] - explained;
-      }
-    }
-    return rest;
+    return errors(y, term, point -> term);
   }
 
-  private double[] heldOutErrors(Shape shape, double[] heights) {
-    double[] errors = new double[heights.length];
-    Term[] terms = new Term[FOLDS];
-    for (int point = 0; point < heights.length; point++) {
-      int fold = fold(point);
-      if (terms[fold] == null) {
-        terms[fold] = fit(shape, heights, fold);
+  /** Judges a shape call by call, so that a point counts for as many as it stands for. */
+  private Choice validate(Shape shape, double[] heights, double[] y) {
+    Term whole = fit(shape, heights, NO_FOLD);
+    Term[] folds = new Term[FOLDS];
+    for (int fold = 0; fold < FOLDS; fold++) {
+      folds[fold] = fit(shape, heights, fold);
+    }
+    return new Choice(whole, errors(y, whole, point -> folds[fold(point)]));
+  }
+
+  private double[] errors(double[] y, Term whole, IntFunction<Term> forPoint) {
+    double[] errors = new double[y.length];
+    for (int call = 0; call < y.length; call++) {
+      errors[call] = y[call] - whole.usual();
+    }
+    for (int point = 0; point < points.size(); point++) {
+      double explained = forPoint.apply(point).at(points.get(point).x());
+      for (int call : points.get(point).calls()) {
+        errors[call] = y[call] - explained;
       }
-      errors[point] = heights[point] - terms[fold].at(points.get(point).x());
     }
     return errors;
   }
