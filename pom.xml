@@ -56,6 +56,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.goose</groupId>
+        <artifactId>goose-tables</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.23.0</version>

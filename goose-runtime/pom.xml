@@ -37,6 +37,7 @@
       <modules>
         <module>visualiser</module>
         <module>cli</module>
+        <module>tables</module>
       </modules>
     </profile>
   </profiles>

@@ -65,6 +65,7 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>sales</module>
         <module>benchmarks</module>
       </modules>
     </profile>

@@ -1,0 +1,44 @@
+package dev.goose.tables;
+
+/**
+ * A component of a record, as a column. The processor generates a constant for each, as {@link
+ * Columns} describes; the constructors are for that code.
+ *
+ * @param <R> the record
+ * @param <T> the component's type, boxed
+ */
+public sealed interface Column<R, T> {
+  /** Returns the component's name. */
+  default String name() {
+    return toString();
+  }
+
+  /** A column of numbers, whose sum has the type {@code S}. */
+  final class OfNumber<R, T extends Number, S extends Number> extends Numeric<R, T, S>
+      implements Column<R, T> {
+    public OfNumber(Class<R> record, String name) {
+      super(Schema.of(record).field(name));
+    }
+  }
+
+  /** A column of strings. */
+  final class OfText<R> extends Text<R> implements Column<R, String> {
+    public OfText(Class<R> record, String name) {
+      super(Schema.of(record).field(name));
+    }
+  }
+
+  /** A column of dates or times. */
+  final class OfTime<R, T> extends Temporal<R, T> implements Column<R, T> {
+    public OfTime(Class<R> record, String name) {
+      super(Schema.of(record).field(name));
+    }
+  }
+
+  /** A column of booleans. */
+  final class OfBoolean<R> extends Condition<R> implements Column<R, Boolean> {
+    public OfBoolean(Class<R> record, String name) {
+      super(Schema.of(record).field(name));
+    }
+  }
+}

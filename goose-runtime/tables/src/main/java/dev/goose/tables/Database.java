@@ -1,0 +1,167 @@
+package dev.goose.tables;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JVM's one DuckDB, in memory, opened on first use. Having one lets any two tables be joined,
+ * and keeps one pool of threads and one limit on memory however many runs there are.
+ */
+final class Database {
+  private static final long POLL_MILLIS = 50;
+
+  /** DuckDB recurses on its caller's stack, and an overflow in native code kills the JVM. */
+  private static final long STACK_BYTES = 256L << 20;
+
+  private static final ExecutorService CALLERS =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(null, work, "goose-tables", STACK_BYTES);
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private static @Nullable DuckDBConnection root;
+
+  /** Takes each row of a result. */
+  interface RowReader {
+    void read(ResultSet row) throws SQLException;
+  }
+
+  private Database() {}
+
+  /** Returns a new connection, which the caller must close. */
+  static synchronized DuckDBConnection connect() throws SQLException {
+    if (root == null) {
+      root = open();
+    }
+    return root.duplicate();
+  }
+
+  /** Runs a statement on a connection of its own. */
+  static void execute(String text, Sql sql, RowReader reader) throws SQLException {
+    try (DuckDBConnection connection = connect()) {
+      execute(connection, text, sql, reader);
+    }
+  }
+
+  /** Runs a statement on another thread, and waits. An interrupt stops it, and stays set. */
+  static void execute(DuckDBConnection connection, String text, Sql sql, RowReader reader)
+      throws SQLException {
+    AtomicReference<@Nullable Statement> running = new AtomicReference<>();
+    Future<?> done =
+        CALLERS.submit(
+            () -> {
+              try (PreparedStatement statement = connection.prepareStatement(text)) {
+                running.set(statement);
+                run(statement, sql, reader);
+              }
+              return null;
+            });
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          done.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
+          return;
+        } catch (InterruptedException e) {
+          interrupted = true;
+        } catch (TimeoutException e) {
+          // Again and again, since DuckDB forgets an interrupt that comes before the statement
+          // starts.
+          cancel(interrupted ? running.get() : null);
+        }
+      }
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof SQLException failure) {
+        throw failure;
+      } else if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw (RuntimeException) Objects.requireNonNull(e.getCause());
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Returns what DuckDB says went wrong, without the statement and the advice that follow. */
+  static String cause(SQLException failure) {
+    return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+  }
+
+  private static void cancel(@Nullable Statement statement) {
+    try {
+      if (statement != null) {
+        statement.cancel();
+      }
+    } catch (SQLException e) {
+      // It has just finished.
+    }
+  }
+
+  private static void run(PreparedStatement statement, Sql sql, RowReader reader)
+      throws SQLException {
+    sql.bindTo(statement);
+    if (statement.execute()) {
+      try (ResultSet rows = statement.getResultSet()) {
+        while (rows.next()) {
+          reader.read(rows);
+        }
+      }
+    }
+  }
+
+  private static DuckDBConnection open() throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    String spill = System.getProperty("goose.tables.spill", System.getProperty("java.io.tmpdir"));
+    Path folder;
+    try {
+      folder = Files.createTempDirectory(Files.createDirectories(Path.of(spill)), "goose-tables-");
+    } catch (IOException e) {
+      throw new TableException(
+          "Cannot make a folder in " + spill + "; set goose.tables.spill to another: " + e, e);
+    }
+    settings.setProperty("temp_directory", folder.toString());
+    String memory = System.getProperty("goose.tables.memory");
+    if (memory != null) {
+      settings.setProperty("memory_limit", memory);
+    }
+    DuckDBConnection connection =
+        (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    execute(connection, "SET GLOBAL TimeZone = 'UTC'", new Sql(), row -> {});
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> clear(folder), "goose-tables-exit"));
+    return connection;
+  }
+
+  private static void clear(Path folder) {
+    try (Stream<Path> spilt = Files.list(folder)) {
+      spilt.forEach(file -> file.toFile().delete());
+      Files.delete(folder);
+    } catch (IOException e) {
+      System.getLogger("dev.goose")
+          .log(System.Logger.Level.WARNING, "Could not clear " + folder + ": " + e);
+    }
+  }
+}

@@ -1,0 +1,9 @@
+package dev.goose.tables;
+
+/** A column of {@code V} that is computed from a row of {@code R}, by {@link Expression#as}. */
+@SuppressWarnings("UnusedTypeParameter") // They are for the compiler to check callers with.
+public final class Derived<R, V> extends Assignment {
+  Derived(String column, Term term) {
+    super(column, term);
+  }
+}

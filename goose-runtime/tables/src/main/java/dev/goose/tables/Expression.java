@@ -1,0 +1,174 @@
+package dev.goose.tables;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * A value computed from a row. Start from a generated {@link Column} constant. As in SQL, most
+ * operations give null if an operand is null, and a filter drops the rows where it is null.
+ *
+ * @param <R> the record of the table that it reads
+ * @param <T> the type of its value
+ */
+public sealed class Expression<R, T> permits Numeric, Text, Temporal, Condition {
+  final Term term;
+
+  Expression(Term term) {
+    this.term = term;
+  }
+
+  /** Whether this equals a value. For null, use {@link #isNull()}. */
+  public final Condition<R> eq(T value) {
+    return test(Operator.EQUAL, literal(value));
+  }
+
+  /** Whether this equals another. */
+  public final Condition<R> eq(Expression<R, T> other) {
+    return test(Operator.EQUAL, other.term);
+  }
+
+  /** Whether this differs from a value. */
+  public final Condition<R> ne(T value) {
+    return test(Operator.UNEQUAL, literal(value));
+  }
+
+  /** Whether this differs from another. */
+  public final Condition<R> ne(Expression<R, T> other) {
+    return test(Operator.UNEQUAL, other.term);
+  }
+
+  /** Whether this is less than a value. */
+  public final Condition<R> lt(T value) {
+    return test(Operator.LESS, literal(value));
+  }
+
+  /** Whether this is less than another. */
+  public final Condition<R> lt(Expression<R, T> other) {
+    return test(Operator.LESS, other.term);
+  }
+
+  /** Whether this is at most a value. */
+  public final Condition<R> le(T value) {
+    return test(Operator.AT_MOST, literal(value));
+  }
+
+  /** Whether this is at most another. */
+  public final Condition<R> le(Expression<R, T> other) {
+    return test(Operator.AT_MOST, other.term);
+  }
+
+  /** Whether this is greater than a value. */
+  public final Condition<R> gt(T value) {
+    return test(Operator.GREATER, literal(value));
+  }
+
+  /** Whether this is greater than another. */
+  public final Condition<R> gt(Expression<R, T> other) {
+    return test(Operator.GREATER, other.term);
+  }
+
+  /** Whether this is at least a value. */
+  public final Condition<R> ge(T value) {
+    return test(Operator.AT_LEAST, literal(value));
+  }
+
+  /** Whether this is at least another. */
+  public final Condition<R> ge(Expression<R, T> other) {
+    return test(Operator.AT_LEAST, other.term);
+  }
+
+  /** Whether this lies between two values, both included. */
+  public final Condition<R> between(T least, T most) {
+    return ge(least).and(le(most));
+  }
+
+  /** Whether this is one of some values. */
+  public final Condition<R> isIn(Collection<? extends T> values) {
+    if (values.isEmpty()) {
+      return new Condition<>(new Term.Literal(ColumnType.BOOLEAN, false));
+    }
+    return test(Operator.IN, values.stream().map(this::literal).toArray(Term[]::new));
+  }
+
+  /** Whether this is null. */
+  public final Condition<R> isNull() {
+    return test(Operator.IS_NULL);
+  }
+
+  /** Whether this has a value. */
+  public final Condition<R> isNotNull() {
+    return isNull().not();
+  }
+
+  /** This, or a value where this is null. */
+  public Expression<R, T> orElse(T value) {
+    return new Expression<>(call(Operator.OR_ELSE, literal(value)));
+  }
+
+  /** The least value, or null if there is none. */
+  public final Aggregate<R, T> min() {
+    return new Aggregate<>(call(Operator.MIN));
+  }
+
+  /** The greatest value, or null if there is none. */
+  public final Aggregate<R, T> max() {
+    return new Aggregate<>(call(Operator.MAX));
+  }
+
+  /** The number of rows in which this is not null. */
+  public final Aggregate<R, Long> count() {
+    return new Aggregate<>(call(Operator.COUNT, ColumnType.LONG));
+  }
+
+  /** The number of different values, null aside. */
+  public final Aggregate<R, Long> countDistinct() {
+    return new Aggregate<>(call(Operator.COUNT_DISTINCT, ColumnType.LONG));
+  }
+
+  /** Sorts by this, least first and nulls last. */
+  public final Ordering<R> ascending() {
+    return new Ordering<>(new Plan.SortKey(term, false));
+  }
+
+  /** Sorts by this, greatest first and nulls last. */
+  public final Ordering<R> descending() {
+    return new Ordering<>(new Plan.SortKey(term, true));
+  }
+
+  /** Joins the rows in which this equals a value of the other table. Null matches nothing. */
+  public final <S> Match<R, S> matches(Expression<S, T> other) {
+    return new Match<>(new Plan.JoinKey(term, other.term));
+  }
+
+  /** Gives this to a column of another record, in {@link Table#derive}. */
+  public final <V> Derived<R, V> as(Column<V, T> column) {
+    return new Derived<>(column.name(), term);
+  }
+
+  @Override
+  public final String toString() {
+    return term.toString();
+  }
+
+  final Term literal(T value) {
+    return new Term.Literal(
+        term.type(),
+        Objects.requireNonNull(
+            value, () -> "A value for '" + this + "' is null; to find nulls, use isNull()"));
+  }
+
+  final Term call(Operator operator, Term... others) {
+    return call(operator, term.type(), others);
+  }
+
+  final Term call(Operator operator, ColumnType type, Term... others) {
+    return Term.Call.of(
+        operator, type, Stream.concat(Stream.of(term), Arrays.stream(others)).toList());
+  }
+
+  final Condition<R> test(Operator operator, Term... others) {
+    return new Condition<>(call(operator, ColumnType.BOOLEAN, others));
+  }
+}

@@ -1,0 +1,114 @@
+package dev.goose.tables;
+
+import dev.goose.annotations.DataFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The files that a path stands for: itself, those in it, or those that match it as a glob. */
+final class FileSet {
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+  private final Object origin;
+  private final String extension;
+
+  FileSet(Path path, String extension) {
+    origin = path.toAbsolutePath();
+    this.extension = extension;
+  }
+
+  FileSet(DataFile file, String extension) {
+    origin = file;
+    this.extension = extension;
+  }
+
+  /** Returns the path or the data file that it was given. */
+  Object origin() {
+    return origin;
+  }
+
+  /** Returns the files as they are now, in the order of their names. There is at least one. */
+  List<Path> list() {
+    Path path = path();
+    if (Files.isRegularFile(path)) {
+      return List.of(path);
+    }
+    Path folder = path;
+    while (!Files.isDirectory(folder) && folder.getParent() != null) {
+      folder = folder.getParent();
+    }
+    String glob = folder.equals(path) ? "*." + extension : folder.relativize(path).toString();
+    if (!WILDCARD.matcher(glob).find()) {
+      throw new TableException(path + ": there is no such file");
+    }
+    List<Path> found = matches(folder, glob);
+    if (found.isEmpty()) {
+      throw new TableException(folder + ": no file matches " + glob);
+    }
+    return found;
+  }
+
+  double bytes() {
+    return list().stream().mapToDouble(file -> (double) file.toFile().length()).sum();
+  }
+
+  /** Returns the names for DuckDB, which would otherwise take each for a glob again. */
+  static String[] literally(List<Path> files) {
+    return files.stream()
+        .map(file -> file.toString().replaceAll("[*?\\[]", "[$0]"))
+        .toArray(String[]::new);
+  }
+
+  /**
+   * Splits files into runs of neighbours that have the same layout, to be read by one scan each.
+   */
+  static <L> List<Map.Entry<L, List<Path>>> runs(List<Path> files, Function<Path, L> layouts) {
+    List<Map.Entry<L, List<Path>>> runs = new ArrayList<>();
+    for (Path file : files) {
+      L layout = layouts.apply(file);
+      if (runs.isEmpty() || !runs.get(runs.size() - 1).getKey().equals(layout)) {
+        runs.add(Map.entry(layout, new ArrayList<>()));
+      }
+      runs.get(runs.size() - 1).getValue().add(file);
+    }
+    return runs;
+  }
+
+  @Override
+  public String toString() {
+    return String.valueOf(path().getFileName());
+  }
+
+  private Path path() {
+    return origin instanceof DataFile file ? file.path() : (Path) origin;
+  }
+
+  private static List<Path> matches(Path folder, String glob) {
+    int depth =
+        glob.contains("**")
+            ? Integer.MAX_VALUE
+            : Path.of(glob.replaceAll("[*?]", "_")).getNameCount();
+    try (Stream<Path> all = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
+      PathMatcher matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
+      // As in a shell, a wildcard passes over hidden files, such as a write that is under way.
+      return all.filter(
+              file ->
+                  matcher.matches(folder.relativize(file))
+                      && Files.isRegularFile(file)
+                      && !String.valueOf(file.getFileName()).startsWith("."))
+          .sorted()
+          .toList();
+    } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+      throw new TableException(folder + ": cannot look for " + glob + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.goose.tables;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A table's rows, grouped by some columns. Null is a key like any other. */
+public sealed class Groups<R extends Record> {
+  final Table<R> table;
+  final List<Term.Field> keys;
+
+  Groups(Table<R> table, List<Term.Field> keys) {
+    this.table = table;
+    this.keys = keys;
+  }
+
+  /**
+   * Returns a row for each group, in no particular order. Each component that is not given an
+   * aggregate must be one of the keys.
+   */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // The array is only copied.
+  public final <V extends Record> Table<V> aggregate(Class<V> type, Aggregated<R, V>... columns) {
+    Map<String, Term> aggregates = Assignment.byColumn(List.of(columns));
+    Map<String, Term> offered = new LinkedHashMap<>();
+    keys.forEach(key -> offered.put(key.name(), key));
+    aggregates.forEach(
+        (name, term) -> {
+          if (offered.put(name, new Term.Field(name, term.type(), term.nullable())) != null) {
+            throw new IllegalArgumentException(
+                "'" + name + "' cannot be both a key and an aggregate");
+          }
+        });
+    return table.then(new Plan.Group(table.plan, keys, aggregates)).shaped(type, offered);
+  }
+
+  /** Rows grouped by one column, of type {@code K}. */
+  public static final class ByOne<R extends Record, K> extends Groups<R> {
+    ByOne(Table<R> table, Term.Field key) {
+      super(table, List.of(key));
+    }
+
+    /** Computes an aggregate for each key, and returns them in the order of the keys. */
+    @SuppressWarnings("unchecked") // The column and the aggregate have these types.
+    public <T> Map<K, T> toMap(Aggregate<R, T> aggregate) {
+      Term.Field value = Table.resultOf(aggregate.term);
+      Plan grouped = new Plan.Group(table.plan, keys, Map.of(value.name(), aggregate.term));
+      Plan sorted = new Plan.Sort(grouped, List.of(new Plan.SortKey(keys.get(0), false)));
+      Map<K, T> map = new LinkedHashMap<>();
+      new Query(sorted, List.of(keys.get(0), value)).fetch(row -> map.put((K) row[0], (T) row[1]));
+      return Collections.unmodifiableMap(map);
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.goose.tables;
+
+import dev.goose.graph.Quantities;
+import dev.goose.storage.Demand;
+import dev.goose.storage.Journal;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The choice between keeping a table for its readers and computing it again for each. History has a
+ * cost for either way: the time of every query that read the table. A run that keeps also records
+ * what the other way would have cost, from the time of computing the table once, so that no run
+ * need try a way that may be far worse. Thread-safe.
+ */
+final class Keeping {
+  private final Plan plan;
+  private final Journal journal;
+  private final String work;
+  private final double inputBytes;
+  private final double wholeEffort;
+  private final boolean keeps;
+  private double seconds;
+  private double reads;
+  private Timings storing = Timings.NONE;
+
+  Keeping(Plan plan, Set<String> columns, Demand demand, Journal journal) {
+    this.plan = plan;
+    this.journal = journal;
+    Plan whole = Pushdown.ignoringShares(plan, columns);
+    wholeEffort = effort(whole);
+    inputBytes =
+        whole.scans().stream()
+            .flatMap(scan -> scan.source().files().stream())
+            .mapToDouble(FileSet::bytes)
+            .sum();
+    work =
+        "%s#%08x"
+            .formatted(demand.task(), List.of(shape(whole), columns, demand.readers()).hashCode());
+    double kept = journal.recall(work + ".keep", inputBytes);
+    double again = journal.recall(work + ".reread", inputBytes);
+    boolean cheaperAgain = again < kept;
+    keeps = !cheaperAgain;
+    journal.explain(
+        () ->
+            keeps
+                ? "Table %s is kept for its readers, with %s".formatted(demand.name(), columns)
+                : "Table %s is read again by each reader: history expects %s, against %s to keep it"
+                    .formatted(
+                        demand.name(),
+                        Quantities.formatSeconds(again),
+                        Quantities.formatSeconds(kept)));
+  }
+
+  boolean keeps() {
+    return keeps;
+  }
+
+  /** Notes a reader, which by itself would scan only part of what the whole table does. */
+  synchronized void read(Set<String> columns) {
+    reads += effort(Pushdown.ignoringShares(plan, columns)) / wholeEffort;
+  }
+
+  synchronized void stored(Timings timings) {
+    storing = timings;
+  }
+
+  synchronized void charge(double query) {
+    seconds += query;
+  }
+
+  /** Tells history what this way cost, once the last reader is done. */
+  synchronized void remember() {
+    if (seconds == 0) {
+      return;
+    }
+    if (keeps) {
+      double computing = storing.seconds() - storing.keepingSeconds();
+      journal.remember(work + ".keep", inputBytes, seconds);
+      journal.remember(
+          work + ".reread", inputBytes, seconds - storing.seconds() + reads * computing);
+    } else {
+      journal.remember(work + ".reread", inputBytes, seconds);
+    }
+  }
+
+  private static double effort(Plan optimised) {
+    return optimised.scans().stream()
+        .mapToDouble(scan -> scan.source().effort(scan.fields().size()))
+        .sum();
+  }
+
+  /** Describes a plan without its values, so that what was learnt of other code is not applied. */
+  private static List<String> shape(Plan optimised) {
+    return optimised.operations(operation -> false).stream()
+        .map(
+            operation ->
+                operation instanceof Plan.Scan scan
+                    ? scan.source().getClass().getSimpleName() + scan.fields()
+                    : operation.getClass().getSimpleName())
+        .toList();
+  }
+}

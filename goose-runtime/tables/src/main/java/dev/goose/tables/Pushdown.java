@@ -1,0 +1,148 @@
+package dev.goose.tables;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+
+/**
+ * Rewrites a plan so that each operation gives only the columns that are needed above it, and each
+ * filter lies as near its scan as it can. The result has no {@link Plan.Shared}.
+ */
+final class Pushdown {
+  private final BiFunction<Plan.Shared, Set<String>, Plan> reader;
+
+  /** Takes what gives the plan for some columns of a shared table. */
+  Pushdown(BiFunction<Plan.Shared, Set<String>, Plan> reader) {
+    this.reader = reader;
+  }
+
+  /** Rewrites a plan as if nothing were kept, and so does no work. */
+  static Plan ignoringShares(Plan plan, Set<String> needed) {
+    return new Pushdown((shared, columns) -> shared.input()).of(plan, needed);
+  }
+
+  /** Returns an equal plan that has at least the needed columns. */
+  Plan of(Plan plan, Set<String> needed) {
+    return push(plan, needed, List.of());
+  }
+
+  private Plan push(Plan top, Set<String> needed, List<Term> above) {
+    Deque<Term> conditions = new ArrayDeque<>(above);
+    Set<String> read = union(needed, above);
+    Plan plan = top;
+    // A loop, since these operations vanish and there may be any number of them in a row.
+    while (true) {
+      if (plan instanceof Plan.Filter filter) {
+        for (int i = filter.conditions().size() - 1; i >= 0; i--) {
+          addConjuncts(filter.conditions().get(i), conditions);
+        }
+        read.addAll(Term.columns(filter.conditions()));
+        plan = filter.input();
+      } else if (plan instanceof Plan.Project project && read.stream().allMatch(project::copies)) {
+        plan = project.input();
+      } else if (plan instanceof Plan.Shared shared) {
+        plan = reader.apply(shared, read);
+      } else {
+        return into(plan, needed, List.copyOf(conditions));
+      }
+    }
+  }
+
+  private Plan into(Plan plan, Set<String> needed, List<Term> conditions) {
+    List<Term> passing = conditions.stream().filter(term -> passes(term, plan)).toList();
+    List<Term> staying = conditions.stream().filter(term -> !passes(term, plan)).toList();
+    Plan rewritten = rewrite(plan, union(needed, staying), passing);
+    return staying.isEmpty() ? rewritten : new Plan.Filter(rewritten, staying);
+  }
+
+  private static boolean passes(Term condition, Plan plan) {
+    Set<String> columns = Term.columns(List.of(condition));
+    if (plan instanceof Plan.Project project) {
+      return columns.stream().allMatch(project::copies);
+    } else if (plan instanceof Plan.Group group) {
+      return !group.keys().isEmpty() && Term.columns(group.keys()).containsAll(columns);
+    } else if (plan instanceof Plan.Join join) {
+      return join.fromLeft().containsAll(columns)
+          || (!join.outer() && join.fromRight().containsAll(columns));
+    }
+    return plan instanceof Plan.Sort || plan instanceof Plan.Concat;
+  }
+
+  private Plan rewrite(Plan plan, Set<String> needed, List<Term> conditions) {
+    if (plan instanceof Plan.Scan scan) {
+      return new Plan.Scan(
+          scan.source(),
+          scan.fields().stream().filter(field -> needed.contains(field.name())).toList());
+    } else if (plan instanceof Plan.Project project) {
+      Map<String, Term> outputs = only(needed, project.outputs());
+      return new Plan.Project(
+          push(project.input(), Term.columns(outputs.values()), conditions), outputs);
+    } else if (plan instanceof Plan.Group group) {
+      // An aggregate that nothing reads stays if it is what makes one row of many.
+      Map<String, Term> aggregates = only(needed, group.aggregates());
+      if (aggregates.isEmpty() && group.keys().isEmpty()) {
+        aggregates = group.aggregates();
+      }
+      Set<String> read = union(Term.columns(group.keys()), aggregates.values());
+      return new Plan.Group(push(group.input(), read, conditions), group.keys(), aggregates);
+    } else if (plan instanceof Plan.Sort sort) {
+      Set<String> read = union(needed, sort.keys().stream().map(Plan.SortKey::term).toList());
+      return new Plan.Sort(push(sort.input(), read, conditions), sort.keys());
+    } else if (plan instanceof Plan.Limit limit) {
+      return new Plan.Limit(of(limit.input(), needed), limit.rows());
+    } else if (plan instanceof Plan.Join join) {
+      return join(join, needed, conditions);
+    }
+    return new Plan.Concat(
+        plan.inputs().stream().map(part -> push(part, needed, conditions)).toList(), needed);
+  }
+
+  private Plan join(Plan.Join join, Set<String> needed, List<Term> conditions) {
+    Set<String> left = new LinkedHashSet<>(join.fromLeft());
+    Set<String> right = new LinkedHashSet<>(join.fromRight());
+    left.retainAll(needed);
+    right.retainAll(needed);
+    Predicate<Term> isOfLeft = term -> join.fromLeft().containsAll(Term.columns(List.of(term)));
+    return new Plan.Join(
+        push(
+            join.left(),
+            union(left, join.keys().stream().map(Plan.JoinKey::left).toList()),
+            conditions.stream().filter(isOfLeft).toList()),
+        push(
+            join.right(),
+            union(right, join.keys().stream().map(Plan.JoinKey::right).toList()),
+            conditions.stream().filter(isOfLeft.negate()).toList()),
+        join.keys(),
+        join.outer(),
+        left,
+        right);
+  }
+
+  private static void addConjuncts(Term condition, Deque<Term> conditions) {
+    if (condition instanceof Term.Call call && call.operator() == Operator.AND) {
+      addConjuncts(call.operands().get(1), conditions);
+      addConjuncts(call.operands().get(0), conditions);
+    } else {
+      conditions.addFirst(condition);
+    }
+  }
+
+  private static Set<String> union(Set<String> names, Collection<? extends Term> terms) {
+    Set<String> all = new LinkedHashSet<>(names);
+    all.addAll(Term.columns(terms));
+    return all;
+  }
+
+  private static Map<String, Term> only(Set<String> names, Map<String, Term> terms) {
+    Map<String, Term> kept = new LinkedHashMap<>(terms);
+    kept.keySet().retainAll(names);
+    return kept;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.goose.tables;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of a record class, and the way between its instances and their values. */
+final class Schema {
+  private static final ClassValue<Schema> KNOWN =
+      new ClassValue<>() {
+        @Override
+        protected Schema computeValue(Class<?> type) {
+          return new Schema(type);
+        }
+      };
+
+  private final Class<?> type;
+  private final Map<String, Term.Field> fields = new LinkedHashMap<>();
+  private final List<Method> accessors = new ArrayList<>();
+  private final Constructor<?> constructor;
+
+  private Schema(Class<?> type) {
+    this.type = type;
+    RecordComponent[] components = type.getRecordComponents();
+    if (components == null || components.length == 0) {
+      throw new IllegalArgumentException(
+          "A table's rows must be records with components, and " + type.getName() + " is not one");
+    }
+    for (RecordComponent component : components) {
+      fields.put(component.getName(), fieldOf(component));
+      accessors.add(component.getAccessor());
+    }
+    try {
+      constructor =
+          type.getDeclaredConstructor(
+              Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError("Every record has a canonical constructor", e);
+    }
+    // A record in a closed package is still good for everything but making and reading instances.
+    constructor.trySetAccessible();
+    accessors.forEach(Method::trySetAccessible);
+  }
+
+  static Schema of(Class<?> type) {
+    return KNOWN.get(type);
+  }
+
+  List<Term.Field> fields() {
+    return List.copyOf(fields.values());
+  }
+
+  Set<String> names() {
+    return fields.keySet();
+  }
+
+  Term.Field field(String name) {
+    Term.Field field = fields.get(name);
+    if (field == null) {
+      throw new IllegalArgumentException(this + " has no column '" + name + "'; it has " + names());
+    }
+    return field;
+  }
+
+  Object row(@Nullable Object[] values) {
+    try {
+      return constructor.newInstance(values);
+    } catch (ReflectiveOperationException e) {
+      throw failure(e);
+    }
+  }
+
+  @Nullable Object value(Object row, int position) {
+    try {
+      return accessors.get(position).invoke(row);
+    } catch (ReflectiveOperationException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return type.getSimpleName();
+  }
+
+  private TableException failure(ReflectiveOperationException e) {
+    return e instanceof InvocationTargetException thrown
+        ? new TableException(
+            this + " refused a row: " + thrown.getTargetException(), thrown.getTargetException())
+        : new TableException(
+            "Open the package " + type.getPackageName() + " to dev.goose.tables", e);
+  }
+
+  private Term.Field fieldOf(RecordComponent component) {
+    Class<?> declared = component.getType();
+    ColumnType column =
+        ColumnType.of(declared)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "%s.%s is %s, but a column must be one of %s, or a primitive of these"
+                            .formatted(
+                                this,
+                                component.getName(),
+                                declared.getSimpleName(),
+                                List.of(ColumnType.values()))));
+    return new Term.Field(component.getName(), column, !declared.isPrimitive());
+  }
+}

@@ -1,0 +1,32 @@
+package dev.goose.tables;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Where a scan's rows come from. Its {@code toString} is what explanations call it. */
+interface Source {
+  /** One query's reading of some columns of a source. */
+  interface Reading {
+    /** Returns a query that gives those columns, under their aliases. */
+    String select(Sql sql);
+
+    /** Returns whether, after this failure, it has a slower way to read that may succeed. */
+    default boolean recovers(SQLException failure) {
+      return false;
+    }
+  }
+
+  /** Prepares to read some columns, and throws if the source does not fit the record. */
+  Reading open(List<Term.Field> fields);
+
+  /** Returns the files that it reads, if it reads any. */
+  default Optional<FileSet> files() {
+    return Optional.empty();
+  }
+
+  /** Returns the work of reading some number of columns, where that of one is 1. */
+  default int effort(int columns) {
+    return Math.max(1, columns);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.goose.tables;
+
+import java.lang.ref.Cleaner;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Rows that DuckDB holds: outside the heap, and on disk if they do not fit in its memory. */
+final class Stored implements AutoCloseable {
+  private static final AtomicLong NEXT = new AtomicLong();
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  private final String table = "kept" + NEXT.incrementAndGet();
+  private final String label;
+  private final List<Term.Field> fields;
+  private final Cleaner.Cleanable dropping;
+  final Timings timings;
+
+  /** Runs a query, and stores its rows until this is closed or unreachable. */
+  Stored(Query query, String label) {
+    this.label = label;
+    fields = query.fields();
+    timings =
+        query.run(
+            "keep " + label + " " + fields,
+            (from, sql) ->
+                "CREATE TABLE "
+                    + table
+                    + " AS "
+                    + Sql.select(
+                        fields.stream()
+                            .map(field -> sql.alias(field.name()) + " AS " + column(field)))
+                    + from,
+            row -> {});
+    String name = table;
+    dropping = CLEANER.register(this, () -> drop(name));
+  }
+
+  List<Term.Field> fields() {
+    return fields;
+  }
+
+  Plan scan() {
+    return new Plan.Scan(new Rows(this, ""), fields);
+  }
+
+  /** Returns a plan for the rows from one position up to another. */
+  Plan scan(long from, long to) {
+    return new Plan.Scan(new Rows(this, " WHERE rowid >= " + from + " AND rowid < " + to), fields);
+  }
+
+  @Override
+  public void close() {
+    dropping.clean();
+  }
+
+  private String column(Term.Field field) {
+    return table + "_" + fields.indexOf(field);
+  }
+
+  private static void drop(String table) {
+    try {
+      Database.execute("DROP TABLE " + table, new Sql(), row -> {});
+    } catch (SQLException e) {
+      System.getLogger("dev.goose")
+          .log(System.Logger.Level.WARNING, "Could not free a table: " + e);
+    }
+  }
+
+  private record Rows(Stored stored, String where) implements Source {
+    @Override
+    public Reading open(List<Term.Field> wanted) {
+      return sql ->
+          Sql.select(
+                  wanted.stream()
+                      .map(
+                          field ->
+                              sql.scanned(this, field, stored.column(field))
+                                  + " AS "
+                                  + sql.alias(field.name())))
+              + " FROM "
+              + stored.table
+              + where;
+    }
+
+    @Override
+    public String toString() {
+      return "kept " + stored.label;
+    }
+  }
+}

@@ -1,0 +1,377 @@
+package dev.goose.tables;
+
+import dev.goose.annotations.DataFile;
+import dev.goose.annotations.Tabular;
+import dev.goose.storage.Deferred;
+import dev.goose.storage.Demand;
+import dev.goose.storage.Journal;
+import dev.goose.storage.Lease;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows of a record type, computed only when they are read, and then only as far as is needed. It is
+ * immutable and thread-safe, and works inside a pipeline or outside one.
+ *
+ * <pre>{@code
+ * Map<Integer, Double> totals =
+ *     Table.parquet(file, Row.class)   // reads nothing
+ *         .filter(Row.A.gt(3))         // still nothing
+ *         .groupBy(Row.X)
+ *         .toMap(Row.Z.sum());         // reads a, x and z
+ * }</pre>
+ *
+ * <p>A method that returns a table does no work, and throws {@link IllegalArgumentException} if the
+ * records do not fit. The others run a query, and throw {@link TableException} if it fails.
+ */
+@Tabular
+@SuppressWarnings("varargs") // Each array is only copied.
+public final class Table<R extends Record> extends Deferred {
+  private static final int PRINTED_ROWS = 20;
+  private static final int PAGE_ROWS = 100_000;
+
+  final Plan plan;
+  private final Class<R> type;
+  private final Schema schema;
+  private final Bulk bulk;
+
+  private Table(Class<R> type, Plan plan, Bulk bulk) {
+    this.type = type;
+    this.plan = plan;
+    this.bulk = bulk;
+    schema = Schema.of(type);
+  }
+
+  /** Returns the rows of a Parquet file, of those in a folder, or of those that match a glob. */
+  public static <R extends Record> Table<R> parquet(Path path, Class<R> type) {
+    return scan(type, new ParquetSource(new FileSet(path, "parquet"), Schema.of(type)));
+  }
+
+  /** Returns the rows of another task's Parquet file, which lives as long as they are needed. */
+  public static <R extends Record> Table<R> parquet(DataFile file, Class<R> type) {
+    return scan(type, new ParquetSource(new FileSet(file, "parquet"), Schema.of(type)));
+  }
+
+  /** Returns the rows of a CSV file, of those in a folder, or of those that match a glob. */
+  public static <R extends Record> Table<R> csv(Path path, Class<R> type) {
+    return csv(path, type, CsvFormat.STANDARD);
+  }
+
+  /** As {@link #csv(Path, Class)}, with values spelt another way. */
+  public static <R extends Record> Table<R> csv(Path path, Class<R> type, CsvFormat format) {
+    return scan(type, new CsvSource(new FileSet(path, "csv"), Schema.of(type), format));
+  }
+
+  /** Returns the rows of another task's CSV file, which lives as long as they are needed. */
+  public static <R extends Record> Table<R> csv(DataFile file, Class<R> type, CsvFormat format) {
+    return scan(type, new CsvSource(new FileSet(file, "csv"), Schema.of(type), format));
+  }
+
+  /** Returns a table of some records. */
+  public static <R extends Record> Table<R> of(Class<R> type, Collection<R> rows) {
+    return scan(type, new ListSource(Schema.of(type), List.copyOf(rows)));
+  }
+
+  /** Returns the rows of some tables, one table after another. */
+  public static <R extends Record> Table<R> concat(Class<R> type, Collection<Table<R>> tables) {
+    Plan all =
+        new Plan.Concat(tables.stream().map(table -> table.plan).toList(), Schema.of(type).names());
+    return tables.stream()
+        .map(table -> table.bulk)
+        .reduce(Bulk::beside)
+        .map(bulk -> new Table<>(type, all, bulk.under(all)))
+        .orElseGet(() -> of(type, List.of()));
+  }
+
+  /** Returns the rows for which a condition is true. */
+  public Table<R> filter(Condition<R> condition) {
+    return then(new Plan.Filter(plan, List.of(condition.term)));
+  }
+
+  /** Returns the columns that another record names. */
+  @SuppressWarnings("unchecked") // The classes are the same.
+  public <V extends Record> Table<V> select(Class<V> view) {
+    return view.equals(type) ? (Table<V>) this : derive(view);
+  }
+
+  /**
+   * Returns rows of another record: the columns given are computed, and the rest copied by name.
+   */
+  @SafeVarargs
+  public final <V extends Record> Table<V> derive(Class<V> type, Derived<R, V>... columns) {
+    Map<String, Term> offered = new LinkedHashMap<>();
+    schema.fields().forEach(field -> offered.put(field.name(), field));
+    offered.putAll(Assignment.byColumn(List.of(columns)));
+    return shaped(type, offered);
+  }
+
+  /** Groups the rows by one column. */
+  public <K> Groups.ByOne<R, K> groupBy(Column<R, K> key) {
+    return new Groups.ByOne<>(this, schema.field(key.name()));
+  }
+
+  /** Groups the rows by several columns. */
+  @SafeVarargs
+  public final Groups<R> groupBy(Column<R, ?> first, Column<R, ?>... others) {
+    return new Groups<>(
+        this, oneOrMore(first, others).map(key -> schema.field(key.name())).distinct().toList());
+  }
+
+  /**
+   * Returns a row for each pair of rows that match, in no particular order. Each component comes
+   * from the table that has a column of its name, which both may have only if it is a key.
+   */
+  @SafeVarargs
+  public final <S extends Record, V extends Record> Table<V> join(
+      Table<S> other, Class<V> type, Match<R, S> on, Match<R, S>... andOn) {
+    return joined(other, type, oneOrMore(on, andOn), false);
+  }
+
+  /** As {@link #join}, but a row here that matches none is kept, with nulls for the other's. */
+  @SafeVarargs
+  public final <S extends Record, V extends Record> Table<V> leftJoin(
+      Table<S> other, Class<V> type, Match<R, S> on, Match<R, S>... andOn) {
+    return joined(other, type, oneOrMore(on, andOn), true);
+  }
+
+  /** Returns the rows in order. Those that tie on every key come in no particular order. */
+  @SafeVarargs
+  public final Table<R> sort(Ordering<R> by, Ordering<R>... thenBy) {
+    return then(new Plan.Sort(plan, oneOrMore(by, thenBy).map(ordering -> ordering.key).toList()));
+  }
+
+  /** Returns the first rows. */
+  public Table<R> limit(long rows) {
+    if (rows < 0) {
+      throw new IllegalArgumentException("A limit cannot be negative, but is " + rows);
+    }
+    return then(new Plan.Limit(plan, rows));
+  }
+
+  /** Computes the rows. For more than the heap holds, use {@link #forEach}. */
+  public List<R> rows() {
+    return rowsOf(plan);
+  }
+
+  /** Computes the rows outside the heap, and then passes them on in order. */
+  public void forEach(Consumer<? super R> action) {
+    try (Stored stored = new Stored(query(), schema.toString())) {
+      List<R> page;
+      long from = 0;
+      do {
+        page = rowsOf(stored.scan(from, from + PAGE_ROWS));
+        page.forEach(action);
+        from += PAGE_ROWS;
+      } while (page.size() == PAGE_ROWS);
+    }
+  }
+
+  /** Computes the number of rows. */
+  public long count() {
+    return Objects.requireNonNull(get(Aggregate.count()));
+  }
+
+  /** Computes an aggregate of all the rows. */
+  @SuppressWarnings("unchecked") // The aggregate has this type.
+  public <T> @Nullable T get(Aggregate<R, T> aggregate) {
+    Term.Field value = resultOf(aggregate.term);
+    @Nullable Object[] result = new Object[1];
+    new Query(new Plan.Group(plan, List.of(), Map.of(value.name(), aggregate.term)), List.of(value))
+        .fetch(row -> result[0] = row[0]);
+    return (T) result[0];
+  }
+
+  /** Computes a value for each row, which may be null. */
+  public <T> List<T> list(Expression<R, T> column) {
+    List<T> values = new ArrayList<>();
+    this.<T>each(column.term, values::add);
+    return Collections.unmodifiableList(values);
+  }
+
+  /** Computes an int for each row, and fails on a null. */
+  public int[] ints(Expression<R, Integer> column) {
+    IntStream.Builder values = IntStream.builder();
+    this.<Integer>each(Term.Required.of(column.term, "an int[]"), values::add);
+    return values.build().toArray();
+  }
+
+  /** Computes a long for each row, and fails on a null. */
+  public long[] longs(Expression<R, Long> column) {
+    LongStream.Builder values = LongStream.builder();
+    this.<Long>each(Term.Required.of(column.term, "a long[]"), values::add);
+    return values.build().toArray();
+  }
+
+  /** Computes a double for each row, and fails on a null. */
+  public double[] doubles(Expression<R, Double> column) {
+    DoubleStream.Builder values = DoubleStream.builder();
+    this.<Double>each(Term.Required.of(column.term, "a double[]"), values::add);
+    return values.build().toArray();
+  }
+
+  /** Writes a Parquet file, replacing any that is there once the new one is whole. */
+  public void writeParquet(Path file) {
+    FileFormat.PARQUET.write(query(), file);
+  }
+
+  /** Writes a CSV file that reads back the same, replacing any as {@link #writeParquet} does. */
+  public void writeCsv(Path file) {
+    FileFormat.CSV.write(query(), file);
+  }
+
+  /** As {@link #writeCsv}, with an apostrophe before any text that would be run as a formula. */
+  public void writeCsvForSpreadsheet(Path file) {
+    FileFormat.SPREADSHEET.write(query(), file);
+  }
+
+  /** Computes the first rows, and lays them out under their columns' names. */
+  public String format(int rows) {
+    Grid grid = new Grid(schema.fields());
+    limit(rows + 1L).query().fetch(grid::add);
+    return grid.first(rows);
+  }
+
+  /** Prints the first 20 rows. */
+  public void print() {
+    System.out.println(format(PRINTED_ROWS));
+  }
+
+  /** Returns the operations before and after optimisation, and runs none of them. */
+  public String explain() {
+    return this
+        + System.lineSeparator()
+        + PlanText.of(plan, Pushdown.ignoringShares(plan, schema.names()));
+  }
+
+  /** Names the record and its columns, and computes nothing. */
+  @Override
+  public String toString() {
+    return "Table<" + schema + ">" + schema.names();
+  }
+
+  @Override
+  public Collection<?> sources() {
+    List<Object> sources = new ArrayList<>();
+    for (Plan operation : plan.operations(Plan.Shared.class::isInstance)) {
+      if (operation instanceof Plan.Shared shared) {
+        sources.addAll(shared.share().leases());
+      } else if (operation instanceof Plan.Scan scan) {
+        scan.source().files().ifPresent(files -> sources.add(files.origin()));
+      }
+    }
+    return sources;
+  }
+
+  @Override
+  public Held hold(Demand demand, List<Lease> sources, Journal journal) {
+    Share share = Share.of(plan, schema, demand, sources, journal);
+    return new Held(then(new Plan.Shared(plan, share)), share);
+  }
+
+  @Override
+  public Reopener save(Path file) {
+    writeParquet(file);
+    return new Saved(type);
+  }
+
+  private record Saved(Class<? extends Record> type) implements Reopener {
+    @Override
+    public Deferred open(Path file) {
+      return parquet(file, type);
+    }
+  }
+
+  Table<R> then(Plan operation) {
+    return new Table<>(type, operation, bulk.under(operation));
+  }
+
+  /** Returns rows of a record, each of whose components takes the term offered under its name. */
+  <V extends Record> Table<V> shaped(Class<V> target, Map<String, Term> offered) {
+    Map<String, Term> outputs = new LinkedHashMap<>();
+    for (Term.Field field : Schema.of(target).fields()) {
+      Term term = offered.get(field.name());
+      String component = target.getSimpleName() + "." + field;
+      if (term == null) {
+        throw new IllegalArgumentException(
+            "Nothing gives %s: the columns here are %s".formatted(component, offered.keySet()));
+      } else if (term.type() != field.type()) {
+        throw new IllegalArgumentException(
+            "%s is %s, but the column of that name is %s"
+                .formatted(component, field.type(), term.type()));
+      }
+      outputs.put(field.name(), field.nullable() ? term : Term.Required.of(term, component));
+    }
+    Plan project = new Plan.Project(plan, outputs);
+    return new Table<>(target, project, bulk.under(project));
+  }
+
+  /**
+   * Returns a column to hold a term's value. Unless the term is a column, no other has its name.
+   */
+  static Term.Field resultOf(Term term) {
+    return new Term.Field(term.toString(), term.type(), term.nullable());
+  }
+
+  private <S extends Record, V extends Record> Table<V> joined(
+      Table<S> other, Class<V> target, Stream<Match<R, S>> on, boolean outer) {
+    List<Plan.JoinKey> keys = on.map(match -> match.key).toList();
+    Map<String, Term> offered = new LinkedHashMap<>();
+    schema.fields().forEach(field -> offered.put(field.name(), field));
+    Set<String> fromRight = new LinkedHashSet<>();
+    for (Term.Field field : other.schema.fields()) {
+      Term left =
+          offered.putIfAbsent(
+              field.name(), new Term.Field(field.name(), field.type(), field.nullable() || outer));
+      if (left == null) {
+        fromRight.add(field.name());
+      } else if (Schema.of(target).names().contains(field.name())
+          && !keys.contains(new Plan.JoinKey(left, field))) {
+        throw new IllegalArgumentException(
+            "Both %s and %s have '%s'. Leave it out of one with select, or rename it with derive."
+                .formatted(schema, other.schema, field));
+      }
+    }
+    Plan join = new Plan.Join(plan, other.plan, keys, outer, schema.names(), fromRight);
+    return new Table<>(type, join, bulk.beside(other.bulk).under(join)).shaped(target, offered);
+  }
+
+  private Query query() {
+    return new Query(plan, schema.fields());
+  }
+
+  private List<R> rowsOf(Plan rows) {
+    List<R> records = new ArrayList<>();
+    new Query(rows, schema.fields()).fetch(values -> records.add(type.cast(schema.row(values))));
+    return Collections.unmodifiableList(records);
+  }
+
+  @SuppressWarnings("unchecked") // The caller's expression has this type.
+  private <T> void each(Term term, Consumer<T> action) {
+    Term.Field value = resultOf(term);
+    new Query(new Plan.Project(plan, Map.of(value.name(), term)), List.of(value))
+        .fetch(row -> action.accept((T) row[0]));
+  }
+
+  private static <R extends Record> Table<R> scan(Class<R> type, Source source) {
+    return new Table<>(type, new Plan.Scan(source, Schema.of(type).fields()), Bulk.OF_SCAN);
+  }
+
+  private static <T> Stream<T> oneOrMore(T first, T[] others) {
+    return Stream.concat(Stream.of(first), Arrays.stream(others));
+  }
+}

@@ -1,0 +1,117 @@
+package dev.goose.tables;
+
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * An expression over one row, or one group, without the Java types that {@link Expression} adds.
+ */
+sealed interface Term {
+  ColumnType type();
+
+  boolean nullable();
+
+  /** A column. */
+  record Field(String name, ColumnType type, boolean nullable) implements Term {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  /** A value, spelt for DuckDB. */
+  record Literal(String text, ColumnType type) implements Term {
+    Literal(ColumnType type, Object value) {
+      this(type.spell(value), type);
+    }
+
+    @Override
+    public boolean nullable() {
+      return false;
+    }
+
+    @Override
+    public String toString() {
+      return type.isNumber() || type == ColumnType.BOOLEAN ? text : "'" + text + "'";
+    }
+  }
+
+  /** An operator and its operands. The size counts an operand each time that it is used. */
+  record Call(
+      Operator operator,
+      List<Term> operands,
+      ColumnType type,
+      boolean nullable,
+      int depth,
+      int size)
+      implements Term {
+    private static final int MOST_DEPTH = 100;
+    private static final int MOST_SIZE = 100_000;
+
+    static Call of(Operator operator, ColumnType type, List<Term> operands) {
+      int depth = 0;
+      int size = 1;
+      for (Term operand : operands) {
+        depth = Math.max(depth, operand instanceof Call call ? call.depth : 0);
+        size += operand instanceof Call call ? call.size : 1;
+      }
+      if (depth >= MOST_DEPTH || size > MOST_SIZE) {
+        throw new IllegalArgumentException(
+            "An expression may nest %d deep and have %,d parts. Use isIn or a join, or derive a column from part of it."
+                .formatted(MOST_DEPTH, MOST_SIZE));
+      }
+      return new Call(operator, operands, type, operator.mayGiveNull(operands), depth + 1, size);
+    }
+
+    @Override
+    public String toString() {
+      return operator.text(
+          operands.stream()
+              .map(
+                  operand ->
+                      operand instanceof Call call && call.operator.isInfix() && operator.isInfix()
+                          ? "(" + operand + ")"
+                          : operand.toString())
+              .toList());
+    }
+  }
+
+  /** A term whose value goes where null cannot. */
+  record Required(Term term, String destination) implements Term {
+    static Term of(Term term, String destination) {
+      return term.nullable() ? new Required(term, destination) : term;
+    }
+
+    @Override
+    public ColumnType type() {
+      return term.type();
+    }
+
+    @Override
+    public boolean nullable() {
+      return false;
+    }
+
+    @Override
+    public String toString() {
+      return term.toString();
+    }
+  }
+
+  /** Returns the names of the columns that some terms read. */
+  static Set<String> columns(Collection<? extends Term> terms) {
+    Set<String> names = new LinkedHashSet<>();
+    for (Term term : terms) {
+      if (term instanceof Field field) {
+        names.add(field.name());
+      } else if (term instanceof Call call) {
+        names.addAll(columns(call.operands()));
+      } else if (term instanceof Required required) {
+        names.addAll(columns(List.of(required.term())));
+      }
+    }
+    return names;
+  }
+}
