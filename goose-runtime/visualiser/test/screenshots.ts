@@ -1,12 +1,13 @@
 // Retakes the pictures in docs/visualiser.md.
 
+import { execFileSync } from "node:child_process";
 import { explain, launch, sampleRun, save, view } from "./goose";
 import { mosaic } from "./graphs";
 
 const DUMP =
   "../../samples/backtest/target/classes/META-INF/goose/dev.goose.samples.backtest.Momentum.json";
 
-const plans = view(explain(save("mosaic.json", mosaic(24)), "--workers=4", "--overhead=2s"));
+const plans = view(explain(save("mosaic.json", mosaic(18)), "--workers=3", "--overhead=8s"));
 const run = view(sampleRun());
 const shots = [
   { name: "graph", url: view(DUMP), keys: "/ c l o Enter", height: 820 },
@@ -22,6 +23,9 @@ for (const { name, url, keys, height } of shots) {
   await page.locator("main").waitFor();
   for (const key of keys.split(" ").filter(Boolean)) await page.keyboard.press(key);
   await page.waitForTimeout(1000);
-  await page.screenshot({ path: `../../docs/images/visualiser-${name}.png` });
+  const output = `../../docs/images/visualiser-${name}.png`;
+  execFileSync("pngquant", ["--nofs", "--force", "--output", output, "-"], {
+    input: await page.screenshot(),
+  });
 }
 await browser.close();

@@ -61,13 +61,15 @@ export function draw(graph: Graph): Diagram {
 }
 
 function card(node: Node): Box {
-  const sockets = (endpoints: Endpoint[], least: number) =>
-    node.kind !== "stack" && endpoints.length >= least && endpoints.length <= MOST_SOCKETS
+  // The endpoints of a job or a stack are only whatever crosses its boundary, in no chosen order.
+  const declared = node.kind === "task" || node.kind === "region";
+  const sockets = (endpoints: Endpoint[]) =>
+    declared && endpoints.length > 1 && endpoints.length <= MOST_SOCKETS
       ? endpoints.map(({ name }) => name)
       : [];
   const label = shortName(node.id);
-  const inputs = sockets(node.inputs, 2);
-  const outputs = sockets(node.outputs, 2);
+  const inputs = sockets(node.inputs);
+  const outputs = sockets(node.outputs);
   const strips = Math.sign(inputs.length) + Math.sign(outputs.length);
   const wanted = Math.max(
     label.length * 7.8 + (node.kind === "task" ? 44 : 104),

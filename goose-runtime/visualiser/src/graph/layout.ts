@@ -28,7 +28,7 @@ export function place({ boxes, arrows }: Diagram): void {
     placeInGrid(boxes);
   } else {
     placeInLevels(boxes, arrows);
-    placeLabels(arrows);
+    placeLabels(boxes, arrows);
   }
 }
 
@@ -84,16 +84,28 @@ function placeInLevels(boxes: Box[], arrows: Arrow[]): void {
   }
 }
 
-/** Labels the arrows that move most first, and leaves out a label that would cover another. */
-function placeLabels(arrows: Arrow[]): void {
-  const taken: Point[] = [];
-  const free = (a: Point) =>
-    taken.every((b) => Math.abs(a.x - b.x) > LABEL.width || Math.abs(a.y - b.y) > LABEL.height);
+/** Labels the arrows that move most first, and leaves out a label that would cover anything. */
+function placeLabels(boxes: Box[], arrows: Arrow[]): void {
+  const taken = boxes.map(({ x, y, width, height }) => ({
+    x: x + width / 2,
+    y: y + height / 2,
+    width,
+    height,
+  }));
+  const free = ({ x, y }: Point) =>
+    taken.every(
+      (other) =>
+        2 * Math.abs(x - other.x) > other.width + LABEL.width ||
+        2 * Math.abs(y - other.y) > other.height + LABEL.height,
+    );
   const moving = arrows.filter(({ bytes }) => bytes);
   for (const arrow of moving.sort((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0))) {
-    const [from, to] = arrow.route.slice(arrow.route.length / 2 - 1);
-    arrow.labelAt = LABEL_PLACES.map((share) => along(from, to, share)).find(free);
-    if (arrow.labelAt) taken.push(arrow.labelAt);
+    const { route } = arrow;
+    const stretches = [route.slice(route.length / 2 - 1), route, route.slice(-2)];
+    arrow.labelAt = stretches
+      .flatMap(([from, to]) => LABEL_PLACES.map((share) => along(from, to, share)))
+      .find(free);
+    if (arrow.labelAt) taken.push({ ...arrow.labelAt, ...LABEL });
   }
 }
 

@@ -1,9 +1,9 @@
-import { useEffect, useRef } from "react";
 import { greatest } from "../model/collections";
 import type { Explanation, Step } from "../model/document";
 import { bytes, seconds, UNKNOWN, whole } from "../model/quantities";
 import { Bar } from "../ui/Bar";
 import { classes } from "../ui/classes";
+import { keepInView } from "./keepInView";
 
 interface Measure {
   name: string;
@@ -24,27 +24,22 @@ const MEASURES: Measure[] = [
 ];
 
 interface Props {
-  explanation: Explanation;
+  /** The winner is first. */
+  pipelines: Explanation["pipelines"];
   shown: number;
   onShow: (pipeline: number) => void;
 }
 
 /** The pipelines side by side, each with what its last plan is predicted to cost. */
-export function Pipelines({ explanation: { pipelines, chosen }, shown, onShow }: Props) {
-  const row = useRef<HTMLElement>(null);
+export function Pipelines({ pipelines, shown, onShow }: Props) {
   const results = pipelines.map(({ steps }) => steps[steps.length - 1]);
   const measures = MEASURES.map((measure) => ({
     ...measure,
     most: greatest(results.map(measure.of)),
   })).filter(({ most }) => most > 0);
-  useEffect(() => {
-    row.current
-      ?.querySelectorAll("button")
-      [shown].scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [shown]);
 
   return (
-    <nav ref={row} className="pipelines" aria-label="Pipelines">
+    <nav className="pipelines" aria-label="Pipelines">
       <div className="measures" aria-hidden>
         {measures.map(({ name }) => (
           <small key={name}>{name}</small>
@@ -53,13 +48,14 @@ export function Pipelines({ explanation: { pipelines, chosen }, shown, onShow }:
       {pipelines.map(({ name }, i) => (
         <button
           key={i}
-          className={classes({ winner: i === chosen })}
+          className={classes({ winner: i === 0 })}
+          ref={i === shown ? keepInView : undefined}
           aria-current={i === shown}
           onClick={() => onShow(i)}
         >
           <span className="line">
             <strong title={name}>{name}</strong>
-            {i === chosen && <span className="badge good">winner</span>}
+            {i === 0 && <span className="badge good">winner</span>}
           </span>
           {measures.map(({ name: measure, of, print, most }) => (
             <span

@@ -5,13 +5,15 @@ import type { Explanation } from "../model/document";
 import { graphAfter } from "../model/plan";
 import { bytes, count, seconds } from "../model/quantities";
 import { useKeys } from "../ui/useKeys";
+import { keepInView } from "./keepInView";
 import { Pipelines } from "./Pipelines";
 
 /** The pipelines that an optimiser tried, and the graph after any step of any of them. */
 export function PlanView({ explanation }: { explanation: Explanation }) {
-  const { pipelines, chosen, graph } = explanation;
+  const { pipelines: tried, chosen, graph } = explanation;
+  const pipelines = useMemo(() => [tried[chosen], ...tried.toSpliced(chosen, 1)], [tried, chosen]);
   const endOf = (pipeline: number) => ({ pipeline, step: pipelines[pipeline].steps.length - 1 });
-  const [{ pipeline, step }, setPlace] = useState(endOf(chosen));
+  const [{ pipeline, step }, setPlace] = useState(endOf(0));
   const { steps } = pipelines[pipeline];
   const root = useMemo(() => graphAfter(steps[step], graph), [steps, step, graph]);
 
@@ -32,7 +34,7 @@ export function PlanView({ explanation }: { explanation: Explanation }) {
 
   return (
     <>
-      <Pipelines explanation={explanation} shown={pipeline} onShow={showPipeline} />
+      <Pipelines pipelines={pipelines} shown={pipeline} onShow={showPipeline} />
       <nav className="stepper" aria-label="Steps">
         <button aria-label="Previous step" disabled={step === 0} onClick={back}>
           ‹
@@ -42,7 +44,7 @@ export function PlanView({ explanation }: { explanation: Explanation }) {
         </button>
         <ol>
           {steps.map(({ pass, jobs, prediction }, i) => (
-            <li key={i}>
+            <li key={`${pipeline} ${i}`} ref={i === step ? keepInView : undefined}>
               <button aria-current={i === step && "step"} onClick={() => showStep(i)}>
                 <strong>{pass}</strong>
                 <small>

@@ -24,7 +24,7 @@ export function Storage({ run: { storage, seconds } }: { run: Run }) {
     curve,
     colour: colourOf(name),
   }));
-  const all = { name: "all", colour: "var(--muted)" };
+  const all = { name: "in all", colour: workers.length > 1 ? "var(--muted)" : "var(--accent)" };
   const mean = (sum(files.map((file) => file.retentionRate)) ?? 0) / files.length;
   return (
     <div className="panels">

@@ -22,19 +22,20 @@ export const Track = memo(function Track({ spans, period }: { spans: Span[]; per
     return `M${x(start).toFixed(2)} ${top}h${width}v${height}h-${width}z`;
   };
   const colours = groupBy(spans, ({ task, failed }) => (failed ? "var(--bad)" : taskColour(task)));
-  const predictions = spans.map(({ start, predicted }) =>
-    predicted === undefined ? "" : bar(start, start + predicted, 80, 9),
-  );
   return (
     <svg viewBox={`0 0 ${WIDTH} 100`} preserveAspectRatio="none" aria-hidden>
       {[...colours].map(([fill, own]) => (
-        <path
-          key={fill}
-          style={{ fill }}
-          d={own.map(({ start, end }) => bar(start, end, 12, 62)).join("")}
-        />
+        <g key={fill} style={{ fill }}>
+          <path d={own.map(({ start, end }) => bar(start, end, 12, 62)).join("")} />
+          <path
+            className="predicted"
+            d={own
+              .map(({ start, predicted }) => predicted && bar(start, start + predicted, 79, 9))
+              .filter(Boolean)
+              .join("")}
+          />
+        </g>
       ))}
-      <path className="predicted" d={predictions.join("")} />
     </svg>
   );
 });

@@ -1,3 +1,5 @@
+import { Fragment } from "react";
+
 export type Fact = [name: string, value: string | undefined];
 
 export function known(amount: number | undefined, print: (amount: number) => string) {
@@ -13,10 +15,20 @@ export function Facts({ facts, className = "facts" }: { facts: Fact[]; className
           value && (
             <div key={name}>
               <dt>{name}</dt>
-              <dd>{value}</dd>
+              <dd>{breakable(value)}</dd>
             </div>
           ),
       )}
     </dl>
   );
+}
+
+/** Lets a qualified name wrap after its dots, rather than in the middle of a word. */
+function breakable(text: string) {
+  return text.split(/(?<=\.)(?=\D)/).map((part, i) => (
+    <Fragment key={i}>
+      {part}
+      <wbr />
+    </Fragment>
+  ));
 }

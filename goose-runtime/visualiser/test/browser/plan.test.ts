@@ -50,7 +50,7 @@ test("steps through the pipelines, and enters a fused job", async () => {
   await texts(step).toEqual(["input"]);
   expect(await page.getByLabel("Previous step").isDisabled()).toBe(true);
 
-  await page.keyboard.press("{");
+  await page.keyboard.press("}");
   await texts(page.locator(".pipelines [aria-current=true] strong")).toEqual(["ordered"]);
   await texts(step).toEqual(["DepthFirstOrder"]);
 });

@@ -29,7 +29,7 @@ final class Document {
   /** Half of the longest string that Chromium can hold. */
   static final int MAX_BYTES = 256 << 20;
 
-  private static final String VERSION = "1";
+  private static final int VERSION = 1;
   private static final JsonFactory JSON =
       JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
 
@@ -134,7 +134,7 @@ final class Document {
       out.writeFieldName(field);
       if (field.equals("graph")) {
         GraphJson.write(GraphJson.read(in, file.toString()), out);
-      } else if (field.equals("version") && !in.getText().equals(VERSION)) {
+      } else if (field.equals("version") && in.getValueAsDouble() != VERSION) {
         throw fault(in, "the version is " + in.getText() + ", but only " + VERSION + " is read");
       } else {
         out.copyCurrentStructure(in);

@@ -25,7 +25,7 @@ class PageTest {
           """
           graph       | GRAPH
           explanation | {`version`:1,`graph`:GRAPH,`chosen`:0}
-          run         | {`graph`:GRAPH,`format`:`goose-run`,`version`:1}
+          run         | {`graph`:GRAPH,`format`:`goose-run`,`version`:1.0}
           """)
   void tellsTheKindsApartWhateverTheOrderOfFields(String kind, String content) throws IOException {
     assertThat(Page.embeddable(file(content)))
