@@ -5,14 +5,12 @@
   <condition property="npm" value="npm.cmd" else="npm">
     <os family="windows"/>
   </condition>
-  <exec executable="node" outputproperty="node.version" failifexecutionfails="false">
+  <available property="on.path" file="${npm}" type="file" filepath="${env.PATH}:${env.Path}"/>
+  <exec if:set="on.path" executable="node" outputproperty="node.version">
     <arg value="--version"/>
   </exec>
   <condition property="has.npm">
-    <and>
-      <available file="${npm}" type="file" filepath="${env.PATH}:${env.Path}"/>
-      <matches string="${node.version}" pattern="^v(20\.(19|[2-9]\d)|22\.(1[3-9]|[2-9]\d)|2[4-9]|[3-9]\d)\."/>
-    </and>
+    <matches string="${node.version}" pattern="^v(20\.(19|[2-9]\d)|22\.(1[3-9]|[2-9]\d)|2[4-9]|[3-9]\d)\."/>
   </condition>
   <property name="needed" value="npm and Node.js 20.19+, 22.13+ or 24+ on the PATH"/>
 
