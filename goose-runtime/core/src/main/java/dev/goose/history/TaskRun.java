@@ -13,12 +13,22 @@ record TaskRun(String run, long ranAt, int task, List<Execution> executions) {
   /** Fewer than a sample holds, so that a run's summaries are kept with its single calls. */
   private static final int MOST_ROWS = 500;
 
+  /** A row takes some 40 µs to store, so those past the first must be earned by the task's work. */
+  private static final int FREE_ROWS = 200;
+
+  private static final double SECONDS_FOR_A_FURTHER_ROW = 0.1;
+
   /** Returns this run with all but an evenly spread few of its executions summarised. */
   TaskRun thinned() {
-    if (executions.size() <= MOST_ROWS) {
+    double seconds = 0;
+    for (Execution execution : executions) {
+      seconds += Double.isNaN(execution.seconds()) ? 0 : execution.count() * execution.seconds();
+    }
+    int allowed = (int) Math.min(MOST_ROWS, FREE_ROWS + seconds / SECONDS_FOR_A_FURTHER_ROW);
+    if (executions.size() <= allowed) {
       return this;
     }
-    int stride = (executions.size() - 1) / (MOST_ROWS - 2) + 1;
+    int stride = (executions.size() - 1) / (allowed - 2) + 1;
     List<Execution> kept = new ArrayList<>();
     Summaries rest = new Summaries();
     for (int index = 0; index < executions.size(); index++) {

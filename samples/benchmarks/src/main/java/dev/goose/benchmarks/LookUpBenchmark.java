@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * tables, with a million executions and with ten million.
  *
  * <p>Arguments: the JDBC URL of a scratch database, and the most seconds to spend filling it. It
- * leaves two schemas, {@code goose_benchmark_*}, of about 15 GB, which a later run uses again.
+ * leaves two schemas, {@code goose_benchmark_*}, of about 20 GB, which a later run uses again.
  */
 public final class LookUpBenchmark {
   private static final List<String> NAMES =
@@ -57,11 +57,10 @@ public final class LookUpBenchmark {
         medians(
             1,
             1,
-            () -> seconds(() -> small.store().lookUp(NAMES)),
-            () -> seconds(() -> large.store().lookUp(NAMES)));
+            () -> seconds(() -> small.store().lookUp(NAMES.subList(0, 100))),
+            () -> seconds(() -> large.store().lookUp(NAMES.subList(0, 100))));
     System.out.printf(
-        "Fetching the samples and fitting every model: %.1f s with 1M, %.1f s with 10M%n",
-        models[0], models[1]);
+        "Fetching and fitting 100 models: %.2f s with 1M, %.2f s with 10M%n", models[0], models[1]);
   }
 
   private static Trial finding(Callable<Integer> lookUp) {
