@@ -30,7 +30,7 @@ import java.util.Map;
         "chart scratch equity",
         "publish ratio"}
 )
-@SuppressWarnings({"all", "deprecation", "exports", "removal"})
+@SuppressWarnings({"all", "deprecation", "exports", "removal", "serial"})
 public final class MomentumGraph {
   public static final Output<Momentum, List<String>> SYMBOLS = Output.<Momentum, List<String>>named("symbols");
 

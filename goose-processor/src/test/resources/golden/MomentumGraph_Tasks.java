@@ -22,7 +22,7 @@ import java.util.Map;
 @Generated(
     version = 1
 )
-@SuppressWarnings({"all", "deprecation", "exports", "removal"})
+@SuppressWarnings({"all", "deprecation", "exports", "removal", "serial"})
 final class MomentumGraph_Tasks {
   static final Blueprint<Momentum> BLUEPRINT = build();
 

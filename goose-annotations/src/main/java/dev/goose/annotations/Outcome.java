@@ -28,8 +28,15 @@ public sealed interface Outcome<V> {
    * @param task the task that threw, which may lie upstream of the one gathered
    * @param keys that task's keys, outermost first
    * @param cause what its last attempt threw
+   * @param worker where in a cluster it ran; empty if it ran in this JVM
    */
-  record Failure<V>(String task, List<Object> keys, Throwable cause) implements Outcome<V> {
+  record Failure<V>(String task, List<Object> keys, Throwable cause, String worker)
+      implements Outcome<V> {
+    /** Makes the failure of a task that ran in this JVM. */
+    public Failure(String task, List<Object> keys, Throwable cause) {
+      this(task, keys, cause, "");
+    }
+
     @Override
     public V value() {
       throw new IllegalStateException(toString(), cause);
@@ -38,7 +45,13 @@ public sealed interface Outcome<V> {
     @Override
     public String toString() {
       String key = keys.isEmpty() ? "" : " for key " + (keys.size() == 1 ? keys.get(0) : keys);
-      return "Task '" + task + "' failed" + key + ": " + cause;
+      return "Task '"
+          + task
+          + "' failed"
+          + key
+          + (worker.isEmpty() ? "" : " on " + worker)
+          + ": "
+          + cause;
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.goose;
 
 import dev.goose.cost.CostAnnotator;
 import dev.goose.execute.CallingThreadExecutor;
+import dev.goose.execute.Executor;
 import dev.goose.execute.LocalExecutor;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,11 @@ public final class Goose implements AutoCloseable {
   /** Returns one that uses every core of this machine, and the default history. */
   public static Goose local() {
     return builder().build();
+  }
+
+  /** Returns one that runs on an executor such as a cluster, which it closes when it does. */
+  public static Goose on(Executor executor) {
+    return builder().executor(executor).build();
   }
 
   /** Starts from the settings of {@link #local()}. */
@@ -92,7 +99,7 @@ public final class Goose implements AutoCloseable {
     private long memory = Runtime.getRuntime().maxMemory();
     private int gpus;
     private List<String> labels = List.of();
-    private boolean onCallingThread;
+    private Function<WorkerSpec, Executor> executor = LocalExecutor::new;
     private @Nullable Supplier<History> history = History::openDefault;
     private @Nullable CostAnnotator costs;
     private Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN);
@@ -116,7 +123,13 @@ public final class Goose implements AutoCloseable {
 
     /** Runs every task on the thread that asks, for a debugger. Timeouts are then off. */
     public Builder onCallingThread() {
-      onCallingThread = true;
+      executor = CallingThreadExecutor::new;
+      return this;
+    }
+
+    /** Runs tasks on an executor such as a cluster, not this machine. The Goose will close it. */
+    public Builder executor(Executor other) {
+      executor = machine -> other;
       return this;
     }
 
@@ -244,7 +257,7 @@ public final class Goose implements AutoCloseable {
                   history == null ? null : history.get(),
                   costs,
                   optimiser,
-                  onCallingThread ? new CallingThreadExecutor(machine) : new LocalExecutor(machine),
+                  executor.apply(machine),
                   storage,
                   backOff,
                   new Listeners(listeners),

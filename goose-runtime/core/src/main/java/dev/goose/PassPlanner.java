@@ -75,8 +75,8 @@ final class PassPlanner implements Planner {
     return costSource;
   }
 
-  double overheadSeconds() {
-    return cluster.overheadSeconds();
+  Cluster cluster() {
+    return cluster;
   }
 
   /** Returns how long a call typically takes, or NaN. */

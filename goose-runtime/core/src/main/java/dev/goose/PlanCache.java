@@ -19,6 +19,7 @@ final class PlanCache {
   record Shape(Block block, Extent extent) {}
 
   private List<Cluster.Pool> workers = List.of();
+  private double overhead;
   private double[] basis = {};
   private Recent<Shape, PlannedStage> plans = new Recent<>(MOST_PLANS);
 
@@ -27,7 +28,10 @@ final class PlanCache {
    * unknown.
    */
   synchronized Recent<Shape, PlannedStage> madeFor(Cluster cluster, double[] seconds) {
-    if (!cluster.pools().equals(workers) || hasDrifted(seconds)) {
+    if (!cluster.pools().equals(workers)
+        || differ(cluster.overheadSeconds(), overhead)
+        || hasDrifted(seconds)) {
+      overhead = cluster.overheadSeconds();
       workers = cluster.pools();
       basis = seconds;
       plans = new Recent<>(MOST_PLANS);
@@ -40,13 +44,17 @@ final class PlanCache {
       return true;
     }
     for (int i = 0; i < seconds.length; i++) {
-      double ratio = (seconds[i] + NOISE_SECONDS) / (basis[i] + NOISE_SECONDS);
-      if (Double.isNaN(seconds[i]) != Double.isNaN(basis[i])
-          || ratio > LARGEST_DRIFT
-          || ratio < 1 / LARGEST_DRIFT) {
+      if (differ(seconds[i], basis[i])) {
         return true;
       }
     }
     return false;
+  }
+
+  private static boolean differ(double seconds, double before) {
+    double ratio = (seconds + NOISE_SECONDS) / (before + NOISE_SECONDS);
+    return Double.isNaN(seconds) != Double.isNaN(before)
+        || ratio > LARGEST_DRIFT
+        || ratio < 1 / LARGEST_DRIFT;
   }
 }

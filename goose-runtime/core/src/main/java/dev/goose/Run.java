@@ -51,17 +51,17 @@ public final class Run<P> implements AutoCloseable {
   private final Flow<P> flow;
   private final Compiled compiled;
   private final Program program;
-  private final List<@Nullable Object> constants;
   private final BitSet expected;
   private final boolean lazy;
   private final RunJournal journal;
   private final Ledger ledger;
   private final ScratchSpace scratch;
   private final RunContext context;
+  private final Pass.Setting setting;
   private final ReentrantLock requesting = new ReentrantLock();
   private final Map<Port, @Nullable Object> delivered = new HashMap<>();
   private @Nullable Holdings holdings;
-  private volatile @Nullable Verdict current;
+  private volatile @Nullable Pass current;
   private volatile boolean cancelled;
   private boolean closed;
 
@@ -72,7 +72,7 @@ public final class Run<P> implements AutoCloseable {
     settings = engine.settings;
     List<Value> overridden = new ArrayList<>(flow.overrides().keySet());
     overridden.sort(Comparator.comparingInt(Value::index));
-    constants = new ArrayList<>(flow.inputs());
+    List<@Nullable Object> constants = new ArrayList<>(flow.inputs());
     for (Value value : overridden) {
       constants.add(flow.overrides().get(value));
     }
@@ -86,7 +86,18 @@ public final class Run<P> implements AutoCloseable {
     Listeners listeners = settings.listeners();
     context =
         new RunContext(
-            scratch, journal, listeners.isEmpty() ? null : listeners, settings.backOff(), lazy);
+            scratch,
+            journal,
+            Thread.currentThread().getContextClassLoader(),
+            settings.backOff(),
+            lazy);
+    setting =
+        new Pass.Setting(
+            new Pass.Source(flow.blueprint(), overridden),
+            constants,
+            context,
+            listeners.isEmpty() ? null : listeners,
+            settings.watchers());
     engine.opened(this);
   }
 
@@ -125,9 +136,9 @@ public final class Run<P> implements AutoCloseable {
   /** Stops the run for good, from any thread. Running tasks are interrupted, but not waited for. */
   public void cancel() {
     cancelled = true;
-    Verdict verdict = current;
-    if (verdict != null) {
-      verdict.end(new Verdict.Cancelled());
+    Pass pass = current;
+    if (pass != null) {
+      pass.verdict().end(new Verdict.Cancelled());
     }
   }
 
@@ -218,31 +229,27 @@ public final class Run<P> implements AutoCloseable {
             values,
             planner,
             budget,
-            planner.overheadSeconds(),
+            planner.cluster(),
             !settings.storage().ordering());
-    Pass pass =
-        new Pass(
-            program,
-            scheduler,
-            context,
-            route.demands,
-            settings.watchers(),
-            planner::typicalSeconds);
-    current = scheduler.verdict();
+    Pass pass = new Pass(setting, route.agenda, scheduler, route.demands, planner::typicalSeconds);
+    current = pass;
     ledger.started(planner);
     try {
       if (cancelled) {
         throw cancellation();
       }
-      scheduler.start(constants);
+      scheduler.start(setting.constants());
       settings.executor().execute(pass);
       check(scheduler.verdict().ending());
-      return deliver(values, wanted);
+      pass.beginDelivery();
+      return deliver(pass, values, wanted);
     } finally {
       current = null;
+      pass.verdict().end(new Verdict.Cancelled());
       if (lazy) {
         values.keepOnly(keep);
       }
+      settings.executor().conclude(pass);
       record(pass, scheduler.verdict());
     }
   }
@@ -252,16 +259,25 @@ public final class Run<P> implements AutoCloseable {
       throw new TaskFailedException(failed.failure());
     } else if (ending instanceof Verdict.Crashed crashed) {
       throw new GooseException(
-          "The run of " + program.name() + " stopped: " + crashed.cause(), crashed.cause());
+          "The run of "
+              + program.name()
+              + " stopped: "
+              + (crashed.cause() instanceof IllegalStateException
+                  ? crashed.cause().getMessage()
+                  : crashed.cause()),
+          crashed.cause());
     } else if (!(ending instanceof Verdict.Completed)) {
       throw cancellation();
     }
   }
 
-  private Map<Port, @Nullable Object> deliver(Holdings values, List<Port> wanted) {
+  private Map<Port, @Nullable Object> deliver(Pass pass, Holdings values, List<Port> wanted) {
     Map<Port, @Nullable Object> results = new HashMap<>();
     for (Port port : wanted) {
-      Object handle = values.handle(port);
+      Object handle = settings.executor().fetch(pass, values.handle(port));
+      if (pass.verdict().isReached()) {
+        check(pass.verdict().ending());
+      }
       if (handle instanceof Handle.Failed failed) {
         throw new TaskFailedException(failed.failure());
       }
@@ -270,6 +286,7 @@ public final class Run<P> implements AutoCloseable {
         scratch.deliver(files);
       }
       results.put(port, Handle.valueOf(handle));
+      Handle.release(handle);
       if (expected.get(port.index())) {
         delivered.put(port, results.get(port));
       }

@@ -34,6 +34,7 @@ class ArchitectureTest {
     layer("program", "annotations", "graph", "flow");
     layer("report", "annotations", "graph");
     layer("storage", "annotations", "graph", "report");
+    layer("codec", "annotations", "storage");
     layer("schedule", "annotations", "graph", "plan", "flow", "program", "storage");
     layer(
         "execute",

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.goose.annotations.DataFile;
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Blueprint;
+import dev.goose.flow.Body;
 import dev.goose.flow.Output;
 import dev.goose.optimise.Optimiser;
 import dev.goose.report.StorageReport;
@@ -22,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -57,7 +57,7 @@ class FilesTest {
     return List.of(Fixtures.UNFUSED, Fixtures.ONE_JOB);
   }
 
-  static List<Function<DataFile, Object>> wrappers() {
+  static List<Body.OfOne<DataFile, Object>> wrappers() {
     return List.of(
         file -> file,
         file -> List.of(1, Map.of("k", Set.of(file))),
@@ -132,7 +132,7 @@ class FilesTest {
 
   @ParameterizedTest
   @MethodSource("wrappers")
-  void aFileSurvivesWhereverATaskPassesItOn(Function<DataFile, Object> wrap) {
+  void aFileSurvivesWhereverATaskPassesItOn(Body.OfOne<DataFile, Object> wrap) {
     var a = writer("a");
     var passed = pipeline.task("passed").returns(a, wrap);
     var again = pipeline.task("again").returns(passed, value -> value);

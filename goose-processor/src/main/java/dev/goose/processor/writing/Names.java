@@ -22,7 +22,8 @@ final class Names {
   static final ClassName OUTPUT = ClassName.get(RUNTIME, "Output");
 
   /** A pipeline's author has had any of these already, and cannot mend them in generated code. */
-  private static final List<String> WARNINGS = List.of("all", "deprecation", "exports", "removal");
+  private static final List<String> WARNINGS =
+      List.of("all", "deprecation", "exports", "removal", "serial");
 
   final ClassName pipeline;
   final ClassName graph;

@@ -25,7 +25,7 @@ public final class CallingThreadExecutor implements Executor {
 
   @Override
   public Cluster cluster() {
-    return Cluster.local(1, Overhead.FIRST_GUESS_SECONDS);
+    return Cluster.local(1, Overhead.LEAST_LOCAL_SECONDS);
   }
 
   @Override
@@ -35,7 +35,7 @@ public final class CallingThreadExecutor implements Executor {
 
   @Override
   public void execute(Pass pass) {
-    new Loop(pass, new Capacity(machine)).run();
+    new Loop(pass, new Capacity(machine, null)).run();
   }
 
   @Override
@@ -45,11 +45,12 @@ public final class CallingThreadExecutor implements Executor {
     private final Pass pass;
     private final Scheduler scheduler;
     private final Capacity capacity;
+    private List<Job> batch = List.of();
     private boolean interrupted;
 
     Loop(Pass pass, Capacity capacity) {
       this.pass = pass;
-      this.scheduler = pass.scheduler;
+      this.scheduler = pass.scheduler();
       this.capacity = capacity;
     }
 
@@ -57,7 +58,7 @@ public final class CallingThreadExecutor implements Executor {
       JobRunner runner = pass.newRunner(this);
       long reported = System.nanoTime();
       try {
-        while (!pass.verdict.isReached()) {
+        while (!pass.verdict().isReached()) {
           runBatch(runner);
           if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - reported) >= Pass.PROGRESS_MILLIS) {
             pass.reportProgress();
@@ -78,26 +79,26 @@ public final class CallingThreadExecutor implements Executor {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      List<Job> batch = scheduler.next(capacity);
+      batch = scheduler.next(capacity);
       if (batch.isEmpty()) {
         long pause = TimeUnit.NANOSECONDS.toMillis(scheduler.nanosUntilRetry()) + 1;
-        pass.verdict.await(Math.min(pause, Pass.PROGRESS_MILLIS));
+        pass.verdict().await(Math.min(pause, Pass.PROGRESS_MILLIS));
       } else {
         capacity.takeCore();
-        runner.run(batch, scheduler.batchNanos());
+        runner.run(Job.callsOf(batch), scheduler.batchNanos());
         capacity.returnCore();
         batch.forEach(scheduler::handBack);
       }
     }
 
     @Override
-    public boolean acquire(Job job) {
-      return scheduler.acquire(job, capacity);
+    public boolean acquire(int job) {
+      return scheduler.acquire(batch.get(job), capacity);
     }
 
     @Override
-    public void release(Job job, double bytesWritten) {
-      scheduler.release(job, bytesWritten);
+    public void release(int job, double bytesWritten) {
+      scheduler.release(batch.get(job), bytesWritten);
     }
 
     @Override
@@ -108,7 +109,7 @@ public final class CallingThreadExecutor implements Executor {
     @Override
     public void interrupted() {
       interrupted = true;
-      pass.verdict.end(new Verdict.Cancelled());
+      pass.verdict().end(new Verdict.Cancelled());
     }
   }
 }

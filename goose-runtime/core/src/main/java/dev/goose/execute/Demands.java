@@ -24,8 +24,8 @@ public final class Demands {
   private record Read(Step step, int position) {}
 
   private final Program program;
-  private final BitSet steps;
-  private final BitSet requested;
+  final BitSet steps;
+  final BitSet requested;
   private final Map<Port, List<Read>> reads = new HashMap<>();
   private final Map<Port, Demand> known = new HashMap<>();
 

@@ -2,6 +2,7 @@ package dev.goose.execute;
 
 import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.schedule.Handle;
 import java.util.List;
 
 /** Carries jobs from a scheduler to job runners. It serves any number of passes at once. */
@@ -17,6 +18,18 @@ public interface Executor extends AutoCloseable {
    * returns promptly even if tasks that it no longer needs go on running.
    */
   void execute(Pass pass);
+
+  /**
+   * Returns a handle in this JVM, with a hold for the caller, to a value that a completed pass has
+   * left. If it cannot be had, it ends the pass's verdict, and what it returns means nothing.
+   */
+  default Object fetch(Pass pass, Object handle) {
+    Handle.retain(handle);
+    return handle;
+  }
+
+  /** Ends a pass, however it went, once the values that the run no longer needs are let go. */
+  default void conclude(Pass pass) {}
 
   @Override
   void close();

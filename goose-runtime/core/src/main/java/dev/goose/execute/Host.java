@@ -1,10 +1,12 @@
 package dev.goose.execute;
 
-import dev.goose.schedule.Job;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** What a job runner needs from the executor whose thread it runs on. */
+/**
+ * What a job runner needs from the executor whose thread it runs on. A job is known by its position
+ * in the batch.
+ */
 interface Host {
   /** The user's code, with its arguments. */
   interface Attempt {
@@ -12,12 +14,12 @@ interface Host {
   }
 
   /** Gets the permit for a job's next call, without waiting, and returns whether it has it. */
-  boolean acquire(Job job);
+  boolean acquire(int job);
 
   /**
    * Gives back a job's permit, with the bytes of files that the call wrote, or NaN if it failed.
    */
-  void release(Job job, double bytesWritten);
+  void release(int job, double bytesWritten);
 
   /** Runs an attempt, and throws {@link java.util.concurrent.TimeoutException} if it overruns. */
   @Nullable Object within(Duration timeout, Attempt attempt) throws Throwable;

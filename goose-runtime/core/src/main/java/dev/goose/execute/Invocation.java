@@ -7,10 +7,9 @@ import dev.goose.annotations.TaskContext;
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Body;
 import dev.goose.program.Step;
+import dev.goose.schedule.Calls;
 import dev.goose.schedule.Handle;
-import dev.goose.schedule.Job;
 import dev.goose.storage.Deferred;
-import dev.goose.storage.Demand;
 import dev.goose.storage.Lease;
 import dev.goose.storage.ScratchFile;
 import dev.goose.storage.ScratchSpace;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Invocation implements Arguments, TaskContext, Scratch {
   final Step step;
 
-  private final Job job;
+  private final Calls job;
   private final int cell;
   private final int attempt;
   private final ScratchSpace space;
@@ -40,7 +39,7 @@ final class Invocation implements Arguments, TaskContext, Scratch {
   private volatile long gpuNanos;
 
   /** Takes over an array of handles, of which the code is given the first few. */
-  Invocation(Job job, Step step, @Nullable Object[] handles, int size, ScratchSpace space) {
+  Invocation(Calls job, Step step, @Nullable Object[] handles, int size, ScratchSpace space) {
     this.job = job;
     this.step = step;
     this.space = space;
@@ -73,32 +72,30 @@ final class Invocation implements Arguments, TaskContext, Scratch {
   }
 
   /** Returns the handle of one of the step's writes, which keeps alive the files that it holds. */
-  Object handle(@Nullable Object result, int write, Pass pass) {
-    if (result instanceof Deferred deferred) {
-      Demand demand = pass.demands.of(step.writes().get(write));
-      Deferred.Held held =
-          deferred.hold(demand, space.leasesIn(deferred, within()), pass.run.journal);
-      return Handle.of(held.value(), held.lease());
-    }
-    if (visible == null && !step.policy().writesFiles()) {
-      return Handle.of(result);
-    }
-    return Handle.of(result, space.claim(result, within()));
+  Object handle(@Nullable Object result, int write, Bench bench) {
+    boolean plain =
+        visible == null && !step.policy().writesFiles() && !(result instanceof Deferred);
+    return plain ? Handle.of(result) : bench.handle(step.writes().get(write), result, within());
+  }
+
+  /** Returns this attempt with other arguments, for code that runs on its behalf. */
+  Invocation with(@Nullable Object[] arguments) {
+    return new Invocation(job, step, arguments, arguments.length, space);
   }
 
   /** Returns the handles of a result and of each of its parts. */
-  Object[] handles(@Nullable Object result, List<Body> parts, Pass pass) throws Throwable {
+  Object[] handles(@Nullable Object result, List<Body> parts, Bench bench) throws Throwable {
     if (result == null) {
       throw new NullPointerException("It returned null instead of a record of outputs");
     }
     @Nullable Object[] outputs = new Object[1 + parts.size()];
     outputs[0] = result;
-    Arguments whole = new Invocation(job, step, new Object[] {result}, 1, space);
+    Arguments whole = with(new Object[] {result});
     for (int i = 0; i < parts.size(); i++) {
       outputs[i + 1] = parts.get(i).run(whole);
     }
     Object[] handles = new Object[outputs.length];
-    Arrays.setAll(handles, i -> handle(outputs[i], i, pass));
+    Arrays.setAll(handles, i -> handle(outputs[i], i, bench));
     return handles;
   }
 

@@ -7,11 +7,12 @@ import dev.goose.program.Keys;
 import dev.goose.program.Operation;
 import dev.goose.program.Step;
 import dev.goose.report.RunListener;
+import dev.goose.schedule.Calls;
 import dev.goose.schedule.Handle;
-import dev.goose.schedule.Job;
 import dev.goose.schedule.Scheduler;
 import dev.goose.schedule.Verdict;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,37 +23,46 @@ import org.jspecify.annotations.Nullable;
  * back.
  */
 final class JobRunner {
-  private final Pass pass;
+  /** How many times longer than expected a batch may take before the rest is handed back. */
+  private static final int OVERRUN = 4;
+
+  private final Bench bench;
   private final RunContext run;
   private final Verdict verdict;
   private final Meter meter;
   private final Host host;
+  private final @Nullable RunListener listener;
 
-  JobRunner(Pass pass, Meter meter, Host host) {
-    this.pass = pass;
-    this.run = pass.run;
-    this.verdict = pass.verdict;
+  /** The position in its batch of the job that is running. */
+  private int position;
+
+  JobRunner(Bench bench, Verdict verdict, Meter meter, Host host, @Nullable RunListener listener) {
+    this.bench = bench;
+    this.run = bench.run;
+    this.verdict = verdict;
+    this.listener = listener;
     this.meter = meter;
     this.host = host;
   }
 
   /** Runs each job as far as it will go, and stops early if they prove far slower than expected. */
-  void run(List<Job> batch, long expectedNanos) {
+  void run(List<Calls> batch, long expectedNanos) {
     long start = System.nanoTime();
     long jobStart = start;
-    for (Job job : batch) {
+    for (position = 0; position < batch.size(); position++) {
+      Calls job = batch.get(position);
       while (!job.isDone() && !verdict.isReached() && advance(job)) {}
       long now = System.nanoTime();
       job.took(now - jobStart);
       jobStart = now;
-      if (now - start > 4 * expectedNanos) {
+      if ((now - start) / OVERRUN > expectedNanos) {
         return;
       }
     }
   }
 
   /** Takes a job's next step, and returns whether it can go on. */
-  private boolean advance(Job job) {
+  private boolean advance(Calls job) {
     Step step = job.step();
     Object[] handles = job.arguments();
     if (!(step.operation() instanceof Operation.Call call)) {
@@ -63,7 +73,7 @@ final class JobRunner {
     Handle.Failed upstream = in.unwrap();
     if (upstream != null) {
       writeEverywhere(job, verdict.skip(step, upstream));
-    } else if (call.effect() && run.hasFinished(in)) {
+    } else if (call.effect() && run.hasFinished(step, in.keys())) {
       job.complete(Handle.of(null));
     } else if (!(Scheduler.needsPermit(step)
         ? attemptIfPermitted(job, call, in)
@@ -74,20 +84,19 @@ final class JobRunner {
     return true;
   }
 
-  private boolean attemptIfPermitted(Job job, Operation.Call call, Invocation in) {
-    if (!host.acquire(job)) {
+  private boolean attemptIfPermitted(Calls job, Operation.Call call, Invocation in) {
+    if (!host.acquire(position)) {
       return false;
     }
     try {
       return attempt(job, call, in);
     } finally {
-      host.release(job, in.bytesWritten());
+      host.release(position, in.bytesWritten());
     }
   }
 
   /** Makes one attempt, and returns whether the call is settled rather than to be retried. */
-  private boolean attempt(Job job, Operation.Call call, Invocation in) {
-    RunListener listener = run.listener;
+  private boolean attempt(Calls job, Operation.Call call, Invocation in) {
     if (listener != null) {
       listener.taskStarted(in);
     }
@@ -96,16 +105,15 @@ final class JobRunner {
     try {
       for (int i = 0; call.takesResources() && i < in.size(); i++) {
         if (in.<Object>get(i) instanceof Resources.Recipe recipe) {
-          culprit = recipe.step();
-          in.set(i, run.resources.get(recipe));
+          culprit = bench.program.steps().get(recipe.step());
+          in.set(i, run.resources.get(culprit, in.with(recipe.inputs().toArray())));
           culprit = in.step;
         }
       }
       Object result = invoke(job, call, in);
       if (call.effect()) {
-        run.finished(in);
-      }
-      if (verdict.isReached()) {
+        run.finished(in.step, in.keys());
+      } else if (verdict.isReached()) {
         return false; // It may have been interrupted, and returned only part of its value.
       }
       write(job, in, call.effect() ? null : result, call.parts());
@@ -125,7 +133,7 @@ final class JobRunner {
     return true;
   }
 
-  private @Nullable Object invoke(Job job, Operation.Call call, Invocation in) throws Throwable {
+  private @Nullable Object invoke(Calls job, Operation.Call call, Invocation in) throws Throwable {
     Policy policy = call.policy();
     Duration timeout = policy.timeout();
     Tally tally = meter.tally(call.task());
@@ -151,15 +159,15 @@ final class JobRunner {
   }
 
   private boolean failed(
-      Job job, Operation.Call call, Invocation in, Step culprit, Throwable cause) {
+      Calls job, Operation.Call call, Invocation in, Step culprit, Throwable cause) {
     if (cause instanceof InterruptedException) {
       host.interrupted();
     }
     // A full heap strikes whichever task comes next, so it says nothing about this one's key.
     boolean fatal = cause instanceof OutOfMemoryError;
     boolean retry = !fatal && in.attempt() <= call.policy().retries() && !verdict.isReached();
-    if (run.listener != null) {
-      run.listener.taskFailed(in, cause, retry);
+    if (listener != null) {
+      listener.taskFailed(in, cause, retry);
     }
     if (retry) {
       job.retryIn(run.backOffNanos(in.attempt()));
@@ -175,7 +183,7 @@ final class JobRunner {
   }
 
   /** Runs a step of GOOSE's own, which is neither timed nor retried. */
-  private void glue(Job job, Invocation in) {
+  private void glue(Calls job, Invocation in) {
     Handle.Failed upstream = in.unwrap();
     Operation operation = in.step.operation();
     try {
@@ -185,8 +193,10 @@ final class JobRunner {
         write(job, in, glue.body().run(in), glue.parts());
       } else if (operation instanceof Operation.TakeKeys keys) {
         job.complete(Keys.of(keys.collection(), in.get(0)));
-      } else if (operation instanceof Operation.Describe resource) {
-        job.complete(in.handleOfAllSeen(new Resources.Recipe(resource.body(), in.step, in)));
+      } else if (operation instanceof Operation.Describe) {
+        job.complete(
+            in.handleOfAllSeen(
+                new Resources.Recipe(in.step.index(), new ArrayList<>(in.values()))));
       }
     } catch (Throwable cause) {
       Outcome.Failure<?> failure = in.failure(cause);
@@ -198,12 +208,12 @@ final class JobRunner {
     }
   }
 
-  private void write(Job job, Invocation in, @Nullable Object result, List<Body> parts)
+  private void write(Calls job, Invocation in, @Nullable Object result, List<Body> parts)
       throws Throwable {
     if (parts.isEmpty()) {
-      job.complete(in.handle(result, 0, pass));
+      job.complete(in.handle(result, 0, bench));
     } else {
-      Object[] handles = in.handles(result, parts, pass);
+      Object[] handles = in.handles(result, parts, bench);
       if (in.step.operation() instanceof Operation.Call call) {
         meter.tally(call.task()).split(handles);
       }
@@ -211,7 +221,7 @@ final class JobRunner {
     }
   }
 
-  private static void writeEverywhere(Job job, Handle.Failed failed) {
+  private static void writeEverywhere(Calls job, Handle.Failed failed) {
     Object[] handles = new Object[job.step().writes().size()];
     Arrays.fill(handles, failed);
     job.complete(handles);

@@ -29,12 +29,10 @@ import org.jspecify.annotations.Nullable;
  * and disowns any that do not return in time: their cores and permits go to new threads.
  */
 public final class LocalExecutor implements Executor {
-  /** How long an interrupted task is given to stop. */
-  static final long GRACE_MILLIS = 500;
-
   private final WorkerSpec machine;
   private final Capacity capacity;
-  private final Overhead overhead = new Overhead();
+  private final Overhead overhead =
+      new Overhead(Overhead.LEAST_LOCAL_SECONDS, Overhead.LEAST_LOCAL_SECONDS);
   private final Timeouts timeouts = new Timeouts(this);
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition workToDo = lock.newCondition();
@@ -47,7 +45,7 @@ public final class LocalExecutor implements Executor {
   /** Runs on a machine with these cores, memory, GPUs and labels. Threads start when needed. */
   public LocalExecutor(WorkerSpec machine) {
     this.machine = machine;
-    capacity = new Capacity(machine);
+    capacity = new Capacity(machine, null);
   }
 
   @Override
@@ -74,19 +72,7 @@ public final class LocalExecutor implements Executor {
     } finally {
       lock.unlock();
     }
-    boolean interrupted = false;
-    try {
-      while (!pass.verdict.await(Pass.PROGRESS_MILLIS)) {
-        pass.reportProgress();
-      }
-    } catch (InterruptedException e) {
-      interrupted = true;
-    } finally {
-      pass.verdict.end(new Verdict.Cancelled());
-      if (withdraw(pass) || interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    pass.supervise(() -> {}, () -> withdraw(pass));
   }
 
   @Override
@@ -94,7 +80,7 @@ public final class LocalExecutor implements Executor {
     lock.lock();
     try {
       closed = true;
-      passes.forEach(pass -> pass.verdict.end(new Verdict.Cancelled()));
+      passes.forEach(pass -> pass.verdict().end(new Verdict.Cancelled()));
       workToDo.signalAll();
     } finally {
       lock.unlock();
@@ -102,29 +88,26 @@ public final class LocalExecutor implements Executor {
     timeouts.close();
   }
 
-  /** Takes an ended pass off the threads, and returns whether the caller was interrupted. */
-  private boolean withdraw(Pass pass) {
-    boolean interrupted = false;
+  /** Takes an ended pass off the threads. */
+  private void withdraw(Pass pass) throws InterruptedException {
     lock.lock();
     try {
       passes.remove(pass);
       lanesOn(pass).forEach(lane -> lane.thread.interrupt());
-      try {
-        long grace = TimeUnit.MILLISECONDS.toNanos(GRACE_MILLIS);
-        while (grace > 0 && !lanesOn(pass).isEmpty()) {
-          grace = batchEnded.awaitNanos(grace);
-        }
-      } catch (InterruptedException e) {
-        interrupted = true;
+      long grace = TimeUnit.MILLISECONDS.toNanos(Pass.GRACE_MILLIS);
+      while (grace > 0 && !lanesOn(pass).isEmpty()) {
+        grace = batchEnded.awaitNanos(grace);
       }
-      lanesOn(pass).forEach(Lane::disown);
-      lanes.forEach(lane -> lane.runners.remove(pass));
-      pass.scheduler.abandon();
-      wakeOne();
     } finally {
-      lock.unlock();
+      try {
+        lanesOn(pass).forEach(Lane::disown);
+        lanes.forEach(lane -> lane.runners.remove(pass));
+        pass.scheduler().abandon();
+        wakeOne();
+      } finally {
+        lock.unlock();
+      }
     }
-    return interrupted;
   }
 
   private List<Lane> lanesOn(Pass pass) {
@@ -137,7 +120,7 @@ public final class LocalExecutor implements Executor {
   private void wakeOne() {
     boolean jobs = false;
     for (Pass pass : passes) {
-      jobs |= pass.scheduler.hasJobs();
+      jobs |= pass.scheduler().hasJobs();
     }
     if (!jobs || !capacity.hasFreeCore()) {
       return;
@@ -182,16 +165,16 @@ public final class LocalExecutor implements Executor {
         passes.add(next);
         try {
           long start = System.nanoTime();
-          batch = next.scheduler.next(capacity);
+          batch = next.scheduler().next(capacity);
           if (!batch.isEmpty()) {
             run(next, System.nanoTime() - start);
             return true;
           }
         } catch (RuntimeException | Error e) {
-          next.verdict.end(new Verdict.Crashed(e));
+          next.verdict().end(new Verdict.Crashed(e));
           return true;
         }
-        if (next.scheduler.isSavingCores()) {
+        if (next.scheduler().isSavingCores()) {
           passes.addFirst(passes.removeLast());
           return false;
         }
@@ -208,15 +191,15 @@ public final class LocalExecutor implements Executor {
         Thread.interrupted(); // Any interrupt so far was meant for an earlier pass.
         lock.unlock();
         try {
-          thread.setContextClassLoader(current.run.loader);
-          runner.run(batch, current.scheduler.batchNanos());
+          thread.setContextClassLoader(current.run().loader());
+          runner.run(Job.callsOf(batch), current.scheduler().batchNanos());
         } finally {
           lock.lock();
         }
       } finally {
         long start = System.nanoTime();
         int jobs = batch.size();
-        handBack(current.scheduler);
+        handBack(current.scheduler());
         overhead.observe((nanosToHandOut + System.nanoTime() - start) / jobs);
       }
     }
@@ -238,7 +221,7 @@ public final class LocalExecutor implements Executor {
     private void sleep() {
       long nanos = Long.MAX_VALUE;
       for (Pass waiting : passes) {
-        nanos = Math.min(nanos, waiting.scheduler.nanosUntilRetry());
+        nanos = Math.min(nanos, waiting.scheduler().nanosUntilRetry());
       }
       try {
         // A pause may be over while there is no core to spare for the retry; never spin on it.
@@ -257,24 +240,24 @@ public final class LocalExecutor implements Executor {
     }
 
     private Scheduler scheduler() {
-      return Objects.requireNonNull(pass).scheduler;
+      return Objects.requireNonNull(pass).scheduler();
     }
 
     @Override
-    public boolean acquire(Job job) {
+    public boolean acquire(int job) {
       lock.lock();
       try {
-        return !disowned && scheduler().acquire(job, capacity);
+        return !disowned && scheduler().acquire(batch.get(job), capacity);
       } finally {
         lock.unlock();
       }
     }
 
     @Override
-    public void release(Job job, double bytesWritten) {
+    public void release(int job, double bytesWritten) {
       lock.lock();
       try {
-        scheduler().release(job, bytesWritten);
+        scheduler().release(batch.get(job), bytesWritten);
         wakeOne();
       } finally {
         lock.unlock();

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The tallies of one thread in one pass, so that measuring takes no lock. */
 final class Meter {
   private final String worker;
+  private final String thread;
   private final List<Span> spans = new ArrayList<>();
   private final @Nullable Tally[] byTask;
   private final ToDoubleFunction<Task> typicalSeconds;
@@ -17,8 +18,9 @@ final class Meter {
   // Read by other threads only to show progress, where a stale figure does no harm.
   private long done;
 
-  Meter(String worker, int tasks, ToDoubleFunction<Task> typicalSeconds) {
+  Meter(String worker, String thread, int tasks, ToDoubleFunction<Task> typicalSeconds) {
     this.worker = worker;
+    this.thread = thread;
     byTask = new Tally[tasks];
     this.typicalSeconds = typicalSeconds;
   }
@@ -51,7 +53,7 @@ final class Meter {
               in.task(),
               in.keys(),
               worker,
-              Thread.currentThread().getName(),
+              thread,
               wall.start(),
               wall.nanos(),
               predictedSeconds,

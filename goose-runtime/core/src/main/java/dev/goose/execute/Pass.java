@@ -1,77 +1,217 @@
 package dev.goose.execute;
 
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Value;
+import dev.goose.program.Agenda;
+import dev.goose.program.Operation;
+import dev.goose.program.Port;
 import dev.goose.program.Program;
+import dev.goose.program.Step;
 import dev.goose.program.Task;
 import dev.goose.report.Progress;
 import dev.goose.report.RunListener;
 import dev.goose.schedule.Scheduler;
 import dev.goose.schedule.Verdict;
+import dev.goose.storage.Lease;
+import dev.goose.storage.StorageOptions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
-/** One pass as an executor sees it: a scheduler to draw jobs from, and a runner for each thread. */
+/** One pass as an executor sees it: a scheduler to draw jobs from, and what their runners need. */
 public final class Pass {
+  /** How long an interrupted task is given to stop. */
+  public static final long GRACE_MILLIS = 500;
+
   static final long PROGRESS_MILLIS = 100;
 
-  final Scheduler scheduler;
-  final Verdict verdict;
-  final RunContext run;
-  final Demands demands;
-
-  private final Program program;
-  private final RunListener watcher;
-  private final ToDoubleFunction<Task> typicalSeconds;
-  private final List<Meter> meters = new CopyOnWriteArrayList<>();
-  private final long start = System.nanoTime();
-
-  /**
-   * Makes a pass for an executor to run.
-   *
-   * @param watcher who hears of its progress
-   * @param typicalSeconds how long a task has taken before, or NaN
-   */
-  public Pass(
-      Program program,
-      Scheduler scheduler,
-      RunContext run,
-      Demands demands,
-      RunListener watcher,
-      ToDoubleFunction<Task> typicalSeconds) {
-    this.program = program;
-    this.scheduler = scheduler;
-    this.verdict = scheduler.verdict();
-    this.run = run;
-    this.demands = demands;
-    this.watcher = watcher;
-    this.typicalSeconds = typicalSeconds;
+  /** What another JVM needs in order to make the same program. */
+  public record Source(Blueprint<?> blueprint, List<Value> overridden) {
+    public Program compile() {
+      return Program.of(blueprint, overridden);
+    }
   }
 
-  /** Returns what each task cost on each thread, once the executor has returned. */
+  /**
+   * What a run gives each of its passes.
+   *
+   * @param constants the flow's inputs, then its overrides
+   * @param listener who hears about each attempt, if anyone does
+   * @param watcher who hears of progress
+   */
+  public record Setting(
+      Source source,
+      List<@Nullable Object> constants,
+      RunContext run,
+      @Nullable RunListener listener,
+      RunListener watcher) {}
+
+  /**
+   * What runners in another JVM need to know. The sets are of steps, but for the ports requested.
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Sent, never compared.
+  public record Brief(
+      BitSet critical,
+      BitSet stepsToCome,
+      BitSet requested,
+      double[] typicalSeconds,
+      Duration backOff,
+      long storageBudget,
+      boolean pruning,
+      boolean listening) {}
+
+  /** Takes an ended pass off an executor's workers. */
+  public interface Withdrawal {
+    void run() throws InterruptedException;
+  }
+
+  private final Setting setting;
+  private final Agenda agenda;
+  private final Scheduler scheduler;
+  private final Bench bench;
+  private final long start = System.nanoTime();
+  private final AtomicLong doneElsewhere = new AtomicLong();
+  private final List<Tally> talliesElsewhere = new ArrayList<>();
+  private final List<Span> spansElsewhere = new ArrayList<>();
+  private volatile Verdict verdict;
+
+  /** Makes a pass for an executor to run, given how long each task has taken before, or NaN. */
+  public Pass(
+      Setting setting,
+      Agenda agenda,
+      Scheduler scheduler,
+      Demands demands,
+      ToDoubleFunction<Task> typicalSeconds) {
+    this.setting = setting;
+    this.agenda = agenda;
+    this.scheduler = scheduler;
+    bench = new Bench(agenda.program(), setting.run(), demands, typicalSeconds);
+    verdict = scheduler.verdict();
+  }
+
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  public Program program() {
+    return bench.program;
+  }
+
+  public Setting setting() {
+    return setting;
+  }
+
+  public RunContext run() {
+    return setting.run();
+  }
+
+  /** Returns how the jobs end or, once they have completed, how the delivery of outputs does. */
+  public Verdict verdict() {
+    return verdict;
+  }
+
+  /** Moves on from running jobs to fetching outputs, which can also fail or be cancelled. */
+  public void beginDelivery() {
+    verdict = new Verdict(agenda::tolerates);
+  }
+
+  /** Returns what an {@link Outpost} of this pass is opened with. */
+  public Brief brief() {
+    BitSet critical = new BitSet();
+    agenda.steps().forEach(step -> critical.set(step.index(), !agenda.tolerates(step)));
+    StorageOptions storage = run().scratch.options();
+    return new Brief(
+        critical,
+        bench.demands.steps,
+        bench.demands.requested,
+        program().tasks().stream().mapToDouble(bench.typicalSeconds).toArray(),
+        run().firstBackOff,
+        storage.budget(),
+        storage.pruning(),
+        setting.listener() != null);
+  }
+
+  /** Visits the name and value of each input and override that is not null. */
+  public void forEachConstant(BiConsumer<String, Object> visit) {
+    for (Step step : program().steps().subList(0, setting.constants().size())) {
+      Object value = setting.constants().get(((Operation.Constant) step.operation()).position());
+      if (value != null) {
+        visit.accept(step.name(), value);
+      }
+    }
+  }
+
+  /** Returns the handle of a port's value that has been fetched to here, with its files. */
+  public Object handleOf(Port port, @Nullable Object value, List<Lease> files) {
+    return bench.handle(port, value, files);
+  }
+
+  /**
+   * Waits for the verdict, telling of progress, and then has the pass withdrawn. An interrupt
+   * cancels it, and stays set.
+   */
+  public void supervise(Runnable tick, Withdrawal withdrawal) {
+    boolean interrupted = false;
+    try {
+      while (!verdict.await(PROGRESS_MILLIS)) {
+        tick.run();
+        reportProgress();
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+    } finally {
+      verdict.end(new Verdict.Cancelled());
+      try {
+        withdrawal.run();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Counts calls that were settled in another JVM. */
+  public void countDone(int calls) {
+    doneElsewhere.addAndGet(calls);
+  }
+
+  /** Adds what another JVM measured, with its spans timed from the start of the run. */
+  public void include(List<Tally> tallies, List<Span> spans) {
+    long origin = System.nanoTime() - (long) (run().scratch.now() * 1e9);
+    talliesElsewhere.addAll(tallies);
+    spans.forEach(span -> spansElsewhere.add(span.shifted(origin)));
+  }
+
+  /** Returns what each task cost on each thread, once the executor has concluded. */
   public List<Tally> tallies() {
-    List<Tally> tallies = new ArrayList<>();
-    meters.forEach(meter -> tallies.addAll(meter.tallies()));
+    List<Tally> tallies = bench.tallies();
+    tallies.addAll(talliesElsewhere);
     return tallies;
   }
 
-  /** Returns when attempts ran, once the executor has returned. */
+  /** Returns when attempts ran, once the executor has concluded. */
   public List<Span> spans() {
-    List<Span> spans = new ArrayList<>();
-    meters.forEach(meter -> spans.addAll(meter.spans()));
+    List<Span> spans = bench.spans();
+    spans.addAll(spansElsewhere);
     return spans;
   }
 
   JobRunner newRunner(Host host) {
-    Meter meter = new Meter(run.scratch.worker(), program.tasks().size(), typicalSeconds);
-    meters.add(meter);
-    return new JobRunner(this, meter, host);
+    return new JobRunner(bench, scheduler.verdict(), bench.newMeter(), host, setting.listener());
   }
 
   void reportProgress() {
-    long done = meters.stream().mapToLong(Meter::done).sum();
+    long done = bench.done() + doneElsewhere.get();
     Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-    watcher.progressed(new Progress(program.name(), done, scheduler.knownCalls(), elapsed));
+    setting
+        .watcher()
+        .progressed(new Progress(program().name(), done, scheduler.knownCalls(), elapsed));
   }
 }

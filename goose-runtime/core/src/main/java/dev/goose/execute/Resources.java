@@ -1,6 +1,7 @@
 package dev.goose.execute;
 
 import dev.goose.flow.Body;
+import dev.goose.program.Operation;
 import dev.goose.program.Step;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The resources that a worker has made for a run: one for each method and list of inputs. */
 final class Resources {
-  /** How to make a resource. It travels in place of one, and says which step described it. */
-  record Recipe(Body body, Step step, Invocation inputs) {}
+  /**
+   * What stands for a resource, and can travel: the index of the step that describes it, and its
+   * inputs.
+   */
+  record Recipe(int step, List<@Nullable Object> inputs) {}
 
   private record Key(Body body, List<@Nullable Object> inputs) {}
 
@@ -28,14 +32,14 @@ final class Resources {
   private boolean closed;
 
   /** Returns a resource, making it if no earlier call succeeded in that. */
-  @Nullable Object get(Recipe recipe) throws Throwable {
-    Made entry =
-        made.computeIfAbsent(new Key(recipe.body(), recipe.inputs().values()), key -> new Made());
+  @Nullable Object get(Step step, Invocation inputs) throws Throwable {
+    Body body = ((Operation.Describe) step.operation()).body();
+    Made entry = made.computeIfAbsent(new Key(body, inputs.values()), key -> new Made());
     synchronized (entry) {
       if (!entry.present) {
-        entry.value = recipe.body().run(recipe.inputs());
+        entry.value = body.run(inputs);
         entry.present = true;
-        if (entry.value instanceof AutoCloseable closeable && !keep(recipe, closeable)) {
+        if (entry.value instanceof AutoCloseable closeable && !keep(step.name(), closeable)) {
           closeable.close(); // The run ended while it was being made.
         }
       }
@@ -65,9 +69,9 @@ final class Resources {
     }
   }
 
-  private synchronized boolean keep(Recipe recipe, AutoCloseable resource) {
+  private synchronized boolean keep(String name, AutoCloseable resource) {
     if (!closed) {
-      open.push(new Open(recipe.step().name(), resource));
+      open.push(new Open(name, resource));
     }
     return !closed;
   }

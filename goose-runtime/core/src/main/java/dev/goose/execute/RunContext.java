@@ -1,30 +1,34 @@
 package dev.goose.execute;
 
 import dev.goose.program.Step;
-import dev.goose.report.RunListener;
 import dev.goose.storage.Journal;
 import dev.goose.storage.ScratchSpace;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a worker keeps for a run, over all its passes. Thread-safe. */
 public final class RunContext implements AutoCloseable {
   private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
 
+  /** Something that lasts as long as a run. */
+  public interface Attachment {
+    void close();
+  }
+
   private record Effect(Step step, List<Object> keys) {}
 
   final ScratchSpace scratch;
   final Journal journal;
   final Resources resources = new Resources();
-  final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+  final Duration firstBackOff;
 
-  /** Who hears about each attempt, if anyone does. */
-  final @Nullable RunListener listener;
-
-  private final Duration firstBackOff;
+  private final ClassLoader loader;
+  private final Map<Class<?>, Attachment> attachments = new ConcurrentHashMap<>();
   private final @Nullable Set<Effect> finishedEffects;
 
   /**
@@ -35,12 +39,12 @@ public final class RunContext implements AutoCloseable {
   public RunContext(
       ScratchSpace scratch,
       Journal journal,
-      @Nullable RunListener listener,
+      ClassLoader loader,
       Duration firstBackOff,
       boolean severalPasses) {
     this.scratch = scratch;
     this.journal = journal;
-    this.listener = listener;
+    this.loader = loader;
     this.firstBackOff = firstBackOff;
     finishedEffects = severalPasses ? ConcurrentHashMap.newKeySet() : null;
   }
@@ -53,6 +57,7 @@ public final class RunContext implements AutoCloseable {
   @Override
   public void close() {
     try (scratch) {
+      attachments.values().forEach(Attachment::close);
       resources.close();
     }
   }
@@ -64,14 +69,33 @@ public final class RunContext implements AutoCloseable {
         Math.min(doubled, (double) Math.max(firstBackOff.toNanos(), LONGEST_BACK_OFF.toNanos()));
   }
 
-  boolean hasFinished(Invocation effect) {
-    return finishedEffects != null
-        && finishedEffects.contains(new Effect(effect.step, effect.keys()));
+  /** Returns whether a side effect has been done in an earlier pass. */
+  public boolean hasFinished(Step step, List<Object> keys) {
+    return finishedEffects != null && finishedEffects.contains(new Effect(step, keys));
   }
 
-  void finished(Invocation effect) {
+  /** Notes that a side effect has been done. */
+  public void finished(Step step, List<Object> keys) {
     if (finishedEffects != null) {
-      finishedEffects.add(new Effect(effect.step, effect.keys()));
+      finishedEffects.add(new Effect(step, keys));
     }
+  }
+
+  public ScratchSpace scratch() {
+    return scratch;
+  }
+
+  public Journal journal() {
+    return journal;
+  }
+
+  /** Returns the loader of the user's code. */
+  public ClassLoader loader() {
+    return loader;
+  }
+
+  /** Returns what an executor keeps for this run, which closes with it. */
+  public <T extends Attachment> T attachment(Class<T> type, Supplier<T> make) {
+    return type.cast(attachments.computeIfAbsent(type, unused -> make.get()));
   }
 }

@@ -15,4 +15,9 @@ public record Span(
     long start,
     long nanos,
     double predictedSeconds,
-    boolean failed) {}
+    boolean failed) {
+  /** Returns this on a clock that reads some nanoseconds more. */
+  public Span shifted(long by) {
+    return new Span(task, keys, worker, thread, start + by, nanos, predictedSeconds, failed);
+  }
+}

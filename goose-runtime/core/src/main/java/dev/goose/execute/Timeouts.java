@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Timeouts {
   private final ExecutorService threads;
 
-  Timeouts(Executor owner) {
+  Timeouts(Object owner) {
     threads = Executors.newCachedThreadPool(work -> new TaskThread(owner, "goose-timed", work));
   }
 
@@ -37,7 +37,7 @@ final class Timeouts {
       if (timed.ended.getCount() > 0) {
         running.cancel(true);
         // Most tasks stop when interrupted, and must do so before a retry takes their permit.
-        timed.ended.await(LocalExecutor.GRACE_MILLIS, TimeUnit.MILLISECONDS);
+        timed.ended.await(Pass.GRACE_MILLIS, TimeUnit.MILLISECONDS);
       }
     }
   }

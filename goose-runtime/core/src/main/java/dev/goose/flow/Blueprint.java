@@ -30,7 +30,7 @@ public final class Blueprint<P> {
   private final List<Value> inputs;
   private final List<Declaration> declarations;
 
-  private final Map<Object, Object> derived = new ConcurrentHashMap<>();
+  private final transient Map<Object, Object> derived = new ConcurrentHashMap<>();
 
   private Blueprint(Builder<P> builder) {
     name = builder.name;

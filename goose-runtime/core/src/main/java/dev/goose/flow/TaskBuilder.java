@@ -5,8 +5,6 @@ import dev.goose.graph.Needs;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,16 +24,16 @@ public final class TaskBuilder<P> {
   private record Accessor(String name, Body body) {}
 
   // Records, so that tasks with the same code are seen to be alike, and share what they can.
-  private record Unary<A>(Function<? super A, ?> code) implements Body {
+  private record Unary<A>(Body.OfOne<? super A, ?> code) implements Body {
     @Override
-    public Object run(Arguments in) {
+    public @Nullable Object run(Arguments in) throws Throwable {
       return code.apply(in.get(in.size() - 1));
     }
   }
 
-  private record Binary<A, B>(BiFunction<? super A, ? super B, ?> code) implements Body {
+  private record Binary<A, B>(Body.OfTwo<? super A, ? super B, ?> code) implements Body {
     @Override
-    public Object run(Arguments in) {
+    public @Nullable Object run(Arguments in) throws Throwable {
       return code.apply(in.get(in.size() - 2), in.get(in.size() - 1));
     }
   }
@@ -180,13 +178,13 @@ public final class TaskBuilder<P> {
   }
 
   /** Ends the declaration of a task that reads one value, with its types checked. */
-  public <A, T> Output<P, T> returns(Output<P, A> a, Function<? super A, ? extends T> code) {
+  public <A, T> Output<P, T> returns(Output<P, A> a, Body.OfOne<? super A, ? extends T> code) {
     return reads(a).returns(new Unary<>(code));
   }
 
   /** Ends the declaration of a task that reads two values, with its types checked. */
   public <A, B, T> Output<P, T> returns(
-      Output<P, A> a, Output<P, B> b, BiFunction<? super A, ? super B, ? extends T> code) {
+      Output<P, A> a, Output<P, B> b, Body.OfTwo<? super A, ? super B, ? extends T> code) {
     return reads(a).reads(b).returns(new Binary<>(code));
   }
 

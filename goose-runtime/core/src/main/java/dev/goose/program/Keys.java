@@ -1,8 +1,11 @@
 package dev.goose.program;
 
 import dev.goose.annotations.DataFile;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +54,12 @@ public final class Keys {
   /** Returns the key at a position. */
   public @Nullable Object get(int position) {
     return keys[position];
+  }
+
+  /** Returns the keys in a list of their own. */
+  @SuppressWarnings("NullAway") // As everywhere, a list of keys may hold null.
+  public List<Object> asList() {
+    return new ArrayList<>(Arrays.asList(keys));
   }
 
   /** Returns a key's position, or -1 if it is not one of these. */

@@ -2,20 +2,29 @@ package dev.goose.schedule;
 
 import dev.goose.graph.Needs;
 import dev.goose.plan.WorkerSpec;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a worker has free, over all the runs that share it. Each batch of jobs takes one core, and a
  * call takes whatever it needs beyond that. Its executor guards it.
  */
 public final class Capacity {
-  private final int cores;
+  /** A worker's own disk: the bytes that its files should stay under, and what they take now. */
+  public record Disk(long budget, LongSupplier bytes) {}
+
+  /** Its disk, unless it shares the run's scratch space. */
+  final @Nullable Disk disk;
+
+  private final WorkerSpec spec;
   private int freeCores;
   private long freeMemory;
   private int freeGpus;
 
   /** Starts with everything free. */
-  public Capacity(WorkerSpec spec) {
-    cores = spec.cores();
+  public Capacity(WorkerSpec spec, @Nullable Disk disk) {
+    this.spec = spec;
+    this.disk = disk;
     freeCores = spec.cores();
     freeMemory = spec.memory();
     freeGpus = spec.gpus();
@@ -36,8 +45,13 @@ public final class Capacity {
     freeCores++;
   }
 
+  /** Returns how many more batches could start. */
+  public int freeCores() {
+    return freeCores;
+  }
+
   int cores() {
-    return cores;
+    return spec.cores();
   }
 
   /** Returns whether there are the cores for a call, which may already be running on one. */
@@ -45,8 +59,9 @@ public final class Capacity {
     return freeCores >= needs.cpus() - (running ? 1 : 0);
   }
 
-  boolean hasMemoryAndGpus(Needs needs) {
-    return freeMemory >= needs.memory() && freeGpus >= needs.gpus();
+  /** Returns whether it has all that a call needs free, but perhaps for the cores. */
+  boolean hasRoom(Needs needs) {
+    return spec.fits(needs) && freeMemory >= needs.memory() && freeGpus >= needs.gpus();
   }
 
   /** Takes, or with a sign of -1 gives back, what a call needs beyond its batch's core. */

@@ -5,6 +5,7 @@ import dev.goose.graph.Needs;
 import dev.goose.program.Operation;
 import dev.goose.program.Step;
 import dev.goose.program.Task;
+import dev.goose.storage.StorageOptions;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -37,6 +38,10 @@ final class Gates {
       this.kind = kind;
     }
 
+    private boolean isUnderLimit() {
+      return kind.needs().maxConcurrent() == 0 || running < kind.needs().maxConcurrent();
+    }
+
     private boolean defers(Job job, Capacity worker) {
       return blocked.size() >= worker.cores() && blocked.element().compareTo(job) < 0;
     }
@@ -45,6 +50,7 @@ final class Gates {
   private final StorageBudget budget;
   private final Map<Kind, Gate> gates = new HashMap<>();
   private final Set<Gate> crowded = new LinkedHashSet<>();
+  private final Map<Capacity, StorageBudget> budgets = new HashMap<>();
   private boolean savingCores;
 
   Gates(StorageBudget budget) {
@@ -58,7 +64,7 @@ final class Gates {
 
   /** Gives a running job the permit for its next call, if it has none and one is to be had. */
   boolean acquire(Job job, Capacity worker) {
-    Gate gate = gateOf(job.step());
+    Gate gate = gateOf(job.calls().step());
     if (job.permit != null || gate == null) {
       return true;
     }
@@ -70,6 +76,24 @@ final class Gates {
     return true;
   }
 
+  /** Returns whether a worker could ever refuse a step's calls. Safe on any thread. */
+  boolean mayRefuse(Step step, Capacity worker) {
+    long limit =
+        Math.min(budget.limit(), worker.disk == null ? Long.MAX_VALUE : worker.disk.budget());
+    return !step.policy().needs().equals(Needs.DEFAULT)
+        || (step.policy().writesFiles() && limit != StorageOptions.UNLIMITED);
+  }
+
+  /** Counts, or with a sign of -1 stops counting, a call outside any job, if its limit allows. */
+  boolean countRepeat(Step step, int sign) {
+    Gate gate = gateOf(step);
+    boolean allowed = gate == null || sign < 0 || gate.isUnderLimit();
+    if (gate != null && allowed) {
+      gate.running += sign;
+    }
+    return allowed;
+  }
+
   /** Takes back a job's permit, if it has one. */
   void release(Job job, double bytesWritten) {
     Permit permit = job.permit;
@@ -78,14 +102,14 @@ final class Gates {
       permit.gate().running--;
       permit.worker().take(permit.gate().kind.needs(), -1);
       if (permit.gate().kind.budgeted()) {
-        budget.settle(permit.step(), permit.reserved(), bytesWritten);
+        budgetOn(permit.worker()).settle(permit.step(), permit.reserved(), bytesWritten);
       }
     }
   }
 
   /** Parks a started job if its next call needs a permit, and returns whether it does. */
   boolean block(Job job) {
-    Gate gate = job.permit == null ? gateOf(job.step()) : null;
+    Gate gate = job.permit == null ? gateOf(job.calls().step()) : null;
     if (gate != null) {
       gate.blocked.add(job);
       crowded.add(gate);
@@ -154,6 +178,11 @@ final class Gates {
     crowded.clear();
   }
 
+  private StorageBudget budgetOn(Capacity worker) {
+    Capacity.Disk disk = worker.disk;
+    return disk == null ? budget : budgets.computeIfAbsent(worker, unused -> budget.on(disk));
+  }
+
   private @Nullable Job undefer(Capacity worker) {
     for (Gate gate : crowded) {
       Job first = gate.deferred.peek();
@@ -173,20 +202,23 @@ final class Gates {
   }
 
   private boolean admits(Gate gate, Job job, Capacity worker) {
-    return hasRoom(gate, worker) && (!gate.kind.budgeted() || budget.admits(job));
+    return hasRoom(gate, worker) && (!gate.kind.budgeted() || budgetOn(worker).admits(job));
   }
 
   private static boolean hasRoom(Gate gate, Capacity worker) {
     Needs needs = gate.kind.needs();
-    return (needs.maxConcurrent() == 0 || gate.running < needs.maxConcurrent())
-        && worker.hasMemoryAndGpus(needs);
+    return gate.isUnderLimit() && worker.hasRoom(needs);
   }
 
   private void grant(Gate gate, Job job, Capacity worker) {
     gate.running++;
     worker.take(gate.kind.needs(), 1);
     job.permit =
-        new Permit(gate, worker, job.step(), gate.kind.budgeted() ? budget.reserve(job.step()) : 0);
+        new Permit(
+            gate,
+            worker,
+            job.calls().step(),
+            gate.kind.budgeted() ? budgetOn(worker).reserve(job.calls().step()) : 0);
   }
 
   private @Nullable Gate gateOf(Step step) {
@@ -194,8 +226,10 @@ final class Gates {
       return null;
     }
     Needs needs = call.policy().needs();
-    boolean budgeted = call.policy().writesFiles() && budget.isLimited();
-    Kind kind = new Kind(needs, budgeted, needs.maxConcurrent() > 0 ? call.task() : null);
+
+    Kind kind =
+        new Kind(
+            needs, call.policy().writesFiles(), needs.maxConcurrent() > 0 ? call.task() : null);
     return gates.computeIfAbsent(kind, Gate::new);
   }
 }

@@ -10,14 +10,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The handles of a mapped step, which a reader sees as a map, nested for a cross product. */
-final class Gathered extends Handle {
+public final class Gathered extends Handle {
   private final List<Keys> axes;
   private final Object[] handles;
   private final boolean outcomes;
   private final @Nullable Lease lease;
 
-  /** Bundles handles that are in key order, with the last axis varying fastest. */
-  Gathered(List<Keys> axes, Object[] handles, boolean outcomes) {
+  private Gathered(List<Keys> axes, Object[] handles, boolean outcomes) {
     this.axes = axes;
     this.handles = handles;
     this.outcomes = outcomes;
@@ -29,6 +28,30 @@ final class Gathered extends Handle {
       }
     }
     lease = leases.isEmpty() ? null : Lease.over(leases);
+  }
+
+  /** Takes over handles that are in key order, with the last axis varying fastest. */
+  public static Gathered of(List<Keys> axes, Object[] handles, boolean outcomes) {
+    Gathered gathered = new Gathered(axes, handles, outcomes);
+    for (int i = 0; gathered.lease != null && i < handles.length; i++) {
+      release(handles[i]);
+    }
+    return gathered;
+  }
+
+  /** Returns the keys of each axis, outermost first. */
+  public List<Keys> axes() {
+    return axes;
+  }
+
+  /** Returns the handles, in key order. */
+  public List<Object> cells() {
+    return Collections.unmodifiableList(Arrays.asList(handles));
+  }
+
+  /** Returns whether readers see outcomes rather than values. */
+  public boolean hasOutcomes() {
+    return outcomes;
   }
 
   @Override

@@ -64,11 +64,13 @@ final class Gathering extends Reader {
         failed = handles[position];
       }
     }
-    Object handle = failed != null ? failed : new Gathered(keys, handles, outcomes);
+    if (failed == null) {
+      return Gathered.of(keys, handles, outcomes);
+    }
     for (Object taken : handles) {
       Handle.release(taken);
     }
-    return handle;
+    return failed;
   }
 
   private Object folded() {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A space whose keys are known: a cell for each combination of them, and in each cell a slot for
  * each port. Grids form a tree as spaces do, with a child for each cell and each child space.
  */
-final class Grid {
+final class Grid implements Calls.KeySource {
   /** A reader that waits for a slot, and the others that do. */
   record Waiter(Reader reader, @Nullable Waiter next) {}
 
@@ -140,8 +140,8 @@ final class Grid {
     return level.extent.project(own, target);
   }
 
-  /** Returns the keys of a step in one cell, outermost first. */
-  List<Object> keysOf(Step step, int cell) {
+  @Override
+  public List<Object> keysOf(Step step, int cell) {
     List<Object> found = new ArrayList<>(step.order().size());
     for (Axis axis : step.order()) {
       Grid level = this;

@@ -39,7 +39,8 @@ public abstract class Handle {
     return handle instanceof Handle wrapper ? wrapper.bytes() : Sizes.of(handle);
   }
 
-  static void retain(Object handle) {
+  /** Adds a hold on a value, for a matching {@link #release}. */
+  public static void retain(Object handle) {
     Lease lease = leaseOf(handle);
     if (lease != null) {
       lease.retain();

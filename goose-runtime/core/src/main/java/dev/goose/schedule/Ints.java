@@ -30,6 +30,15 @@ final class Ints {
     return size;
   }
 
+  int[] toArray() {
+    return Arrays.copyOf(items, size);
+  }
+
+  /** Returns the array that holds the items now, which may be longer. */
+  int[] backing() {
+    return items;
+  }
+
   void clear() {
     size = 0;
   }

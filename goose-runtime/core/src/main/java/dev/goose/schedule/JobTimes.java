@@ -3,10 +3,7 @@ package dev.goose.schedule;
 import dev.goose.program.Operation;
 import dev.goose.program.Program;
 
-/**
- * How long this pass's jobs have taken, by their first task and for each int of code. Runners write
- * it without a lock: a lost update only makes one batch larger or smaller.
- */
+/** How long this pass's jobs have taken, by their first task and for each int of code. */
 final class JobTimes {
   private final float[] nanosByTask;
 
@@ -15,11 +12,9 @@ final class JobTimes {
   }
 
   void note(Job job, long nanos) {
-    if (job.isDone()) {
-      int task = firstTask(job);
-      float latest = (float) Math.max(1, nanos) / length(job);
-      nanosByTask[task] = nanosByTask[task] == 0 ? latest : (nanosByTask[task] + latest) / 2;
-    }
+    int task = firstTask(job);
+    float latest = (float) Math.max(1, nanos) / length(job);
+    nanosByTask[task] = nanosByTask[task] == 0 ? latest : (nanosByTask[task] + latest) / 2;
   }
 
   /** Returns the nanoseconds that a job should take; infinite until one like it has been timed. */

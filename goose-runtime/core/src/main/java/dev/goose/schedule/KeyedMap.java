@@ -1,19 +1,25 @@
 package dev.goose.schedule;
 
 import dev.goose.program.Keys;
+import java.io.Serializable;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An unmodifiable map in key order, which shares its axis's index instead of hashing again. */
-final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object> {
-  private final Keys keys;
-  private final List<@Nullable Object> values;
+final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
+    implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final transient Keys keys;
+  private final transient List<@Nullable Object> values;
 
   KeyedMap(Keys keys, List<@Nullable Object> values) {
     this.keys = keys;
@@ -49,6 +55,11 @@ final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object> {
         return keys.size();
       }
     };
+  }
+
+  /** Travels as an ordinary map. */
+  private Object writeReplace() {
+    return Collections.unmodifiableMap(new LinkedHashMap<>(this));
   }
 
   private Entry<@Nullable Object, @Nullable Object> entry(int position) {

@@ -31,6 +31,10 @@ final class Rows {
     return starts.get(job + 1);
   }
 
+  int[] backing() {
+    return items.backing();
+  }
+
   int get(int at) {
     return items.get(at);
   }

@@ -1,5 +1,6 @@
 package dev.goose.schedule;
 
+import dev.goose.plan.Cluster;
 import dev.goose.program.Agenda;
 import dev.goose.program.Block;
 import dev.goose.program.Step;
@@ -41,13 +42,14 @@ public final class Scheduler {
   private final Planner planner;
 
   private final long batchNanos;
+  private final int cores;
   private final Verdict verdict;
   private final Slots slots;
   private final Gates gates;
   private final JobTimes times;
   private final ReadyQueue ready;
   private final PriorityQueue<Job> backingOff =
-      new PriorityQueue<>((a, b) -> Long.signum(a.resumeAt - b.resumeAt));
+      new PriorityQueue<>((a, b) -> Long.signum(a.calls().resumeAt() - b.calls().resumeAt()));
   private int segments;
   private long unfinished;
   private int out;
@@ -57,7 +59,6 @@ public final class Scheduler {
   /**
    * Prepares a pass.
    *
-   * @param overhead the seconds that it costs to hand out a job
    * @param firstComeFirstServed whether jobs start as they become ready, whatever the plan's order
    */
   public Scheduler(
@@ -65,14 +66,15 @@ public final class Scheduler {
       Holdings holdings,
       Planner planner,
       StorageBudget budget,
-      double overhead,
+      Cluster cluster,
       boolean firstComeFirstServed) {
     this.agenda = agenda;
     this.holdings = holdings;
     this.planner = planner;
     ready = new ReadyQueue(firstComeFirstServed);
-    batchNanos = (long) (OVERHEADS_IN_A_BATCH * overhead * 1e9);
-    verdict = new Verdict(agenda);
+    batchNanos = (long) (OVERHEADS_IN_A_BATCH * cluster.overheadSeconds() * 1e9);
+    cores = cluster.cores();
+    verdict = new Verdict(agenda::tolerates);
     slots = new Slots(agenda);
     gates = new Gates(budget);
     times = new JobTimes(agenda.program());
@@ -106,10 +108,8 @@ public final class Scheduler {
     if (verdict.isReached()) {
       return List.of();
     }
-    while (!backingOff.isEmpty() && backingOff.element().resumeAt - System.nanoTime() <= 0) {
-      Job rested = backingOff.remove();
-      rested.backingOff = false;
-      ready.add(rested);
+    while (!backingOff.isEmpty() && nanosUntilRetry() <= 0) {
+      ready.add(backingOff.remove());
     }
     Job first = gates.unpark(worker, false);
     if (first == null && !gates.isSavingCores()) {
@@ -118,7 +118,7 @@ public final class Scheduler {
         first = gates.unpark(worker, true);
       }
     }
-    return first == null ? List.of() : batch(first, worker);
+    return first == null ? List.of() : batch(first);
   }
 
   /** Takes back a job, finished or not, with any permit that it still has. */
@@ -126,14 +126,14 @@ public final class Scheduler {
     out--;
     gates.release(job, Double.NaN);
     if (abandoned) {
-      job.unload();
+      job.calls().unload();
     } else if (verdict.isReached()) {
       job.abandon();
-    } else if (job.isDone()) {
+    } else if (job.calls().isDone()) {
       unfinished--;
       job.segment.finish(job);
       advance();
-    } else if (job.backingOff) {
+    } else if (job.calls().takePause()) {
       backingOff.add(job);
     } else if (!gates.block(job)) {
       ready.add(job);
@@ -143,6 +143,21 @@ public final class Scheduler {
   /** Returns whether a step's calls need a permit. Safe on any thread. */
   public static boolean needsPermit(Step step) {
     return Gates.mayHoldBack(step);
+  }
+
+  /** Returns whether one worker could ever refuse a step's calls a permit. Safe on any thread. */
+  public boolean needsPermit(Step step, Capacity worker) {
+    return gates.mayRefuse(step, worker);
+  }
+
+  /** Takes a turn under a step's limit on concurrency, to repeat a call whose value was lost. */
+  public boolean startRepeat(Step step) {
+    return gates.countRepeat(step, 1);
+  }
+
+  /** Gives back the turn that {@link #startRepeat} took. */
+  public void endRepeat(Step step) {
+    gates.countRepeat(step, -1);
   }
 
   /** Gives a running job the permit for its next call, if one is to be had. */
@@ -170,7 +185,7 @@ public final class Scheduler {
     Job first = backingOff.peek();
     return first == null || verdict.isReached()
         ? Long.MAX_VALUE
-        : first.resumeAt - System.nanoTime();
+        : first.calls().resumeAt() - System.nanoTime();
   }
 
   /** Lets go of the values of the jobs that are not out, once the pass has ended. */
@@ -208,10 +223,10 @@ public final class Scheduler {
     return job;
   }
 
-  private List<Job> batch(Job first, Capacity worker) {
+  private List<Job> batch(Job first) {
 
     // Never more than a share, so that a few brief jobs still spread over the cores.
-    int most = first.segment.schedule.isGated() ? 1 : 1 + ready.size() / worker.cores();
+    int most = first.segment.schedule.isGated() ? 1 : 1 + ready.size() / cores;
     double nanos = times.expected(first);
     List<Job> batch = new ArrayList<>((int) Math.min(most, 1 + batchNanos / nanos));
     for (Job job = first; ; job = Objects.requireNonNull(ready.poll())) {

@@ -54,7 +54,17 @@ final class Segment {
 
   /** Moves a job's imports into its registers, so that it frees each straight after its use. */
   void load(Job job) {
-    @Nullable Object[] registers = new Object[schedule.registers[job.index]];
+    Rows code = schedule.code;
+    Calls calls =
+        new Calls(
+            schedule.program,
+            code.backing(),
+            code.start(job.index),
+            code.end(job.index),
+            schedule.registers[job.index],
+            1,
+            grid);
+    @Nullable Object[] registers = calls.registers;
     Rows outer = schedule.outerImports;
     for (int at = outer.start(job.index); at < outer.end(job.index); at += Schedule.IMPORT) {
       Port port = schedule.program.ports().get(outer.get(at + 1));
@@ -65,17 +75,18 @@ final class Segment {
     for (int at = inner.start(job.index); at < inner.end(job.index); at += Schedule.IMPORT) {
       registers[inner.get(at)] = slots.take(grid, inner.get(at + 1), inner.get(at + 2));
     }
-    job.registers = registers;
+    job.calls = calls;
   }
 
   /** Moves a finished job's exports into their slots. */
   void finish(Job job) {
     Rows exports = schedule.exports;
     for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
-      Object handle = Objects.requireNonNull(job.registers[exports.get(at)]);
+      Object handle = Objects.requireNonNull(job.calls().registers[exports.get(at)]);
       slots.write(grid, exports.get(at + 1), exports.get(at + 2), handle, exports.get(at + 3));
     }
-    job.forget();
+    times.note(job, job.calls().nanos());
+    job.calls = null;
     Adjacency readers = schedule.links.children();
     for (int at = readers.start(job.index); at < readers.end(job.index); at++) {
       slots.countDown(Objects.requireNonNull(unfinished[readers.at(at)]));
@@ -90,9 +101,9 @@ final class Segment {
   void salvage(Job job) {
     Rows exports = schedule.exports;
     for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
-      Object handle = job.registers[exports.get(at)];
-      if (job.hasPassed(exports.get(at + 4)) && !(handle instanceof Handle.Failed)) {
-        job.registers[exports.get(at)] = null;
+      Object handle = job.calls().registers[exports.get(at)];
+      if (job.calls().cursor() > exports.get(at + 4) && !(handle instanceof Handle.Failed)) {
+        job.calls().registers[exports.get(at)] = null;
         grid.handles[exports.get(at + 2)] = handle;
       }
     }
@@ -105,9 +116,5 @@ final class Segment {
   /** Returns a job, unless it has finished. */
   @Nullable Job job(int index) {
     return unfinished[index];
-  }
-
-  void noteTime(Job job, long nanos) {
-    times.note(job, nanos);
   }
 }

@@ -47,12 +47,24 @@ public final class StorageBudget {
     }
   }
 
-  boolean isLimited() {
+  long limit() {
+    return limit;
+  }
+
+  /** Returns a budget for the same pass on a worker that has a disk of its own. */
+  StorageBudget on(Capacity.Disk disk) {
+    return new StorageBudget(agenda, Math.min(limit, disk.budget()), disk.bytes(), remembered);
+  }
+
+  private boolean isLimited() {
     return limit != StorageOptions.UNLIMITED;
   }
 
   boolean admits(Job job) {
-    double need = most(job.step());
+    if (!isLimited()) {
+      return true;
+    }
+    double need = most(job.calls().step());
     if (writingUnknown > 0 || (Double.isNaN(need) && writing > 0)) {
       return false; // A call of unknown size writes alone.
     }

@@ -1,7 +1,6 @@
 package dev.goose.schedule;
 
 import dev.goose.annotations.Outcome;
-import dev.goose.program.Agenda;
 import dev.goose.program.Step;
 import java.util.List;
 import java.util.Queue;
@@ -9,6 +8,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How a pass ends: the first ending given stands. Thread-safe. */
@@ -28,13 +28,14 @@ public final class Verdict {
   /** Something other than a task threw, such as an optimiser. */
   public record Crashed(Throwable cause) implements Ending {}
 
-  private final Agenda agenda;
+  private final Predicate<Step> tolerates;
   private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final Queue<Outcome.Failure<?>> tolerated = new ConcurrentLinkedQueue<>();
 
-  Verdict(Agenda agenda) {
-    this.agenda = agenda;
+  /** Starts with no ending, given which steps may fail without ending the pass. */
+  public Verdict(Predicate<Step> tolerates) {
+    this.tolerates = tolerates;
   }
 
   /** Ends the pass, unless it has ended. */
@@ -61,15 +62,22 @@ public final class Verdict {
 
   /** Takes a step's final failure, and returns the handle to write in place of its values. */
   public Handle.Failed fail(Step step, Outcome.Failure<?> failure) {
-    if (agenda.tolerates(step) && !isReached()) {
-      tolerated.add(failure);
+    if (tolerates.test(step)) {
+      tolerate(failure);
     }
     return skip(step, new Handle.Failed(failure));
   }
 
+  /** Lists a failure that outcomes will take, unless it comes of the pass having ended. */
+  public void tolerate(Outcome.Failure<?> failure) {
+    if (!isReached()) {
+      tolerated.add(failure);
+    }
+  }
+
   /** Passes on a failure that a step read, ending the pass if nothing is to take it. */
   public Handle.Failed skip(Step step, Handle.Failed failed) {
-    if (!agenda.tolerates(step)) {
+    if (!tolerates.test(step)) {
       end(new TaskFailed(failed.failure()));
     }
     return failed;

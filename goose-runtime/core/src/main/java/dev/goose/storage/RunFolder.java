@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * One run's private folder in scratch space. The run holds a lock on a file beside it, which the
  * operating system drops however the process dies, so a folder whose lock can be taken is litter.
  */
-final class RunFolder {
+public final class RunFolder {
   private static final System.Logger LOG = System.getLogger("dev.goose");
   private static final String LOCK = ".lock";
   private static final Pattern LOCK_NAME =
@@ -40,7 +40,8 @@ final class RunFolder {
     this.lock = lock;
   }
 
-  static RunFolder create(Path root) throws IOException {
+  /** Makes a new folder under a root. */
+  public static RunFolder create(Path root) throws IOException {
     Files.createDirectories(root);
     while (true) {
       Path path = root.resolve(OWN_PREFIX + UUID.randomUUID());
@@ -58,7 +59,7 @@ final class RunFolder {
   }
 
   /** Deletes the folders of runs whose process has died. */
-  static void sweep(Path root) {
+  public static void sweep(Path root) {
     try (DirectoryStream<Path> locks = Files.newDirectoryStream(root, "goose-run-*" + LOCK)) {
       for (Path file : locks) {
         String name = String.valueOf(file.getFileName());
@@ -71,11 +72,13 @@ final class RunFolder {
     }
   }
 
-  Path path() {
+  /** Returns the folder. */
+  public Path path() {
     return path;
   }
 
-  void delete() {
+  /** Deletes the folder, with all that is in it. */
+  public void delete() {
     try (lock) {
       if (Folders.delete(path)) {
         Files.deleteIfExists(lockOf(path));

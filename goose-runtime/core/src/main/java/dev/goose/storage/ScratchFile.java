@@ -54,7 +54,7 @@ public final class ScratchFile extends Lease implements DataFile {
   @Override
   protected void free() {
     synchronized (space) {
-      if (!isInScratch() || !space.prunes()) {
+      if (!isInScratch() || !space.options().pruning()) {
         return;
       }
     }

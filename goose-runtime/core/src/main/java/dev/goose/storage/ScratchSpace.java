@@ -11,7 +11,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ public final class ScratchSpace implements AutoCloseable {
   private final String worker;
   private final DoubleSupplier clock;
   private final List<ScratchFile> files = new ArrayList<>();
+  private final Map<Object, List<StoredFile>> elsewhere = new LinkedHashMap<>();
   private @Nullable RunFolder folder;
   private @Nullable Path outputs;
   private long bytes;
@@ -111,7 +114,17 @@ public final class ScratchSpace implements AutoCloseable {
 
   /** Returns every file so far; those that still exist are given as lasting until {@code end}. */
   public synchronized List<StoredFile> files(double end) {
-    return files.stream().map(file -> file.describe(worker, end)).toList();
+    List<StoredFile> all = new ArrayList<>();
+    files.forEach(file -> all.add(file.describe(worker, end)));
+    elsewhere.values().forEach(all::addAll);
+    return all;
+  }
+
+  /** Counts as this run's too the files that another worker has had so far. */
+  public synchronized void include(
+      Object otherWorker, List<StoredFile> itsFiles, boolean passedBudget) {
+    elsewhere.put(otherWorker, itsFiles);
+    overBudget |= passedBudget;
   }
 
   /** Returns whether the files have ever passed the budget. */
@@ -141,12 +154,14 @@ public final class ScratchSpace implements AutoCloseable {
         : null;
   }
 
-  double now() {
+  /** Returns the seconds since the run began. */
+  public double now() {
     return clock.getAsDouble();
   }
 
-  boolean prunes() {
-    return options.pruning();
+  /** Returns where files go, and how long they stay. */
+  public StorageOptions options() {
+    return options;
   }
 
   synchronized void account(long change) {
