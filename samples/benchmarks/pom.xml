@@ -28,6 +28,11 @@
       <artifactId>goose-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-sales</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>

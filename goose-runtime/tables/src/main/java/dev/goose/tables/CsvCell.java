@@ -6,8 +6,9 @@ package dev.goose.tables;
  *
  * @param name the column's alias in the scan
  * @param padded whether spaces around text are layout
+ * @param quick whether it may refuse an unusual value, to be asked again
  */
-record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) {
+record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded, boolean quick) {
   private static final int LONGEST_SHOWN = 60;
   private static final String DAY = "\\d{4}[-/]\\d\\d?[-/]\\d\\d?";
   private static final String TIME = "[ T]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?";
@@ -15,20 +16,31 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
   private static final String SPACES = "' ' || chr(9) || chr(160)";
 
   static String isBlank(String cell) {
-    return "coalesce(trim(CAST(%s AS VARCHAR), %s), '') = ''".formatted(cell, SPACES);
+    return "coalesce(trim(%s, %s), '') = ''".formatted(cell, SPACES);
   }
 
-  /** Returns a type that DuckDB can scan this as, without losing what {@link #value} checks. */
-  ColumnType quickestType() {
-    boolean plain = !format.decimalComma && format.nulls.isEmpty();
+  /**
+   * Returns the type to scan this as. A double holds all that must be checked of a small number.
+   */
+  ColumnType scannedType() {
+    boolean plain = quick && !format.decimalComma && format.nulls.isEmpty();
     return switch (field.type()) {
-      case BYTE, SHORT, INT -> plain ? ColumnType.DOUBLE : ColumnType.TEXT;
+      case BYTE, SHORT, INT, DOUBLE -> plain ? ColumnType.DOUBLE : ColumnType.TEXT;
       default -> ColumnType.TEXT;
     };
   }
 
   /** Returns SQL for the value, which reports the text of a cell that has none. */
   String value(Sql sql, Sql.Check refusal) {
+    if (scannedType() == ColumnType.DOUBLE) {
+      String value = Sql.tryCast(name, field.type());
+      return "CASE WHEN %s%s THEN %s ELSE %s END"
+          .formatted(
+              field.type().isWhole() ? value + " = " + name : "isfinite(" + name + ")",
+              field.nullable() ? " OR " + name + " IS NULL" : "",
+              value,
+              sql.fail("''", refusal));
+    }
     String trimmed = "trim(%s, %s)".formatted(name, SPACES);
     String listed =
         format.nulls.isEmpty()

@@ -68,8 +68,10 @@ final class CsvReading implements Source.Reading {
     for (Term.Field field : fields) {
       int position = Objects.requireNonNull(positions.get(field.name()));
       names[position] = sql.scanned(source, field);
-      CsvCell cell = new CsvCell(names[position], field, source.format(), layout.isPadded());
-      types[position] = care == Care.QUICK ? cell.quickestType().sql : types[position];
+      CsvCell cell =
+          new CsvCell(
+              names[position], field, source.format(), layout.isPadded(), care == Care.QUICK);
+      types[position] = cell.scannedType().sql;
       cells.add(cell);
       outputs.add(
           cell.value(sql, text -> refuse(layout, files, position, cell, text))
@@ -102,7 +104,7 @@ final class CsvReading implements Source.Reading {
         wanted.stream()
             .map(
                 cell ->
-                    cell.quickestType() == ColumnType.TEXT
+                    cell.scannedType() == ColumnType.TEXT
                         ? CsvCell.isBlank(cell.name())
                         : cell.name() + " IS NULL")
             .collect(joining(" AND "));

@@ -3,6 +3,7 @@ package dev.goose.tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -56,6 +57,13 @@ final class Database {
     return root.duplicate();
   }
 
+  /** Has DuckDB time the operations of a connection's statements. */
+  static void profile(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET enable_profiling = 'no_output'");
+    }
+  }
+
   /** Runs a statement on a connection of its own. */
   static void execute(String text, Sql sql, RowReader reader) throws SQLException {
     try (DuckDBConnection connection = connect()) {
@@ -105,7 +113,7 @@ final class Database {
   }
 
   /** Returns what DuckDB says went wrong, without the statement and the advice that follow. */
-  static String cause(SQLException failure) {
+  static String cause(Exception failure) {
     return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
   }
 

@@ -21,11 +21,11 @@ record Header(List<String> names) {
 
   /** Returns where each of a record's columns is, or throws, starting with the place given. */
   Map<String, Integer> positions(Schema schema, String place) {
-    List<String> plain = names.stream().map(Header::plain).toList();
+
     Map<String, Integer> positions = new LinkedHashMap<>();
     for (String name : schema.names()) {
       boolean exact = names.contains(name);
-      List<String> among = exact ? names : plain;
+      List<String> among = exact ? names : names.stream().map(Header::plain).toList();
       String sought = exact ? name : plain(name);
       if (!among.contains(sought)) {
         throw new TableException(

@@ -1,16 +1,11 @@
 package dev.goose.tables;
 
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
-import org.duckdb.DuckDBConnection;
 
 /**
  * What a Parquet file's footer says of the columns that a query reads.
@@ -44,7 +39,7 @@ record ParquetLayout(List<String> names, List<Found> columns) {
   }
 
   static ParquetLayout of(Path file, Schema schema, List<Term.Field> fields) {
-    Footer footer = new Footer(file);
+    ParquetFooter footer = ParquetFooter.of(file);
     Map<String, Integer> positions = new Header(footer.names).positions(schema, file.toString());
     List<Found> columns = new ArrayList<>();
     for (Term.Field field : fields) {
@@ -64,46 +59,5 @@ record ParquetLayout(List<String> names, List<Found> columns) {
       columns.add(found);
     }
     return new ParquetLayout(footer.names, columns);
-  }
-
-  private static final class Footer {
-    final List<String> names = new ArrayList<>();
-    final List<String> types = new ArrayList<>();
-    final Set<String> withNulls = new HashSet<>();
-
-    /** How many of the elements to come are inside a column, or else are the root. */
-    private long nested = -1;
-
-    Footer(Path file) {
-      Sql sql = new Sql();
-      String name = sql.bind(FileSet.literally(List.of(file)));
-      try (DuckDBConnection connection = Database.connect()) {
-        Database.execute(
-            connection,
-            "SELECT name, duckdb_type, num_children FROM parquet_schema(" + name + ")",
-            sql,
-            this::element);
-        Database.execute(
-            connection,
-            "SELECT path_in_schema FROM parquet_metadata("
-                + name
-                + ") WHERE stats_null_count IS DISTINCT FROM 0",
-            sql,
-            row -> withNulls.add(row.getString(1)));
-      } catch (SQLException e) {
-        throw new TableException(file + ": cannot read it as Parquet: " + Database.cause(e), e);
-      }
-    }
-
-    private void element(ResultSet row) throws SQLException {
-      long children = row.getLong(3);
-      if (nested == 0) {
-        names.add(row.getString(1));
-        types.add(children > 0 ? "nested values" : row.getString(2));
-        nested = children;
-      } else {
-        nested = nested < 0 ? 0 : nested + children - 1;
-      }
-    }
   }
 }

@@ -92,7 +92,7 @@ final class Query {
       String text = template.around(new Translation(sql, this::reading).from(optimised), sql);
       try (DuckDBConnection connection = Database.connect()) {
         if (timed) {
-          Database.execute(connection, "SET enable_profiling = 'no_output'", new Sql(), reader);
+          Database.profile(connection);
         }
         Database.execute(connection, text, sql, reader);
         return timed

@@ -1,0 +1,122 @@
+package dev.goose.benchmarks;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.goose.Goose;
+import dev.goose.Run;
+import dev.goose.benchmarks.history.Timings;
+import dev.goose.benchmarks.tables.HandWritten;
+import dev.goose.benchmarks.tables.Sums;
+import dev.goose.samples.sales.Sales;
+import dev.goose.samples.sales.SalesGraph;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+
+/**
+ * Times the sales sample on 5 million rows of 20 columns, beside hand-written SQL, pandas and
+ * polars, and fails unless they all give the same sums. Its arguments are {@code parquet} or {@code
+ * csv}, and then a Python that has pandas, pyarrow and polars, by default {@code python3}.
+ */
+public final class TablesBenchmark {
+  private static final Path FOLDER = Path.of("samples/benchmarks/target");
+
+  private record Peer(double seconds, Sums sums) {}
+
+  private TablesBenchmark() {}
+
+  public static void main(String[] arguments) throws Exception {
+    String format = arguments.length > 0 ? arguments[0] : "parquet";
+    if (!List.of("parquet", "csv").contains(format)) {
+      throw new IllegalArgumentException("The format must be parquet or csv, not " + format);
+    }
+    String python = arguments.length > 1 ? arguments[1] : "python3";
+    boolean csv = format.equals("csv");
+    Path file = FOLDER.resolve("sales." + format);
+    Path store = Files.createTempDirectory(FOLDER, "history").resolve("history.db");
+    var flow = SalesGraph.of(new Sales.Inputs(file));
+    try (HandWritten sql = new HandWritten(file);
+        Goose learning =
+            Goose.builder().store("jdbc:sqlite:" + store).withoutProgressBar().build();
+        Goose fresh = Goose.builder().withoutHistory().withoutProgressBar().build()) {
+      Sums sums = sql.groupingSets();
+      double[] seconds =
+          Timings.medians(
+              csv ? 1 : 20,
+              csv ? 5 : 21,
+              checked(sums, () -> bothSums(learning, file)),
+              checked(sums, () -> bothSums(fresh, file)),
+              checked(sums, sql::twoQueries),
+              checked(sums, sql::temporaryTable),
+              checked(sums, sql::groupingSets),
+              checked(sums.byX(), () -> fresh.run(flow, SalesGraph.BY_X)),
+              checked(sums.byX(), sql::byX));
+      double goose = seconds[0];
+      double best = Arrays.stream(seconds, 2, 5).min().orElseThrow();
+      System.out.printf("%s, %,d MB%n", format, Files.size(file) / 1_000_000);
+      print(
+          "GOOSE, with history", goose, "%.2fx the best SQL (target: at most 1.15x)", goose / best);
+      print("GOOSE, without", seconds[1], "%.2fx the best SQL", seconds[1] / best);
+      print(
+          "SQL, one sum at a time",
+          Math.min(seconds[2], seconds[3]),
+          "GOOSE takes %.2fx this",
+          goose / Math.min(seconds[2], seconds[3]));
+      List<String> ways = List.of("two queries", "temporary table", "grouping sets");
+      for (int i = 0; i < ways.size(); i++) {
+        print("SQL, " + ways.get(i), seconds[2 + i], "%.2fx GOOSE", seconds[2 + i] / goose);
+      }
+      print("GOOSE, first sum alone", seconds[5], "%.2fx its SQL", seconds[5] / seconds[6]);
+      for (String library : List.of("pandas", "polars")) {
+        Peer peer = peer(python, library, file);
+        check(sums, peer.sums());
+        String target = library.equals("pandas") ? " (target: at least 4x)" : "";
+        print(library, peer.seconds(), "%.2fx GOOSE" + target, peer.seconds() / goose);
+      }
+    }
+  }
+
+  private static Sums bothSums(Goose goose, Path file) {
+    try (Run<Sales> run = goose.open(SalesGraph.of(new Sales.Inputs(file)))) {
+      return new Sums(run.get(SalesGraph.BY_X), run.get(SalesGraph.BY_Y));
+    }
+  }
+
+  private static Timings.Trial checked(Object expected, Callable<Object> rival) {
+    return () -> Timings.seconds(() -> check(expected, rival.call()));
+  }
+
+  private static void check(Object expected, Object found) {
+    if (!expected.equals(found)) {
+      throw new IllegalStateException("The rivals' sums differ");
+    }
+  }
+
+  private static Peer peer(String python, String library, Path file)
+      throws IOException, InterruptedException {
+    String script;
+    try (InputStream in =
+        Objects.requireNonNull(TablesBenchmark.class.getResourceAsStream("tables/sales.py"))) {
+      script = new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    }
+    Process process =
+        new ProcessBuilder(python, "-c", script, library, file.toString())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    byte[] output = process.getInputStream().readAllBytes();
+    if (process.waitFor() != 0) {
+      throw new IllegalStateException(
+          python + " failed. Name one with pandas, pyarrow and polars.");
+    }
+    return new ObjectMapper().readValue(output, Peer.class);
+  }
+
+  private static void print(String rival, double seconds, String comparison, double ratio) {
+    System.out.printf("%-24s %,7.0f ms   %s%n", rival, seconds * 1000, comparison.formatted(ratio));
+  }
+}
