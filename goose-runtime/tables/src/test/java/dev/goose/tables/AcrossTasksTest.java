@@ -9,15 +9,25 @@ import dev.goose.Goose;
 import dev.goose.Results;
 import dev.goose.Run;
 import dev.goose.TaskFailedException;
+import dev.goose.cost.Call;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
+import dev.goose.history.Execution;
+import dev.goose.history.History;
 import dev.goose.report.Profile;
 import dev.goose.storage.Deferred;
 import dev.goose.tables.Shop.Sale;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -124,6 +134,41 @@ class AcrossTasksTest {
                 .filter(name -> name.contains("parquet"))
                 .toList())
         .containsExactly("read sales.parquet [shop, item, price, note] and filter");
+  }
+
+  @Test
+  void historyFromAnEarlierGooseChoosesToReadAgain() throws SQLException {
+    String url = "jdbc:sqlite:" + folder.resolve("history.db");
+    try (Goose first = Goose.builder().store(url).build()) {
+      assertThat(first.run(flow, ShopGraph.TAKINGS, ShopGraph.ITEMS).explain())
+          .contains("Table paid is kept");
+    }
+    List<String> names = new ArrayList<>();
+    try (Connection store = DriverManager.getConnection(url);
+        Statement statement = store.createStatement();
+        ResultSet rows =
+            statement.executeQuery(
+                "SELECT DISTINCT task FROM goose_executions WHERE task LIKE '%.keep'")) {
+      while (rows.next()) {
+        names.add(rows.getString(1));
+      }
+    }
+    assertThat(names).hasSize(1);
+    try (History history = History.open(url)) {
+      Execution slow =
+          Execution.builder(Call.of(names.get(0), (double) file.toFile().length()))
+              .seconds(60)
+              .build();
+      history.record(Collections.nCopies(20, slow));
+    }
+    try (Goose second = Goose.builder().store(url).build()) {
+      Results<Shop> results = second.run(flow, ShopGraph.TAKINGS, ShopGraph.ITEMS);
+      assertThat(results.get(ShopGraph.TAKINGS)).isEqualTo(7);
+      assertThat(reads(results.report().profile()).keySet())
+          .containsExactly(
+              "read sales.parquet [price] and filter",
+              "read sales.parquet [item, price] and filter");
+    }
   }
 
   @Test
