@@ -4,8 +4,7 @@ import dev.goose.optimise.Optimiser;
 import dev.goose.optimise.PlanOptimiser;
 import dev.goose.plan.Plan;
 import dev.goose.plan.TaskGraph;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,16 +16,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What the tests of the facade share. */
-final class Fixtures {
-  static final Optimiser UNFUSED = optimiser(plan -> plan);
+public final class Fixtures {
+  public static final Optimiser UNFUSED = optimiser(plan -> plan);
 
   /** Puts every task of a stage in one job. */
-  static final Optimiser ONE_JOB = optimiser(plan -> plan.regroup(new int[plan.jobs()]));
+  public static final Optimiser ONE_JOB = optimiser(plan -> plan.regroup(new int[plan.jobs()]));
 
   private Fixtures() {}
 
   /** Returns settings that keep no history, retry at once and write only under a folder. */
-  static Goose.Builder builder(Path folder) {
+  public static Goose.Builder builder(Path folder) {
     return Goose.builder()
         .withoutHistory()
         .backOff(Duration.ZERO)
@@ -35,7 +34,7 @@ final class Fixtures {
   }
 
   /** Returns an optimiser that cuts a random topological order at random places. */
-  static Optimiser randomFusion(long seed) {
+  public static Optimiser randomFusion(long seed) {
     return optimiser(
         plan -> {
           Random random = new Random(seed);
@@ -62,23 +61,21 @@ final class Fixtures {
         });
   }
 
-  static List<Integer> range(int count) {
+  public static List<Integer> range(int count) {
     return IntStream.range(0, count).boxed().toList();
   }
 
-  static List<Path> filesIn(Path folder) {
-    if (!Files.exists(folder)) {
-      return List.of();
+  public static List<Path> filesIn(Path folder) {
+    // Files.walk would fail on a folder that a worker deletes meanwhile.
+    File[] children = folder.toFile().listFiles();
+    if (children == null) {
+      return Files.isRegularFile(folder) ? List.of(folder) : List.of();
     }
-    try (Stream<Path> paths = Files.walk(folder)) {
-      return paths.filter(Files::isRegularFile).toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Stream.of(children).flatMap(child -> filesIn(child.toPath()).stream()).toList();
   }
 
   /** Returns the names of the files that tasks made under a folder. */
-  static List<String> dataFilesIn(Path folder) {
+  public static List<String> dataFilesIn(Path folder) {
     return filesIn(folder).stream()
         .map(file -> file.getFileName().toString())
         .filter(name -> !name.endsWith(".lock"))

@@ -12,6 +12,7 @@ import dev.goose.annotations.DataFile;
 import dev.goose.cost.CostAnnotator;
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Blueprint;
+import dev.goose.flow.Body;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.flow.TaskBuilder;
@@ -28,8 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -38,10 +37,25 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** However a pipeline is planned and run, it gives what a plain sequential evaluation does. */
 @Timeout(120)
-class RandomPipelineTest {
-  private static final int SEEDS = Integer.getInteger("goose.seeds", 200);
+public class RandomPipelineTest {
+  private static final String FILE = "out.txt";
 
   @TempDir Path folder;
+
+  /** Returns how many pipelines to try. */
+  protected int seeds() {
+    return Integer.getInteger("goose.seeds", 200);
+  }
+
+  /** Has the last word on the settings, so that another executor can be put to these tests. */
+  protected Goose.Builder placed(Goose.Builder builder) {
+    return builder;
+  }
+
+  /** Returns where the workers make files. */
+  protected Path workersScratch() {
+    return folder.resolve("scratch");
+  }
 
   @Test
   void everyPlanGivesTheSequentialValuesAndRunsEachTaskOnce() {
@@ -64,10 +78,11 @@ class RandomPipelineTest {
   }
 
   private void forEachSeed(boolean failing, Consumer<Trial> check) {
-    for (int seed = 0; seed < SEEDS; seed++) {
+    for (int seed = 0; seed < seeds(); seed++) {
       try {
         check.accept(new Trial(seed, failing));
         assertThat(Fixtures.filesIn(folder.resolve("scratch"))).isEmpty();
+        assertThat(Fixtures.dataFilesIn(workersScratch())).doesNotContain(FILE);
       } catch (RuntimeException | AssertionError e) {
         throw new AssertionError("With seed " + seed + ": " + e, e);
       }
@@ -81,9 +96,7 @@ class RandomPipelineTest {
     private final Flow<Object> flow;
     private final List<Def> wanted;
     private final Map<String, Blueprint<Object>> built = new HashMap<>();
-    private final Map<List<Object>, Integer> calls = new ConcurrentHashMap<>();
-    private final Set<List<Object>> effects = ConcurrentHashMap.newKeySet();
-    private final List<String> faults = Collections.synchronizedList(new ArrayList<>());
+    private final Probe probe = Probe.in(folder);
 
     Trial(int seed, boolean failing) {
       random = new Random(seed * 7919L);
@@ -98,8 +111,7 @@ class RandomPipelineTest {
     void inOnePass() {
       Set<Boolean> succeeded = new HashSet<>();
       for (int plan = 0; plan < 4; plan++) {
-        calls.clear();
-        effects.clear();
+        probe.clear();
         try (Goose goose = goose(plan)) {
           Results<Object> results = goose.run(flow, outputs());
           wanted.forEach(def -> checkValue(def, results.get(output(def))));
@@ -115,7 +127,7 @@ class RandomPipelineTest {
           checkFailure(e, wanted);
           succeeded.add(false);
         }
-        assertThat(faults).isEmpty();
+        checkLimitsAndEffects();
       }
       assertWithMessage("how the plans ended").that(succeeded).hasSize(1);
     }
@@ -124,14 +136,14 @@ class RandomPipelineTest {
       try (Goose goose = goose(random.nextInt(4));
           Run<Object> run = goose.open(flow, outputs())) {
         assertThat(run.explain()).contains("After optimisation");
-        assertThat(calls).isEmpty();
+        assertThat(probe.lines()).isEmpty();
         wanted.forEach(def -> checkValue(def, run.get(output(def))));
         checkEachNeededCallRanOnce();
-        assertThat(Fixtures.dataFilesIn(folder.resolve("scratch"))).isEmpty();
+        assertThat(Fixtures.dataFilesIn(workersScratch())).doesNotContain(FILE);
       } catch (TaskFailedException e) {
         checkFailure(e, wanted); // A reduction of no keys.
       }
-      assertThat(faults).isEmpty();
+      checkLimitsAndEffects();
     }
 
     void withUnexpectedRequests() {
@@ -147,7 +159,7 @@ class RandomPipelineTest {
           }
         }
       }
-      assertThat(faults).isEmpty();
+      checkLimitsAndEffects();
     }
 
     private void checkValue(Def def, Object actual) {
@@ -175,8 +187,14 @@ class RandomPipelineTest {
     }
 
     private void checkEachNeededCallRanOnce() {
-      assertThat(calls.keySet()).containsExactlyElementsIn(needed(expected.calls));
-      assertThat(Set.copyOf(calls.values())).isIn(List.of(Set.of(), Set.of(1)));
+      assertThat(probe.lines("call "))
+          .containsExactlyElementsIn(
+              needed(expected.calls).stream().map(call -> "call " + call).toList());
+    }
+
+    private void checkLimitsAndEffects() {
+      assertThat(probe.lines("crowded ")).isEmpty();
+      assertThat(probe.lines("effect ")).containsNoDuplicates();
     }
 
     private List<List<Object>> needed(Set<List<Object>> all) {
@@ -202,7 +220,7 @@ class RandomPipelineTest {
                     Cost.of(Cost.Dimension.TIME, Math.pow(10, -7 + random.nextInt(5)))));
         default -> {}
       }
-      return builder.build();
+      return placed(builder).build();
     }
 
     private Blueprint<Object> build(RandomPipeline source) {
@@ -211,13 +229,13 @@ class RandomPipelineTest {
         RandomPipeline.INPUTS.forEach(builder::input);
         source.outputs().stream()
             .filter(def -> def.kind() != Kind.PART)
-            .forEach(def -> declare(builder, def));
+            .forEach(def -> declare(builder, source.name(), def));
         built.put(source.name(), builder.build());
       }
       return built.get(source.name());
     }
 
-    private void declare(Blueprint.Builder<Object> builder, Def def) {
+    private void declare(Blueprint.Builder<Object> builder, String owner, Def def) {
       TaskBuilder<Object> task = builder.task(def.name()).cross();
       for (Param param : def.params()) {
         String source = param.source().name();
@@ -231,45 +249,18 @@ class RandomPipelineTest {
         }
       }
       task.retries(def.flaky() ? 1 : 0).maxConcurrent(def.limit());
-      AtomicInteger running = new AtomicInteger();
+      Body body = new Code(def, owner + def.name(), probe);
       switch (def.kind()) {
         case USE -> task.uses(build(def.sub()), "a", "b").output(def.subOutput().name());
         case REDUCE -> task.returns(in -> in.get(0) + "+" + in.get(1));
-        case EFFECT -> task.performs(in -> call(def, in, running));
-        case FILE -> task.writesFiles().returns(in -> call(def, in, running));
+        case EFFECT -> task.performs(body);
+        case FILE -> task.writesFiles().returns(body);
         case PAIR ->
             task.part(def.name() + "_0", in -> in.<List<?>>get(0).get(0))
                 .part(def.name() + "_1", in -> in.<List<?>>get(0).get(1))
                 .timeout(Duration.ofMinutes(1))
-                .returns(in -> call(def, in, running));
-        default -> task.returns(in -> call(def, in, running));
-      }
-    }
-
-    private Object call(Def def, Arguments in, AtomicInteger running) throws IOException {
-      List<Object> id = List.of(in.context().task(), in.context().keys());
-      if (running.incrementAndGet() > def.limit() && def.limit() > 0) {
-        faults.add(id + " passed its limit");
-      }
-      try {
-        DataFile file = def.kind() == Kind.FILE ? in.scratch().create("out.txt") : null;
-        List<Object> arguments = IntStream.range(0, in.size()).mapToObj(in::<Object>get).toList();
-        Object result = SequentialEvaluation.compute(def, in.context().keys(), arguments);
-        if (def.flaky() && in.context().attempt() == 1) {
-          throw new IOException("flaky");
-        }
-        calls.merge(id, 1, Integer::sum);
-        if (result == FAILED) {
-          throw new IOException("broken");
-        } else if (def.kind() == Kind.EFFECT && !effects.add(id)) {
-          faults.add(id + " was done twice");
-        } else if (file != null) {
-          Files.writeString(file.path(), (String) result);
-          return file;
-        }
-        return result;
-      } finally {
-        running.decrementAndGet();
+                .returns(body);
+        default -> task.returns(body);
       }
     }
 
@@ -277,6 +268,34 @@ class RandomPipelineTest {
     private Output<Object, ?>[] outputs() {
       return (Output<Object, ?>[])
           wanted.stream().map(RandomPipelineTest::output).toArray(Output<?, ?>[]::new);
+    }
+  }
+
+  /** A task's code, which tells the probe what happens to it, on whichever worker. */
+  private record Code(Def def, String qualifiedName, Probe probe) implements Body {
+    @Override
+    public Object run(Arguments in) throws Exception {
+      return def.limit() == 0 ? call(in) : probe.within(qualifiedName, def.limit(), () -> call(in));
+    }
+
+    private Object call(Arguments in) throws IOException {
+      List<Object> id = List.of(in.context().task(), in.context().keys());
+      DataFile file = def.kind() == Kind.FILE ? in.scratch().create(FILE) : null;
+      List<Object> arguments = IntStream.range(0, in.size()).mapToObj(in::<Object>get).toList();
+      Object result = SequentialEvaluation.compute(def, in.context().keys(), arguments);
+      if (def.flaky() && in.context().attempt() == 1) {
+        throw new IOException("flaky");
+      }
+      probe.log("call " + id);
+      if (result == FAILED) {
+        throw new IOException("broken");
+      } else if (def.kind() == Kind.EFFECT) {
+        probe.log("effect " + id);
+      } else if (file != null) {
+        Files.writeString(file.path(), (String) result);
+        return file;
+      }
+      return result;
     }
   }
 
