@@ -15,6 +15,7 @@
   <modules>
     <module>graph</module>
     <module>core</module>
+    <module>ignite</module>
   </modules>
 
   <dependencies>

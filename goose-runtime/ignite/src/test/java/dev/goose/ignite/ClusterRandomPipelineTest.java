@@ -1,0 +1,23 @@
+package dev.goose.ignite;
+
+import dev.goose.Goose;
+import dev.goose.RandomPipelineTest;
+import java.nio.file.Path;
+
+/** The property test, unchanged, on two worker JVMs. */
+class ClusterRandomPipelineTest extends RandomPipelineTest {
+  @Override
+  protected int seeds() {
+    return Integer.getInteger("goose.seeds", 12);
+  }
+
+  @Override
+  protected Goose.Builder placed(Goose.Builder builder) {
+    return builder.executor(SharedCluster.twoWorkers());
+  }
+
+  @Override
+  protected Path workersScratch() {
+    return SharedCluster.SCRATCH;
+  }
+}

@@ -1,0 +1,194 @@
+package dev.goose.ignite;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.goose.Fixtures;
+import dev.goose.Goose;
+import dev.goose.GooseException;
+import dev.goose.Probe;
+import dev.goose.Results;
+import dev.goose.annotations.DataFile;
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Body;
+import dev.goose.flow.Output;
+import dev.goose.report.StorageReport;
+import dev.goose.report.Timeline;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
+import java.io.StringReader;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Where jobs, values and classes go. */
+@Timeout(120)
+class PlacementTest {
+  @TempDir Path folder;
+
+  private final Blueprint.Builder<Object> pipeline = Blueprint.builder("Placement");
+  private final Output<Object, List<Integer>> keys =
+      pipeline.task("keys").returns(in -> Fixtures.range(12));
+
+  /** A value that tells a probe of each JVM that it arrives in. */
+  private static final class Traced implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final String folder;
+
+    Traced(Probe probe) {
+      folder = probe.folder().toString();
+    }
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+      in.defaultReadObject();
+      new Probe(Path.of(folder)).log("in " + ProcessHandle.current().pid());
+    }
+  }
+
+  @Test
+  void intermediatesGoFromWorkerToWorkerAndNeverToTheDriver() {
+    Probe probe = Probe.in(folder);
+    var made = pipeline.task("made").each(keys).returns(in -> new Traced(probe));
+    var count =
+        pipeline
+            .task("count")
+            .reads(made)
+            .requires("special")
+            .returns(in -> in.<Map<?, ?>>get(0).size());
+
+    assertThat(run(Fixtures.builder(folder)).get(count)).isEqualTo(12);
+
+    assertThat(Set.copyOf(probe.lines()))
+        .containsExactly("in " + SharedCluster.twoWorkers().processes.get(1).pid());
+  }
+
+  @Test
+  void aJobMovesToAWorkerThatFitsEachOfItsTasks() {
+    var anywhere = pipeline.task("anywhere").each(keys).returns(in -> 1);
+    pipeline.task("picky").each(anywhere).requires("special").cpus(2).returns(in -> 1);
+
+    List<Timeline.Span> spans = run(Fixtures.builder(folder)).report().timeline().spans();
+
+    assertThat(
+            spans.stream()
+                .filter(span -> span.task().equals("picky"))
+                .map(Timeline.Span::worker)
+                .distinct()
+                .toList())
+        .containsExactly("worker-2");
+  }
+
+  @Test
+  void aJobGoesToTheWorkerThatHoldsItsInput() {
+    Output<Object, byte[]> array =
+        pipeline.task("first").requires("special").returns(in -> new byte[1000]);
+    for (int i = 0; i < 5; i++) {
+      array = pipeline.task("next").returns(array, byte[]::clone);
+    }
+    Output<Object, byte[]> last = array;
+
+    try (Goose goose =
+        Fixtures.builder(folder)
+            .optimiser(Fixtures.UNFUSED)
+            .executor(SharedCluster.twoWorkers())
+            .build()) {
+      List<Timeline.Span> spans =
+          goose.run(pipeline.build().bind(), last, last).report().timeline().spans();
+
+      assertThat(spans.stream().map(Timeline.Span::worker).collect(Collectors.toSet()))
+          .containsExactly("worker-2");
+    }
+  }
+
+  @Test
+  void eachWorkerKeepsToTheStorageBudgetAndIsMeasured() {
+    var file =
+        pipeline
+            .task("file")
+            .each(keys)
+            .writesFiles()
+            .returns(
+                in -> {
+                  DataFile made = in.scratch().create("budgeted");
+                  Files.write(made.path(), new byte[1000]);
+                  Thread.sleep(20);
+                  return made;
+                });
+    pipeline.task("size").each(file).returns(in -> Files.size(in.<DataFile>get(0).path()));
+
+    StorageReport storage = run(Fixtures.builder(folder).storageBudget(1500)).report().storage();
+
+    assertThat(storage.bytesByWorker().keySet()).containsExactly("worker-1", "worker-2");
+    storage.bytesByWorker().values().forEach(curve -> assertThat(curve.peak()).isEqualTo(1000));
+    assertThat(Fixtures.dataFilesIn(SharedCluster.SCRATCH)).doesNotContain("budgeted");
+  }
+
+  @Test
+  void aValueThatCannotTravelIsNamedWithItsType() {
+    pipeline.task("reader").returns(in -> List.of(new StringReader("x")));
+
+    assertThat(assertThrows(GooseException.class, () -> run(Fixtures.builder(folder))))
+        .hasMessageThat()
+        .contains("The value of 'reader' cannot travel between machines: a java.io.StringReader");
+  }
+
+  @Test
+  void changedCodeNeedsNoRestartAndVersionsDoNotMix() throws Exception {
+    ClassLoader before = Thread.currentThread().getContextClassLoader();
+    try (URLClassLoader one = compile("one");
+        URLClassLoader two = compile("two")) {
+      for (URLClassLoader version : List.of(one, two, one)) {
+        Thread.currentThread().setContextClassLoader(version);
+        Blueprint.Builder<Object> builder = Blueprint.builder("Versioned");
+        var said =
+            builder
+                .task("say")
+                .returns((Body) version.loadClass("acme.Say").getConstructor().newInstance());
+        try (Goose goose = Fixtures.builder(folder).executor(SharedCluster.twoWorkers()).build()) {
+          Object value = goose.run(builder.build().bind(), said);
+
+          assertThat(value.toString()).isEqualTo("Word[text=" + version.getName() + "]");
+          assertThat(value.getClass().getClassLoader()).isSameInstanceAs(version);
+        }
+      }
+    } finally {
+      Thread.currentThread().setContextClassLoader(before);
+    }
+  }
+
+  private URLClassLoader compile(String word) throws IOException {
+    Path classes = Files.createDirectory(folder.resolve(word));
+    String source =
+        """
+        package acme;
+        public record Say() implements dev.goose.flow.Body {
+          record Word(String text) {}
+          public Object run(dev.goose.flow.Arguments in) { return new Word("%s"); }
+        }
+        """;
+    Path file = Files.writeString(classes.resolve("Say.java"), source.formatted(word));
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-d", classes.toString(), file.toString()))
+        .isEqualTo(0);
+    return new URLClassLoader(
+        word, new URL[] {classes.toUri().toURL()}, getClass().getClassLoader());
+  }
+
+  private Results<Object> run(Goose.Builder builder) {
+    try (Goose goose = builder.executor(SharedCluster.twoWorkers()).build()) {
+      return goose.run(pipeline.build().bind());
+    }
+  }
+}
