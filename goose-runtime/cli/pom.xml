@@ -27,6 +27,10 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-ignite</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -69,6 +73,7 @@
                   <mainClass>dev.goose.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <Add-Opens>java.base/java.nio java.base/java.util java.base/java.io java.base/java.lang java.base/java.lang.invoke</Add-Opens>
                     <Multi-Release>true</Multi-Release>
                     <!-- SQLite's driver loads a library, of which JDK 24 and later otherwise warn. -->
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>

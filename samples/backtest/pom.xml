@@ -18,6 +18,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-ignite</artifactId>
+    </dependency>
+    <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
     </dependency>
@@ -28,6 +32,7 @@
       <id>demo</id>
       <properties>
         <prices/>
+        <cluster>0</cluster>
       </properties>
       <build>
         <plugins>
@@ -43,12 +48,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <workingDirectory>${session.executionRootDirectory}</workingDirectory>
-                  <arguments>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>dev.goose.samples.backtest.Backtest</argument>
-                    <argument>${prices}</argument>
-                  </arguments>
+                  <commandlineArgs>${ignite.opens} -Dcluster=${cluster} -classpath %classpath dev.goose.samples.backtest.Backtest "${prices}"</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -34,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RecommendCommand.class,
       StatsCommand.class,
       ViewCommand.class,
+      WorkerCommand.class,
     })
 public final class Main {
   private Main() {}

@@ -3,6 +3,7 @@ package dev.goose.samples.backtest;
 import dev.goose.Goose;
 import dev.goose.Run;
 import dev.goose.TaskFailedException;
+import dev.goose.ignite.IgniteCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +18,7 @@ public final class Backtest {
   public static void main(String[] args) throws IOException {
     Path prices = args.length > 0 && !args[0].isBlank() ? Path.of(args[0]) : synthetic();
     var flow = MomentumGraph.of(new Momentum.Inputs(prices, FAST_SPAN, SLOW_SPAN));
-    try (Goose goose = Goose.local();
+    try (Goose goose = goose(Integer.getInteger("cluster", 0));
         Run<Momentum> run = goose.open(flow)) {
       System.out.println(run.get(MomentumGraph.REPORT));
       System.out.println();
@@ -31,6 +32,15 @@ public final class Backtest {
       System.err.println(e.getMessage());
       System.exit(1);
     }
+  }
+
+  private static Goose goose(int workers) {
+    if (workers == 0) {
+      return Goose.local();
+    }
+    IgniteCluster cluster = IgniteCluster.startLocal(workers);
+    System.out.println("Running on " + cluster + ".");
+    return Goose.on(cluster);
   }
 
   private static Path synthetic() throws IOException {

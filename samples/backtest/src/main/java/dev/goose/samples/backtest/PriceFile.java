@@ -1,5 +1,6 @@
 package dev.goose.samples.backtest;
 
+import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
@@ -35,6 +36,7 @@ final class PriceFile {
   }
 
   static Market read(Path file) throws IOException {
+    CsvParseException malformed = null;
     for (char separator : SEPARATORS.toCharArray()) {
       try (CsvReader<CsvRecord> csv =
           CsvReader.builder()
@@ -42,7 +44,6 @@ final class PriceFile {
               .detectBomHeader(true)
               .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
               .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-              .allowExtraCharsAfterClosingQuote(true)
               .ofCsvRecord(file)) {
         List<CsvRecord> rows =
             csv.stream().filter(row -> !String.join("", row.getFields()).isBlank()).toList();
@@ -51,7 +52,14 @@ final class PriceFile {
             return new PriceFile(file, rows.get(i), rows.subList(i + 1, rows.size())).market();
           }
         }
+      } catch (CsvParseException e) {
+        // Quoted cells make no sense under the wrong separator.
+        malformed = malformed == null ? e : malformed;
       }
+    }
+    if (malformed != null) {
+      Throwable cause = malformed.getCause() == null ? malformed : malformed.getCause();
+      throw new IOException(file + " is not valid CSV: " + cause.getMessage(), malformed);
     }
     throw new IOException(
         file + " has no header with a 'date' column and a column for each symbol");
