@@ -67,6 +67,7 @@
       <modules>
         <module>sales</module>
         <module>benchmarks</module>
+        <module>benchmarks/spark</module>
       </modules>
     </profile>
   </profiles>
