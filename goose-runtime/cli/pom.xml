@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.goose.cli</module.name>
+    <argLine>${ignite.opens}</argLine>
   </properties>
 
   <dependencies>
@@ -64,6 +65,10 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <!-- A signature holds only for the jar that it came in. -->
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
                   </excludes>
                 </filter>
               </filters>
