@@ -27,9 +27,11 @@ class ArchitectureTest {
     layer("annotations");
     layer("graph");
     layer("cost", "graph");
-    layer("history", "graph", "cost");
+    layer("http", "graph");
+    layer("history", "graph", "cost", "http");
     layer("plan", "graph");
-    layer("optimise", "graph", "plan");
+    layer("prepare", "graph", "cost", "plan");
+    layer("optimise", "graph", "plan", "http");
     layer("flow", "annotations", "graph");
     layer("program", "annotations", "graph", "flow");
     layer("report", "annotations", "graph");

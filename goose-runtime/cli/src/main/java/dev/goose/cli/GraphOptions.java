@@ -1,6 +1,7 @@
 package dev.goose.cli;
 
 import dev.goose.graph.Cost;
+import dev.goose.prepare.Preparation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +28,7 @@ final class GraphOptions {
       description =
           "The number of keys in a dump's fan-out, or in all; may be repeated (default: from"
               + " history, or else "
-              + GraphLoader.DEFAULT_WIDTH
+              + Preparation.DEFAULT_WIDTH
               + ").")
   List<Converters.Width> widths = new ArrayList<>();
 

@@ -39,9 +39,6 @@ import picocli.CommandLine.Spec;
     description = "Fuses and orders graphs for some workers.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class OptimiseCommand implements Callable<Integer> {
-  /** However brief the run, these take less time than the JVM took to start. */
-  static final long LEAST_STEPS = 10_000_000;
-
   @Spec CommandSpec spec;
 
   @Parameters(
@@ -123,9 +120,7 @@ final class OptimiseCommand implements Callable<Integer> {
     if (pipelines == null) {
       return Optimiser.standard(
           Objects.requireNonNullElse(objective, Objective.MAKESPAN),
-          steps == null
-              ? new Effort(LEAST_STEPS, Effort.PROPORTIONATE.mostSteps())
-              : new Effort(steps, steps));
+          steps == null ? Effort.THOROUGH : new Effort(steps, steps));
     } else if (objective != null || steps != null) {
       throw new ParameterException(
           spec.commandLine(),

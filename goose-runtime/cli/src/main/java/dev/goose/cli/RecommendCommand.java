@@ -63,9 +63,8 @@ final class RecommendCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Cluster market = clusterOptions.cluster(workers);
-    Effort effort = new Effort(OptimiseCommand.LEAST_STEPS, OptimiseCommand.LEAST_STEPS);
     Recommender recommender =
-        new Recommender(Optimiser.standard(Objective.MAKESPAN, effort), deadline, budget);
+        new Recommender(Optimiser.standard(Objective.MAKESPAN, Effort.SURVEY), deadline, budget);
     Plan plan;
     try (GraphLoader loader = new GraphLoader(graphOptions, spec.commandLine().getErr())) {
       plan = loader.load(file);

@@ -6,6 +6,7 @@ import dev.goose.cli.traces.Traces;
 import dev.goose.cost.Call;
 import dev.goose.history.JdbcStore;
 import dev.goose.history.RawRow;
+import dev.goose.history.Store;
 import dev.goose.history.TaskModel;
 import dev.goose.history.TaskModels;
 import dev.goose.history.TaskStatistics;
@@ -48,7 +49,7 @@ final class StatsCommand {
     for (Path file : files) {
       rows.addAll(Traces.read(file, this::note));
     }
-    try (JdbcStore store = option.create()) {
+    try (Store store = option.create()) {
       int added = store.importRows(rows);
       out().printf("Executions added: %d. Already there: %d.%n", added, rows.size() - added);
       store.rollUp();
@@ -65,7 +66,7 @@ final class StatsCommand {
               description = "text (the default), or csv for every figure.")
           StatisticsFormat format,
       @Mixin StoreOption option) {
-    try (JdbcStore store = option.open()) {
+    try (Store store = option.open()) {
       Map<String, TaskStatistics> found =
           tasks == null ? store.statistics() : store.statistics(tasks);
       Collection<String> asked = tasks == null ? found.keySet() : tasks;
@@ -79,7 +80,7 @@ final class StatsCommand {
       throws IOException {
     List<Call> calls = Queries.read(file);
     Set<String> tasks = new LinkedHashSet<>(calls.stream().map(Call::task).toList());
-    try (JdbcStore store = option.open()) {
+    try (Store store = option.open()) {
       TaskModels models = store.lookUp(tasks);
       Queries.answer(calls, models, out());
       noteUnknown(
@@ -89,7 +90,7 @@ final class StatsCommand {
 
   @Command(description = "Prints the raw rows as CSV, which import reads.")
   void export(@Mixin StoreOption option) {
-    try (JdbcStore store = option.open()) {
+    try (JdbcStore store = option.openDatabase()) {
       store.export(ExecutionsCsv.writer(out()));
     }
   }
@@ -102,7 +103,7 @@ final class StatsCommand {
       throw new IllegalArgumentException(
           "raw rows are kept for 1 to " + LONGEST_RETENTION + " days, not " + days);
     }
-    try (JdbcStore store = option.open()) {
+    try (JdbcStore store = option.openDatabase()) {
       if (days != null) {
         store.retainFor(days);
       }

@@ -1,6 +1,7 @@
 package dev.goose.cli;
 
 import dev.goose.history.JdbcStore;
+import dev.goose.history.Store;
 import dev.goose.history.StoreException;
 import dev.goose.history.StoreUrl;
 import java.nio.file.Files;
@@ -18,7 +19,8 @@ final class StoreOption {
   @Option(
       names = "--store",
       paramLabel = "URL",
-      description = "The history: jdbc:sqlite:FILE or jdbc:postgresql://HOST/DATABASE.")
+      description =
+          "The history: jdbc:sqlite:FILE, jdbc:postgresql://HOST/DATABASE or a TESS's URL.")
   @Nullable String url;
 
   /** A URL that was given without {@code --store} is quoted back as a bad argument or file. */
@@ -33,23 +35,38 @@ final class StoreOption {
   }
 
   /** Opens the store, or makes it. */
-  JdbcStore create() {
-    return JdbcStore.open(location());
+  Store create() {
+    return Store.open(location());
   }
 
   /** Opens a store that exists, and rolls up whatever other programs have left in it. */
-  JdbcStore open() {
+  Store open() {
     if (location().file().filter(Files::notExists).isPresent()) {
       throw new IllegalArgumentException(
           "there is no history at " + location() + "; run a pipeline or import a trace first");
     }
-    JdbcStore store = create();
+    Store store = create();
     try {
       store.rollUp();
     } catch (StoreException e) {
       Main.say(command.commandLine().getErr(), "new rows are left out: " + e.getMessage());
     }
     return store;
+  }
+
+  /** As {@link #open}, for work that is not offered over HTTP. */
+  JdbcStore openDatabase() {
+    requireDatabase();
+    return (JdbcStore) open();
+  }
+
+  /** Refuses the URL of a TESS. */
+  void requireDatabase() {
+    if (location().isService()) {
+      throw new IllegalArgumentException(
+          "%s needs a database, but %s is a TESS; give --store a JDBC URL"
+              .formatted(command.qualifiedName(), location()));
+    }
   }
 
   private StoreUrl location() {

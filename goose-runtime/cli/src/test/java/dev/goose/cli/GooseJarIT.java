@@ -48,6 +48,16 @@ class GooseJarIT {
   }
 
   @Test
+  void aLocalStoreLoadsNothingOfHttp() throws Exception {
+    String loaded =
+        java(0, "-verbose:class", "-jar", JAR, "stats", "show", "--store=jdbc:sqlite::memory:");
+
+    assertThat(loaded).contains("dev.goose.history.JdbcStore");
+    assertThat(loaded)
+        .doesNotContainMatch("java\\.net\\.http|dev\\.goose\\.http|io\\.javalin|databind");
+  }
+
+  @Test
   void aCycleIsOneLineAndAFailure() throws Exception {
     Files.writeString(
         folder.resolve("g.json"),

@@ -126,7 +126,8 @@ enum Dialect {
     if (url.address().startsWith(StoreUrl.POSTGRESQL)) {
       return POSTGRESQL;
     }
-    throw url.failure("a store's URL is jdbc:sqlite:FILE or jdbc:postgresql://HOST/DATABASE");
+    throw url.failure(
+        "a store's URL is jdbc:sqlite:FILE or jdbc:postgresql://HOST/DATABASE, or a TESS's http://HOST:PORT");
   }
 
   abstract Connection connect(StoreUrl url) throws SQLException;

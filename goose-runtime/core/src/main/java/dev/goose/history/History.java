@@ -49,7 +49,10 @@ public final class History implements CostAnnotator, AutoCloseable {
     link.start();
   }
 
-  /** Returns at once the history that is kept at a JDBC URL, and opens it in the background. */
+  /**
+   * Returns at once the history that is kept at a JDBC URL or by a TESS, and opens it in the
+   * background.
+   */
   public static History open(String url) {
     return open(StoreUrl.of(url));
   }
@@ -61,7 +64,7 @@ public final class History implements CostAnnotator, AutoCloseable {
 
   private static History open(StoreUrl url) {
     return new History(
-        url.toString(), () -> JdbcStore.open(url), isMissing(url), StoreLink.Patience.DEFAULT);
+        url.toString(), () -> Store.open(url), isMissing(url), StoreLink.Patience.DEFAULT);
   }
 
   private static boolean isMissing(StoreUrl url) {

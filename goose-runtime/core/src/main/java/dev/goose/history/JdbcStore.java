@@ -44,7 +44,7 @@ public final class JdbcStore implements Store {
     return insert(rows, false);
   }
 
-  /** As {@link #add}, but the rows' ids are remembered after the rows have expired. */
+  @Override
   public int importRows(List<RawRow> rows) {
     return insert(rows, true);
   }
@@ -97,7 +97,7 @@ public final class JdbcStore implements Store {
     return connections.use(sql -> AggregateTable.statistics(sql, tasks));
   }
 
-  /** Returns the statistics of every task, sorted by name. */
+  @Override
   public Map<String, TaskStatistics> statistics() {
     return connections.use(AggregateTable::allStatistics);
   }

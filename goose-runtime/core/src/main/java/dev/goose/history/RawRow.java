@@ -29,7 +29,7 @@ public record RawRow(String id, @Nullable String run, long ranAt, Execution exec
     return fits && !name.isEmpty() && name.indexOf('\0') < 0;
   }
 
-  private static void check(String what, String name) {
+  static void check(String what, String name) {
     if (!isStorable(name)) {
       throw new IllegalArgumentException(
           what + " must have 1 to " + LONGEST_NAME + " characters, none of them NUL");

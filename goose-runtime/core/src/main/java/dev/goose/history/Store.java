@@ -11,14 +11,29 @@ import java.util.Map;
  * a run from both. Thread-safe.
  */
 public interface Store extends CostAnnotator, AutoCloseable {
+  /**
+   * Opens the database or the TESS that a URL names.
+   *
+   * @throws StoreException if it cannot be used; a TESS is not called until it is needed
+   */
+  static Store open(StoreUrl url) {
+    return url.isService() ? HttpStore.open(url) : JdbcStore.open(url);
+  }
+
   /** Adds all the rows or none, skips those whose ids it holds, and returns how many were new. */
   int add(List<RawRow> rows);
+
+  /** As {@link #add}, but the rows' ids are remembered after the rows have expired. */
+  int importRows(List<RawRow> rows);
 
   /** Brings look-ups up to date with every row that has been added, by any program. */
   void rollUp();
 
   /** Returns the statistics of those of the tasks that have any. */
   Map<String, TaskStatistics> statistics(Collection<String> tasks);
+
+  /** Returns the statistics of every task, sorted by name. */
+  Map<String, TaskStatistics> statistics();
 
   /** Returns the samples of those of the tasks that have any. */
   Map<String, Sample> samples(Collection<String> tasks);

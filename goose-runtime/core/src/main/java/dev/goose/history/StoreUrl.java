@@ -25,7 +25,7 @@ public final class StoreUrl {
 
   private StoreUrl(String url) {
     boolean plainFile = url.startsWith(SQLITE) && url.indexOf('=') < 0;
-    address = plainFile ? url : takeUserInfo(takePasswords(url));
+    address = plainFile || isService(url) ? url : takeUserInfo(takePasswords(url));
   }
 
   /** Reads a URL. One that names no kind of store fails when it is opened. */
@@ -71,7 +71,16 @@ public final class StoreUrl {
     }
   }
 
-  /** Returns the URL without its passwords. */
+  /** Returns whether this names a TESS, and not a database. */
+  public boolean isService() {
+    return isService(address);
+  }
+
+  private static boolean isService(String url) {
+    return url.regionMatches(true, 0, "http:", 0, 5) || url.regionMatches(true, 0, "https:", 0, 6);
+  }
+
+  /** Returns the URL without its database's passwords. */
   String address() {
     return address;
   }
@@ -106,7 +115,9 @@ public final class StoreUrl {
   /** Returns a name for messages. Of an unknown kind of URL, any part might be a secret. */
   @Override
   public String toString() {
-    if (address.startsWith(SQLITE) || address.startsWith(POSTGRESQL)) {
+    if (address.startsWith(SQLITE)
+        || address.startsWith(POSTGRESQL)
+        || (isService() && !address.contains("@"))) {
       return withoutOptions();
     }
     Matcher scheme = Pattern.compile("(jdbc:)?\\w+:").matcher(address);

@@ -1,6 +1,6 @@
 /**
  * TESS, the task statistics: records what calls cost, and estimates the next ones from that. It may
- * use the graph model and {@code dev.goose.cost}.
+ * use the graph model, {@code dev.goose.cost} and {@code dev.goose.http}.
  */
 @NullMarked
 package dev.goose.history;

@@ -12,6 +12,12 @@ public record Effort(long leastSteps, long mostSteps) {
   /** Next to nothing for a brief run, and a fraction of a second for a long one. */
   public static final Effort PROPORTIONATE = new Effort(0, 60_000_000);
 
+  /** For planning outside a run. However brief the run, it takes less time than starting a JVM. */
+  public static final Effort THOROUGH = new Effort(10_000_000, PROPORTIONATE.mostSteps);
+
+  /** For one of the many plans behind a recommendation. */
+  public static final Effort SURVEY = new Effort(THOROUGH.leastSteps, THOROUGH.leastSteps);
+
   /** Fewer steps than these would not repay loading the code that tries other orders. */
   static final long WORTH_ORDERING = 20_000;
 

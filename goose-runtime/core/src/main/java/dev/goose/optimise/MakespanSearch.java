@@ -5,6 +5,7 @@ import dev.goose.plan.Draft;
 import dev.goose.plan.Plan;
 import dev.goose.plan.Simulation;
 import dev.goose.plan.TaskGraph;
+import dev.goose.plan.TimeLimit;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -50,6 +51,7 @@ public record MakespanSearch(long steps) implements PlanOptimiser {
     double bound = LowerBound.of(graph, cluster) * (1 + 1e-6);
     int[] best = new int[graph.tasks()];
     for (long left = steps; left > 0 && shortest > bound; left -= STEPS_OF_A_MISS) {
+      TimeLimit.check();
       double limit = current + shortest * TOLERANCE * random.nextDouble() * left / steps;
       double score = Double.POSITIVE_INFINITY;
       if (fusing ? moves.propose() : moves.reprioritise()) {

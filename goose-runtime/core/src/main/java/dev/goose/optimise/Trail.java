@@ -2,6 +2,7 @@ package dev.goose.optimise;
 
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
+import dev.goose.plan.TimeLimit;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,6 +35,7 @@ public record Trail(String name, List<Step> steps) {
       }
       return trail;
     }
+    TimeLimit.check();
     List<Step> longer = new ArrayList<>(steps);
     longer.add(new Step(optimiser.name(), optimiser.optimise(plan(), cluster)));
     return new Trail(name, longer);

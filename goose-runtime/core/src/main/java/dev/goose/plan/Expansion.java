@@ -24,6 +24,7 @@ public final class Expansion {
   private static final int OUTSIDE = -1;
 
   private final Widths widths;
+  private final int mostElements;
   private final List<Node> nodes = new ArrayList<>();
   private final List<DirectedEdge> edges = new ArrayList<>();
   private final List<List<Port>> inputTargets = new ArrayList<>();
@@ -42,7 +43,8 @@ public final class Expansion {
     }
   }
 
-  private Expansion(Widths widths) {
+  private Expansion(Widths widths, int mostElements) {
+    this.mostElements = mostElements;
     this.widths = widths;
   }
 
@@ -52,7 +54,12 @@ public final class Expansion {
    * @throws InvalidGraphException if it would pass {@link #MAX_ELEMENTS}
    */
   public static Graph expand(Graph graph, Widths widths) {
-    return fansOut(graph, 0) ? new Expansion(widths).root(graph) : graph;
+    return expand(graph, widths, MAX_ELEMENTS);
+  }
+
+  /** As {@link #expand(Graph, Widths)}, with another limit on nodes and edges. */
+  public static Graph expand(Graph graph, Widths widths, int mostElements) {
+    return fansOut(graph, 0) ? new Expansion(widths, mostElements).root(graph) : graph;
   }
 
   private static boolean fansOut(Graph graph, int depth) {
@@ -183,10 +190,10 @@ public final class Expansion {
         results.get(member).add(expand(node, path + node.id() + subscript(node, cell), inputs));
         // Cells are alike, so the first shows whether the rest will fit.
         double each = Math.max(1, nodes.size() + edges.size() - before);
-        if (before + each * (cells - cell) > MAX_ELEMENTS) {
+        if (before + each * (cells - cell) > mostElements) {
           throw new InvalidGraphException(
               "At these widths, '%s' takes the graph past %s nodes and edges"
-                  .formatted(path + node.id(), MAX_ELEMENTS));
+                  .formatted(path + node.id(), mostElements));
         }
       }
     }

@@ -49,6 +49,7 @@ public final class Simulation {
 
   /** Returns the makespan, or infinity as soon as it is sure to pass a limit. */
   public double play(double limit) {
+    TimeLimit.check();
     int jobs = reset();
     double now = 0;
     while (true) {

@@ -32,6 +32,16 @@ final class HistoryTest {
 
   /** A real store, whose calls a test can count or upset. */
   private class Watched implements Store {
+    @Override
+    public int importRows(List<RawRow> rows) {
+      throw new AssertionError("a run imports nothing");
+    }
+
+    @Override
+    public Map<String, TaskStatistics> statistics() {
+      throw new AssertionError("a run never reads every task");
+    }
+
     private final Store real = JdbcStore.open(StoreUrl.of(url));
     final AtomicInteger lookUps = new AtomicInteger();
 

@@ -19,8 +19,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A real PostgreSQL on loopback, in a temporary folder, for as long as a test class needs it. */
-final class Postgres {
-  static final String PASSWORD = "s3cret-of-the-tests";
+public final class Postgres {
+  public static final String PASSWORD = "s3cret-of-the-tests";
 
   private final Path programs;
   private final Path folder;
@@ -36,7 +36,7 @@ final class Postgres {
   }
 
   /** Starts a server. Without PostgreSQL the tests are skipped, or fail if {@code CI} is set. */
-  static Postgres create(Path folder) throws IOException, InterruptedException {
+  public static Postgres create(Path folder) throws IOException, InterruptedException {
     Optional<Path> programs = findPrograms();
     String advice = "initdb was not found; install PostgreSQL (apt-get install postgresql)";
     if (programs.isEmpty() && System.getenv("CI") != null) {
@@ -55,18 +55,18 @@ final class Postgres {
     return server;
   }
 
-  void start() throws IOException, InterruptedException {
+  public void start() throws IOException, InterruptedException {
     String options = "-h 127.0.0.1 -p " + port + " -k '' -c fsync=off";
     run("pg_ctl", "start", "--wait", "--log=log", "-o", options);
   }
 
   /** Stops the server as a crash would, with no goodbye to its clients. */
-  void stop() throws IOException, InterruptedException {
+  public void stop() throws IOException, InterruptedException {
     run("pg_ctl", "stop", "--wait", "--mode=immediate");
   }
 
   /** Returns the URL, password and all, of a new and empty schema. */
-  String newSchema() throws SQLException {
+  public String newSchema() throws SQLException {
     String url = "jdbc:postgresql://127.0.0.1:%d/postgres?user=goose&password=%s";
     url = url.formatted(port, PASSWORD);
     String schema = "test" + ++schemas;

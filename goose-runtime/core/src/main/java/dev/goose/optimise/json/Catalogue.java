@@ -41,8 +41,6 @@ public final class Catalogue {
   /** Returns a catalogue of what GOOSE itself provides. */
   public static Catalogue builtIn() {
     Catalogue catalogue = new Catalogue();
-    Map<String, Objective> objectives =
-        Map.of("makespan", Objective.MAKESPAN, "storage", Objective.STORAGE);
     return catalogue
         .comparator("makespan", CostComparator.MAKESPAN)
         .comparator("storage", CostComparator.STORAGE)
@@ -73,9 +71,7 @@ public final class Catalogue {
         .pass("makespan-search", options -> new MakespanSearch(steps(options)))
         .pass("storage-search", options -> new StorageSearch(steps(options)))
         .pass("published", options -> PipelineOptimiser.published())
-        .pass(
-            "standard",
-            options -> Optimiser.standard(options.choice("objective", "makespan", objectives)));
+        .pass("standard", options -> Optimiser.standard(objective(options)));
   }
 
   /** Returns a catalogue of what GOOSE provides, and what the {@link Plugin}s on the path add. */
@@ -106,6 +102,13 @@ public final class Catalogue {
 
   Map<String, CostComparator> comparators() {
     return comparators;
+  }
+
+  static Objective objective(Options options) {
+    return options.choice(
+        "objective",
+        "makespan",
+        Map.of("makespan", Objective.MAKESPAN, "storage", Objective.STORAGE));
   }
 
   private <T> Catalogue add(Map<String, T> names, String name, T named) {

@@ -1,7 +1,7 @@
 package dev.goose.optimise.json;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.goose.graph.format.Cursor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,39 +16,32 @@ import java.util.TreeSet;
  * error that names its line, and so is one that nothing asks for.
  */
 public final class Options {
-  private final String place;
+  /** Ten for each pass of each pipeline. */
+  private static final int MOST_VALUES = 100_000;
+
+  private final int line;
   private final Map<String, Object> fields;
   private final Set<String> asked = new TreeSet<>();
 
-  /** An error that already says where it is. */
-  static final class Fault extends IllegalArgumentException {
-    private static final long serialVersionUID = 1;
-
-    Fault(String place, String fault) {
-      super(place + ": " + fault);
-    }
-  }
-
   /** A string in a list, which stands for an object with one field. */
-  private record Text(String place, String text) {}
+  private record Text(int line, String text) {}
 
-  private Options(String place, Map<String, Object> fields) {
-    this.place = place;
+  private Options(int line, Map<String, Object> fields) {
+    this.line = line;
     this.fields = fields;
   }
 
-  /** Reads the object that a parser is on. */
-  static Options read(JsonParser parser, String source) throws IOException {
-    String place = place(parser, source);
-    if (!parser.hasToken(JsonToken.START_OBJECT)) {
-      throw new Fault(place, "a JSON object is expected here");
+  /** Reads the object that a cursor is on. */
+  static Options read(Cursor in) throws IOException {
+    if (!in.parser().hasToken(JsonToken.START_OBJECT)) {
+      throw in.fault("a JSON object is expected here");
     }
-    Map<String, Object> fields = new LinkedHashMap<>();
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      parser.nextToken();
-      fields.put(name, value(parser, source));
-    }
-    return new Options(place, fields);
+    return new Reader(in).object();
+  }
+
+  /** Reads the value that a cursor is on, as the only field of an object. */
+  static Options readField(String name, Cursor in) throws IOException {
+    return new Options(in.line(), Map.of(name, new Reader(in).value()));
   }
 
   /** Returns a field that is a string. */
@@ -99,7 +92,7 @@ public final class Options {
       if (item instanceof Options object) {
         objects.add(object);
       } else if (item instanceof Text text) {
-        objects.add(new Options(text.place(), Map.of(shorthandFor, text)));
+        objects.add(new Options(text.line(), Map.of(shorthandFor, text)));
       } else {
         throw fault("each of '" + name + "' must be a name or an object");
       }
@@ -115,8 +108,8 @@ public final class Options {
     }
   }
 
-  Fault fault(String fault) {
-    return new Fault(place, fault);
+  Cursor.Fault fault(String fault) {
+    return new Cursor.Fault(line, fault);
   }
 
   private <T> Optional<T> field(String name, Class<T> type, String expected) {
@@ -128,23 +121,33 @@ public final class Options {
     return Optional.ofNullable(type.cast(value));
   }
 
-  private static Object value(JsonParser parser, String source) throws IOException {
-    return switch (parser.currentToken()) {
-      case START_OBJECT -> read(parser, source);
-      case START_ARRAY -> {
-        List<Object> items = new ArrayList<>();
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-          items.add(value(parser, source));
-        }
-        yield items;
-      }
-      case VALUE_STRING -> new Text(place(parser, source), parser.getText());
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> parser.getDoubleValue();
-      default -> parser.currentToken();
-    };
-  }
+  private static final class Reader {
+    private final Cursor in;
+    private int values;
 
-  private static String place(JsonParser parser, String source) {
-    return source + ":" + parser.currentLocation().getLineNr();
+    Reader(Cursor in) {
+      this.in = in;
+    }
+
+    Options object() throws IOException {
+      Options object = new Options(in.line(), new LinkedHashMap<>());
+      for (String name = in.field(); name != null; name = in.field()) {
+        object.fields.put(name, value());
+      }
+      return object;
+    }
+
+    Object value() throws IOException {
+      if (++values > MOST_VALUES) {
+        throw in.fault("pipelines may hold at most " + MOST_VALUES + " values");
+      }
+      return switch (in.parser().currentToken()) {
+        case START_OBJECT -> object();
+        case START_ARRAY -> in.list(this::value);
+        case VALUE_STRING -> new Text(in.line(), in.text());
+        case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> in.number();
+        default -> in.parser().currentToken();
+      };
+    }
   }
 }

@@ -2,11 +2,11 @@ package dev.goose.optimise.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.goose.graph.format.Cursor;
 import dev.goose.optimise.CostComparator;
+import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
 import dev.goose.optimise.ParallelOptimiser;
 import dev.goose.optimise.PipelineOptimiser;
@@ -54,22 +54,30 @@ public final class PipelinesJson {
   public static ParallelOptimiser read(InputStream in, String source, Catalogue catalogue)
       throws IOException {
     try (JsonParser parser = JSON.createParser(in)) {
-      try {
-        parser.nextToken();
-        Options root = Options.read(parser, source);
-        if (parser.nextToken() != null) {
-          throw root.fault("there is more after the end of the pipelines");
-        }
-        return pipelines(root, catalogue);
-      } catch (JsonProcessingException e) {
-        String fault = e instanceof JsonEOFException ? "it ends too soon" : e.getOriginalMessage();
-        throw new IllegalArgumentException(
-            source + ":" + parser.currentLocation().getLineNr() + ": malformed JSON: " + fault, e);
-      }
+      Cursor cursor = new Cursor(parser);
+      return cursor.document("document", () -> contest(Options.read(cursor), catalogue));
+    } catch (Cursor.Fault e) {
+      throw new IllegalArgumentException(e.in(source), e);
     }
   }
 
-  private static ParallelOptimiser pipelines(Options root, Catalogue catalogue) {
+  /** Reads the value of a {@code pipelines} field in another document. */
+  public static List<PipelineOptimiser> readPipelines(Cursor in, Catalogue catalogue)
+      throws IOException {
+    return pipelines(Options.readField("pipelines", in), catalogue);
+  }
+
+  /** Reads the value of a {@code comparator} field in another document. */
+  public static CostComparator readComparator(Cursor in, Catalogue catalogue) throws IOException {
+    return comparator(Options.readField("comparator", in), catalogue);
+  }
+
+  /** Reads the value of an {@code objective} field in another document. */
+  public static Objective readObjective(Cursor in) throws IOException {
+    return Catalogue.objective(Options.readField("objective", in));
+  }
+
+  private static ParallelOptimiser contest(Options root, Catalogue catalogue) {
     int version = root.whole("version", 0, Integer.MAX_VALUE);
     if (version != VERSION) {
       throw root.fault(
@@ -77,8 +85,18 @@ public final class PipelinesJson {
               ? "the version is " + version + ", but this GOOSE reads only version " + VERSION
               : "pipelines need the field \"version\": " + VERSION);
     }
-    CostComparator comparator = root.choice("comparator", "makespan", catalogue.comparators());
-    List<Optimiser> pipelines = new ArrayList<>();
+    CostComparator comparator = comparator(root, catalogue);
+    List<Optimiser> pipelines = List.copyOf(pipelines(root, catalogue));
+    root.refuseUnasked();
+    return new ParallelOptimiser(pipelines, comparator);
+  }
+
+  private static CostComparator comparator(Options root, Catalogue catalogue) {
+    return root.choice("comparator", "makespan", catalogue.comparators());
+  }
+
+  private static List<PipelineOptimiser> pipelines(Options root, Catalogue catalogue) {
+    List<PipelineOptimiser> pipelines = new ArrayList<>();
     for (Options entry : root.list("pipelines", "pass", MAX_LISTED)) {
       String name = entry.text("name", "pipeline " + (pipelines.size() + 1));
       if (entry.has("pass")) {
@@ -91,8 +109,7 @@ public final class PipelinesJson {
             new PipelineOptimiser(name, passes.stream().map(p -> pass(p, catalogue)).toList()));
       }
     }
-    root.refuseUnasked();
-    return new ParallelOptimiser(pipelines, comparator);
+    return pipelines;
   }
 
   private static Optimiser pass(Options options, Catalogue catalogue) {
@@ -103,8 +120,6 @@ public final class PipelinesJson {
       Optimiser pass = options.choice("pass", "", catalogue.passes()).apply(options);
       options.refuseUnasked();
       return pass;
-    } catch (Options.Fault e) {
-      throw e;
     } catch (IllegalArgumentException e) {
       throw options.fault(String.valueOf(e.getMessage()));
     }

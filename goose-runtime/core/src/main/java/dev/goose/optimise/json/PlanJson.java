@@ -11,7 +11,6 @@ import dev.goose.plan.Plan;
 import dev.goose.plan.Prediction;
 import dev.goose.plan.Simulation;
 import dev.goose.plan.Simulator;
-import dev.goose.plan.WorkerSpec;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -37,53 +36,49 @@ public final class PlanJson {
   /** Writes a plan's prediction, and its jobs by priority. Leaves the stream open. */
   public static void write(Plan plan, Cluster cluster, OutputStream stream) throws IOException {
     try (JsonGenerator out = JSON.createGenerator(stream)) {
-      PlanJson json = new PlanJson(out, cluster);
-      json.open();
-      json.planFields(plan);
-      json.close();
+      out.writeStartObject();
+      writeFields(plan, cluster, out);
+      close(out);
     }
   }
 
   /** Writes the flat graph once, and the plan after each step of each pipeline. */
   public static void write(Explanation explanation, OutputStream stream) throws IOException {
     try (JsonGenerator out = JSON.createGenerator(stream)) {
-      PlanJson json = new PlanJson(out, explanation.cluster());
-      json.open();
-      out.writeNumberField("chosen", explanation.chosen());
-      out.writeFieldName("graph");
-      GraphJson.write(Plan.unfused(explanation.plan().graph()).toGraph(), out);
-      out.writeArrayFieldStart("pipelines");
-      for (Trail trail : explanation.pipelines()) {
-        json.pipeline(trail);
-      }
-      out.writeEndArray();
-      json.close();
+      out.writeStartObject();
+      new PlanJson(out, explanation.cluster()).heading();
+      writeSteps(explanation, out);
+      close(out);
     }
   }
 
-  private void open() throws IOException {
-    out.writeStartObject();
-    out.writeNumberField("version", VERSION);
-    out.writeObjectFieldStart("cluster");
-    amount("overhead", cluster.overheadSeconds());
-    amount("bandwidth", cluster.bytesPerSecond());
-    out.writeBooleanField("locality", cluster.locality());
-    out.writeArrayFieldStart("workers");
-    for (Cluster.Pool pool : cluster.pools()) {
-      WorkerSpec spec = pool.spec();
-      out.writeStartObject();
-      out.writeStringField("name", spec.name());
-      out.writeNumberField("count", pool.count());
-      out.writeNumberField("cores", spec.cores());
-      amount("speed", spec.speed());
-      amount("price", spec.price());
-      out.writeEndObject();
+  /** Writes the fields of a plan's document into an object that is open. */
+  public static void writeFields(Plan plan, Cluster cluster, JsonGenerator out) throws IOException {
+    PlanJson json = new PlanJson(out, cluster);
+    json.heading();
+    json.planFields(plan);
+  }
+
+  /** Writes the fields that only an explanation has into an object that is open. */
+  public static void writeSteps(Explanation explanation, JsonGenerator out) throws IOException {
+    out.writeNumberField("chosen", explanation.chosen());
+    out.writeFieldName("graph");
+    GraphJson.write(Plan.unfused(explanation.plan().graph()).toGraph(), out);
+    out.writeArrayFieldStart("pipelines");
+    PlanJson json = new PlanJson(out, explanation.cluster());
+    for (Trail trail : explanation.pipelines()) {
+      json.pipeline(trail);
     }
     out.writeEndArray();
-    out.writeEndObject();
   }
 
-  private void close() throws IOException {
+  private void heading() throws IOException {
+    out.writeNumberField("version", VERSION);
+    out.writeFieldName("cluster");
+    ClusterJson.write(cluster, out);
+  }
+
+  private static void close(JsonGenerator out) throws IOException {
     out.writeEndObject();
     out.writeRaw('\n');
   }

@@ -65,7 +65,7 @@ class PipelinesJsonTest {
           {"version": 1, "pipelines": [~{"pass": "degree-decomposer", "degree": 1}]} | :2: a hub's degree
           {"version": 1, "pipelines": [{"pass": "storage-search", "steps": 1e18}]} | from 0 to 1000000000
           {"version": 1, "comparator": 3}                             | 'comparator' must be a string
-          {"version": 1, "pipelines": [                               | it ends too soon
+          {"version": 1, "pipelines": [                               | the text ends before the document does
           [[[[                                                        | a JSON object is expected
           {"a": [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[                        | nesting depth
           """)

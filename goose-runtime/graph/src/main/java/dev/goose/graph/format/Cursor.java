@@ -1,21 +1,83 @@
 package dev.goose.graph.format;
 
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSON values of an expected type, and says on which line a value is not what it must be. */
-final class Cursor {
+/**
+ * Reads JSON values of an expected type, and says where a value is not what it must be. Every
+ * document that GOOSE reads in one pass goes through this, so their errors are alike.
+ */
+public final class Cursor {
   private final JsonParser parser;
 
-  Cursor(JsonParser parser) {
+  /** Reads from a parser, which the caller closes. */
+  public Cursor(JsonParser parser) {
     this.parser = parser;
   }
 
-  int line() {
+  /** Returns the parser, for values that have no method here. */
+  public JsonParser parser() {
+    return parser;
+  }
+
+  /**
+   * Reads all of the input as one value.
+   *
+   * @param noun what errors call the value
+   * @throws Fault if the JSON is malformed, or the reader refuses it or throws {@link
+   *     IllegalArgumentException}
+   */
+  public <T> T document(String noun, Value<T> reader) throws IOException {
+    return part(
+        noun,
+        () -> {
+          T value = reader.read();
+          if (parser.nextToken() != null) {
+            throw fault("there is more after the end of the " + noun);
+          }
+          return value;
+        });
+  }
+
+  /** As {@link #document}, for a value that others may follow. */
+  <T> T part(String noun, Value<T> reader) throws IOException {
+    try {
+      if (!parser.hasCurrentToken()) {
+        parser.nextToken();
+      }
+      return reader.read();
+    } catch (Fault e) {
+      throw placed(e.line, e.getMessage(), e);
+    } catch (JsonEOFException e) {
+      int line = parser.currentLocation().getLineNr();
+      throw placed(line, "the text ends before the " + noun + " does", e);
+    } catch (JsonProcessingException e) {
+      JsonLocation at = e.getLocation() == null ? parser.currentLocation() : e.getLocation();
+      throw placed(at.getLineNr(), "malformed JSON: " + e.getOriginalMessage(), e);
+    } catch (IllegalArgumentException | CharConversionException e) {
+      throw placed(line(), e.getMessage(), e);
+    }
+  }
+
+  private Fault placed(int line, @Nullable String message, Exception cause) {
+    return new Fault(line, parser.getParsingContext().pathAsPointer().toString(), message, cause);
+  }
+
+  /** Returns a fault on the line of the present value. */
+  public Fault fault(String message) {
+    return new Fault(line(), message);
+  }
+
+  /** Returns the line of the present value. */
+  public int line() {
     return parser.currentTokenLocation().getLineNr();
   }
 
@@ -24,7 +86,7 @@ final class Cursor {
   }
 
   /** Enters an object, and returns the line on which it starts. */
-  int object(String what) {
+  public int object(String what) {
     if (!parser.hasToken(JsonToken.START_OBJECT)) {
       throw new Fault(line(), what + " must be a JSON object, but is " + found());
     }
@@ -32,7 +94,7 @@ final class Cursor {
   }
 
   /** Moves to the value of the object's next field and returns its name, or null at the end. */
-  @Nullable String field() throws IOException {
+  public @Nullable String field() throws IOException {
     String name = parser.nextFieldName();
     if (name != null) {
       parser.nextToken();
@@ -40,43 +102,64 @@ final class Cursor {
     return name;
   }
 
-  String text() throws IOException {
+  /** Returns the present value, which must be a string. */
+  public String text() throws IOException {
     expect(atText(), "a string");
     return parser.getText();
   }
 
-  double number() throws IOException {
+  /** Returns the present value, which must be true or false. */
+  public boolean flag() throws IOException {
+    expect(parser.currentToken().isBoolean(), "true or false");
+    return parser.getBooleanValue();
+  }
+
+  /** Returns the present value, which must be a number. */
+  public double number() throws IOException {
     expect(parser.currentToken().isNumeric(), "a number");
     return parser.getDoubleValue();
   }
 
-  long whole() throws IOException {
+  /** Returns the present value, which must be a whole number. */
+  public long whole() throws IOException {
     // JSON has one kind of number, and some writers spell 2 as 2.0.
     expect(parser.currentToken().isNumeric() && number() == Math.rint(number()), "a whole number");
     return parser.getLongValue();
   }
 
-  int count() throws IOException {
+  /** Returns the present value, which must be a whole number that fits an {@code int}. */
+  public int count() throws IOException {
     long value = whole();
     expect(value == (int) value, "at most " + Integer.MAX_VALUE);
     return (int) value;
   }
 
-  <T> List<T> list(Value<T> item) throws IOException {
+  /** Reads each item of the present value, which must be an array. */
+  public <T> List<T> list(Value<T> item) throws IOException {
+    return list(item, Integer.MAX_VALUE);
+  }
+
+  /** As {@link #list(Value)}, but stops at the first item past a limit. */
+  public <T> List<T> list(Value<T> item, int most) throws IOException {
     expect(parser.hasToken(JsonToken.START_ARRAY), "an array");
     List<T> items = new ArrayList<>();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
+      if (items.size() == most) {
+        throw fault("this array may have at most " + most + " items");
+      }
       items.add(item.read());
     }
     return items;
   }
 
-  Fault unknown(String field, String what, String known) {
+  /** Returns the fault of a field that an object may not have. */
+  public Fault unknown(String field, String what, String known) {
     return new Fault(
         line(), "'%s' is not a field of %s; those are %s".formatted(field, what, known));
   }
 
-  static <T> T required(@Nullable T value, int line, String what, String field) {
+  /** Returns a field's value, which the object that starts on a line must have had. */
+  public static <T> T required(@Nullable T value, int line, String what, String field) {
     if (value == null) {
       throw new Fault(line, what + " needs the field '" + field + "'");
     }
@@ -106,19 +189,37 @@ final class Cursor {
     };
   }
 
-  interface Value<T> {
+  /** Reads the value that the cursor is on, and leaves the cursor on its last token. */
+  public interface Value<T> {
     T read() throws IOException;
   }
 
   /** What is wrong on a line. */
-  static final class Fault extends RuntimeException {
+  public static final class Fault extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    final int line;
+    private final int line;
+    private final String pointer;
 
-    Fault(int line, @Nullable String message) {
-      super(message);
+    /** Makes a fault, to which {@link #document} adds the pointer. */
+    public Fault(int line, @Nullable String message) {
+      this(line, "", message, null);
+    }
+
+    private Fault(int line, String pointer, @Nullable String message, @Nullable Exception cause) {
+      super(message, cause);
       this.line = line;
+      this.pointer = pointer;
+    }
+
+    /** Returns the JSON Pointer of the value that was being read. */
+    public String pointer() {
+      return pointer;
+    }
+
+    /** Returns the message, after the name of the source and the line. */
+    public String in(String source) {
+      return source + (line > 0 ? ":" + line : "") + ": " + getMessage();
     }
   }
 }

@@ -64,7 +64,10 @@ public final class GraphJson {
    */
   public static Graph read(InputStream in, String source) throws IOException {
     try (JsonParser parser = JSON.createParser(in)) {
-      return new GraphReader(parser, source).read(true);
+      Cursor cursor = new Cursor(parser);
+      return cursor.document("graph", () -> read(cursor, MAX_ELEMENTS));
+    } catch (Cursor.Fault e) {
+      throw new InvalidGraphException(e.in(source), e);
     }
   }
 
@@ -76,7 +79,17 @@ public final class GraphJson {
    * @throws InvalidGraphException naming the source, the line and the fault
    */
   public static Graph read(JsonParser parser, String source) throws IOException {
-    return new GraphReader(parser, source).read(false);
+    try {
+      Cursor cursor = new Cursor(parser);
+      return cursor.part("graph", () -> read(cursor, MAX_ELEMENTS));
+    } catch (Cursor.Fault e) {
+      throw new InvalidGraphException(e.in(source), e);
+    }
+  }
+
+  /** Reads a graph of at most so many nodes and edges, within {@link Cursor#document}. */
+  public static Graph read(Cursor in, int mostElements) throws IOException {
+    return new GraphReader(in, mostElements).read();
   }
 
   /** Writes a graph to a file, with a line for each node and edge. */
@@ -115,12 +128,16 @@ public final class GraphJson {
   }
 
   static void checkLimits(int depth, int elements) {
+    checkLimits(depth, elements, MAX_ELEMENTS);
+  }
+
+  static void checkLimits(int depth, int elements, int mostElements) {
     if (depth > MAX_DEPTH) {
       throw new InvalidGraphException("graphs may nest at most " + MAX_DEPTH + " deep");
     }
-    if (elements > MAX_ELEMENTS) {
+    if (elements > mostElements) {
       throw new InvalidGraphException(
-          "a graph may hold at most " + MAX_ELEMENTS + " nodes and edges");
+          "a graph may hold at most " + mostElements + " nodes and edges");
     }
   }
 

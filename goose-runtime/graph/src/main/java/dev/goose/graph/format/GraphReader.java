@@ -2,27 +2,20 @@ package dev.goose.graph.format;
 
 import static dev.goose.graph.format.Cursor.required;
 
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.goose.graph.Cost;
 import dev.goose.graph.Cost.Dimension;
 import dev.goose.graph.Endpoint;
 import dev.goose.graph.Graph;
-import dev.goose.graph.InvalidGraphException;
 import dev.goose.graph.Needs;
 import dev.goose.graph.Node;
 import dev.goose.graph.format.Cursor.Fault;
 import dev.goose.graph.format.MemberDraft.NamedEdge;
 import dev.goose.graph.format.MemberDraft.NamedPort;
-import java.io.CharConversionException;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the graph format in one pass, with fields in any order. */
 final class GraphReader {
@@ -37,47 +30,23 @@ final class GraphReader {
     }
   }
 
-  private final JsonParser parser;
   private final Cursor in;
-  private final String source;
+  private final int mostElements;
   private int elements;
   private boolean versioned;
 
-  GraphReader(JsonParser parser, String source) {
-    this.parser = parser;
-    this.source = source;
-    in = new Cursor(parser);
+  GraphReader(Cursor in, int mostElements) {
+    this.in = in;
+    this.mostElements = mostElements;
   }
 
-  /** Reads a graph, which must end the input if it stands alone. */
-  Graph read(boolean alone) throws IOException {
-    try {
-      if (!parser.hasCurrentToken()) {
-        parser.nextToken();
-      }
-      int line = in.object("a graph");
-      Graph graph = (Graph) node(1);
-      if (!versioned) {
-        throw new Fault(line, "a graph needs the field \"version\": " + GraphJson.VERSION);
-      }
-      if (alone && parser.nextToken() != null) {
-        throw new Fault(in.line(), "there is more after the end of the graph");
-      }
-      return graph;
-    } catch (Fault e) {
-      throw invalid(e.line, e.getMessage(), e);
-    } catch (JsonEOFException e) {
-      throw invalid(parser.currentLocation().getLineNr(), "the text ends before the graph does", e);
-    } catch (JsonProcessingException e) {
-      JsonLocation at = e.getLocation() == null ? parser.currentLocation() : e.getLocation();
-      throw invalid(at.getLineNr(), "malformed JSON: " + e.getOriginalMessage(), e);
-    } catch (IllegalArgumentException | CharConversionException e) {
-      throw invalid(in.line(), e.getMessage(), e);
+  Graph read() throws IOException {
+    int line = in.object("a graph");
+    Graph graph = (Graph) node(1);
+    if (!versioned) {
+      throw new Fault(line, "a graph needs the field \"version\": " + GraphJson.VERSION);
     }
-  }
-
-  private InvalidGraphException invalid(int line, @Nullable String fault, Exception cause) {
-    return new InvalidGraphException(source + (line > 0 ? ":" + line : "") + ": " + fault, cause);
+    return graph;
   }
 
   private Node node(int depth) throws IOException {
@@ -120,7 +89,7 @@ final class GraphReader {
   }
 
   private void memberField(String field, MemberDraft members, int depth) throws IOException {
-    GraphJson.checkLimits(depth, elements);
+    GraphJson.checkLimits(depth, elements, mostElements);
     switch (field) {
       case "kind" -> members.kind = kind();
       case "nodes" -> members.nodes = in.list(() -> member(members, depth));
@@ -132,7 +101,7 @@ final class GraphReader {
   }
 
   private Node member(MemberDraft members, int depth) throws IOException {
-    GraphJson.checkLimits(depth, ++elements);
+    GraphJson.checkLimits(depth, ++elements, mostElements);
     int line = in.line();
     return members.declare(node(depth + 1), line);
   }
@@ -147,7 +116,7 @@ final class GraphReader {
   }
 
   private NamedEdge edge(int depth) throws IOException {
-    GraphJson.checkLimits(depth, ++elements);
+    GraphJson.checkLimits(depth, ++elements, mostElements);
     int line = in.object("an edge");
     String from = null;
     String to = null;

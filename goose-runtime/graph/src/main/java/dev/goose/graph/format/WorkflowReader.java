@@ -3,9 +3,7 @@ package dev.goose.graph.format;
 import static dev.goose.graph.format.Cursor.required;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.goose.graph.Graph;
 import dev.goose.graph.InvalidGraphException;
 import dev.goose.graph.format.Cursor.Fault;
@@ -27,27 +25,15 @@ final class WorkflowReader {
 
   Graph read(String source) throws IOException {
     try {
-      parser.nextToken();
-      document();
-      if (parser.nextToken() != null) {
-        throw new Fault(in.line(), "there is more after the end of the workflow");
-      }
-      return workflow.toGraph();
+      return in.document("workflow", this::document).toGraph();
     } catch (Fault e) {
-      throw new InvalidGraphException(source + ":" + e.line + ": " + e.getMessage(), e);
-    } catch (JsonProcessingException e) {
-      String fault =
-          e instanceof JsonEOFException
-              ? "the text ends before the workflow does"
-              : "malformed JSON: " + e.getOriginalMessage();
-      int line = parser.currentLocation().getLineNr();
-      throw new InvalidGraphException(source + ":" + line + ": " + fault, e);
+      throw new InvalidGraphException(e.in(source), e);
     } catch (InvalidGraphException e) {
       throw new InvalidGraphException(source + ": " + e.getMessage(), e);
     }
   }
 
-  private void document() throws IOException {
+  private Workflow document() throws IOException {
     int line = in.object("a workflow");
     String version = null;
     for (String field = field(); field != null; field = field()) {
@@ -61,6 +47,7 @@ final class WorkflowReader {
     }
     required(version, line, "a workflow", "schemaVersion");
     required(workflow.tasks, line, "a workflow", "workflow.specification.tasks");
+    return workflow;
   }
 
   private String version() throws IOException {
