@@ -37,6 +37,7 @@
       </activation>
       <modules>
         <module>visualiser</module>
+        <module>server</module>
         <module>cli</module>
         <module>tables</module>
       </modules>

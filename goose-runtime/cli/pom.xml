@@ -45,6 +45,23 @@
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-server</artifactId>
+    </dependency>
+    <!-- Jetty logs through SLF4J, which warns unless it has a provider. The services log their own faults. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-runtime</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

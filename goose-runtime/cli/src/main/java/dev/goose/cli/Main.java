@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       OptimiseCommand.class,
       RecommendCommand.class,
+      ServeCommand.class,
       StatsCommand.class,
       ViewCommand.class,
       WorkerCommand.class,

@@ -1,0 +1,65 @@
+package dev.goose.server;
+
+import dev.goose.graph.format.Cursor;
+import dev.goose.history.StoreException;
+import dev.goose.http.Messages;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Why a request is refused, as RFC 9457 has it. */
+final class Problem extends RuntimeException {
+  static final String MEDIA_TYPE = "application/problem+json";
+
+  private static final long serialVersionUID = 1;
+
+  private final HttpStatus status;
+  private final @Nullable String pointer;
+
+  Problem(HttpStatus status, @Nullable String detail) {
+    this(status, detail, null);
+  }
+
+  /** Makes a problem with the value that a JSON Pointer names. */
+  Problem(HttpStatus status, @Nullable String detail, @Nullable String pointer) {
+    super(detail, null, false, false);
+    this.status = status;
+    this.pointer = pointer;
+  }
+
+  /** Returns what to tell a client of a failure. One that is nobody's but ours goes to the log. */
+  static Problem of(Exception failure) {
+    if (failure instanceof Problem problem) {
+      return problem;
+    } else if (failure instanceof Cursor.Fault fault) {
+      return new Problem(HttpStatus.BAD_REQUEST, fault.in("request"), fault.pointer());
+    } else if (failure instanceof StoreException) {
+      return new Problem(HttpStatus.SERVICE_UNAVAILABLE, failure.getMessage());
+    } else if (failure instanceof HttpResponseException unrouted) {
+      HttpStatus status = HttpStatus.forStatus(unrouted.getStatus());
+      return new Problem(status, "this is not served here; see /health and /openapi.json");
+    } else if (failure instanceof IOException) {
+      return new Problem(HttpStatus.BAD_REQUEST, "the request broke off or stalled");
+    }
+    System.getLogger(Services.class.getName())
+        .log(System.Logger.Level.ERROR, "a request failed", failure);
+    return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "the service failed; its log says why");
+  }
+
+  HttpStatus status() {
+    return status;
+  }
+
+  byte[] toJson() {
+    return Messages.write(
+        out -> {
+          out.writeStringField("title", status.getMessage());
+          out.writeNumberField("status", status.getCode());
+          out.writeStringField("detail", getMessage());
+          if (pointer != null) {
+            out.writeStringField("pointer", pointer);
+          }
+        });
+  }
+}

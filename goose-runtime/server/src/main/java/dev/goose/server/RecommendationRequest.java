@@ -1,0 +1,34 @@
+package dev.goose.server;
+
+import dev.goose.graph.format.Cursor;
+import dev.goose.optimise.Effort;
+import dev.goose.optimise.Objective;
+import dev.goose.optimise.Optimiser;
+import dev.goose.optimise.Recommender;
+import java.io.IOException;
+
+/** A request for workers, whose cluster gives the kinds to choose from and the most of each. */
+record RecommendationRequest(Subject subject, Recommender recommender) {
+  static RecommendationRequest read(Cursor in, Limits limits) throws IOException {
+    in.object("a request");
+    Subject subject = new Subject(limits.graphElements());
+    double deadline = Double.POSITIVE_INFINITY;
+    double budget = Double.POSITIVE_INFINITY;
+    for (String field = in.field(); field != null; field = in.field()) {
+      switch (field) {
+        case "deadline" -> deadline = limit(field, in);
+        case "budget" -> budget = limit(field, in);
+        default -> subject.read(field, in, "deadline and budget");
+      }
+    }
+    Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN, Effort.SURVEY);
+    return new RecommendationRequest(subject, new Recommender(optimiser, deadline, budget));
+  }
+
+  private static double limit(String field, Cursor in) throws IOException {
+    if (in.number() < 0) {
+      throw in.fault("'" + field + "' must not be negative");
+    }
+    return in.number();
+  }
+}
