@@ -42,6 +42,15 @@
       <artifactId>parseq</artifactId>
       <version>4.0.1</version>
     </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

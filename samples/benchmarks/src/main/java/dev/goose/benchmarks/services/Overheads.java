@@ -1,0 +1,134 @@
+package dev.goose.benchmarks.services;
+
+import dev.goose.benchmarks.history.Timings;
+import dev.goose.benchmarks.planning.Shape;
+import dev.goose.cost.Call;
+import dev.goose.graph.Graph;
+import dev.goose.graph.format.Cursor;
+import dev.goose.graph.format.GraphJson;
+import dev.goose.history.Execution;
+import dev.goose.history.RawRow;
+import dev.goose.history.Store;
+import dev.goose.history.StoreUrl;
+import dev.goose.history.TessReplies;
+import dev.goose.history.TessRequests;
+import dev.goose.http.Messages;
+import dev.goose.http.ServiceClient;
+import dev.goose.optimise.Effort;
+import dev.goose.optimise.Objective;
+import dev.goose.optimise.Optimiser;
+import dev.goose.optimise.json.ClusterJson;
+import dev.goose.optimise.json.PlanJson;
+import dev.goose.plan.Cluster;
+import dev.goose.plan.Plan;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Times a call in process, the writing and reading of its two messages, and the call over HTTP. */
+public final class Overheads {
+  private static final int NAMES = 1_000;
+  private static final int NODES = 10_000;
+  private static final Cluster CLUSTER = Cluster.uniform(16, 0.1, 125e6);
+
+  private Overheads() {}
+
+  /** Prints the times to look up the statistics of 1,000 tasks. */
+  public static void ofLookUp(Store store, URI url) throws Exception {
+    List<String> names = IntStream.range(0, NAMES).mapToObj(i -> "Pipeline.task" + i).toList();
+    store.add(IntStream.range(0, 10 * NAMES).mapToObj(i -> row(i, names.get(i % NAMES))).toList());
+    store.rollUp();
+    Messages.Fields request =
+        out -> {
+          out.writeFieldName("tasks");
+          out.writeArray(names.toArray(String[]::new), 0, NAMES);
+        };
+    Messages.Fields reply = TessReplies.statistics(store.statistics(names));
+    try (Store tess = Store.open(StoreUrl.of(url.toString()))) {
+      compare(
+          "1,000-name look-up",
+          200,
+          () -> store.statistics(names),
+          () -> {
+            Messages.read(Messages.write(request), TessRequests::readTasks);
+            Messages.read(Messages.write(reply), Overheads::sumOfNumbers);
+          },
+          () -> tess.statistics(names));
+    }
+  }
+
+  /** Prints the times to give costs to a graph of 10,000 nodes, and to plan it. */
+  public static void ofPlan(Store store, URI url) throws Exception {
+    Graph graph = Shape.LAYERED.graph(NODES, true);
+    Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN, Effort.THOROUGH);
+    Graph optimised = optimiser.optimise(graph, CLUSTER);
+    Plan plan = Plan.of(optimised);
+    Messages.Fields request = planning(graph);
+    Messages.Fields reply =
+        out -> {
+          PlanJson.writeFields(plan, CLUSTER, out);
+          out.writeFieldName("optimised");
+          GraphJson.write(optimised, out);
+        };
+    ServiceClient geos = new ServiceClient(url.toString(), Duration.ofSeconds(30));
+    compare(
+        "10,000-node plan",
+        15,
+        () -> optimiser.optimise(store.annotate(graph), CLUSTER),
+        () -> {
+          Messages.read(Messages.write(request), graphIn("graph"));
+          Messages.read(Messages.write(reply), graphIn("optimised"));
+        },
+        () -> geos.post("/v1/plans", request, graphIn("optimised")));
+  }
+
+  static Messages.Fields planning(Graph graph) {
+    return out -> {
+      out.writeFieldName("graph");
+      GraphJson.write(graph, out);
+      out.writeFieldName("cluster");
+      ClusterJson.write(CLUSTER, out);
+    };
+  }
+
+  private static Messages.Reader<Graph> graphIn(String field) {
+    return Messages.field(field, in -> GraphJson.read(in, GraphJson.MAX_ELEMENTS));
+  }
+
+  private static RawRow row(int number, String task) {
+    double size = 1 + number % 7;
+    Execution.Builder execution = Execution.builder(Call.of(task, size * 1e6));
+    execution.seconds(size / 3).cpuSeconds(size / 7).allocatedBytes(size * 3e6).outputBytes(size);
+    return new RawRow("row" + number, null, number, execution.build());
+  }
+
+  /** The least that any reader of the reply must do. */
+  private static double sumOfNumbers(Cursor in) throws IOException {
+    double sum = 0;
+    while (!in.parser().getParsingContext().inRoot()) {
+      sum += in.parser().nextToken().isNumeric() ? in.number() : 0;
+    }
+    return sum;
+  }
+
+  private static void compare(
+      String what, int rounds, Timings.Work local, Timings.Work json, Timings.Work http)
+      throws Exception {
+    double[] seconds =
+        Timings.medians(
+            rounds,
+            rounds,
+            () -> Timings.seconds(local),
+            () -> Timings.seconds(json),
+            () -> Timings.seconds(http));
+    System.out.printf(
+        "%s: %.1f ms in process, %.1f ms of JSON, %.1f ms over HTTP; less JSON, %.2fx (target: at most 2x)%n",
+        what,
+        seconds[0] * 1e3,
+        seconds[1] * 1e3,
+        seconds[2] * 1e3,
+        (seconds[2] - seconds[1]) / seconds[0]);
+  }
+}
