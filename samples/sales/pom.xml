@@ -14,12 +14,18 @@
 
   <properties>
     <module.name>dev.goose.samples.sales</module.name>
+    <argLine>${ignite.opens}</argLine>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.goose</groupId>
       <artifactId>goose-tables</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-ignite</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -34,7 +34,8 @@ final class ReportJson {
     json.writeStringField("pipeline", report.pipeline());
     json.writeNumberField("seconds", report.seconds());
     ifKnown("predictedSeconds", report.predictedSeconds());
-    profile(report.profile());
+    entries("profile", report.profile().entries());
+    entries("operations", report.profile().operations());
     failures(report.tolerated());
     storage(report.storage());
     timeline(report.timeline());
@@ -43,9 +44,9 @@ final class ReportJson {
     json.writeEndObject();
   }
 
-  private void profile(Profile profile) throws IOException {
-    json.writeArrayFieldStart("profile");
-    for (Profile.Entry entry : profile.entries()) {
+  private void entries(String name, List<Profile.Entry> entries) throws IOException {
+    json.writeArrayFieldStart(name);
+    for (Profile.Entry entry : entries) {
       json.writeStartObject();
       json.writeStringField("task", entry.task());
       json.writeNumberField("calls", entry.calls());

@@ -19,7 +19,7 @@ import java.util.TreeMap;
  * in any order, and a cell is blank where a symbol has no price.
  */
 final class PriceFile {
-  private static final String SEPARATORS = ",;\t|";
+  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
   private static final int MOST_TITLE_ROWS = 20;
   private static final Set<String> MISSING = Set.of("", "na", "n/a", "#n/a", "nan", "null", "-");
 
@@ -37,7 +37,7 @@ final class PriceFile {
 
   static Market read(Path file) throws IOException {
     CsvParseException malformed = null;
-    for (char separator : SEPARATORS.toCharArray()) {
+    for (char separator : SEPARATORS) {
       try (CsvReader<CsvRecord> csv =
           CsvReader.builder()
               .fieldSeparator(separator)
@@ -100,7 +100,7 @@ final class PriceFile {
     try {
       spelling = DateSpelling.of(rows.stream().map(row -> row.getField(dateColumn)).toList());
     } catch (DateSpelling.UnreadableException e) {
-      throw fault(rows.get(e.position()), e.getMessage());
+      throw fault(rows.get(e.position()), String.valueOf(e.getMessage()));
     }
     Map<LocalDate, CsvRecord> byDate = new TreeMap<>();
     for (CsvRecord row : rows) {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 
@@ -20,8 +21,9 @@ final class SparkPeer {
 
   private SparkPeer() {}
 
-  /** Returns a timing of each workload, in order. */
-  static List<Timing> run(List<String> jvmOptions) throws IOException, InterruptedException {
+  /** Returns a timing of each workload. */
+  static Map<Workload, Timing> run(List<String> jvmOptions)
+      throws IOException, InterruptedException {
     Path home = Files.createTempDirectory("goose-spark");
     Files.createFile(home.resolve("RELEASE"));
     Files.createDirectory(home.resolve("jars"));
@@ -49,19 +51,20 @@ final class SparkPeer {
                 "SPARK_DIST_CLASSPATH",
                 System.getProperty("java.class.path")));
     Process spark = builder.start();
-    List<Timing> timings =
+    Map<Workload, Timing> timings =
         spark
             .inputReader()
             .lines()
             .filter(line -> line.startsWith(RESULT))
             .map(line -> line.split(" ", -1))
-            .map(
-                words ->
-                    new Timing(
-                        Long.parseLong(words[1]),
-                        Double.parseDouble(words[2]),
-                        Double.parseDouble(words[3])))
-            .toList();
+            .collect(
+                Collectors.toMap(
+                    words -> Workload.valueOf(words[1]),
+                    words ->
+                        new Timing(
+                            Long.parseLong(words[2]),
+                            Double.parseDouble(words[3]),
+                            Double.parseDouble(words[4]))));
     if (spark.waitFor() != 0) {
       throw new IOException("Spark failed; see " + log);
     }
@@ -85,14 +88,15 @@ final class SparkPeer {
         long value = workload.onSpark(spark, 2);
         double best =
             Math.min(
-                ClusterBenchmark.seconds(5, value, () -> workload.onSpark(spark, 2)),
-                ClusterBenchmark.seconds(3, value, () -> workload.onSpark(spark, 1)));
+                ClusterBenchmark.seconds(
+                    ClusterBenchmark.RUNS, value, () -> workload.onSpark(spark, 2)),
+                ClusterBenchmark.seconds(1, value, () -> workload.onSpark(spark, 1)));
         double plain =
             ClusterBenchmark.seconds(
-                workload == Workload.FAN_OUT ? 1 : 3,
+                workload == Workload.FAN_OUT ? 1 : ClusterBenchmark.RUNS,
                 value,
                 () -> workload.onSpark(spark, workload.width));
-        System.out.println(RESULT + value + " " + plain + " " + best);
+        System.out.println(RESULT + workload + " " + value + " " + plain + " " + best);
       }
     }
   }

@@ -5,7 +5,6 @@ import dev.goose.flow.Output;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -112,10 +111,7 @@ enum Workload {
 
   private static Output<Object, Long> sum(
       Blueprint.Builder<Object> pipeline, Output<Object, ?> numbers) {
-    return pipeline
-        .task("sum")
-        .reads(numbers)
-        .returns(in -> in.<Map<?, Long>>get(0).values().stream().mapToLong(n -> n).sum());
+    return pipeline.task("sum").reduces(numbers).returns(in -> in.<Long>get(0) + in.<Long>get(1));
   }
 
   private static List<Integer> range(int count) {

@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 
 import dev.goose.Goose;
 import dev.goose.Run;
+import dev.goose.ignite.IgniteCluster;
 import dev.goose.report.Profile;
 import dev.goose.tables.Table;
 import java.io.IOException;
@@ -53,6 +54,31 @@ class SalesTest {
       assertThat(calls(run, "filter").values()).containsExactly(1L);
       assertThat(calls(run, "group")).containsExactly("group", 2L);
       assertThat(run.explain()).contains("Table big is kept for its readers, with [x, y, z]");
+    }
+  }
+
+  @Test
+  void tablesTravelBetweenWorkersAndToTheDriver() {
+    Goose.Builder cluster =
+        Goose.builder()
+            .withoutHistory()
+            .scratch(folder)
+            .outputs(folder)
+            .executor(IgniteCluster.startLocal(2));
+    try (Goose goose = cluster.build()) {
+      var results =
+          goose.run(SalesGraph.of(inputs("csv")), SalesGraph.BY_X, SalesGraph.BY_Y, SalesGraph.BIG);
+
+      assertThat(results.get(SalesGraph.BY_X)).isEqualTo(BY_X);
+      assertThat(results.get(SalesGraph.BY_Y)).isEqualTo(BY_Y);
+      assertThat(
+              results
+                  .get(SalesGraph.BIG)
+                  .groupBy(SalesColumns.Row.X)
+                  .toMap(SalesColumns.Row.Z.sum()))
+          .isEqualTo(BY_X);
+      assertThat(results.report().storage().bytesByWorker().keySet())
+          .containsAtLeast("worker-1", "worker-2");
     }
   }
 
