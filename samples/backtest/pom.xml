@@ -48,7 +48,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <workingDirectory>${session.executionRootDirectory}</workingDirectory>
-                  <commandlineArgs>${ignite.opens} -Dcluster=${cluster} -classpath %classpath dev.goose.samples.backtest.Backtest "${prices}"</commandlineArgs>
+                  <commandlineArgs>${ignite.opens} --enable-native-access=ALL-UNNAMED -Dcluster=${cluster} -classpath %classpath dev.goose.samples.backtest.Backtest "${prices}"</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

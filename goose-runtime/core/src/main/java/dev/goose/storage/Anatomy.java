@@ -33,7 +33,12 @@ record Anatomy(List<Field> fields, boolean container, boolean opaque, int shallo
       new ClassValue<>() {
         @Override
         protected Anatomy computeValue(Class<?> type) {
-          return dissect(type);
+          try {
+            return dissect(type);
+          } catch (LinkageError e) {
+            // The type of one of its fields is an optional dependency that is not there.
+            return new Anatomy(List.of(), false, true, HEADER_BYTES);
+          }
         }
       };
 

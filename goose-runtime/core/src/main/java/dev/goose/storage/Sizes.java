@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.ConcurrentModificationException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -39,12 +38,12 @@ public final class Sizes {
 
   private Sizes() {}
 
-  /** Returns the estimate, or NaN if the value is deferred or changed while it was measured. */
+  /** Returns the estimate, or NaN if the value is deferred or cannot be measured. */
   public static double of(@Nullable Object value) {
     try {
       return new Sizes().size(value, DEPTH);
-    } catch (ConcurrentModificationException | IndexOutOfBoundsException e) {
-      return Double.NaN;
+    } catch (RuntimeException e) {
+      return Double.NaN; // A live view of something else may throw, which must not fail its task.
     }
   }
 

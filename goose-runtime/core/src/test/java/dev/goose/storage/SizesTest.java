@@ -24,6 +24,15 @@ class SizesTest {
   }
 
   @Test
+  void aViewThatThrowsHasNoSize() {
+    List<Integer> list = new ArrayList<>(List.of(1, 2));
+    List<Integer> stale = list.subList(0, 1);
+    list.clear();
+
+    assertThat(Sizes.of(stale)).isNaN();
+  }
+
+  @Test
   void aPathCountsAsItsFile(@TempDir Path folder) throws IOException {
     assertThat(Sizes.of(Files.write(folder.resolve("f"), new byte[1234]))).isEqualTo(1234);
   }

@@ -28,8 +28,18 @@ public final class ClusterBenchmark {
   public static void main(String[] args) throws IOException, InterruptedException {
     String history =
         "jdbc:sqlite:" + Files.createTempDirectory("goose-cluster").resolve("history.db");
-    Map<Workload, Timing> fused = time(Goose.builder().store(history), RUNS);
-    Map<Workload, Timing> unfused = time(Goose.builder().withoutHistory().withoutOrdering(), 1);
+    Map<Workload, Timing> fused;
+    try (Goose goose =
+        Goose.builder().store(history).executor(IgniteCluster.startLocal(2)).build()) {
+      fused = time(goose, RUNS);
+    }
+    Map<Workload, Timing> unfused;
+    IgniteCluster cluster = IgniteCluster.startLocal(2);
+    try (Goose goose =
+        Goose.builder().withoutHistory().withoutOrdering().executor(cluster).build()) {
+      unfused = time(goose, 1);
+      Scale.print(Scale.jobsEachSecond(goose), cluster.cluster());
+    }
     for (Workload workload : Workload.values()) {
       Timing ours = requireNonNull(fused.get(workload));
       double slow = requireNonNull(unfused.get(workload)).seconds();
@@ -71,19 +81,17 @@ public final class ClusterBenchmark {
     return seconds[runs + runs / 2];
   }
 
-  private static Map<Workload, Timing> time(Goose.Builder builder, int runs) {
+  private static Map<Workload, Timing> time(Goose goose, int runs) {
     Map<Workload, Timing> timings = new EnumMap<>(Workload.class);
-    try (Goose goose = builder.withoutProgressBar().executor(IgniteCluster.startLocal(2)).build()) {
-      for (Workload workload : Workload.values()) {
-        Blueprint.Builder<Object> pipeline = Blueprint.builder(workload.name());
-        Output<Object, Long> output = workload.declare(pipeline);
-        Flow<Object> flow = pipeline.build().bind();
-        long value = goose.run(flow, output);
-        double seconds = seconds(runs, value, () -> goose.run(flow, output));
-        try (Run<Object> run = goose.open(flow)) {
-          run.get(output);
-          timings.put(workload, new Timing(value, seconds, run.report().predictedSeconds()));
-        }
+    for (Workload workload : Workload.values()) {
+      Blueprint.Builder<Object> pipeline = Blueprint.builder(workload.name());
+      Output<Object, Long> output = workload.declare(pipeline);
+      Flow<Object> flow = pipeline.build().bind();
+      long value = goose.run(flow, output);
+      double seconds = seconds(runs, value, () -> goose.run(flow, output));
+      try (Run<Object> run = goose.open(flow)) {
+        run.get(output);
+        timings.put(workload, new Timing(value, seconds, run.report().predictedSeconds()));
       }
     }
     return timings;
