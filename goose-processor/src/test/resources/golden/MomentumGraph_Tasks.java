@@ -7,6 +7,7 @@ import dev.goose.flow.Arguments;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Body;
 import java.lang.AssertionError;
+import java.lang.Class;
 import java.lang.Double;
 import java.lang.Integer;
 import java.lang.Object;
@@ -38,7 +39,7 @@ final class MomentumGraph_Tasks {
     return builder.build();
   }
 
-  private static final class Chunk1 implements Body {
+  private static final class Chunk1 implements Body.Generated {
     private final int selected;
 
     Chunk1(int selected) {
@@ -72,6 +73,11 @@ final class MomentumGraph_Tasks {
       builder.task("portfolio").outcomes("score").part("equity", new Chunk1(5)).part("sharpe", new Chunk1(6)).<Object>returns(new Chunk1(7));
       builder.task("chart").reads("equity").writesFiles().<Object>returns(new Chunk1(8));
       builder.task("publish").reads("sharpe").after("chart").performs(new Chunk1(9));
+    }
+
+    @Override
+    public Class<?> pipeline() {
+      return Momentum.class;
     }
 
     @Override

@@ -45,4 +45,19 @@ public @interface Task {
 
   /** Whether to run once for each combination of keys of unrelated {@link Each} parameters. */
   boolean cross() default false;
+
+  /**
+   * Whether to keep the result between runs, for each key. It is reused until the task's code, its
+   * inputs, the files that they name, or anything upstream changes.
+   */
+  boolean cache() default false;
+
+  /**
+   * How long a cached result may be reused, such as {@code "12h"}, for a task that reads the
+   * outside world. One that takes a {@link Resource} is reused only if it has this.
+   */
+  String expires() default "";
+
+  /** Any text. Changing it makes misses of the cached results, for a change GOOSE cannot see. */
+  String version() default "";
 }

@@ -3,6 +3,7 @@ package dev.goose;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Value;
 import dev.goose.program.Program;
+import dev.goose.program.Shortcuts;
 import java.util.BitSet;
 import java.util.List;
 
@@ -12,10 +13,14 @@ final class Compiled {
 
   final Program program;
 
+  /** Whether any task keeps its results between runs. */
+  final boolean caches;
+
   private final Recent<Route.Request, Route> routes = new Recent<>(MOST_ROUTES);
 
   private Compiled(Blueprint<?> blueprint, List<Value> overridden) {
     program = Program.of(blueprint, overridden);
+    caches = program.steps().stream().anyMatch(step -> step.policy().caching() != null);
   }
 
   static Compiled of(Blueprint<?> blueprint, List<Value> overridden) {
@@ -24,7 +29,10 @@ final class Compiled {
 
   /** Returns the route for a request. Its sets are of ports, and must not be changed afterwards. */
   Route route(BitSet wanted, BitSet expected, BitSet held) {
-    return routes.get(
-        new Route.Request(wanted, expected, held), request -> new Route(program, request));
+    return route(new Route.Request(wanted, expected, held, Shortcuts.NONE));
+  }
+
+  Route route(Route.Request request) {
+    return routes.get(request, unused -> new Route(program, request));
   }
 }

@@ -14,6 +14,7 @@ import dev.goose.schedule.Schedule;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -34,10 +35,19 @@ final class Explanation {
     agenda = pass.route.agenda;
   }
 
-  static String of(List<PassPlanner> passes) {
+  /** Writes some passes, and then what the cache held for each of its tasks. */
+  static String of(List<PassPlanner> passes, Map<Step, String> cached) {
+    Explanation cache = new Explanation(passes.get(0));
+    if (!cached.isEmpty()) {
+      cache.line("Cache:");
+      List<Step> steps =
+          cached.keySet().stream().sorted(Comparator.comparingInt(Step::index)).toList();
+      cache.lines("  ", steps, step -> step.name() + ": " + cached.get(step));
+    }
     return passes.stream()
-        .map(pass -> new Explanation(pass).write())
-        .collect(joining(System.lineSeparator()));
+            .map(pass -> new Explanation(pass).write())
+            .collect(joining(System.lineSeparator()))
+        + cache.text;
   }
 
   private String write() {
@@ -85,7 +95,7 @@ final class Explanation {
   private String signature(Step step) {
     String axes =
         step.order().isEmpty() ? "" : step.order().stream().map(Axis::name).toList().toString();
-    List<String> reads = step.reads().stream().map(Port::name).toList();
+    List<String> reads = agenda.reads(step).stream().map(Port::name).toList();
     Task task = ((Operation.Call) step.operation()).task();
     double seconds = pass.typicalSeconds(task);
     return step.name()

@@ -11,6 +11,8 @@ import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
 import dev.goose.optimise.PlanOptimiser;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.program.Port;
+import dev.goose.program.Program;
 import dev.goose.report.ProgressBar;
 import dev.goose.report.RunListener;
 import dev.goose.storage.StorageOptions;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +55,12 @@ public final class Goose implements AutoCloseable {
     return builder().executor(executor).build();
   }
 
+  /** Returns the folder of cached results that is used unless the builder names another. */
+  public static Path defaultCache() {
+    String named = System.getenv("GOOSE_CACHE");
+    return named == null || named.isBlank() ? Path.of(".goose", "cache") : Path.of(named);
+  }
+
   /** Starts from the settings of {@link #local()}. */
   public static Builder builder() {
     return new Builder();
@@ -78,6 +87,21 @@ public final class Goose implements AutoCloseable {
   @SuppressWarnings("varargs") // The array is only copied.
   public final <P> Run<P> open(Flow<P> flow, Output<P, ?>... expected) {
     return new Run<>(engine, flow, List.of(expected), true);
+  }
+
+  /**
+   * Makes the next run compute some tasks again, and whatever rests on their results, though it is
+   * cached. Use it when they read something that has changed, and that GOOSE cannot see.
+   *
+   * @param outputs those of the tasks; with none, every task of the flow
+   * @throws UncheckedIOException if the cache cannot be written
+   */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // The array is only copied.
+  public final <P> void refresh(Flow<P> flow, Output<P, ?>... outputs) {
+    Program program = Compiled.of(flow.blueprint(), List.of()).program;
+    List<Port> ports = Stream.of(outputs).map(flow.blueprint()::find).map(program::result).toList();
+    CachedPasses.refresh(program, ports, engine.settings);
   }
 
   /** Cancels and closes the runs that are still open, and writes what is left of the history. */
@@ -109,6 +133,9 @@ public final class Goose implements AutoCloseable {
     private Path scratch = Path.of(".goose", "scratch");
     private Path outputs = Path.of("goose-outputs");
     private long storageBudget = StorageOptions.UNLIMITED;
+    private boolean caching = true;
+    private @Nullable Path cache;
+    private long cacheLimit = 10_000_000_000L;
     private boolean pruning = true;
     private boolean ordering = true;
 
@@ -224,6 +251,28 @@ public final class Goose implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Keeps cached results in this folder, instead of {@code GOOSE_CACHE} or {@code .goose/cache}.
+     * The workers of a cluster must see it at the same path.
+     */
+    public Builder cache(Path folder) {
+      cache = folder;
+      return this;
+    }
+
+    /** Evicts the cached results used longest ago, past this many bytes. The default is 10 GB. */
+    public Builder cacheLimit(long bytes) {
+      require(bytes > 0, "the cache's limit must be above 0", bytes);
+      cacheLimit = bytes;
+      return this;
+    }
+
+    /** Neither reads nor writes cached results. */
+    public Builder withoutCache() {
+      caching = false;
+      return this;
+    }
+
     /** Keeps every file until its run ends, to compare with or to look at. */
     public Builder withoutPruning() {
       pruning = false;
@@ -259,6 +308,9 @@ public final class Goose implements AutoCloseable {
                   optimiser,
                   executor.apply(machine),
                   storage,
+                  caching,
+                  (cache == null ? defaultCache() : cache).toAbsolutePath().normalize(),
+                  cacheLimit,
                   backOff,
                   new Listeners(listeners),
                   new Listeners(watchers))));

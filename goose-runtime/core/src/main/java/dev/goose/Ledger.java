@@ -4,12 +4,14 @@ import dev.goose.annotations.Outcome;
 import dev.goose.execute.Span;
 import dev.goose.execute.Tally;
 import dev.goose.program.Program;
+import dev.goose.program.Step;
 import dev.goose.report.Report;
 import dev.goose.report.StorageReport;
 import dev.goose.report.Timeline;
 import dev.goose.storage.ScratchSpace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A run's passes, and its clock, which stands still between them. Thread-safe. */
@@ -75,11 +77,11 @@ final class Ledger {
     return List.copyOf(planners);
   }
 
-  Report report(ScratchSpace scratch) {
+  Report report(ScratchSpace scratch, Map<Step, String> cached) {
     double end = now();
     var storage = new StorageReport(scratch.files(end), end, scratch.passedBudget());
     synchronized (this) {
-      return new RunReport(program, List.copyOf(ended), journal.operations(), end, storage);
+      return new RunReport(program, List.copyOf(ended), journal.operations(), end, storage, cached);
     }
   }
 }

@@ -11,6 +11,7 @@ import dev.goose.plan.Plan;
 import dev.goose.plan.Simulator;
 import dev.goose.program.Block;
 import dev.goose.program.Operation;
+import dev.goose.program.Orders;
 import dev.goose.program.Port;
 import dev.goose.program.Step;
 import dev.goose.program.Task;
@@ -43,6 +44,7 @@ final class PassPlanner implements Planner {
   final Route route;
 
   private final String costSource;
+  private final @Nullable Orders orders;
   private final Estimator estimator;
   private final Optimiser optimiser;
   private final Cluster cluster;
@@ -53,7 +55,8 @@ final class PassPlanner implements Planner {
   private final Map<Block, Planned> planned = new HashMap<>();
   private final Map<Integer, Load> predictions = new HashMap<>();
 
-  PassPlanner(Route route, Settings settings) {
+  PassPlanner(Route route, Settings settings, @Nullable Orders orders) {
+    this.orders = orders;
     this.route = route;
     costSource = settings.costSource();
     estimator = settings.costs().lookUp(route.historyNames);
@@ -92,12 +95,21 @@ final class PassPlanner implements Planner {
   @Override
   public synchronized Schedule plan(Stage stage) {
     Block block = stage.block();
-    PlannedStage plan =
-        byKey.computeIfAbsent(block, this::isWorthEstimating)
-            ? make(stage, new CostsByKey(stage))
-            : cache.get(
-                new PlanCache.Shape(block, stage.extent()),
-                shape -> make(stage, new TypicalCosts()));
+    boolean detailed = byKey.computeIfAbsent(block, this::isWorthEstimating);
+    PlannedStage plan;
+    if (orders != null) {
+      plan =
+          make(
+              stage,
+              new OrderedCosts(
+                  stage, orders, detailed ? new CostsByKey(stage) : new TypicalCosts()));
+    } else if (detailed) {
+      plan = make(stage, new CostsByKey(stage));
+    } else {
+      plan =
+          cache.get(
+              new PlanCache.Shape(block, stage.extent()), shape -> make(stage, new TypicalCosts()));
+    }
     predictions.merge(
         block.wave(), new Load(plan.predictedSeconds(), plan.workSeconds()), Load::beside);
     Planned before = planned.get(block);
@@ -105,6 +117,11 @@ final class PassPlanner implements Planner {
         block,
         before == null ? new Planned(plan, 1) : new Planned(before.first(), before.times() + 1));
     return plan.schedule();
+  }
+
+  @Override
+  public @Nullable Orders orders() {
+    return orders;
   }
 
   /** Returns the time that the stages so far should take, wave after wave, or NaN. */

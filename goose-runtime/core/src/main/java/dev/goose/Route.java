@@ -9,6 +9,7 @@ import dev.goose.program.Cull;
 import dev.goose.program.Operation;
 import dev.goose.program.Port;
 import dev.goose.program.Program;
+import dev.goose.program.Shortcuts;
 import dev.goose.program.Step;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -25,8 +26,9 @@ final class Route {
    * @param wanted what is to be delivered now
    * @param expected what has been or may yet be asked for
    * @param held what earlier passes kept
+   * @param shortcuts what the cache spares this pass
    */
-  record Request(BitSet wanted, BitSet expected, BitSet held) {}
+  record Request(BitSet wanted, BitSet expected, BitSet held, Shortcuts shortcuts) {}
 
   final Request request;
   final Agenda agenda;
@@ -48,11 +50,11 @@ final class Route {
 
   Route(Program program, Request request) {
     this.request = request;
-    Cull now = Cull.of(program, request.wanted(), request.held());
+    Cull now = Cull.of(program, request.wanted(), request.held(), request.shortcuts());
     BitSet atHand = (BitSet) request.held().clone();
     for (int i = now.steps().nextSetBit(0); i >= 0; i = now.steps().nextSetBit(i + 1)) {
       Step step = program.steps().get(i);
-      if (isComputed(step)) {
+      if (isComputed(step) && !request.shortcuts().partial().get(i)) {
         for (int write = 0; write < step.writes().size(); write++) {
           atHand.set(step.writes().get(write).index());
         }
@@ -80,7 +82,7 @@ final class Route {
         .mapToInt(Port::index)
         .filter(atHand::get)
         .forEach(kept::set);
-    agenda = new Agenda(program, now.steps(), union(kept, request.wanted()));
+    agenda = new Agenda(program, now.steps(), union(kept, request.wanted()), request.shortcuts());
     agenda.tasks().forEach(task -> historyNames.add(task.qualifiedName()));
     mixesVersions = recomputesSourceOf(request.held(), program, now.steps());
   }
@@ -90,7 +92,7 @@ final class Route {
     return plans.computeIfAbsent(optimiser, unused -> new PlanCache());
   }
 
-  private static BitSet union(BitSet some, BitSet others) {
+  static BitSet union(BitSet some, BitSet others) {
     BitSet all = (BitSet) some.clone();
     all.or(others);
     return all;

@@ -7,8 +7,10 @@ import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.flow.Value;
 import dev.goose.history.Execution;
+import dev.goose.program.Orders;
 import dev.goose.program.Port;
 import dev.goose.program.Program;
+import dev.goose.program.Step;
 import dev.goose.report.Profile;
 import dev.goose.report.Report;
 import dev.goose.schedule.Handle;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +61,7 @@ public final class Run<P> implements AutoCloseable {
   private final ScratchSpace scratch;
   private final RunContext context;
   private final Pass.Setting setting;
+  private final @Nullable CachedPasses cached;
   private final ReentrantLock requesting = new ReentrantLock();
   private final Map<Port, @Nullable Object> delivered = new HashMap<>();
   private @Nullable Holdings holdings;
@@ -84,13 +88,14 @@ public final class Run<P> implements AutoCloseable {
     ledger = new Ledger(program, journal);
     scratch = new ScratchSpace(settings.storage(), Engine.WORKER, ledger::now);
     Listeners listeners = settings.listeners();
+    boolean caches = compiled.caches && settings.caching();
     context =
         new RunContext(
             scratch,
             journal,
             Thread.currentThread().getContextClassLoader(),
             settings.backOff(),
-            lazy);
+            lazy || caches);
     setting =
         new Pass.Setting(
             new Pass.Source(flow.blueprint(), overridden),
@@ -98,6 +103,7 @@ public final class Run<P> implements AutoCloseable {
             context,
             listeners.isEmpty() ? null : listeners,
             settings.watchers());
+    cached = caches ? new CachedPasses(compiled, settings, constants, this::pass) : null;
     engine.opened(this);
   }
 
@@ -117,10 +123,14 @@ public final class Run<P> implements AutoCloseable {
   /** Returns the graph as text, before and after optimisation, for each pass so far or to come. */
   public String explain() {
     List<PassPlanner> passes = ledger.planners();
-    if (passes.isEmpty()) {
-      passes = List.of(new PassPlanner(compiled.route(expected, expected, new BitSet()), settings));
+    if (passes.isEmpty() && cached != null) {
+      return cached.preview(expected);
+    } else if (passes.isEmpty()) {
+      passes =
+          List.of(
+              new PassPlanner(compiled.route(expected, expected, new BitSet()), settings, null));
     }
-    return Explanation.of(passes) + journal.explanation();
+    return Explanation.of(passes, cacheFindings()) + journal.explanation();
   }
 
   /** Returns each task's time, share and calls so far. */
@@ -130,7 +140,7 @@ public final class Run<P> implements AutoCloseable {
 
   /** Returns what the run has done so far. */
   public Report report() {
-    return ledger.report(scratch);
+    return ledger.report(scratch, cacheFindings());
   }
 
   /** Stops the run for good, from any thread. Running tasks are interrupted, but not waited for. */
@@ -194,13 +204,20 @@ public final class Run<P> implements AutoCloseable {
       if (delivered.keySet().containsAll(ports)) {
         return new HashMap<>(delivered);
       }
+      if (cached != null) {
+        return cached.compute(
+            wanted,
+            lazy ? expected : new BitSet(),
+            kept,
+            values -> pass -> deliver(pass, values, ports));
+      }
       Route route = compiled.route(wanted, expected, kept.held());
       if (route.mixesVersions) {
         // It must not meet values that came from an earlier version of what it computes again.
         Route alone = compiled.route(wanted, new BitSet(), new BitSet());
-        return pass(alone, new Holdings(program), ports, new BitSet());
+        return pass(alone, new Holdings(program), ports);
       }
-      return pass(route, kept, ports, route.kept);
+      return pass(route, kept, ports);
     } finally {
       requesting.unlock();
     }
@@ -216,10 +233,23 @@ public final class Run<P> implements AutoCloseable {
     return holdings;
   }
 
-  private Map<Port, @Nullable Object> pass(
-      Route route, Holdings values, List<Port> wanted, BitSet keep) {
+  private Map<Step, String> cacheFindings() {
+    return cached == null ? Map.of() : cached.findings();
+  }
+
+  private Map<Port, @Nullable Object> pass(Route route, Holdings values, List<Port> wanted) {
+    return pass(route, values, null, true, pass -> deliver(pass, values, wanted));
+  }
+
+  /** Runs a pass, which is the last if it answers a request, and returns what a reader takes. */
+  private <T> T pass(
+      Route route,
+      Holdings values,
+      @Nullable Orders orders,
+      boolean last,
+      Function<Pass, T> reader) {
     Fitting.check(route, settings.executor().workers());
-    PassPlanner planner = new PassPlanner(route, settings);
+    PassPlanner planner = new PassPlanner(route, settings, orders);
     var budget =
         new StorageBudget(
             route.agenda, settings.storage().budget(), scratch::bytes, planner::typicalBytes);
@@ -234,6 +264,7 @@ public final class Run<P> implements AutoCloseable {
     Pass pass = new Pass(setting, route.agenda, scheduler, route.demands, planner::typicalSeconds);
     current = pass;
     ledger.started(planner);
+    boolean goesOn = false;
     try {
       if (cancelled) {
         throw cancellation();
@@ -242,15 +273,23 @@ public final class Run<P> implements AutoCloseable {
       settings.executor().execute(pass);
       check(scheduler.verdict().ending());
       pass.beginDelivery();
-      return deliver(pass, values, wanted);
+      T taken = reader.apply(pass);
+      if (!last && pass.verdict().isReached()) {
+        check(pass.verdict().ending());
+      }
+      goesOn = !last;
+      return taken;
     } finally {
       current = null;
       pass.verdict().end(new Verdict.Cancelled());
-      if (lazy) {
-        values.keepOnly(keep);
+      if (lazy || !last) {
+        values.keepOnly(route.request.expected().isEmpty() ? new BitSet() : route.kept);
       }
       settings.executor().conclude(pass);
       record(pass, scheduler.verdict());
+      if (!goesOn && !settings.watchers().isEmpty()) {
+        settings.watchers().finished(report());
+      }
     }
   }
 
@@ -301,9 +340,6 @@ public final class Run<P> implements AutoCloseable {
       List<Execution> executions = new ArrayList<>();
       tallies.forEach(tally -> tally.addTo(executions));
       settings.history().record(executions);
-    }
-    if (!settings.watchers().isEmpty()) {
-      settings.watchers().finished(report());
     }
   }
 

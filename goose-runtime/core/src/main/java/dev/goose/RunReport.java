@@ -4,6 +4,7 @@ import dev.goose.annotations.Outcome;
 import dev.goose.execute.Tally;
 import dev.goose.graph.Graph;
 import dev.goose.program.Program;
+import dev.goose.program.Step;
 import dev.goose.program.Task;
 import dev.goose.report.Profile;
 import dev.goose.report.Report;
@@ -21,7 +22,8 @@ record RunReport(
     List<Ledger.Entry> passes,
     List<Profile.Entry> operations,
     double seconds,
-    StorageReport storage)
+    StorageReport storage,
+    Map<Step, String> cached)
     implements Report {
 
   private record Total(long calls, double seconds) {
@@ -80,7 +82,8 @@ record RunReport(
         task -> {
           Total total = totals.get(task);
           return total == null ? Double.NaN : total.seconds() / total.calls();
-        });
+        },
+        cached);
   }
 
   @Override

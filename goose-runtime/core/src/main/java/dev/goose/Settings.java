@@ -6,6 +6,7 @@ import dev.goose.graph.Cost;
 import dev.goose.history.History;
 import dev.goose.optimise.Optimiser;
 import dev.goose.storage.StorageOptions;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ record Settings(
     Optimiser optimiser,
     Executor executor,
     StorageOptions storage,
+    boolean caching,
+    Path cacheFolder,
+    long cacheLimit,
     Duration backOff,
     Listeners listeners,
     Listeners watchers) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Draws a program as a graph of the user's tasks, seeing through the steps of GOOSE's own. */
 final class TaskDiagram {
@@ -28,17 +29,17 @@ final class TaskDiagram {
 
   private TaskDiagram() {}
 
-  static Graph of(Program program, ToDoubleFunction<Task> seconds) {
+  static Graph of(Program program, ToDoubleFunction<Task> seconds, Map<Step, String> cached) {
     TaskDiagram diagram = new TaskDiagram();
     for (Step step : program.steps()) {
       if (step.operation() instanceof Operation.Call call) {
-        diagram.add(step, call.task(), seconds.applyAsDouble(call.task()));
+        diagram.add(step, call.task(), seconds.applyAsDouble(call.task()), cached.get(step));
       }
     }
     return Graph.of(program.name(), diagram.nodes, diagram.edges);
   }
 
-  private void add(Step step, Task task, double seconds) {
+  private void add(Step step, Task task, double seconds, @Nullable String cached) {
     List<Endpoint> inputs = new ArrayList<>();
     for (Port read : step.reads()) {
       for (Port source : sources(read)) {
@@ -63,12 +64,13 @@ final class TaskDiagram {
             .outputs(step.writes().stream().map(port -> Endpoint.named(port.name())).toList())
             .axes(step.order().stream().map(Axis::name).toList())
             .needs(step.policy().needs())
+            .attributes(cached == null ? Map.of() : Map.of("cache", cached))
             .cost(Cost.of(Cost.Dimension.TIME, seconds))
             .build());
   }
 
   /** Returns the inputs and tasks' outputs that a port's value is made of. */
-  private static List<Port> sources(Port port) {
+  static List<Port> sources(Port port) {
     Step step = port.step();
     if (step.operation() instanceof Operation.Call
         || step.operation() instanceof Operation.Constant) {

@@ -37,6 +37,7 @@ class ArchitectureTest {
     layer("report", "annotations", "graph");
     layer("storage", "annotations", "graph", "report");
     layer("codec", "annotations", "storage");
+    layer("cache", "annotations", "graph", "flow", "program", "storage", "codec");
     layer("schedule", "annotations", "graph", "plan", "flow", "program", "storage");
     layer(
         "execute",
@@ -49,6 +50,7 @@ class ArchitectureTest {
         "program",
         "report",
         "storage",
+        "cache",
         "schedule");
   }
 

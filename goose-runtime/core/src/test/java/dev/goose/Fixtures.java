@@ -30,6 +30,7 @@ public final class Fixtures {
         .withoutHistory()
         .backOff(Duration.ZERO)
         .scratch(folder.resolve("scratch"))
+        .cache(folder.resolve("cache"))
         .outputs(folder.resolve("outputs"));
   }
 
@@ -82,7 +83,7 @@ public final class Fixtures {
         .toList();
   }
 
-  private static PlanOptimiser optimiser(UnaryOperator<Plan> rewrite) {
+  static PlanOptimiser optimiser(UnaryOperator<Plan> rewrite) {
     return (plan, cluster) -> rewrite.apply(plan);
   }
 }

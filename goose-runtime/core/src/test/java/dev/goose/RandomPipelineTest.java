@@ -41,6 +41,7 @@ public class RandomPipelineTest {
   private static final String FILE = "out.txt";
 
   @TempDir Path folder;
+  private boolean sawAHit;
 
   /** Returns how many pipelines to try. */
   protected int seeds() {
@@ -77,6 +78,17 @@ public class RandomPipelineTest {
     forEachSeed(true, Trial::withUnexpectedRequests);
   }
 
+  @Test
+  void aCacheThatLosesEntriesAndSeesInputsChangeGivesTheSequentialValues() {
+    forEachSeed(false, Trial::withACache);
+    assertThat(sawAHit).isTrue();
+  }
+
+  @Test
+  void aCacheNeverHidesOrKeepsAFailure() {
+    forEachSeed(true, Trial::withACache);
+  }
+
   private void forEachSeed(boolean failing, Consumer<Trial> check) {
     for (int seed = 0; seed < seeds(); seed++) {
       try {
@@ -92,8 +104,9 @@ public class RandomPipelineTest {
   private final class Trial {
     private final Random random;
     private final RandomPipeline pipeline;
-    private final SequentialEvaluation expected;
-    private final Flow<Object> flow;
+    private SequentialEvaluation expected;
+    private Flow<Object> flow;
+    private boolean caching;
     private final List<Def> wanted;
     private final Map<String, Blueprint<Object>> built = new HashMap<>();
     private final Probe probe = Probe.in(folder);
@@ -160,6 +173,37 @@ public class RandomPipelineTest {
         }
       }
       checkLimitsAndEffects();
+    }
+
+    void withACache() {
+      caching = true;
+      built.clear();
+      Blueprint<Object> blueprint = build(pipeline);
+      for (int round = 0; round < 4; round++) {
+        int input = random.nextInt(2);
+        flow = blueprint.bind("x", input);
+        expected = new SequentialEvaluation(pipeline, "x", input);
+        try (Goose goose = goose(random.nextInt(4))) {
+          if (random.nextBoolean()) {
+            Results<Object> results = goose.run(flow, outputs());
+            wanted.forEach(def -> checkValue(def, results.get(output(def))));
+          } else {
+            try (Run<Object> run = goose.open(flow, outputs())) {
+              assertThat(run.explain()).contains("After optimisation");
+              wanted.forEach(def -> checkValue(def, run.get(output(def))));
+              assertThat(run.explain()).doesNotContain("could not be loaded");
+              sawAHit |= run.explain().contains("hit");
+            }
+          }
+        } catch (TaskFailedException e) {
+          checkFailure(e, wanted);
+        }
+        for (Path entry : Fixtures.filesIn(folder.resolve("cache"))) {
+          if (round == 3 || random.nextInt(4) == 0) {
+            assertThat(entry.toFile().delete()).isTrue();
+          }
+        }
+      }
     }
 
     private void checkValue(Def def, Object actual) {
@@ -249,7 +293,12 @@ public class RandomPipelineTest {
         }
       }
       task.retries(def.flaky() ? 1 : 0).maxConcurrent(def.limit());
-      Body body = new Code(def, owner + def.name(), probe);
+      Body body = caching ? new PureCode(def) : new Code(def, owner + def.name(), probe);
+      if (caching
+          && random.nextBoolean()
+          && !Set.of(Kind.USE, Kind.REDUCE, Kind.EFFECT).contains(def.kind())) {
+        task.cache();
+      }
       switch (def.kind()) {
         case USE -> task.uses(build(def.sub()), "a", "b").output(def.subOutput().name());
         case REDUCE -> task.returns(in -> in.get(0) + "+" + in.get(1));
@@ -296,6 +345,23 @@ public class RandomPipelineTest {
         return file;
       }
       return result;
+    }
+  }
+
+  /** A task's code without a probe, whose files would be part of its key. */
+  private record PureCode(Def def) implements Body {
+    @Override
+    public Object run(Arguments in) throws IOException {
+      List<Object> arguments = IntStream.range(0, in.size()).mapToObj(in::<Object>get).toList();
+      Object result = SequentialEvaluation.compute(def, in.context().keys(), arguments);
+      if (result == FAILED) {
+        throw new IOException("broken");
+      } else if (def.kind() != Kind.FILE) {
+        return result;
+      }
+      DataFile file = in.scratch().create(FILE);
+      Files.writeString(file.path(), (String) result);
+      return file;
     }
   }
 

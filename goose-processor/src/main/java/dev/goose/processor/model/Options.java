@@ -13,7 +13,10 @@ public record Options(
     String memory,
     int gpus,
     List<String> requires,
-    int maxConcurrent) {
+    int maxConcurrent,
+    boolean cache,
+    String expires,
+    String version) {
   static Options of(Marks marks) {
     return new Options(
         marks.get(Task.class, "retries", Integer.class, 0),
@@ -22,7 +25,10 @@ public record Options(
         marks.text(Task.class, "memory"),
         marks.get(Task.class, "gpus", Integer.class, 0),
         marks.texts(Task.class, "requires"),
-        marks.get(Task.class, "maxConcurrent", Integer.class, 0));
+        marks.get(Task.class, "maxConcurrent", Integer.class, 0),
+        marks.get(Task.class, "cache", Boolean.class, false),
+        marks.text(Task.class, "expires"),
+        marks.text(Task.class, "version"));
   }
 
   /** Returns what valid options ask of a worker. */

@@ -26,10 +26,20 @@ final class OptionValidator {
     validator.positive(
         "timeout", options.timeout(), text -> Quantities.parseDuration(text).toNanos());
     validator.positive("memory", options.memory(), Quantities::parseBytes);
+    validator.caching(options);
     for (String label : options.requires()) {
       if (label.isBlank()) {
         validator.refuse("requires", "a label cannot be blank");
       }
+    }
+  }
+
+  private void caching(Options options) {
+    positive("expires", options.expires(), text -> Quantities.parseDuration(text).toNanos());
+    if (options.cache() && step.result().isVoid()) {
+      refuse("cache", "a task that returns nothing has no result to keep");
+    } else if (!options.cache() && !(options.expires() + options.version()).isEmpty()) {
+      refuse(options.expires().isEmpty() ? "version" : "expires", "it needs cache = true");
     }
   }
 

@@ -8,8 +8,10 @@ import static javax.lang.model.element.Modifier.STATIC;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import com.palantir.javapoet.WildcardTypeName;
 import dev.goose.graph.Needs;
 import dev.goose.graph.Quantities;
 import dev.goose.processor.model.Options;
@@ -132,10 +134,7 @@ final class Chunk {
   private void options(Options options) {
     Needs needs = options.needs();
     option("retries", options.retries(), 0);
-    if (!options.timeout().isEmpty()) {
-      String timeout = Quantities.parseDuration(options.timeout()).toString();
-      declarations.call(".timeout($T.parse($S))", Duration.class, timeout);
-    }
+    duration("timeout", options.timeout());
     option("cpus", needs.cpus(), 1);
     if (needs.memory() > 0) {
       declarations.call(".memory($LL)", needs.memory());
@@ -145,6 +144,20 @@ final class Chunk {
       declarations.call(".requires($L)", Literals.join(needs.labels(), ", "));
     }
     option("maxConcurrent", needs.maxConcurrent(), 0);
+    if (options.cache()) {
+      declarations.call(".cache()");
+    }
+    duration("expires", options.expires());
+    if (!options.version().isEmpty()) {
+      declarations.call(".version($L)", Literals.join(List.of(options.version()), ""));
+    }
+  }
+
+  private void duration(String option, String text) {
+    if (!text.isEmpty()) {
+      declarations.call(
+          ".$L($T.parse($S))", option, Duration.class, Quantities.parseDuration(text).toString());
+    }
   }
 
   private void option(String option, int value, int byDefault) {
@@ -217,7 +230,7 @@ final class Chunk {
   TypeSpec build() {
     return TypeSpec.classBuilder(name)
         .addModifiers(PRIVATE, STATIC, FINAL)
-        .addSuperinterface(Names.BODY)
+        .addSuperinterface(Names.BODY.nestedClass("Generated"))
         .addField(int.class, "selected", PRIVATE, FINAL)
         .addMethod(
             MethodSpec.constructorBuilder()
@@ -229,6 +242,15 @@ final class Chunk {
                 .addModifiers(STATIC)
                 .addParameter(names.ofPipeline(BUILDER), "builder")
                 .addCode(declarations.statements())
+                .build())
+        .addMethod(
+            MethodSpec.methodBuilder("pipeline")
+                .addAnnotation(Override.class)
+                .addModifiers(PUBLIC)
+                .returns(
+                    ParameterizedTypeName.get(
+                        ClassName.get(Class.class), WildcardTypeName.subtypeOf(Object.class)))
+                .addStatement("return $T.class", names.pipeline)
                 .build())
         .addMethod(
             MethodSpec.methodBuilder("run")

@@ -36,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       StatsCommand.class,
       ViewCommand.class,
       WorkerCommand.class,
+      CacheCommand.class,
     })
 public final class Main {
   private Main() {}

@@ -6,6 +6,7 @@ import dev.goose.annotations.Scratch;
 import dev.goose.annotations.TaskContext;
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Body;
+import dev.goose.flow.Policy;
 import dev.goose.program.Step;
 import dev.goose.schedule.Calls;
 import dev.goose.schedule.Handle;
@@ -73,9 +74,22 @@ final class Invocation implements Arguments, TaskContext, Scratch {
 
   /** Returns the handle of one of the step's writes, which keeps alive the files that it holds. */
   Object handle(@Nullable Object result, int write, Bench bench) {
-    boolean plain =
-        visible == null && !step.policy().writesFiles() && !(result instanceof Deferred);
+    boolean plain = visible == null && !mayMakeFiles() && !(result instanceof Deferred);
     return plain ? Handle.of(result) : bench.handle(step.writes().get(write), result, within());
+  }
+
+  /** Returns whether the code, or the cache on its behalf, may make files. */
+  boolean mayMakeFiles() {
+    Policy policy = step.policy();
+    return policy.writesFiles() || policy.caching() != null;
+  }
+
+  /** Throws if a result holds the path of a scratch file, rather than the file. */
+  void checkFiles(@Nullable Object result) {
+    List<Lease> within = within();
+    if (!within.isEmpty()) {
+      space.leasesIn(result, within);
+    }
   }
 
   /** Returns this attempt with other arguments, for code that runs on its behalf. */

@@ -5,6 +5,7 @@ import dev.goose.flow.Body;
 import dev.goose.flow.Policy;
 import dev.goose.program.Keys;
 import dev.goose.program.Operation;
+import dev.goose.program.Order;
 import dev.goose.program.Step;
 import dev.goose.report.RunListener;
 import dev.goose.schedule.Calls;
@@ -64,6 +65,10 @@ final class JobRunner {
   /** Takes a job's next step, and returns whether it can go on. */
   private boolean advance(Calls job) {
     Step step = job.step();
+    Order order = job.order();
+    if (order != null && !(order instanceof Order.Keep)) {
+      return standIn(job, order);
+    }
     Object[] handles = job.arguments();
     if (!(step.operation() instanceof Operation.Call call)) {
       glue(job, new Invocation(job, step, handles, handles.length, run.scratch));
@@ -82,6 +87,62 @@ final class JobRunner {
     }
     meter.countDone();
     return true;
+  }
+
+  /** Skips or loads a call, neither of which is timed, and returns whether the job can go on. */
+  private boolean standIn(Calls job, Order order) {
+    Step step = job.step();
+    boolean gated = Scheduler.needsPermit(step);
+    if (gated && !host.acquire(position)) {
+      return false;
+    }
+    if (order instanceof Order.Load load) {
+      load(job, load);
+    } else {
+      writeEverywhere(job, Handle.of(null));
+    }
+    if (gated) {
+      host.release(position, Double.NaN);
+    }
+    if (step.operation() instanceof Operation.Call) {
+      meter.countDone();
+    }
+    return true;
+  }
+
+  private void load(Calls job, Order.Load order) {
+    Invocation in = new Invocation(job, job.step(), new Object[0], 0, run.scratch);
+    List<Body> parts = ((Operation.Call) in.step.operation()).parts();
+    try {
+      Object value = run.shelf(order.place()).load(order, in);
+      in.measureFiles();
+      job.complete(
+          parts.isEmpty()
+              ? new Object[] {in.handle(value, 0, bench)}
+              : in.handles(value, parts, bench));
+    } catch (Throwable cause) {
+      // What it needs was culled, so the pass must be planned again. It is never an outcome.
+      Outcome.Failure<?> failure = in.failure(cause);
+      verdict.end(new Verdict.TaskFailed(failure));
+      writeEverywhere(job, verdict.fail(in.step, failure));
+    } finally {
+      in.end();
+    }
+  }
+
+  /** Stores a result if the cache wants it, and returns the value to go on with. */
+  private @Nullable Object keep(
+      Calls job, Operation.Call call, Invocation in, @Nullable Object result) {
+    if (!(job.order() instanceof Order.Keep order) || Thread.currentThread().isInterrupted()) {
+      return result;
+    }
+    if (result != null || call.parts().isEmpty()) {
+      // A result that holds the path of a scratch file is refused here, before it can be stored.
+      in.checkFiles(result);
+      result = run.shelf(order.place()).keep(order, call.task().qualifiedName(), result, in);
+      in.measureFiles();
+    }
+    return result;
   }
 
   private boolean attemptIfPermitted(Calls job, Operation.Call call, Invocation in) {
@@ -116,11 +177,11 @@ final class JobRunner {
       } else if (verdict.isReached()) {
         return false; // It may have been interrupted, and returned only part of its value.
       }
-      write(job, in, call.effect() ? null : result, call.parts());
+      write(job, in, call.effect() ? null : keep(job, call, in, result), call.parts());
     } catch (Throwable cause) {
       return failed(job, call, in, culprit, cause);
     } finally {
-      if (call.policy().writesFiles()) {
+      if (in.mayMakeFiles()) {
         in.end();
       }
       if (Thread.interrupted()) {
@@ -221,9 +282,9 @@ final class JobRunner {
     }
   }
 
-  private static void writeEverywhere(Calls job, Handle.Failed failed) {
+  private static void writeEverywhere(Calls job, Object handle) {
     Object[] handles = new Object[job.step().writes().size()];
-    Arrays.fill(handles, failed);
+    Arrays.fill(handles, handle);
     job.complete(handles);
   }
 }

@@ -1,5 +1,7 @@
 package dev.goose.execute;
 
+import dev.goose.cache.Shelf;
+import dev.goose.program.Order;
 import dev.goose.program.Step;
 import dev.goose.storage.Journal;
 import dev.goose.storage.ScratchSpace;
@@ -30,6 +32,7 @@ public final class RunContext implements AutoCloseable {
   private final ClassLoader loader;
   private final Map<Class<?>, Attachment> attachments = new ConcurrentHashMap<>();
   private final @Nullable Set<Effect> finishedEffects;
+  private @Nullable Shelf shelf;
 
   /**
    * Opens a run, whose scratch space this closes.
@@ -60,6 +63,13 @@ public final class RunContext implements AutoCloseable {
       attachments.values().forEach(Attachment::close);
       resources.close();
     }
+  }
+
+  synchronized Shelf shelf(Order.Place place) {
+    if (shelf == null) {
+      shelf = new Shelf(place, loader);
+    }
+    return shelf;
   }
 
   /** Returns the pause after an attempt, which doubles each time. */

@@ -12,6 +12,12 @@ public interface Body extends Serializable {
   /** Computes the task's value, which may be null. */
   @Nullable Object run(Arguments in) throws Throwable;
 
+  /** A body that only calls the method of its task's name, and that the processor writes. */
+  interface Generated extends Body {
+    /** Returns the class that declares the method. */
+    Class<?> pipeline();
+  }
+
   /** The code of a task that takes one value. */
   @FunctionalInterface
   interface OfOne<A, T> extends Serializable {

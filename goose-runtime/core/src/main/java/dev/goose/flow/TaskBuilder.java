@@ -20,6 +20,7 @@ public final class TaskBuilder<P> {
   private @Nullable Duration timeout;
   private Needs needs = Needs.DEFAULT;
   private boolean writesFiles;
+  private @Nullable Caching caching;
 
   private record Accessor(String name, Body body) {}
 
@@ -166,6 +167,27 @@ public final class TaskBuilder<P> {
     return this;
   }
 
+  /** Keeps the result between runs, for each key. */
+  public TaskBuilder<P> cache() {
+    caching = caching == null ? new Caching(null, "") : caching;
+    return this;
+  }
+
+  /** Caches the result, and reuses it for no longer than this. */
+  public TaskBuilder<P> expires(Duration expiry) {
+    if (expiry.isNegative() || expiry.isZero()) {
+      throw signature.misuse("needs an expiry above zero, not " + expiry);
+    }
+    caching = new Caching(expiry, caching == null ? "" : caching.version());
+    return this;
+  }
+
+  /** Caches the result, and reuses only what was stored under the same version. */
+  public TaskBuilder<P> version(String version) {
+    caching = new Caching(caching == null ? null : caching.expiry(), version);
+    return this;
+  }
+
   /** Makes a component of the result an output; the accessor takes the result as argument 0. */
   public TaskBuilder<P> part(String name, Body accessor) {
     accessors.add(new Accessor(name, accessor));
@@ -227,11 +249,19 @@ public final class TaskBuilder<P> {
   }
 
   private Policy policy() {
-    boolean plain = retries == 0 && timeout == null && !writesFiles && needs.equals(Needs.DEFAULT);
-    return plain ? Policy.DEFAULT : new Policy(retries, timeout, needs, writesFiles);
+    boolean plain =
+        retries == 0
+            && timeout == null
+            && !writesFiles
+            && caching == null
+            && needs.equals(Needs.DEFAULT);
+    return plain ? Policy.DEFAULT : new Policy(retries, timeout, needs, writesFiles, caching);
   }
 
   private <T> Output<P, T> declare(Value.Kind kind, Body body) {
+    if (caching != null && (kind == Value.Kind.EFFECT || signature.has(Mode.REDUCED))) {
+      throw signature.misuse("cannot be cached, since it returns nothing or reduces");
+    }
     List<Parameter> parameters = signature.parameters();
     List<Value> axes = signature.axes();
     Value value = pipeline.scope().declare(name, kind, axes);

@@ -37,6 +37,7 @@ public final class Agenda {
 
   private final Program program;
   private final BitSet retained;
+  private final Shortcuts shortcuts;
   private final List<Step> steps = new ArrayList<>();
   private final List<Work> work = new ArrayList<>();
   private final List<Block> blocks = new ArrayList<>();
@@ -51,7 +52,8 @@ public final class Agenda {
    * @param needed the steps to do, by index
    * @param retained the ports whose values outlive the pass, by index
    */
-  public Agenda(Program program, BitSet needed, BitSet retained) {
+  public Agenda(Program program, BitSet needed, BitSet retained, Shortcuts shortcuts) {
+    this.shortcuts = shortcuts;
     this.program = program;
     this.retained = retained;
     waves = new int[program.steps().size()];
@@ -80,6 +82,11 @@ public final class Agenda {
   /** Returns the user's tasks that those steps call. */
   public Set<Task> tasks() {
     return tasks;
+  }
+
+  /** Returns what a step reads in this pass. */
+  public List<Port> reads(Step step) {
+    return shortcuts.reads(step);
   }
 
   /** Returns every block, by wave. */
@@ -141,8 +148,9 @@ public final class Agenda {
     for (int i = 0; i < step.order().size(); i++) {
       wave = Math.max(wave, waves[step.order().get(i).keys().step().index()] + 1);
     }
-    for (int i = 0; i < step.reads().size(); i++) {
-      Port port = step.reads().get(i);
+    List<Port> reads = reads(step);
+    for (int i = 0; i < reads.size(); i++) {
+      Port port = reads.get(i);
       boolean crosses = step.gathers() || !port.space().equals(step.space());
       wave = Math.max(wave, waves[port.step().index()] + (crosses ? 1 : 0));
     }
@@ -156,8 +164,9 @@ public final class Agenda {
     }
     boolean fatal = critical.get(step.index());
     boolean absorbs = step.operation() instanceof Operation.Gather gather && gather.outcomes();
-    for (int i = 0; i < step.reads().size(); i++) {
-      Port port = step.reads().get(i);
+    List<Port> reads = reads(step);
+    for (int i = 0; i < reads.size(); i++) {
+      Port port = reads.get(i);
       int producer = port.step().index();
       if (fatal && !(absorbs && i == 0)) {
         critical.set(producer);

@@ -12,6 +12,11 @@ import java.util.List;
 public record Cull(BitSet steps, BitSet reused) {
   /** Works back from the wanted ports, stopping at those that are at hand. */
   public static Cull of(Program program, BitSet wanted, BitSet atHand) {
+    return of(program, wanted, atHand, Shortcuts.NONE);
+  }
+
+  /** As {@link #of(Program, BitSet, BitSet)}, and stopping too at steps that are loaded. */
+  public static Cull of(Program program, BitSet wanted, BitSet atHand, Shortcuts shortcuts) {
     BitSet demanded = (BitSet) wanted.clone();
     BitSet steps = new BitSet(program.steps().size());
     // Ports are numbered in the order of their steps, so one sweep backwards is enough.
@@ -19,7 +24,7 @@ public record Cull(BitSet steps, BitSet reused) {
       Step step = program.ports().get(port).step();
       if (!atHand.get(port) && !steps.get(step.index())) {
         steps.set(step.index());
-        List<Port> reads = step.reads();
+        List<Port> reads = shortcuts.reads(step);
         for (int i = 0; i < reads.size(); i++) {
           demanded.set(reads.get(i).index());
         }

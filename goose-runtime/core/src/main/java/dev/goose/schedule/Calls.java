@@ -1,6 +1,7 @@
 package dev.goose.schedule;
 
 import dev.goose.program.Operation;
+import dev.goose.program.Order;
 import dev.goose.program.Port;
 import dev.goose.program.Program;
 import dev.goose.program.Step;
@@ -26,6 +27,11 @@ public final class Calls {
     List<Object> keysOf(Step step, int cell);
   }
 
+  /** Gives the cache's order for a step in a cell, if it has one. */
+  interface OrderSource {
+    @Nullable Order orderFor(Step step, int cell);
+  }
+
   /** Takes a value that was written and is still held. */
   public interface Written {
     void accept(int register, Port port, Object handle);
@@ -35,6 +41,9 @@ public final class Calls {
 
   /** Registers whose handles these calls have no hold on. */
   @Nullable BitSet borrowed;
+
+  /** Null in a pass that has no cache. */
+  @Nullable OrderSource orders;
 
   private final Program program;
   private final int[] code;
@@ -79,6 +88,11 @@ public final class Calls {
   /** Returns the keys of one of the calls. Unlike the rest, it is safe on any thread. */
   public List<Object> keys(Step step, int cell) {
     return keys.keysOf(step, cell);
+  }
+
+  /** Returns what the cache wants done about the next call, or null if it is simply to run. */
+  public @Nullable Order order() {
+    return orders == null ? null : orders.orderFor(step(), cell());
   }
 
   /** Returns the seconds that the plan allowed for the next call, or NaN. */
@@ -181,9 +195,14 @@ public final class Calls {
     Ints inputs = new Ints(4);
     BitSet known = new BitSet();
     List<List<Object>> callKeys = new ArrayList<>();
+    Map<Integer, Order> callOrders = new HashMap<>();
     int at = cursor;
     do {
       starts.add(at - cursor);
+      Order order = orders == null ? null : orders.orderFor(stepAt(at), code[at + 1]);
+      if (order != null) {
+        callOrders.put(callKeys.size(), order);
+      }
       callKeys.add(keys(stepAt(at), code[at + 1]));
       for (int i = at + Schedule.HEADER; i < next(at); i++) {
         int register = i < writesOf(at) ? code[i] >> 1 : code[i];
@@ -201,7 +220,8 @@ public final class Calls {
       copy[starts.get(call) + 1] = call; // Its cell becomes the position of its keys.
     }
     starts.add(copy.length);
-    return new Slice(copy, starts.toArray(), registers.length, inputs.toArray(), attempt, callKeys);
+    return new Slice(
+        copy, starts.toArray(), registers.length, inputs.toArray(), attempt, callKeys, callOrders);
   }
 
   /** Returns the handles that a slice of these calls needs to start with. */

@@ -4,9 +4,12 @@ import dev.goose.program.Axis;
 import dev.goose.program.Port;
 import dev.goose.program.Program;
 import dev.goose.program.Space;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 
 /** The values that a run keeps from one pass to the next. */
 public final class Holdings {
@@ -28,6 +31,17 @@ public final class Holdings {
     return Objects.requireNonNull(root.handles[root.slot(port, 0)]);
   }
 
+  /** Visits the keys and handle of each cell of a port that the last pass retained. */
+  public void forEachCell(Port port, BiConsumer<List<Object>, Object> visit) {
+    for (Grid grid : grids(port.space())) {
+      for (int cell = 0; cell < grid.extent.cells(); cell++) {
+        visit.accept(
+            grid.keysOf(port.step(), cell),
+            Objects.requireNonNull(grid.handles[grid.slot(port, cell)]));
+      }
+    }
+  }
+
   /** Keeps those of some ports that are complete and frees the rest, however the pass ended. */
   public void keepOnly(BitSet wanted) {
     held = (BitSet) wanted.clone();
@@ -37,6 +51,19 @@ public final class Holdings {
 
   Grid root() {
     return root;
+  }
+
+  private List<Grid> grids(Space space) {
+    if (space.isRoot()) {
+      return List.of(root);
+    }
+    List<Grid> grids = new ArrayList<>();
+    for (Grid parent : grids(space.parent())) {
+      for (int cell = 0; cell < parent.extent.cells(); cell++) {
+        grids.add(Objects.requireNonNull(parent.child(cell, space)));
+      }
+    }
+    return grids;
   }
 
   private void strikeIncomplete(Grid grid) {

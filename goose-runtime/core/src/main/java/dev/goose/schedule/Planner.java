@@ -1,8 +1,13 @@
 package dev.goose.schedule;
 
+import dev.goose.program.Orders;
+import org.jspecify.annotations.Nullable;
+
 /** Divides each stage into jobs, when its keys arrive. */
-@FunctionalInterface
 public interface Planner {
   /** Returns a schedule of this stage, or of an earlier one with the same block and extent. */
   Schedule plan(Stage stage);
+
+  /** Returns the cache's orders that the plans allow for, or null if the pass has no cache. */
+  @Nullable Orders orders();
 }

@@ -212,7 +212,7 @@ public final class Scheduler {
     long rank = ((long) -block.wave() << Integer.SIZE) + segments++;
     unfinished += schedule.jobs();
     knownCalls += schedule.calls();
-    new Segment(schedule, grid, rank, slots, times, ready::add).start();
+    new Segment(schedule, grid, rank, slots, times, planner.orders(), ready::add).start();
   }
 
   private @Nullable Job pollReady(Capacity worker) {

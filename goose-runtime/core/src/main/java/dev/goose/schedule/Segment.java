@@ -1,6 +1,7 @@
 package dev.goose.schedule;
 
 import dev.goose.plan.Adjacency;
+import dev.goose.program.Orders;
 import dev.goose.program.Port;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -16,13 +17,21 @@ final class Segment {
   final long rank;
 
   private final Slots slots;
+  private final @Nullable Orders orders;
   private final Consumer<Job> onReady;
   private final JobTimes times;
   private final @Nullable Job[] unfinished;
   private int firstUnfinished;
 
   Segment(
-      Schedule schedule, Grid grid, long rank, Slots slots, JobTimes times, Consumer<Job> onReady) {
+      Schedule schedule,
+      Grid grid,
+      long rank,
+      Slots slots,
+      JobTimes times,
+      @Nullable Orders orders,
+      Consumer<Job> onReady) {
+    this.orders = orders;
     this.schedule = schedule;
     this.grid = grid;
     this.rank = rank;
@@ -64,6 +73,10 @@ final class Segment {
             schedule.registers[job.index],
             1,
             grid);
+    Orders given = orders;
+    if (given != null) {
+      calls.orders = (step, cell) -> given.of(step, grid.keysOf(step, cell));
+    }
     @Nullable Object[] registers = calls.registers;
     Rows outer = schedule.outerImports;
     for (int at = outer.start(job.index); at < outer.end(job.index); at += Schedule.IMPORT) {

@@ -1,10 +1,12 @@
 package dev.goose.schedule;
 
+import dev.goose.program.Order;
 import dev.goose.program.Program;
 import dev.goose.program.Step;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -13,10 +15,17 @@ import java.util.stream.IntStream;
  * @param starts where in the code each call starts, and where the last ends
  * @param inputs the registers that must be filled first
  * @param keys those of each call
+ * @param orders the cache's, by the position of the call
  */
 @SuppressWarnings("ArrayRecordComponent") // Sent, never compared.
 public record Slice(
-    int[] code, int[] starts, int registers, int[] inputs, int attempt, List<List<Object>> keys) {
+    int[] code,
+    int[] starts,
+    int registers,
+    int[] inputs,
+    int attempt,
+    List<List<Object>> keys,
+    Map<Integer, Order> orders) {
   /**
    * How far a slice got.
    *
@@ -31,6 +40,9 @@ public record Slice(
     int end = starts[starts.length - 1];
     Calls calls =
         new Calls(program, code, 0, end, registers, attempt, (step, call) -> keys.get(call));
+    if (!orders.isEmpty()) {
+      calls.orders = (step, call) -> orders.get(call);
+    }
     for (int i = 0; i < inputs.length; i++) {
       calls.registers[inputs[i]] = handles.get(i);
     }
@@ -48,7 +60,8 @@ public record Slice(
 
   /** Returns the calls that were done, to be done again from their first attempt. */
   public Slice upTo(Stop stop) {
-    return new Slice(code, Arrays.copyOf(starts, stop.calls() + 1), registers, inputs, 1, keys);
+    return new Slice(
+        code, Arrays.copyOf(starts, stop.calls() + 1), registers, inputs, 1, keys, orders);
   }
 
   /** Returns the keys of a step, if all its calls here have the same; otherwise none. */

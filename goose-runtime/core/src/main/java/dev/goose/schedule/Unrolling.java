@@ -84,7 +84,7 @@ final class Unrolling {
 
   /** Adds a call that takes the pending arguments, then its reads from one on. */
   private int add(Step step, int cell, int firstRead) {
-    List<Port> reads = step.reads();
+    List<Port> reads = agenda.reads(step);
     for (int i = firstRead; i < reads.size(); i++) {
       arguments.add(value(reads.get(i), cell));
     }

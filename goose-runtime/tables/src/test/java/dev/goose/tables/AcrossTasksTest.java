@@ -73,6 +73,37 @@ class AcrossTasksTest {
   }
 
   @Test
+  void aCachedTableIsReusedUntilItsFileChanges() {
+    var builder = Blueprint.builder("Cached");
+    Output<Object, Table<Sale>> sales =
+        builder
+            .task("sales")
+            .cache()
+            .returns(builder.<Path>input("file"), path -> Table.parquet(path, Sale.class));
+    Flow<Object> cached = builder.build().bind(file);
+    List<List<Sale>> contents = List.of(SALES, SALES, SALES.subList(0, 1));
+    List<String> findings =
+        List.of("sales: miss", "sales: hit", "sales: miss: input 'file' changed");
+    try (Goose caching =
+        Goose.builder()
+            .withoutHistory()
+            .scratch(folder.resolve("scratch"))
+            .outputs(folder.resolve("out"))
+            .cache(folder.resolve("cache"))
+            .build()) {
+      for (int i = 0; i < contents.size(); i++) {
+        Table.of(Sale.class, contents.get(i)).writeParquet(file);
+        Table<Sale> table;
+        try (Run<Object> run = caching.open(cached)) {
+          table = run.get(sales);
+          assertThat(run.explain()).contains(findings.get(i));
+        }
+        assertThat(table.rows()).isEqualTo(contents.get(i));
+      }
+    }
+  }
+
+  @Test
   void oneReaderReadsItsViewAndNothingIsKept() {
     Results<Shop> results = goose.run(flow, ShopGraph.ITEMS, ShopGraph.WAITS);
     assertThat(results.get(ShopGraph.ITEMS)).isEqualTo(2);

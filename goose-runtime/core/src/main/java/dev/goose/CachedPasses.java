@@ -1,0 +1,198 @@
+package dev.goose;
+
+import dev.goose.cache.Store;
+import dev.goose.cache.Survey;
+import dev.goose.cache.UnreadableEntryException;
+import dev.goose.execute.Pass;
+import dev.goose.program.Operation;
+import dev.goose.program.Order;
+import dev.goose.program.Orders;
+import dev.goose.program.Port;
+import dev.goose.program.Program;
+import dev.goose.program.Shortcuts;
+import dev.goose.program.Step;
+import dev.goose.schedule.Handle;
+import dev.goose.schedule.Holdings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers the requests of a run that has cached tasks. Early passes compute only the values that
+ * keys rest on, such as a fan-out's collection, and hold them; the last computes what is wanted.
+ * Each loads what it can, and skips whatever only the hits needed.
+ */
+final class CachedPasses {
+  /** Runs one pass, and returns what a reader takes from its values before they are let go. */
+  interface Runner {
+    <T> T pass(Route route, Holdings values, Orders orders, boolean last, Function<Pass, T> reader);
+  }
+
+  private final Compiled compiled;
+  private final Settings settings;
+  private final List<@Nullable Object> constants;
+  private final Runner runner;
+  private final Map<Step, String> findings = new ConcurrentHashMap<>();
+  private @Nullable Attempt current;
+
+  CachedPasses(
+      Compiled compiled, Settings settings, List<@Nullable Object> constants, Runner runner) {
+    this.compiled = compiled;
+    this.settings = settings;
+    this.constants = constants;
+    this.runner = runner;
+  }
+
+  /** Refreshes the tasks that make some ports; with none, all the program's. */
+  static void refresh(Program program, List<Port> ports, Settings settings) {
+    Set<String> tasks = new HashSet<>();
+    if (ports.isEmpty()) {
+      program.tasks().forEach(task -> tasks.add(task.qualifiedName()));
+    }
+    for (Port port : ports) {
+      for (Port source : TaskDiagram.sources(port)) {
+        if (!(source.step().operation() instanceof Operation.Call call)) {
+          throw new IllegalArgumentException(
+              "'" + port + "' is an input, and only tasks can be refreshed");
+        }
+        tasks.add(call.task().qualifiedName());
+      }
+    }
+    try {
+      new Store(settings.cacheFolder()).refresh(tasks);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Could not refresh the cache in " + settings.cacheFolder(), e);
+    }
+  }
+
+  /** Returns the hits and misses so far, in words. */
+  Map<Step, String> findings() {
+    return Map.copyOf(findings);
+  }
+
+  /** Returns the pass for some ports, as far as can be told without running anything. */
+  String preview(BitSet wanted) {
+    Survey survey = survey(true);
+    survey.toObserve(wanted);
+    Shortcuts shortcuts = survey.decide(wanted, new BitSet()).shortcuts();
+    Route route = compiled.route(new Route.Request(wanted, wanted, new BitSet(), shortcuts));
+    Map<Step, String> found = new HashMap<>(survey.findings());
+    route.agenda.steps().stream()
+        .filter(step -> step.policy().caching() != null)
+        .forEach(step -> found.putIfAbsent(step, "not known until earlier tasks have run"));
+    return Explanation.of(List.of(new PassPlanner(route, settings, null)), found);
+  }
+
+  /** Computes some ports, given the values that earlier requests kept for those expected later. */
+  <T> T compute(
+      BitSet wanted, BitSet later, Holdings kept, Function<Holdings, Function<Pass, T>> reader) {
+    Attempt attempt = current;
+    if (attempt == null || !attempt.holdsWhatItObserved()) {
+      kept.keepOnly(new BitSet());
+      attempt = new Attempt(kept, true);
+    }
+    current = attempt;
+    // It must not meet values that came from an earlier version of what it computes again.
+    boolean alone = attempt.wouldMixVersions(wanted, later);
+    try {
+      return alone
+          ? new Attempt(new Holdings(compiled.program), true).compute(wanted, new BitSet(), reader)
+          : attempt.compute(wanted, later, reader);
+    } catch (RuntimeException e) {
+      current = null; // What it observed may include failures, which a new request tries again.
+      if (e instanceof TaskFailedException && e.getCause() instanceof UnreadableEntryException) {
+        kept.keepOnly(new BitSet());
+        return new Attempt(kept, false).compute(wanted, new BitSet(), reader);
+      }
+      throw e;
+    }
+  }
+
+  private Survey survey(boolean trusting) {
+    var place = new Order.Place(settings.cacheFolder().toString(), settings.cacheLimit());
+    return new Survey(compiled.program, constants, place, trusting);
+  }
+
+  /** Some values, and the keys that rest on them. */
+  private final class Attempt {
+    private final Holdings values;
+    private final Survey survey;
+    private final BitSet observed = new BitSet();
+    private final BitSet ran = new BitSet();
+
+    Attempt(Holdings values, boolean trusting) {
+      this.values = values;
+      survey = survey(trusting);
+    }
+
+    boolean holdsWhatItObserved() {
+      return observed.stream().allMatch(values.held()::get);
+    }
+
+    /** A task that a hit has culled so far has no earlier version. */
+    boolean wouldMixVersions(BitSet wanted, BitSet later) {
+      Route route = compiled.route(wanted, later, values.held());
+      return route.mixesVersions
+          && route.agenda.steps().stream().anyMatch(step -> ran.get(step.index()));
+    }
+
+    <T> T compute(BitSet wanted, BitSet later, Function<Holdings, Function<Pass, T>> reader) {
+      for (BitSet next = survey.toObserve(wanted);
+          !next.isEmpty();
+          next = survey.toObserve(wanted)) {
+        BitSet ports = next;
+        observed.or(ports);
+        pass(
+            ports,
+            Route.union(Route.union(later, wanted), observed),
+            false,
+            pass -> observe(pass, ports));
+        survey.settle(ports);
+      }
+      BitSet expected = later.isEmpty() ? wanted : Route.union(later, observed);
+      return pass(wanted, expected, true, reader.apply(values));
+    }
+
+    private <T> T pass(BitSet wanted, BitSet expected, boolean last, Function<Pass, T> reader) {
+      Survey.Decision decision = survey.decide(wanted, values.held());
+      findings.putAll(survey.findings());
+      Route route =
+          compiled.route(new Route.Request(wanted, expected, values.held(), decision.shortcuts()));
+      route.agenda.steps().stream()
+          .filter(step -> step.operation() instanceof Operation.Call)
+          .filter(step -> !decision.shortcuts().loaded().get(step.index()))
+          .forEach(step -> ran.set(step.index()));
+      try {
+        return runner.pass(route, values, decision.orders(), last, reader);
+      } finally {
+        survey.conclude();
+      }
+    }
+
+    private BitSet observe(Pass pass, BitSet ports) {
+      survey.lookAgain();
+      for (Port port : ports.stream().mapToObj(compiled.program.ports()::get).toList()) {
+        values.forEachCell(
+            port,
+            (keys, held) -> {
+              Object handle = settings.executor().fetch(pass, held);
+              if (!pass.verdict().isReached()) {
+                if (!(handle instanceof Handle.Failed)) {
+                  survey.observe(port, keys, Handle.valueOf(handle));
+                }
+                Handle.release(handle);
+              }
+            });
+      }
+      return ports;
+    }
+  }
+}

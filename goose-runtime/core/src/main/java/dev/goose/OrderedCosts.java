@@ -1,0 +1,32 @@
+package dev.goose;
+
+import dev.goose.program.Order;
+import dev.goose.program.Orders;
+import dev.goose.program.Port;
+import dev.goose.program.Step;
+import dev.goose.schedule.Stage;
+
+/** Costs that allow for the cache, so that the few misses of a wide fan-out still spread out. */
+record OrderedCosts(Stage stage, Orders orders, Stage.Costs ofRunning) implements Stage.Costs {
+  private static final Stage.Estimate SKIP = new Stage.Estimate(0, 0);
+  private static final double LOAD_SECONDS = 50e-6;
+
+  @Override
+  public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
+    Order order = orders.of(step, stage.keys(step, cell));
+    if (order instanceof Order.Load) {
+      return new Stage.Estimate(LOAD_SECONDS, ofRunning.bytes(step.writes().get(0), cell));
+    }
+    return order instanceof Order.Skip ? SKIP : ofRunning.estimate(step, cell, inputBytes);
+  }
+
+  @Override
+  public double[] shares(Step step) {
+    return ofRunning.shares(step);
+  }
+
+  @Override
+  public double bytes(Port port, int cell) {
+    return ofRunning.bytes(port, cell);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.goose.cache;
+
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One step for one combination of keys. */
+final class Cell {
+  /** The digest of all that decides what the step does here; null if that is in doubt. */
+  @Nullable String key;
+
+  /** Why it, or what it writes, has no digest. */
+  String doubt = "";
+
+  /** The digests of the values written, for a step that is known by them. */
+  @Nullable String @Nullable [] values;
+
+  /** For a step that takes an axis's keys, the digest of each, or null for one in doubt. */
+  Map<@Nullable Object, @Nullable String> axis = Map.of();
+
+  /** Forgets the key, since a file behind it has changed; and the values, if they name it. */
+  void withdraw(boolean valuesToo) {
+    key = null;
+    doubt = "a file that it depends on changed during the run";
+    if (valuesToo && values != null) {
+      Arrays.fill(values, null);
+      axis.entrySet().forEach(entry -> entry.setValue(null));
+    }
+  }
+
+  /** Returns the digest that a reader of one of the step's writes rests on. */
+  String digest(int write) {
+    String digest = values == null ? key : values[write];
+    if (digest == null) {
+      throw new UnsureException(doubt);
+    }
+    return write + digest;
+  }
+}

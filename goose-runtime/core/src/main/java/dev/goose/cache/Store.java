@@ -1,0 +1,252 @@
+package dev.goose.cache;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * The folder of cached results. Any number of JVMs may share it with no lock: a file appears whole,
+ * by a rename, and one that vanishes is a miss.
+ *
+ * <pre>
+ * v1/entries/KEY   a result; its time of modification is that of its last use
+ * v1/epochs/NAME   changes when a task is refreshed, and is never evicted
+ * v1/notes/NAME    what earlier runs saw, to save time and to explain misses
+ * v1/partial/      files being written
+ * </pre>
+ */
+public final class Store {
+  static final System.Logger LOG = System.getLogger("dev.goose");
+
+  /** A partial file that has not grown for this long was left by a run that was killed. */
+  private static final Duration ABANDONED = Duration.ofHours(1);
+
+  private static final String UNREADABLE = "(unreadable)";
+
+  /** The entries of one task. */
+  public record Usage(String task, long entries, long bytes, Instant lastUsed) {
+    private Usage plus(Usage other) {
+      Instant latest = lastUsed.isAfter(other.lastUsed) ? lastUsed : other.lastUsed;
+      return new Usage(task, entries + other.entries, bytes + other.bytes, latest);
+    }
+  }
+
+  interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private record Listed(Path file, long bytes, Instant used) {}
+
+  private final Path root;
+  private final Path entries;
+  private final Path epochs;
+  private final Path notes;
+  private final Path partial;
+
+  /** Names a store, and touches nothing yet. */
+  public Store(Path folder) {
+    root = folder.toAbsolutePath().normalize().resolve("v1");
+    entries = root.resolve("entries");
+    epochs = root.resolve("epochs");
+    notes = root.resolve("notes");
+    partial = root.resolve("partial");
+  }
+
+  /** Returns what each task has stored, in order of name. */
+  public List<Usage> usage() throws IOException {
+    Map<String, Usage> byTask = new TreeMap<>();
+    for (Listed entry : list(entries)) {
+      String task = taskOf(entry);
+      byTask.merge(task, new Usage(task, 1, entry.bytes(), entry.used()), Usage::plus);
+    }
+    return List.copyOf(byTask.values());
+  }
+
+  /** Deletes every result, and returns how many there were. */
+  public int clear() throws IOException {
+    delete(list(notes));
+    delete(list(partial));
+    return delete(list(entries));
+  }
+
+  /**
+   * Deletes the results of tasks, named simply or in full, and returns how many there were. The
+   * results of all tasks downstream of them become misses too.
+   */
+  public int refresh(Collection<String> tasks) throws IOException {
+    open();
+    for (String task : tasks) {
+      write(
+          epochs.resolve(Hasher.of(task)),
+          out -> out.write(UUID.randomUUID().toString().getBytes(UTF_8)));
+    }
+    List<Listed> theirs = new ArrayList<>();
+    for (Listed entry : list(entries)) {
+      String task = taskOf(entry);
+      if (tasks.contains(task) || tasks.contains(task.substring(task.lastIndexOf('.') + 1))) {
+        theirs.add(entry);
+      }
+    }
+    return delete(theirs);
+  }
+
+  /** Makes the folders. Reading an entry runs code, so it refuses any that others can get at. */
+  void open() throws IOException {
+    boolean posix = root.getFileSystem().supportedFileAttributeViews().contains("posix");
+    Files.createDirectories(Objects.requireNonNull(root.getParent()));
+    if (posix) {
+      var ownerOnly = PosixFilePermissions.fromString("rwx------");
+      Files.createDirectories(root, PosixFilePermissions.asFileAttribute(ownerOnly));
+      PosixFileAttributes found = Files.readAttributes(root, PosixFileAttributes.class);
+      Path probe = Files.createTempFile(root, "owner", null);
+      boolean own = Files.getOwner(probe).equals(found.owner());
+      Files.delete(probe);
+      if (!own || !ownerOnly.containsAll(found.permissions())) {
+        throw new IOException(
+            root + " must belong to this user, and be closed to others (chmod 700)");
+      }
+    }
+    for (Path folder : List.of(entries, epochs, notes, partial)) {
+      Files.createDirectories(folder);
+    }
+  }
+
+  boolean holds(Path path) {
+    return path.normalize().startsWith(root);
+  }
+
+  Path entry(String key) {
+    return entries.resolve(key);
+  }
+
+  void discard(String key) {
+    try {
+      Files.deleteIfExists(entry(key));
+    } catch (IOException e) {
+      LOG.log(System.Logger.Level.WARNING, "Could not delete a cached result: " + e);
+    }
+  }
+
+  /** Returns what changes whenever a task is refreshed by this name. */
+  String epoch(String task) {
+    try {
+      return FileFingerprints.content(epochs.resolve(Hasher.of(task)));
+    } catch (NoSuchFileException e) {
+      return "";
+    } catch (IOException e) {
+      throw new UnsureException("the record of its refreshes is unreadable: " + e);
+    }
+  }
+
+  /** Returns a note, which is empty if it is missing or damaged. */
+  Map<String, String> note(String name) {
+    Properties read = new Properties();
+    try (InputStream in = Files.newInputStream(notes.resolve(Hasher.of(name)))) {
+      read.load(in);
+    } catch (IOException | IllegalArgumentException e) {
+      return Map.of();
+    }
+    Object checksum = read.remove("");
+    Map<String, String> note = new TreeMap<>();
+    read.forEach((key, value) -> note.put((String) key, (String) value));
+    return Hasher.of(note.toString()).equals(checksum) ? note : Map.of();
+  }
+
+  void note(String name, Map<String, String> note) {
+    Properties written = new Properties();
+    written.putAll(note);
+    written.put("", Hasher.of(new TreeMap<>(note).toString()));
+    try {
+      write(notes.resolve(Hasher.of(name)), out -> written.store(out, null));
+    } catch (IOException e) {
+      LOG.log(System.Logger.Level.DEBUG, "Could not write a note in " + notes, e);
+    }
+  }
+
+  /** Writes a file whole or not at all, and returns its size. */
+  long write(Path target, Content content) throws IOException {
+    Path file = Files.createTempFile(partial, null, null);
+    try {
+      try (OutputStream out = Files.newOutputStream(file)) {
+        content.writeTo(out);
+      }
+      long bytes = Files.size(file);
+      Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
+      return bytes;
+    } finally {
+      Files.deleteIfExists(file);
+    }
+  }
+
+  /** Evicts the entries that were used longest ago, until the rest fit. */
+  void trim(long mostBytes) {
+    try {
+      Instant longAgo = Instant.now().minus(ABANDONED);
+      delete(list(partial).stream().filter(file -> file.used().isBefore(longAgo)).toList());
+      List<Listed> all = list(entries);
+      all.sort(Comparator.comparing(Listed::used).reversed());
+      long kept = 0;
+      for (Listed entry : all) {
+        kept += entry.bytes();
+        if (kept > mostBytes) {
+          Files.deleteIfExists(entry.file());
+        }
+      }
+    } catch (IOException e) {
+      LOG.log(System.Logger.Level.WARNING, "Could not trim the cache in " + root + ": " + e);
+    }
+  }
+
+  private static String taskOf(Listed entry) {
+    try {
+      return EntryFile.peek(entry.file()).task();
+    } catch (IOException | IllegalArgumentException e) {
+      return UNREADABLE;
+    }
+  }
+
+  private static int delete(List<Listed> files) throws IOException {
+    for (Listed listed : files) {
+      Files.deleteIfExists(listed.file());
+    }
+    return files.size();
+  }
+
+  private static List<Listed> list(Path folder) throws IOException {
+    List<Listed> found = new ArrayList<>();
+    if (Files.notExists(folder)) {
+      return found;
+    }
+    try (var files = Files.newDirectoryStream(folder)) {
+      for (Path file : files) {
+        try {
+          var attributes = Files.readAttributes(file, BasicFileAttributes.class);
+          found.add(new Listed(file, attributes.size(), attributes.lastModifiedTime().toInstant()));
+        } catch (NoSuchFileException e) {
+          // Another run has just evicted it.
+        }
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,237 @@
+package dev.goose.cache;
+
+import dev.goose.flow.Caching;
+import dev.goose.program.Cull;
+import dev.goose.program.Order;
+import dev.goose.program.Orders;
+import dev.goose.program.Port;
+import dev.goose.program.Program;
+import dev.goose.program.Shortcuts;
+import dev.goose.program.Step;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The driver's side of the cache, for one run. It says which values must be seen before more keys
+ * can be known, and for each pass, which calls are to be loaded, run or skipped.
+ */
+public final class Survey {
+  private static final String HIT = "hit";
+
+  /**
+   * What the cache makes of one pass.
+   *
+   * @param shortcuts what that means for whole steps
+   */
+  public record Decision(Orders orders, Shortcuts shortcuts) {}
+
+  private final Program program;
+  private final Order.Place place;
+  private final Store store;
+  private final Keying keying;
+  private final boolean trusting;
+
+  /** For each cached step, what was first found for each cell: a hit, or why there was none. */
+  private final Map<Step, Map<Cell, String>> findings = new LinkedHashMap<>();
+
+  private final Map<Step, List<String>> toKeep = new HashMap<>();
+  private @Nullable String fault;
+  private boolean filesMayHaveChanged;
+  private boolean keeps;
+
+  /**
+   * Opens the store. If it cannot be used, that costs a warning, and every call runs.
+   *
+   * @param trusting whether to load anything, or only to store
+   */
+  public Survey(
+      Program program, List<@Nullable Object> constants, Order.Place place, boolean trusting) {
+    this.program = program;
+    this.place = place;
+    this.trusting = trusting;
+    store = new Store(Path.of(place.folder()));
+    try {
+      store.open();
+    } catch (IOException e) {
+      fault = "the cache cannot be used: " + e;
+      Store.LOG.log(System.Logger.Level.WARNING, "Every task will run, since " + fault);
+    }
+    keying = new Keying(program, constants, store);
+  }
+
+  /** Returns the ports to compute and {@link #observe} next; none once some ports have keys. */
+  public BitSet toObserve(BitSet wanted) {
+    BitSet ports = new BitSet();
+    if (fault != null) {
+      return ports;
+    }
+    lookAgain();
+    for (Step step : keying.advance(Cull.of(program, wanted, new BitSet()).steps())) {
+      step.writes().forEach(port -> ports.set(port.index()));
+    }
+    return ports;
+  }
+
+  /** Withdraws the keys that were made from files that have changed since, and their results. */
+  public void lookAgain() {
+    if (filesMayHaveChanged) {
+      // A task may have read a file's new content, and been stored under the key of the old.
+      BitSet overtaken = keying.withdrawOvertaken();
+      toKeep.forEach(
+          (step, keys) -> {
+            if (overtaken.get(step.index())) {
+              keys.forEach(store::discard);
+            }
+          });
+      toKeep.clear();
+      filesMayHaveChanged = false;
+    }
+  }
+
+  /** Takes the value of a port for some keys. One that failed is left out. */
+  public void observe(Port port, List<Object> keys, @Nullable Object value) {
+    keying.observe(port, keys, value);
+  }
+
+  /** Notes that all the values of some ports have been observed. */
+  public void settle(BitSet ports) {
+    ports.stream()
+        .mapToObj(port -> program.ports().get(port).step())
+        .distinct()
+        .forEach(keying::settle);
+  }
+
+  /** Works back from the wanted ports, cell by cell, stopping at held ports and at hits. */
+  public Decision decide(BitSet wanted, BitSet held) {
+    BitSet steps = Cull.of(program, wanted, held).steps();
+    BitSet whole = new BitSet();
+    wanted.stream()
+        .filter(port -> !held.get(port))
+        .forEach(port -> whole.set(program.ports().get(port).step().index()));
+    Set<Cell> demanded = new HashSet<>();
+    Map<Step, Map<List<Object>, Order>> orders = new HashMap<>();
+    Shortcuts shortcuts = new Shortcuts(new BitSet(), new BitSet());
+    for (int i = steps.length() - 1; i >= 0; i = steps.previousSetBit(i - 1)) {
+      Step step = program.steps().get(i);
+      if (!keying.cells.has(step)) {
+        if (fault != null && step.policy().caching() != null) {
+          findings.put(step, Map.of(new Cell(), fault));
+        }
+        step.reads().stream()
+            .filter(read -> !held.get(read.index()))
+            .forEach(read -> whole.set(read.step().index()));
+        continue;
+      }
+      Map<List<Object>, Order> own = new HashMap<>();
+      boolean runs = false;
+      for (Map.Entry<List<Object>, Cell> cell : keying.cells.of(step).entrySet()) {
+        Order order =
+            whole.get(i) || demanded.contains(cell.getValue())
+                ? consult(step, cell.getValue())
+                : new Order.Skip();
+        if (order != null) {
+          own.put(cell.getKey(), order);
+        }
+        if (order instanceof Order.Skip) {
+          shortcuts.partial().set(i);
+        } else if (!(order instanceof Order.Load)) {
+          runs = true;
+          for (int read = 0; read < step.reads().size(); read++) {
+            if (!held.get(step.reads().get(read).index())) {
+              demanded.addAll(keying.cells.readAll(step, cell.getKey(), read));
+            }
+          }
+        }
+      }
+      shortcuts.loaded().set(i, !runs && step.policy().caching() != null);
+      orders.put(step, own);
+    }
+    filesMayHaveChanged = true;
+    keeps = !toKeep.isEmpty();
+    return new Decision((step, keys) -> orders.getOrDefault(step, Map.of()).get(keys), shortcuts);
+  }
+
+  /** Ends a pass, however it went. */
+  public void conclude() {
+    if (keeps) {
+      lookAgain();
+      store.trim(place.mostBytes());
+    }
+    filesMayHaveChanged = true;
+    keying.changes.save();
+  }
+
+  /** Returns, for each cached step that was needed, words such as "2 hits, 1 miss: it expired". */
+  public Map<Step, String> findings() {
+    Map<Step, String> described = new HashMap<>();
+    findings.forEach(
+        (step, found) -> {
+          List<String> misses = found.values().stream().filter(why -> !why.equals(HIT)).toList();
+          int hits = found.size() - misses.size();
+          List<String> counts = new ArrayList<>();
+          if (hits > 0) {
+            counts.add(count(step, hits, HIT, "hits"));
+          }
+          if (!misses.isEmpty()) {
+            String why =
+                misses.stream().distinct().sorted().limit(3).collect(Collectors.joining("; "));
+            counts.add(count(step, misses.size(), "miss", "misses") + ": " + why);
+          }
+          described.put(step, String.join(", ", counts));
+        });
+    return described;
+  }
+
+  private static String count(Step step, int count, String one, String many) {
+    return step.order().isEmpty() ? one : count + " " + (count == 1 ? one : many);
+  }
+
+  /** Returns the order for a cell that is needed, or null if it is simply to run. */
+  private @Nullable Order consult(Step step, Cell cell) {
+    Caching caching = step.policy().caching();
+    if (caching == null) {
+      return null;
+    }
+    String key = cell.key;
+    String finding = key == null ? cell.doubt : lookUp(step, caching, key);
+    findings.computeIfAbsent(step, unused -> new HashMap<>()).putIfAbsent(cell, finding);
+    if (key == null) {
+      return null;
+    } else if (finding.equals(HIT)) {
+      return new Order.Load(place, key);
+    }
+    toKeep.computeIfAbsent(step, unused -> new ArrayList<>()).add(key);
+    return new Order.Keep(place, key, keying.roles.returnsPaths(step));
+  }
+
+  private String lookUp(Step step, Caching caching, String key) {
+    if (!trusting) {
+      return "an entry could not be loaded, so none was used";
+    }
+    try {
+      EntryFile.Header header = EntryFile.read(store.entry(key), key, null).header();
+      Duration age = Duration.between(header.made(), Instant.now());
+      if (caching.expiry() != null && age.abs().compareTo(caching.expiry()) >= 0) {
+        return "it expired";
+      }
+      return keying.areUnchanged(header.named()) ? HIT : "a file that its result names changed";
+    } catch (NoSuchFileException e) {
+      return keying.changes.whyMissing(step);
+    } catch (IOException e) {
+      return "its entry is damaged";
+    }
+  }
+}
