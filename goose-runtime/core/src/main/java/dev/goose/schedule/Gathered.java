@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The handles of a mapped step, which a reader sees as a map, nested for a cross product. */
 public final class Gathered extends Handle {
+  private static final int SIZED_CELLS = 64;
+
   private final List<Keys> axes;
   private final Object[] handles;
   private final boolean outcomes;
@@ -62,6 +64,17 @@ public final class Gathered extends Handle {
   @Override
   protected @Nullable Lease lease() {
     return lease;
+  }
+
+  /** Asks a sample of the handles, since their values may be on other workers. */
+  @Override
+  protected double bytes() {
+    int sampled = Math.min(handles.length, SIZED_CELLS);
+    double bytes = 0;
+    for (long i = 0; i < sampled; i++) {
+      bytes += bytesOf(handles[(int) (i * handles.length / sampled)]);
+    }
+    return sampled == 0 ? 0 : bytes * handles.length / sampled;
   }
 
   /** Returns the map for one axis, given the position of the outer keys in their product. */
