@@ -1,5 +1,6 @@
 package dev.goose.cache;
 
+import dev.goose.codec.Codec;
 import dev.goose.flow.Caching;
 import dev.goose.program.Cull;
 import dev.goose.program.Order;
@@ -37,6 +38,16 @@ public final class Survey {
    * @param shortcuts what that means for whole steps
    */
   public record Decision(Orders orders, Shortcuts shortcuts) {}
+
+  static {
+    // The codec's classes take as long to load as thousands of keys do to check, so do both at
+    // once.
+    Thread loading =
+        new Thread(
+            () -> new Codec(ClassLoader.getSystemClassLoader()).encode(List.of()), "goose-codec");
+    loading.setDaemon(true);
+    loading.start();
+  }
 
   private final Program program;
   private final Order.Place place;
