@@ -180,7 +180,9 @@ public final class Goose implements AutoCloseable {
       return this;
     }
 
-    /** Keeps history at a JDBC URL, instead of {@code GOOSE_STORE} or {@code .goose/}. */
+    /**
+     * Keeps history at a JDBC URL or a TESS's, instead of {@code GOOSE_STORE} or {@code .goose/}.
+     */
     public Builder store(String url) {
       history = () -> History.open(url);
       return this;

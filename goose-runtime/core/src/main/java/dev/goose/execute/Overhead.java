@@ -4,8 +4,11 @@ package dev.goose.execute;
  * What it costs to hand a job to a worker and take it back, as measured. Its executor guards it.
  */
 public final class Overhead {
-  /** A reading on one machine leaves out contention and caches, so it is taken as at least this. */
-  static final double LEAST_LOCAL_SECONDS = 1e-6;
+  /**
+   * A reading on one machine leaves out waking a thread and filling its caches, so it is taken as
+   * at least this.
+   */
+  static final double LEAST_LOCAL_SECONDS = 1e-5;
 
   private static final double LARGEST_STEP = 1.05;
 

@@ -59,7 +59,8 @@ public final class Scheduler {
   /**
    * Prepares a pass.
    *
-   * @param firstComeFirstServed whether jobs start as they become ready, whatever the plan's order
+   * @param firstComeFirstServed whether jobs start one by one as they become ready, whatever the
+   *     plan's order
    */
   public Scheduler(
       Agenda agenda,
@@ -72,7 +73,8 @@ public final class Scheduler {
     this.holdings = holdings;
     this.planner = planner;
     ready = new ReadyQueue(firstComeFirstServed);
-    batchNanos = (long) (OVERHEADS_IN_A_BATCH * cluster.overheadSeconds() * 1e9);
+    batchNanos =
+        firstComeFirstServed ? 0 : (long) (OVERHEADS_IN_A_BATCH * cluster.overheadSeconds() * 1e9);
     cores = cluster.cores();
     verdict = new Verdict(agenda::tolerates);
     slots = new Slots(agenda);
