@@ -11,6 +11,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +36,9 @@ final class FileFingerprints {
   private final Map<Path, String> known = new HashMap<>();
   private final Map<Path, String> met = new HashMap<>();
   private final Map<String, String> byStamp = new HashMap<>();
+
+  /** While only the times of changes are wanted, the latest so far. */
+  private @Nullable FileTime lastChange;
 
   FileFingerprints(Store store) {
     this.store = store;
@@ -69,6 +73,15 @@ final class FileFingerprints {
     } catch (UnsureException e) {
       return false;
     }
+  }
+
+  /** Returns when anything that some paths name last changed, without reading any of it. */
+  FileTime lastChange(Collection<Path> paths) {
+    lastChange = FileTime.fromMillis(0);
+    paths.forEach(this::now);
+    FileTime latest = Objects.requireNonNull(lastChange);
+    lastChange = null;
+    return latest;
   }
 
   /** Makes later questions look at the files again. */
@@ -113,6 +126,7 @@ final class FileFingerprints {
   }
 
   private String tree(Path folder, int depth, PathMatcher matcher) throws IOException {
+    noteChange(folder);
     List<Path> members;
     try (Stream<Path> all = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
       members =
@@ -125,6 +139,7 @@ final class FileFingerprints {
     Hasher hasher = new Hasher().add("folder");
     for (Path member : members) {
       Path path = folder.resolve(member);
+      noteChange(path);
       hasher.add(member.toString());
       // A glob may match a folder, whose contents lie below the depth of the walk.
       boolean walked = depth == Integer.MAX_VALUE && matcher.matches(member.resolve("any"));
@@ -137,6 +152,10 @@ final class FileFingerprints {
     BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
     if (!attributes.isRegularFile()) {
       throw new UnsureException(file + " is a device or a pipe");
+    }
+    if (lastChange != null) {
+      noteChange(file);
+      return "unread";
     }
     String stamp = stamp(file);
     if (stamp == null) {
@@ -153,6 +172,15 @@ final class FileFingerprints {
     }
     byStamp.put(stamp, digest);
     return digest;
+  }
+
+  private void noteChange(Path path) throws IOException {
+    if (lastChange != null && Files.exists(path)) {
+      boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
+      FileTime changed =
+          (FileTime) Files.getAttribute(path, unix ? "unix:ctime" : "lastModifiedTime");
+      lastChange = changed.compareTo(lastChange) > 0 ? changed : lastChange;
+    }
   }
 
   /**

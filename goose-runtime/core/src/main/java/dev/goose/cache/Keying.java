@@ -98,6 +98,11 @@ final class Keying {
     return files.match(digests);
   }
 
+  /** Returns every path that a key has been made from. */
+  List<Path> namedFiles() {
+    return named.values().stream().flatMap(own -> own.keySet().stream()).distinct().toList();
+  }
+
   /** Puts in doubt the steps whose keys rest on files that have changed since, and returns them. */
   BitSet withdrawOvertaken() {
     files.forget();

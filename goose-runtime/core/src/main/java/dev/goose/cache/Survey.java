@@ -52,6 +52,7 @@ public final class Survey {
   private final Program program;
   private final Order.Place place;
   private final Store store;
+  private final Pledge pledge;
   private final Keying keying;
   private final boolean trusting;
 
@@ -74,8 +75,10 @@ public final class Survey {
     this.place = place;
     this.trusting = trusting;
     store = new Store(Path.of(place.folder()));
+    pledge = new Pledge(store, program.name());
     try {
       store.open();
+      pledge.enforce();
     } catch (IOException e) {
       fault = "the cache cannot be used: " + e;
       Store.LOG.log(System.Logger.Level.WARNING, "Every task will run, since " + fault);
@@ -172,6 +175,7 @@ public final class Survey {
     }
     filesMayHaveChanged = true;
     keeps = !toKeep.isEmpty();
+    pledge.make(toKeep.values().stream().flatMap(List::stream).toList(), keying.namedFiles());
     return new Decision((step, keys) -> orders.getOrDefault(step, Map.of()).get(keys), shortcuts);
   }
 
@@ -179,6 +183,7 @@ public final class Survey {
   public void conclude() {
     if (keeps) {
       lookAgain();
+      pledge.redeem();
       store.trim(place.mostBytes());
     }
     filesMayHaveChanged = true;
