@@ -29,6 +29,9 @@ final class PassPlanner implements Planner {
   /** Below this, estimating each key would cost more than a better plan could save. */
   private static final double WORTH_ESTIMATING_SECONDS = 200e-6;
 
+  /** A task that takes less than this in all varies from run to run, to no effect on a plan. */
+  private static final double NEGLIGIBLE_SECONDS = 100e-6;
+
   private static final Stage.Estimate GLUE = new Stage.Estimate(0, 0);
 
   /** The first plan that a block was given, and how many times it was planned. */
@@ -70,7 +73,7 @@ final class PassPlanner implements Planner {
       seconds[task.index()] = typical.get(Dimension.TIME).orElse(Double.NaN);
       bytes[task.index()] = typical.get(Dimension.BYTES_STORED).orElse(Double.NaN);
     }
-    cache = route.plansBy(optimiser).madeFor(cluster, seconds);
+    cache = route.plansBy(optimiser).madeFor(cluster, timesThatMatter());
   }
 
   /** Returns, in words, where the costs came from. */
@@ -151,6 +154,20 @@ final class PassPlanner implements Planner {
   /** Returns whether every time is known, and on average long enough to estimate call by call. */
   private boolean isWorthEstimating(Block block) {
     return block.sum(this::typicalSeconds) >= WORTH_ESTIMATING_SECONDS * block.steps().size();
+  }
+
+  /** Returns the typical times, levelled for the tasks whose calls are too few to shape a plan. */
+  private double[] timesThatMatter() {
+    double[] calls = new double[seconds.length];
+    for (Block block : route.agenda.blocks()) {
+      for (Task task : block.tasks()) {
+        calls[task.index()] +=
+            block.space().isRoot() ? block.calls(task) : Double.POSITIVE_INFINITY;
+      }
+    }
+    double[] times = new double[seconds.length];
+    Arrays.setAll(times, task -> Math.max(seconds[task], NEGLIGIBLE_SECONDS / calls[task]));
+    return times;
   }
 
   private double[] sharesOfParts(Step step) {

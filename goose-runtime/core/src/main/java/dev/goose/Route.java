@@ -28,7 +28,13 @@ final class Route {
    * @param held what earlier passes kept
    * @param shortcuts what the cache spares this pass
    */
-  record Request(BitSet wanted, BitSet expected, BitSet held, Shortcuts shortcuts) {}
+  record Request(BitSet wanted, BitSet expected, BitSet held, Shortcuts shortcuts) {
+    // Written out, as linking the first method that a record derives adds 20 ms to a JVM's start.
+    @Override
+    public int hashCode() {
+      return 31 * wanted.hashCode() + held.hashCode();
+    }
+  }
 
   final Request request;
   final Agenda agenda;

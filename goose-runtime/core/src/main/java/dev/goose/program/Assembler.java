@@ -47,7 +47,7 @@ final class Assembler {
    */
   Operation.Call shared(Operation.Call call) {
     Operation.Call previous = latestCalls.get(call.task().index());
-    if (call.equals(previous)) {
+    if (previous != null && call.equals(previous)) {
       return previous;
     }
     latestCalls.set(call.task().index(), call);

@@ -42,6 +42,12 @@ public final class Block {
     return callsByTask.keySet();
   }
 
+  /** Returns how many of the steps call a task. */
+  public int calls(Task task) {
+    int[] calls = callsByTask.get(task);
+    return calls == null ? 0 : calls[0];
+  }
+
   /** Returns the sum, over the steps that call a task, of some amount for that task. */
   public double sum(ToDoubleFunction<Task> amount) {
     double sum = 0;

@@ -12,4 +12,10 @@ public record Task(int index, String name, String qualifiedName) {
   public String partName(int part) {
     return qualifiedName + "[" + part + "]";
   }
+
+  // Written out, as linking the first method that a record derives adds 20 ms to a JVM's start.
+  @Override
+  public int hashCode() {
+    return index;
+  }
 }
