@@ -5,6 +5,8 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,8 +21,14 @@ import javax.lang.model.type.TypeMirror;
 
 /** A record as the row of a table. Tables are known by {@link Tabular} alone. */
 public record Row(TypeElement record) {
-  /** What a column's constant offers, and for a number the type of its sum. */
-  public record Kind(String name, List<Class<?>> arguments) {}
+  /**
+   * What a column's constant offers, and for a number the type of its sum or for an enum itself.
+   */
+  public record Kind(String name, List<Class<?>> arguments, Optional<TypeElement> enumeration) {
+    Kind(String name, List<Class<?>> arguments) {
+      this(name, arguments, Optional.empty());
+    }
+  }
 
   private static final Map<String, Kind> KINDS = new LinkedHashMap<>();
 
@@ -35,9 +43,11 @@ public record Row(TypeElement record) {
     KINDS.put("boolean", new Kind("OfBoolean", List.of()));
     KINDS.put(Boolean.class.getName(), new Kind("OfBoolean", List.of()));
     KINDS.put(String.class.getName(), new Kind("OfText", List.of()));
-    for (Class<?> time : List.of(LocalDate.class, LocalDateTime.class, Instant.class)) {
+    for (Class<?> time :
+        List.of(LocalDate.class, LocalDateTime.class, Instant.class, YearMonth.class)) {
       KINDS.put(time.getName(), new Kind("OfTime", List.of(time)));
     }
+    KINDS.put(LocalTime.class.getName(), new Kind("OfValue", List.of(LocalTime.class)));
   }
 
   /** Returns whether a type is a table of anything. */
@@ -73,6 +83,10 @@ public record Row(TypeElement record) {
    * Returns the kind of column that holds a type, which is the same for a primitive and its box.
    */
   public static Optional<Kind> kindOf(TypeMirror type) {
+    if (type.getKind() == TypeKind.DECLARED
+        && JavaTypes.element(type).getKind() == ElementKind.ENUM) {
+      return Optional.of(new Kind("OfValue", List.of(), Optional.of(JavaTypes.element(type))));
+    }
     return Optional.ofNullable(KINDS.get(JavaTypes.qualified(type)));
   }
 

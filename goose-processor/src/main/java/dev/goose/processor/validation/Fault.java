@@ -75,7 +75,7 @@ public enum Fault {
   // Tables.
   UNKNOWN_COLUMN("%s has the column '%s', but '%s' is a table of %s, which does not. %s"),
   BAD_COLUMN(
-      "%s.%s is %s, which a table cannot hold. Use a number, BigDecimal, boolean, String, LocalDate, LocalDateTime or Instant."),
+      "%s.%s is %s, which a table cannot hold. Use a number, BigDecimal, boolean, String, LocalDate, LocalDateTime, Instant, YearMonth, LocalTime or an enum."),
   EMPTY_ROW("%s has no components, so it cannot be the row of a table. Give it one."),
   NO_ROWS(
       "%s is not a record, and declares none that could be the row of a table. Move or remove @Columns."),

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeMirror;
 
 /** Checks the records that are the rows of tables, and the views that tasks take of them. */
@@ -25,8 +26,7 @@ public final class RowValidator {
     if (row.columns().isEmpty()) {
       problems.add(Problem.at(site, Fault.EMPTY_ROW, row));
     }
-    if (Nesting.of(row.record()).stream()
-        .anyMatch(type -> type.getModifiers().contains(Modifier.PRIVATE))) {
+    if (isPrivate(row.record())) {
       problems.add(Problem.at(site, Fault.PRIVATE, row));
     }
     Map<String, String> constants = new HashMap<>();
@@ -36,6 +36,12 @@ public final class RowValidator {
               if (Row.kindOf(type).isEmpty()) {
                 problems.add(Problem.at(site, Fault.BAD_COLUMN, row, name, JavaTypes.simple(type)));
               }
+              Row.kindOf(type)
+                  .flatMap(Row.Kind::enumeration)
+                  .filter(RowValidator::isPrivate)
+                  .ifPresent(
+                      hidden ->
+                          problems.add(Problem.at(site, Fault.PRIVATE, hidden.getSimpleName())));
               String other = constants.put(Value.constant(name), name);
               if (other != null) {
                 problems.add(
@@ -43,6 +49,10 @@ public final class RowValidator {
               }
             });
     return problems;
+  }
+
+  private static boolean isPrivate(TypeElement type) {
+    return Nesting.of(type).stream().anyMatch(it -> it.getModifiers().contains(Modifier.PRIVATE));
   }
 
   /** Returns the rows of the tables in a pipeline's signatures, each where it first appears. */

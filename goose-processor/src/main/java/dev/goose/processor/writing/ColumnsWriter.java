@@ -18,7 +18,6 @@ import dev.goose.processor.model.Value;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import javax.annotation.processing.Filer;
 import javax.lang.model.element.TypeElement;
 
@@ -65,12 +64,12 @@ public final class ColumnsWriter {
             (name, component) -> {
               Row.Kind kind = Row.kindOf(component).orElseThrow();
               ClassName column = ClassName.bestGuess(COLUMN).nestedClass(kind.name());
-              TypeName[] arguments =
-                  Stream.concat(Stream.of(record), kind.arguments().stream().map(ClassName::get))
-                      .toArray(TypeName[]::new);
+              List<TypeName> arguments = new ArrayList<>(List.of(record));
+              kind.arguments().forEach(type -> arguments.add(ClassName.get(type)));
+              kind.enumeration().ifPresent(type -> arguments.add(ClassName.get(type)));
               constants.add(
                   FieldSpec.builder(
-                          ParameterizedTypeName.get(column, arguments),
+                          ParameterizedTypeName.get(column, arguments.toArray(TypeName[]::new)),
                           Value.constant(name),
                           PUBLIC,
                           STATIC,

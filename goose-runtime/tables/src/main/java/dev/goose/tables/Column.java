@@ -50,6 +50,18 @@ public sealed interface Column<R, T> {
     }
   }
 
+  /** A column of values that are only compared: an enum's constants, or times of day. */
+  final class OfValue<R, T> extends Expression<R, T> implements Column<R, T> {
+    /**
+     * For generated code alone.
+     *
+     * @hidden
+     */
+    public OfValue(Class<R> record, String name) {
+      super(Schema.of(record).field(name));
+    }
+  }
+
   /** A column of booleans. */
   final class OfBoolean<R> extends Condition<R> implements Column<R, Boolean> {
     /**

@@ -1,48 +1,115 @@
 package dev.goose.tables;
 
+import static java.util.stream.Collectors.joining;
+
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
-/** The Java types that a column may have, and how their values pass to DuckDB and back. */
-enum ColumnType {
-  BOOLEAN("BOOLEAN", Boolean.class, boolean.class),
-  BYTE("TINYINT", Byte.class, byte.class),
-  SHORT("SMALLINT", Short.class, short.class),
-  INT("INTEGER", Integer.class, int.class),
-  LONG("BIGINT", Long.class, long.class),
-  FLOAT("FLOAT", Float.class, float.class),
-  DOUBLE("DOUBLE", Double.class, double.class),
-  DECIMAL("DECIMAL(38,10)", BigDecimal.class, BigDecimal.class),
-  TEXT("VARCHAR", String.class, String.class),
-  DATE("DATE", LocalDate.class, LocalDate.class),
-  TIMESTAMP("TIMESTAMP", LocalDateTime.class, LocalDateTime.class),
-  INSTANT("TIMESTAMP WITH TIME ZONE", Instant.class, Instant.class);
+/**
+ * A Java type that a column may have, and how its values pass to DuckDB and back. There is one
+ * instance for each type, so {@code ==} compares them.
+ */
+final class ColumnType {
+  /** What to switch on. Every enum class has a type of its own, of the kind {@code ENUM}. */
+  enum Kind {
+    BOOLEAN,
+    BYTE,
+    SHORT,
+    INT,
+    LONG,
+    FLOAT,
+    DOUBLE,
+    DECIMAL,
+    TEXT,
+    DATE,
+    TIMESTAMP,
+    INSTANT,
+    MONTH,
+    TIME,
+    ENUM
+  }
+
+  static final ColumnType BOOLEAN =
+      new ColumnType(Kind.BOOLEAN, "BOOLEAN", Boolean.class, boolean.class);
+  static final ColumnType BYTE = new ColumnType(Kind.BYTE, "TINYINT", Byte.class, byte.class);
+  static final ColumnType SHORT = new ColumnType(Kind.SHORT, "SMALLINT", Short.class, short.class);
+  static final ColumnType INT = new ColumnType(Kind.INT, "INTEGER", Integer.class, int.class);
+  static final ColumnType LONG = new ColumnType(Kind.LONG, "BIGINT", Long.class, long.class);
+  static final ColumnType FLOAT = new ColumnType(Kind.FLOAT, "FLOAT", Float.class, float.class);
+  static final ColumnType DOUBLE =
+      new ColumnType(Kind.DOUBLE, "DOUBLE", Double.class, double.class);
+  static final ColumnType DECIMAL =
+      new ColumnType(Kind.DECIMAL, "DECIMAL(38,10)", BigDecimal.class);
+  static final ColumnType TEXT = new ColumnType(Kind.TEXT, "VARCHAR", String.class);
+  static final ColumnType DATE = new ColumnType(Kind.DATE, "DATE", LocalDate.class);
+  static final ColumnType TIMESTAMP =
+      new ColumnType(Kind.TIMESTAMP, "TIMESTAMP", LocalDateTime.class);
+  static final ColumnType INSTANT =
+      new ColumnType(Kind.INSTANT, "TIMESTAMP WITH TIME ZONE", Instant.class);
+
+  /** DuckDB holds a month as its first day. */
+  static final ColumnType MONTH = new ColumnType(Kind.MONTH, "DATE", YearMonth.class);
+
+  static final ColumnType TIME = new ColumnType(Kind.TIME, "TIME", LocalTime.class);
+
+  /** Every type but those of enums. */
+  static final List<ColumnType> BUILT_IN =
+      List.of(
+          BOOLEAN, BYTE, SHORT, INT, LONG, FLOAT, DOUBLE, DECIMAL, TEXT, DATE, TIMESTAMP, INSTANT,
+          MONTH, TIME);
 
   static final int DECIMAL_PLACES = 10;
-  private static final int DECIMAL_DIGITS = 38;
+  static final int DECIMAL_DIGITS = 38;
+  private static final int MOST_CONSTANTS_SHOWN = 12;
 
+  private static final ClassValue<ColumnType> ENUMS =
+      new ClassValue<>() {
+        @Override
+        protected ColumnType computeValue(Class<?> type) {
+          // DuckDB orders these as they are declared, as Java does. A Java name has no quotes.
+          String names = constantsOf(type).map(Enum::name).collect(joining("', '", "'", "'"));
+          return new ColumnType(Kind.ENUM, "ENUM(" + names + ")", type);
+        }
+      };
+
+  final Kind kind;
   final String sql;
+
+  /** An enum's constants, in order. Other types have none. */
+  final List<Enum<?>> constants;
+
   private final Class<?> boxed;
   private final Class<?> plain;
 
-  ColumnType(String sql, Class<?> boxed, Class<?> plain) {
+  private ColumnType(Kind kind, String sql, Class<?> type) {
+    this(kind, sql, type, type);
+  }
+
+  private ColumnType(Kind kind, String sql, Class<?> boxed, Class<?> plain) {
+    this.kind = kind;
     this.sql = sql;
     this.boxed = boxed;
     this.plain = plain;
+    constants = kind == Kind.ENUM ? constantsOf(boxed).toList() : List.of();
   }
 
   static Optional<ColumnType> of(Class<?> type) {
-    return Arrays.stream(values()).filter(it -> it.boxed == type || it.plain == type).findFirst();
+    return type.isEnum()
+        ? Optional.of(ENUMS.get(type))
+        : BUILT_IN.stream().filter(it -> it.boxed == type || it.plain == type).findFirst();
   }
 
   boolean isWhole() {
@@ -55,6 +122,11 @@ enum ColumnType {
 
   /** Spells a value so that DuckDB's cast gives it back. */
   String spell(Object value) {
+    if (value instanceof Enum<?> constant) {
+      return constant.name();
+    } else if (value instanceof YearMonth month) {
+      return month.atDay(1).toString();
+    }
     if (!(value instanceof BigDecimal decimal)) {
       return value.toString();
     }
@@ -76,7 +148,7 @@ enum ColumnType {
       appender.appendNull();
       return;
     }
-    switch (this) {
+    switch (kind) {
       case BOOLEAN -> appender.append((boolean) value);
       case BYTE -> appender.append((byte) value);
       case SHORT -> appender.append((short) value);
@@ -92,9 +164,10 @@ enum ColumnType {
    * Returns SQL for the form that {@link #read} takes. JDBC's own times depend on the JVM's zone.
    */
   String fetch(String column) {
-    return switch (this) {
-      case DATE -> column + " - DATE '1970-01-01'";
-      case TIMESTAMP, INSTANT -> "epoch_us(" + column + ")";
+    return switch (kind) {
+      case DATE, MONTH -> column + " - DATE '1970-01-01'";
+      case TIMESTAMP, INSTANT, TIME -> "epoch_us(" + column + ")";
+      case ENUM -> "enum_code(" + Sql.cast(column, this) + ")::INTEGER";
       default -> column;
     };
   }
@@ -104,7 +177,7 @@ enum ColumnType {
     if (value == null) {
       return null;
     }
-    return switch (this) {
+    return switch (kind) {
       case DECIMAL -> {
         BigDecimal least = ((BigDecimal) value).stripTrailingZeros();
         yield least.scale() < 0 ? least.setScale(0) : least;
@@ -112,13 +185,16 @@ enum ColumnType {
       case DATE -> LocalDate.ofEpochDay((Long) value);
       case TIMESTAMP -> LocalDateTime.ofInstant(instant((Long) value), ZoneOffset.UTC);
       case INSTANT -> instant((Long) value);
+      case MONTH -> YearMonth.from(LocalDate.ofEpochDay((Long) value));
+      case TIME -> LocalTime.MIDNIGHT.plus((Long) value, ChronoUnit.MICROS);
+      case ENUM -> constants.get((Integer) value);
       default -> value;
     };
   }
 
   /** Says what a value of this type is, to follow "is not". */
   String described() {
-    return switch (this) {
+    return switch (kind) {
       case BOOLEAN -> "true or false";
       case BYTE, SHORT, INT, LONG -> "a whole number within the range of " + plain;
       case FLOAT, DOUBLE -> "a number within the range of " + plain;
@@ -129,12 +205,27 @@ enum ColumnType {
       case DATE -> "a date, such as 2024-12-31";
       case TIMESTAMP -> "a time without a zone, such as 2024-12-31 23:59:00";
       case INSTANT -> "a time with a zone, such as 2024-12-31T23:59:00Z";
+      case MONTH -> "a month, such as 2024-12";
+      case TIME -> "a time of day, such as 23:59:00";
+      case ENUM ->
+          "a constant of %s (%s%s)"
+              .formatted(
+                  this,
+                  constants.stream()
+                      .limit(MOST_CONSTANTS_SHOWN)
+                      .map(Enum::name)
+                      .collect(joining(", ")),
+                  constants.size() > MOST_CONSTANTS_SHOWN ? " and more" : "");
     };
   }
 
   @Override
   public String toString() {
     return boxed.getSimpleName();
+  }
+
+  private static Stream<Enum<?>> constantsOf(Class<?> type) {
+    return Stream.of(type.getEnumConstants()).map(constant -> (Enum<?>) constant);
   }
 
   private static Instant instant(long micros) {

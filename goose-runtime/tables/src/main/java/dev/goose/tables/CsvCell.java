@@ -24,7 +24,7 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded, 
    */
   ColumnType scannedType() {
     boolean plain = quick && !format.decimalComma && format.nulls.isEmpty();
-    return switch (field.type()) {
+    return switch (field.type().kind) {
       case BYTE, SHORT, INT, DOUBLE -> plain ? ColumnType.DOUBLE : ColumnType.TEXT;
       default -> ColumnType.TEXT;
     };
@@ -92,7 +92,7 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded, 
     String text = format.decimalComma ? "translate(" + name + ", ',.', '.!')" : name;
     String value = Sql.tryCast(text, field.type());
     String exact =
-        switch (field.type()) {
+        switch (field.type().kind) {
           case FLOAT, DOUBLE ->
               "isfinite(%s) OR NOT regexp_matches(%s, '\\d')".formatted(value, text);
           case DECIMAL ->
@@ -112,7 +112,7 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded, 
       return Sql.cast("try_strptime(%s, %s)".formatted(text, sql.bind(pattern())), field.type());
     }
     String shape =
-        switch (field.type()) {
+        switch (field.type().kind) {
           case DATE -> DAY + "([ T]00:00(:00(\\.0+)?)?)?";
           case TIMESTAMP -> DAY + "(" + TIME + ")?";
           case INSTANT -> DAY + TIME + ZONE;
@@ -123,7 +123,7 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded, 
   }
 
   private String pattern() {
-    return switch (field.type()) {
+    return switch (field.type().kind) {
       case DATE -> format.dates;
       case TIMESTAMP, INSTANT -> format.times;
       default -> "";

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * @param <R> the record of the table that it reads
  * @param <T> the type of its value
  */
-public sealed class Expression<R, T> permits Numeric, Text, Temporal, Condition {
+public sealed class Expression<R, T> permits Numeric, Text, Temporal, Condition, Column.OfValue {
   private static final int MOST_LITERALS = 100;
 
   final Term term;

@@ -30,7 +30,7 @@ record ParquetLayout(List<String> names, List<Found> columns) {
     }
 
     private boolean mayFit() {
-      return switch (field.type()) {
+      return switch (field.type().kind) {
         case TEXT -> type.equals("VARCHAR") || type.equals("UUID");
         case DATE, TIMESTAMP -> type.matches("DATE|TIMESTAMP(_\\w+)?");
         case BOOLEAN, INSTANT -> alwaysFits();

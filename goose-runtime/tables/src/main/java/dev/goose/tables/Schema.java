@@ -111,12 +111,12 @@ final class Schema {
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
-                        "%s.%s is %s, but a column must be one of %s, or a primitive of these"
+                        "%s.%s is %s, but a column must be one of %s, a primitive of these, or an enum"
                             .formatted(
                                 this,
                                 component.getName(),
                                 declared.getSimpleName(),
-                                List.of(ColumnType.values()))));
+                                ColumnType.BUILT_IN)));
     return new Term.Field(component.getName(), column, !declared.isPrimitive());
   }
 }

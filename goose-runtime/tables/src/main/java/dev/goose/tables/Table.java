@@ -242,9 +242,9 @@ public final class Table<R extends Record> extends Deferred {
 
   /** Computes the first rows, and lays them out under their columns' names. */
   public String format(int rows) {
-    Grid grid = new Grid(schema.fields());
-    limit(rows + 1L).query().fetch(grid::add);
-    return grid.first(rows);
+    TextTable text = new TextTable(schema.fields());
+    limit(rows + 1L).query().fetch(text::add);
+    return text.first(rows);
   }
 
   /** Prints the first 20 rows. */

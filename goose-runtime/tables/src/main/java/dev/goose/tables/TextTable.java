@@ -11,19 +11,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays rows out as text under their columns' names, with numbers to the right. */
-final class Grid {
+final class TextTable {
   private static final int WIDEST = 40;
 
   private final List<Term.Field> fields;
   private final List<List<String>> lines = new ArrayList<>();
 
-  Grid(List<Term.Field> fields) {
+  TextTable(List<Term.Field> fields) {
     this.fields = fields;
     lines.add(fields.stream().map(Term.Field::name).toList());
   }
 
   void add(@Nullable Object[] values) {
-    lines.add(Arrays.stream(values).map(Grid::cell).toList());
+    lines.add(Arrays.stream(values).map(TextTable::cell).toList());
   }
 
   /** Returns the header and the first rows, and a mark if there are more. */
