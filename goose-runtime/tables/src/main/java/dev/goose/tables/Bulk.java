@@ -28,6 +28,7 @@ record Bulk(int depth, int size) {
     return new Bulk(flat ? depth : depth + 1, size + 1);
   }
 
+  /** Returns this bulk with another table's next to it. */
   Bulk beside(Bulk other) {
     return new Bulk(Math.max(depth, other.depth), size + other.size);
   }

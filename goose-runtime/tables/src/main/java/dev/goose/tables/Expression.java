@@ -10,15 +10,24 @@ import java.util.stream.Stream;
  * A value computed from a row. Start from a generated {@link Column} constant. As in SQL, most
  * operations give null if an operand is null, and a filter drops the rows where it is null.
  *
+ * <p>A <i>window</i> reads other rows too: {@link #lag}, {@link #lead}, a rank, or an {@link
+ * Aggregate} that is rolling or cumulative. By itself it reads the whole table, in its order.
+ *
+ * <pre>{@code
+ * CLOSE.dividedBy(CLOSE.lag(20)).minus(1.0).over(SYMBOL).orderBy(DAY)
+ * }</pre>
+ *
  * @param <R> the record of the table that it reads
  * @param <T> the type of its value
  */
-public sealed class Expression<R, T> permits Numeric, Text, Temporal, Condition, Column.OfValue {
+public sealed class Expression<R, T> extends Ordering<R>
+    permits Numeric, Text, Temporal, Condition, Column.OfValue {
   private static final int MOST_LITERALS = 100;
 
   final Term term;
 
   Expression(Term term) {
+    super(new Plan.SortKey(term, false));
     this.term = term;
   }
 
@@ -113,24 +122,64 @@ public sealed class Expression<R, T> permits Numeric, Text, Temporal, Condition,
     return new Expression<>(call(Operator.OR_ELSE, literal(value)));
   }
 
+  /** The value some rows earlier, or null if there is no such row. */
+  public Expression<R, T> lag(int rows) {
+    return shifted(Operator.LAG, rows);
+  }
+
+  /** The value some rows later, or null if there is no such row. */
+  public Expression<R, T> lead(int rows) {
+    return shifted(Operator.LEAD, rows);
+  }
+
+  /** This, with each window in it that has no partition confined to the rows of the same key. */
+  public Expression<R, T> over(Expression<R, ?> key) {
+    return over(List.of(key));
+  }
+
+  /** As {@link #over(Expression)}, for the rows that agree in several keys. Null is a key too. */
+  public Expression<R, T> over(List<? extends Expression<R, ?>> keys) {
+    return new Expression<>(Window.partitioned(term, keys.stream().map(it -> it.term).toList()));
+  }
+
+  /** This, with each window in it that has no order given one. Ties keep the table's order. */
+  public Expression<R, T> orderBy(Ordering<R> by) {
+    return orderBy(List.of(by));
+  }
+
+  /** As {@link #orderBy(Ordering)}, by several keys. */
+  public Expression<R, T> orderBy(List<? extends Ordering<R>> by) {
+    return new Expression<>(Window.ordered(term, by.stream().map(it -> it.key).toList()));
+  }
+
+  /** The first value in the table's order, or null if there is none. */
+  public Aggregate<R, T> first() {
+    return new Aggregate<>(call(Operator.FIRST));
+  }
+
+  /** The last value in the table's order, or null if there is none. */
+  public Aggregate<R, T> last() {
+    return new Aggregate<>(call(Operator.LAST));
+  }
+
   /** The least value, or null if there is none. */
-  public final Aggregate<R, T> min() {
+  public Aggregate<R, T> min() {
     return new Aggregate<>(call(Operator.MIN));
   }
 
   /** The greatest value, or null if there is none. */
-  public final Aggregate<R, T> max() {
+  public Aggregate<R, T> max() {
     return new Aggregate<>(call(Operator.MAX));
   }
 
   /** The number of rows in which this is not null. */
-  public final Aggregate<R, Long> count() {
-    return new Aggregate<>(call(Operator.COUNT, ColumnType.LONG));
+  public final Aggregate.OfNumber<R, Long, Long> count() {
+    return new Aggregate.OfNumber<>(call(Operator.COUNT, ColumnType.LONG));
   }
 
   /** The number of different values, null aside. */
-  public final Aggregate<R, Long> countDistinct() {
-    return new Aggregate<>(call(Operator.COUNT_DISTINCT, ColumnType.LONG));
+  public final Aggregate.OfNumber<R, Long, Long> countDistinct() {
+    return new Aggregate.OfNumber<>(call(Operator.COUNT_DISTINCT, ColumnType.LONG));
   }
 
   /** Sorts by this, least first and nulls last. */
@@ -145,7 +194,27 @@ public sealed class Expression<R, T> permits Numeric, Text, Temporal, Condition,
 
   /** Joins the rows in which this equals a value of the other table. Null matches nothing. */
   public final <S> Match<R, S> matches(Expression<S, T> other) {
-    return new Match<>(new Plan.JoinKey(term, other.term));
+    return new Match<>(new Plan.JoinKey(term, Operator.EQUAL, other.term));
+  }
+
+  /** Joins each row to the other table's latest that is no later than this. */
+  public final <S> AsOf<R, S> atOrAfter(Expression<S, T> other) {
+    return new AsOf<>(new Plan.JoinKey(term, Operator.AT_LEAST, other.term));
+  }
+
+  /** Joins each row to the other table's latest that is earlier than this. */
+  public final <S> AsOf<R, S> after(Expression<S, T> other) {
+    return new AsOf<>(new Plan.JoinKey(term, Operator.GREATER, other.term));
+  }
+
+  /** Joins each row to the other table's earliest that is no earlier than this. */
+  public final <S> AsOf<R, S> atOrBefore(Expression<S, T> other) {
+    return new AsOf<>(new Plan.JoinKey(term, Operator.AT_MOST, other.term));
+  }
+
+  /** Joins each row to the other table's earliest that is later than this. */
+  public final <S> AsOf<R, S> before(Expression<S, T> other) {
+    return new AsOf<>(new Plan.JoinKey(term, Operator.LESS, other.term));
   }
 
   /** Gives this to a column of another record, in {@link Table#derive}. */
@@ -165,16 +234,27 @@ public sealed class Expression<R, T> permits Numeric, Text, Temporal, Condition,
             value, () -> "A value for '" + this + "' is null; to find nulls, use isNull()"));
   }
 
-  final Term call(Operator operator, Term... others) {
+  final Term.Call call(Operator operator, Term... others) {
     return call(operator, term.type(), others);
   }
 
-  final Term call(Operator operator, ColumnType type, Term... others) {
+  final Term.Call call(Operator operator, ColumnType type, Term... others) {
     return Term.Call.of(
         operator, type, Stream.concat(Stream.of(term), Arrays.stream(others)).toList());
   }
 
   final Condition<R> test(Operator operator, Term... others) {
     return new Condition<>(call(operator, ColumnType.BOOLEAN, others));
+  }
+
+  private Expression<R, T> shifted(Operator direction, int rows) {
+    // Otherwise a slip of the sign would look into the future without a word.
+    if (rows < 0) {
+      throw new IllegalArgumentException(
+          "'%s' cannot be shifted by %d rows: lag looks back and lead looks ahead, by 0 or more"
+              .formatted(this, rows));
+    }
+    Term.Call shift = call(direction, new Term.Literal(ColumnType.INT, rows));
+    return new Expression<>(Window.of(shift, Frame.PARTITION, null));
   }
 }

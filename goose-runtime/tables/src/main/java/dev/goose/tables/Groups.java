@@ -19,7 +19,7 @@ public sealed class Groups<R extends Record> {
   }
 
   /**
-   * Returns a row for each group, in no particular order. Each component that is not given an
+   * Returns a row for each group, in the order of the keys. Each component that is not given an
    * aggregate must be one of the keys.
    */
   @SafeVarargs
@@ -36,7 +36,7 @@ public sealed class Groups<R extends Record> {
                 "'" + name + "' cannot be both a key and an aggregate");
           }
         });
-    return table.then(new Plan.Group(table.plan, keys, aggregates)).shaped(type, offered);
+    return table.grouped(keys, aggregates).shaped(type, offered);
   }
 
   /** Rows grouped by one column, of type {@code K}. */
@@ -49,10 +49,9 @@ public sealed class Groups<R extends Record> {
     @SuppressWarnings("unchecked") // The column and the aggregate have these types.
     public <T> Map<K, T> toMap(Aggregate<? super R, T> aggregate) {
       Term.Field value = Table.resultOf(aggregate.term);
-      Plan grouped = new Plan.Group(table.plan, keys, Map.of(value.name(), aggregate.term));
-      Plan sorted = new Plan.Sort(grouped, List.of(new Plan.SortKey(keys.get(0), false)));
+      Plan grouped = table.grouped(keys, Map.of(value.name(), aggregate.term)).plan;
       Map<K, T> map = new LinkedHashMap<>();
-      new Query(sorted, List.of(keys.get(0), value)).fetch(row -> map.put((K) row[0], (T) row[1]));
+      new Query(grouped, List.of(keys.get(0), value)).fetch(row -> map.put((K) row[0], (T) row[1]));
       return Collections.unmodifiableMap(map);
     }
 

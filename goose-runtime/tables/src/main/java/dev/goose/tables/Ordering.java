@@ -1,11 +1,43 @@
 package dev.goose.tables;
 
-/** A key to sort rows of {@code R} by, such as {@link Expression#ascending()}. */
-@SuppressWarnings("UnusedTypeParameter") // They are for the compiler to check callers with.
-public final class Ordering<R> {
+import java.util.List;
+
+/**
+ * A key to sort or rank rows of {@code R} by, such as {@link Expression#descending()}. An
+ * expression by itself is ascending. Null and NaN have no rank, and take none from other rows.
+ */
+public sealed class Ordering<R> permits Expression {
   final Plan.SortKey key;
 
   Ordering(Plan.SortKey key) {
     this.key = key;
+  }
+
+  /** The place by this key, from 1. Ties share their first place: 1, 2, 2, 4. */
+  public final Numeric<R, Long, Long> rank() {
+    return new Numeric<>(ranking(Operator.RANK, ColumnType.LONG));
+  }
+
+  /** As {@link #rank}, with no gap after a tie: 1, 2, 2, 3. */
+  public final Numeric<R, Long, Long> denseRank() {
+    return new Numeric<>(ranking(Operator.DENSE_RANK, ColumnType.LONG));
+  }
+
+  /** As {@link #rank}, but ties share the mean of their places: 1, 2.5, 2.5, 4. */
+  public final Numeric<R, Double, Double> meanRank() {
+    return new Numeric<>(ranking(Operator.MEAN_RANK, ColumnType.DOUBLE));
+  }
+
+  /** Numbers every row by this key, from 1. Ties keep the table's order, and nulls come last. */
+  public final Numeric<R, Long, Long> rowNumber() {
+    return new Numeric<>(Window.numbering(List.of(key)));
+  }
+
+  private Term ranking(Operator operator, ColumnType type) {
+    Term value = Numeric.withoutNaN(key.term());
+    return Window.of(
+        Term.Call.of(operator, type, List.of(value)),
+        Frame.PARTITION,
+        List.of(new Plan.SortKey(value, key.descending())));
   }
 }

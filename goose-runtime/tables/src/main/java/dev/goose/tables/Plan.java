@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** How to compute a table: a tree of operations, whose columns are known by name. */
 sealed interface Plan {
@@ -42,22 +43,75 @@ sealed interface Plan {
     }
   }
 
-  /** One row for each distinct value of the keys; with no keys, exactly one row. */
+  /** One row for each distinct value of the keys, in their order; with no keys, exactly one. */
   record Group(Plan input, List<Term.Field> keys, Map<String, Term> aggregates) implements Unary {}
 
+  /** Rows that tie on every key keep their order. */
   record Sort(Plan input, List<SortKey> keys) implements Unary {}
 
   record Limit(Plan input, long rows) implements Unary {}
 
-  /** An equijoin, which if outer keeps the left rows that match nothing. */
+  /** Some of the input's columns, and windows that share a partition and hold no other. */
+  record Windows(Plan input, List<Term> partition, Map<String, Window> outputs, Set<String> carried)
+      implements Unary {}
+
+  /** The first of each set of rows that are equal in all their columns. */
+  record Distinct(Plan input, List<Term.Field> columns) implements Unary {}
+
+  /** For each row, a row with the name and value of each cell that the value's column can hold. */
+  record Unpivot(
+      Plan input, List<Term.Field> cells, Term.Field name, Term.Field value, Set<String> carried)
+      implements Unary {}
+
+  /**
+   * A join on equal keys, but for the first of an as-of join.
+   *
+   * @param fromRight the right's columns, by the names that they have in the result
+   */
   record Join(
       Plan left,
       Plan right,
+      Kind kind,
       List<JoinKey> keys,
-      boolean outer,
       Set<String> fromLeft,
-      Set<String> fromRight)
+      Map<String, String> fromRight)
       implements Plan {
+    enum Kind {
+      INNER("join", "INNER"),
+      LEFT("left join", "LEFT"),
+      FULL("full join", "FULL"),
+      SEMI("semi join", "SEMI"),
+      ANTI("anti join", "ANTI"),
+      AS_OF("as-of join", "ASOF LEFT");
+
+      final String text;
+      final String sql;
+
+      Kind(String text, String sql) {
+        this.text = text;
+        this.sql = sql;
+      }
+
+      /** Returns whether the result has the right's columns. */
+      boolean pairsRows() {
+        return this != SEMI && this != ANTI;
+      }
+
+      /** Returns whether one row on the left may give several. */
+      boolean repeatsRows() {
+        return pairsRows() && this != AS_OF;
+      }
+
+      /** Returns whether a row on the left that matches nothing is paired with nulls. */
+      boolean keepsLeft() {
+        return pairsRows() && this != INNER;
+      }
+
+      boolean keepsRight() {
+        return this == FULL;
+      }
+    }
+
     @Override
     public List<Plan> inputs() {
       return List.of(left, right);
@@ -70,16 +124,28 @@ sealed interface Plan {
   record Shared(Plan input, Share share) implements Unary {}
 
   record SortKey(Term term, boolean descending) {
+    SortKey with(UnaryOperator<Term> change) {
+      return new SortKey(change.apply(term), descending);
+    }
+
     @Override
     public String toString() {
       return term + (descending ? " descending" : "");
     }
   }
 
-  record JoinKey(Term left, Term right) {
+  record JoinKey(Term left, Operator comparison, Term right) {
+    boolean pairs(Term onLeft, Term onRight) {
+      return left.equals(onLeft) && right.equals(onRight);
+    }
+
+    boolean looksBack() {
+      return comparison == Operator.AT_LEAST || comparison == Operator.GREATER;
+    }
+
     @Override
     public String toString() {
-      return left + " = " + right;
+      return comparison.text(List.of(left.toString(), right.toString()));
     }
   }
 

@@ -67,7 +67,14 @@ final class PlanText {
     } else if (plan instanceof Plan.Limit limit) {
       return "limit " + limit.rows();
     } else if (plan instanceof Plan.Join join) {
-      return (join.outer() ? "left join on " : "join on ") + list(join.keys());
+      return join.kind().text + " on " + list(join.keys());
+    } else if (plan instanceof Plan.Windows windows) {
+      return "window " + list(List.copyOf(windows.outputs().keySet()));
+    } else if (plan instanceof Plan.Distinct) {
+      return "distinct";
+    } else if (plan instanceof Plan.Unpivot unpivot) {
+      return "unpivot into %s, %s: %s"
+          .formatted(unpivot.name(), unpivot.value(), list(unpivot.cells()));
     } else if (plan instanceof Plan.Shared shared) {
       return "= " + shared.share();
     }

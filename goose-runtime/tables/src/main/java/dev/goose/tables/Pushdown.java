@@ -2,6 +2,7 @@ package dev.goose.tables;
 
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -47,6 +48,9 @@ final class Pushdown {
         plan = filter.input();
       } else if (plan instanceof Plan.Project project && read.stream().allMatch(project::copies)) {
         plan = project.input();
+      } else if (plan instanceof Plan.Windows windows
+          && Collections.disjoint(read, windows.outputs().keySet())) {
+        plan = windows.input();
       } else if (plan instanceof Plan.Shared shared) {
         plan = reader.apply(shared, read);
       } else {
@@ -67,12 +71,28 @@ final class Pushdown {
     if (plan instanceof Plan.Project project) {
       return columns.stream().allMatch(project::copies);
     } else if (plan instanceof Plan.Group group) {
-      return !group.keys().isEmpty() && Term.columns(group.keys()).containsAll(columns);
+      return !group.keys().isEmpty() && exactKeys(group.keys()).containsAll(columns);
+    } else if (plan instanceof Plan.Windows windows) {
+      return exactKeys(windows.partition()).containsAll(columns);
+    } else if (plan instanceof Plan.Distinct distinct) {
+      return exactKeys(distinct.columns()).containsAll(columns);
+    } else if (plan instanceof Plan.Unpivot unpivot) {
+      return unpivot.carried().containsAll(columns);
     } else if (plan instanceof Plan.Join join) {
-      return join.fromLeft().containsAll(columns)
-          || (!join.outer() && join.fromRight().containsAll(columns));
+      return (!join.kind().keepsRight() && join.fromLeft().containsAll(columns))
+          || (join.kind() == Plan.Join.Kind.INNER
+              && join.fromRight().keySet().containsAll(columns));
     }
     return plan instanceof Plan.Sort || plan instanceof Plan.Concat;
+  }
+
+  /**
+   * Returns the keys on which a condition keeps or drops whole groups. A floating-point key is not
+   * one, since 0.0 and -0.0 are one group and yet a division tells them apart.
+   */
+  private static Set<String> exactKeys(List<? extends Term> keys) {
+    return Term.columns(
+        keys.stream().filter(key -> key instanceof Term.Field && !Numeric.mayBeNaN(key)).toList());
   }
 
   private Plan rewrite(Plan plan, Set<String> needed, List<Term> conditions) {
@@ -97,6 +117,18 @@ final class Pushdown {
       return new Plan.Sort(push(sort.input(), read, conditions), sort.keys());
     } else if (plan instanceof Plan.Limit limit) {
       return new Plan.Limit(of(limit.input(), needed), limit.rows());
+    } else if (plan instanceof Plan.Windows windows) {
+      Map<String, Window> outputs = only(needed, windows.outputs());
+      Set<String> carried = only(needed, windows.carried());
+      Plan input = push(windows.input(), union(carried, outputs.values()), conditions);
+      return new Plan.Windows(input, windows.partition(), outputs, carried);
+    } else if (plan instanceof Plan.Distinct distinct) {
+      Set<String> all = Term.columns(distinct.columns());
+      return new Plan.Distinct(push(distinct.input(), all, conditions), distinct.columns());
+    } else if (plan instanceof Plan.Unpivot unpivot) {
+      Set<String> carried = only(needed, unpivot.carried());
+      Plan input = push(unpivot.input(), union(carried, unpivot.cells()), conditions);
+      return new Plan.Unpivot(input, unpivot.cells(), unpivot.name(), unpivot.value(), carried);
     } else if (plan instanceof Plan.Join join) {
       return join(join, needed, conditions);
     }
@@ -105,10 +137,8 @@ final class Pushdown {
   }
 
   private Plan join(Plan.Join join, Set<String> needed, List<Term> conditions) {
-    Set<String> left = new LinkedHashSet<>(join.fromLeft());
-    Set<String> right = new LinkedHashSet<>(join.fromRight());
-    left.retainAll(needed);
-    right.retainAll(needed);
+    Set<String> left = only(needed, join.fromLeft());
+    Map<String, String> right = only(needed, join.fromRight());
     Predicate<Term> isOfLeft = term -> join.fromLeft().containsAll(Term.columns(List.of(term)));
     return new Plan.Join(
         push(
@@ -117,10 +147,10 @@ final class Pushdown {
             conditions.stream().filter(isOfLeft).toList()),
         push(
             join.right(),
-            union(right, join.keys().stream().map(Plan.JoinKey::right).toList()),
+            union(right.values(), join.keys().stream().map(Plan.JoinKey::right).toList()),
             conditions.stream().filter(isOfLeft.negate()).toList()),
+        join.kind(),
         join.keys(),
-        join.outer(),
         left,
         right);
   }
@@ -134,14 +164,20 @@ final class Pushdown {
     }
   }
 
-  private static Set<String> union(Set<String> names, Collection<? extends Term> terms) {
+  private static Set<String> union(Collection<String> names, Collection<? extends Term> terms) {
     Set<String> all = new LinkedHashSet<>(names);
     all.addAll(Term.columns(terms));
     return all;
   }
 
-  private static Map<String, Term> only(Set<String> names, Map<String, Term> terms) {
-    Map<String, Term> kept = new LinkedHashMap<>(terms);
+  private static Set<String> only(Set<String> names, Set<String> columns) {
+    Set<String> kept = new LinkedHashSet<>(columns);
+    kept.retainAll(names);
+    return kept;
+  }
+
+  private static <T> Map<String, T> only(Set<String> names, Map<String, T> terms) {
+    Map<String, T> kept = new LinkedHashMap<>(terms);
     kept.keySet().retainAll(names);
     return kept;
   }

@@ -76,6 +76,7 @@ final class Query {
     long[] checksum = {0};
     run(
         "checksum " + fields,
+        false,
         (from, sql) ->
             fields.stream()
                     .map(field -> ", " + sql.alias(field.name()))
@@ -91,6 +92,11 @@ final class Query {
 
   /** Runs a statement, and returns what its operations took if a run wants to know. */
   Timings run(String purpose, Template template, Database.RowReader reader) {
+    return run(purpose, true, template, reader);
+  }
+
+  private Timings run(
+      String purpose, boolean ordered, Template template, Database.RowReader reader) {
     Set<Journal> journals = new LinkedHashSet<>();
     shares.forEach(share -> journals.add(share.journal()));
     journals.forEach(
@@ -102,30 +108,33 @@ final class Query {
                         + purpose
                         + System.lineSeparator()
                         + PlanText.of(written, optimised)));
-    Timings timings = attempt(template, reader, !journals.isEmpty());
+    Timings timings = attempt(ordered, template, reader, !journals.isEmpty());
     journals.forEach(timings::reportTo);
     shares.forEach(share -> share.charge(timings.seconds()));
     return timings;
   }
 
-  private Timings attempt(Template template, Database.RowReader reader, boolean timed) {
+  private Timings attempt(
+      boolean ordered, Template template, Database.RowReader reader, boolean timed) {
     while (true) {
       Sql sql = new Sql();
-      String text = template.around(new Translation(sql, this::reading).from(optimised), sql);
+      String text =
+          template.around(new Translation(sql, this::reading).from(optimised, ordered), sql);
       try (DuckDBConnection connection = Database.connect()) {
         if (timed) {
           Database.profile(connection);
         }
         List<Timings.Operation> operations = new ArrayList<>();
-        for (Database.Step step : sql.steps(text, reader)) {
+        List<Database.Step> steps = sql.steps(text, reader);
+        for (int i = 0; i < steps.size(); i++) {
+          Database.Step step = steps.get(i);
           if (Thread.currentThread().isInterrupted()) {
             throw interrupted();
           }
           Database.execute(connection, step);
           if (timed && step instanceof Database.Run) {
-            operations.addAll(
-                Timings.of(connection.getProfilingInformation(ProfilerPrintFormat.JSON), sql)
-                    .operations());
+            String profile = connection.getProfilingInformation(ProfilerPrintFormat.JSON);
+            operations.addAll(Timings.of(profile, sql, i < steps.size() - 1).operations());
           }
         }
         return new Timings(operations);

@@ -29,13 +29,14 @@ final class Sql {
 
   private static final Pattern FAILED_CHECK =
       Pattern.compile("^[\\w ]+ Error: goose-check (\\d+) (.*) goose-end", Pattern.DOTALL);
+  private static final Pattern PLACEHOLDER = Pattern.compile("\0(\\d+)\0");
   private static final Pattern SCANNED = Pattern.compile("\\w+");
 
   /** DuckDB's time to plan a union grows with the square of its parts. */
   private static final int MOST_IN_A_UNION = 100;
 
   private final List<Database.Step> preparations = new ArrayList<>();
-  private List<Object> parameters = new ArrayList<>();
+  private final List<Object> parameters = new ArrayList<>();
   private final Map<String, String> aliases = new HashMap<>();
   private final List<Check> checks = new ArrayList<>();
   private final Map<String, Scanned> scanned = new HashMap<>();
@@ -53,10 +54,10 @@ final class Sql {
   /** A column as its source has it. */
   record Scanned(Source source, Term.Field field, int order) {}
 
-  /** Returns a placeholder for a value. An array of strings becomes a list. */
+  /** Returns a placeholder for a value, good in any step. An array of strings becomes a list. */
   String bind(Object value) {
     parameters.add(value);
-    return "$" + parameters.size();
+    return "\0" + (parameters.size() - 1) + "\0";
   }
 
   String alias(String column) {
@@ -115,31 +116,51 @@ final class Sql {
         + table;
   }
 
+  /** Has a query's rows stored first, in their order, and returns the temporary table's name. */
+  String stage(String query) {
+    String table = "staged" + preparations.size();
+    preparations.add(run("CREATE TEMP TABLE " + table + " AS " + query, row -> {}));
+    return table;
+  }
+
   /** Returns a query for the rows of each part in turn. Many parts are computed in batches. */
   <P> String concatenation(List<P> parts, Function<P, String> query) {
     if (parts.size() <= MOST_IN_A_UNION) {
       return parts.stream().map(query).collect(joining(") UNION ALL (", "(", ")"));
     }
     List<String> batches = new ArrayList<>();
-    List<Object> outer = parameters;
     for (int from = 0; from < parts.size(); from += MOST_IN_A_UNION) {
-      parameters = new ArrayList<>();
       String batch =
           concatenation(parts.subList(from, Math.min(parts.size(), from + MOST_IN_A_UNION)), query);
-      String table = "staged" + preparations.size();
-      preparations.add(
-          new Database.Run("CREATE TEMP TABLE " + table + " AS " + batch, parameters, row -> {}));
-      batches.add("FROM " + table);
+      batches.add("FROM " + stage(batch));
     }
-    parameters = outer;
     return concatenation(batches, Function.identity());
   }
 
   /** Returns what to do on one connection, in order, to run the statement. */
   List<Database.Step> steps(String statement, Database.RowReader reader) {
     List<Database.Step> steps = new ArrayList<>(preparations);
-    steps.add(new Database.Run(statement, parameters, reader));
+    steps.add(run(statement, reader));
     return steps;
+  }
+
+  /** Returns a step that runs a statement, with the values whose placeholders are in it. */
+  Database.Run run(String statement, Database.RowReader reader) {
+    List<Object> values = new ArrayList<>();
+    String text =
+        PLACEHOLDER
+            .matcher(statement)
+            .replaceAll(
+                placeholder -> {
+                  values.add(parameters.get(Integer.parseInt(placeholder.group(1))));
+                  return "\\$" + values.size();
+                });
+    return new Database.Run(text, values, reader);
+  }
+
+  /** Returns a keyword and a list, or nothing if the list is empty. */
+  static String clause(String keyword, List<String> items) {
+    return items.isEmpty() ? "" : keyword + String.join(", ", items);
   }
 
   /** Returns a SELECT clause, which must select something even where only the rows count. */

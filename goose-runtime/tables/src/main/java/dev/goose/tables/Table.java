@@ -6,13 +6,13 @@ import dev.goose.storage.Deferred;
 import dev.goose.storage.Demand;
 import dev.goose.storage.Journal;
 import dev.goose.storage.Lease;
+import dev.goose.tables.Plan.Join.Kind;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -91,16 +91,15 @@ public final class Table<R extends Record> extends Deferred {
   public static <R extends Record> Table<R> concat(Class<R> type, Collection<Table<R>> tables) {
     Plan all =
         new Plan.Concat(tables.stream().map(table -> table.plan).toList(), Schema.of(type).names());
-    return tables.stream()
-        .map(table -> table.bulk)
-        .reduce(Bulk::beside)
-        .map(bulk -> new Table<>(type, all, bulk.under(all)))
-        .orElseGet(() -> of(type, List.of()));
+    return tables.isEmpty() ? of(type, List.of()) : over(type, all, tables);
   }
 
   /** Returns the rows for which a condition is true. */
   public Table<R> filter(Condition<R> condition) {
-    return then(new Plan.Filter(plan, List.of(condition.term)));
+    var windows = new Windowing<>(this, List.of(condition.term));
+    return windows
+        .table()
+        .then(new Plan.Filter(windows.plan(), List.of(windows.replace(condition.term))));
   }
 
   /** Returns the columns that another record names. */
@@ -133,26 +132,89 @@ public final class Table<R extends Record> extends Deferred {
   }
 
   /**
-   * Returns a row for each pair of rows that match, in no particular order. Each component comes
-   * from the table that has a column of its name, which both may have only if it is a key.
+   * Returns a row for each pair of rows that match, in this table's order and then the other's.
+   * Each component comes from the table that has a column of its name, which both may have only if
+   * it is a key.
    */
   @SafeVarargs
   public final <S extends Record, V extends Record> Table<V> join(
       Table<S> other, Class<V> type, Match<R, S> on, Match<R, S>... andOn) {
-    return joined(other, type, oneOrMore(on, andOn), false);
+    return Joining.of(this, other, Kind.INNER, keys(on.key, andOn), type);
   }
 
   /** As {@link #join}, but a row here that matches none is kept, with nulls for the other's. */
   @SafeVarargs
   public final <S extends Record, V extends Record> Table<V> leftJoin(
       Table<S> other, Class<V> type, Match<R, S> on, Match<R, S>... andOn) {
-    return joined(other, type, oneOrMore(on, andOn), true);
+    return Joining.of(this, other, Kind.LEFT, keys(on.key, andOn), type);
   }
 
-  /** Returns the rows in order. Those that tie on every key come in no particular order. */
+  /** As {@link #leftJoin}, followed by the other's rows that match none. A key is either side's. */
+  @SafeVarargs
+  public final <S extends Record, V extends Record> Table<V> fullJoin(
+      Table<S> other, Class<V> type, Match<R, S> on, Match<R, S>... andOn) {
+    return Joining.of(this, other, Kind.FULL, keys(on.key, andOn), type);
+  }
+
+  /**
+   * As {@link #leftJoin}, but each row is paired with only the nearest of those that match. Of
+   * several as near, it takes the last if it looks back, and the first if it looks ahead.
+   *
+   * <pre>{@code
+   * trades.asOfJoin(quotes, Priced.class, TIME.atOrAfter(QUOTED), SYMBOL.matches(TICKER))
+   * }</pre>
+   */
+  @SafeVarargs
+  public final <S extends Record, V extends Record> Table<V> asOfJoin(
+      Table<S> other, Class<V> type, AsOf<R, S> nearest, Match<R, S>... on) {
+    return Joining.of(this, other, Kind.AS_OF, keys(nearest.key, on), type);
+  }
+
+  /** Returns the rows that match some row of another table. */
+  @SafeVarargs
+  public final <S extends Record> Table<R> semiJoin(
+      Table<S> other, Match<R, S> on, Match<R, S>... andOn) {
+    return Joining.of(this, other, Kind.SEMI, keys(on.key, andOn), type);
+  }
+
+  /** Returns the rows that match no row of another table, as one whose key is null never does. */
+  @SafeVarargs
+  public final <S extends Record> Table<R> antiJoin(
+      Table<S> other, Match<R, S> on, Match<R, S>... andOn) {
+    return Joining.of(this, other, Kind.ANTI, keys(on.key, andOn), type);
+  }
+
+  /** Returns the first of each set of equal rows. */
+  public Table<R> distinct() {
+    return then(new Plan.Distinct(plan, schema.fields()));
+  }
+
+  /** Returns the first row that has each value of some keys. Null is a key like any other. */
+  @SafeVarargs
+  public final Table<R> distinct(Expression<R, ?> key, Expression<R, ?>... others) {
+    Numeric<R, Long, Long> place = new Numeric<>(Window.numbering(List.of()));
+    return filter(place.over(oneOrMore(key, others).toList()).eq(1L));
+  }
+
+  /**
+   * Turns columns into rows: each row gives one for each of its cells, with the column's name and
+   * the cell's value. The new record's other components are copied by name, and are not turned. A
+   * null cell gives no row if the value's component is a primitive.
+   */
+  public <V extends Record> Table<V> unpivot(
+      Class<V> type, Column<V, String> name, Column<V, ?> value) {
+    Unpivoting unpivoting = new Unpivoting(Schema.of(type), name, value);
+    return then(unpivoting.of(plan, schema.fields()))
+        .shaped(type, unpivoting.offered(schema.fields()));
+  }
+
+  /** Returns the rows in order. Those that tie on every key keep the order that they had. */
   @SafeVarargs
   public final Table<R> sort(Ordering<R> by, Ordering<R>... thenBy) {
-    return then(new Plan.Sort(plan, oneOrMore(by, thenBy).map(ordering -> ordering.key).toList()));
+    List<Plan.SortKey> keys = oneOrMore(by, thenBy).map(ordering -> ordering.key).toList();
+    var windows = new Windowing<>(this, keys.stream().map(Plan.SortKey::term).toList());
+    keys = keys.stream().map(key -> key.with(windows::replace)).toList();
+    return windows.table().then(new Plan.Sort(windows.plan(), keys));
   }
 
   /** Returns the first rows. */
@@ -191,7 +253,7 @@ public final class Table<R extends Record> extends Deferred {
   public <T> @Nullable T get(Aggregate<? super R, T> aggregate) {
     Term.Field value = resultOf(aggregate.term);
     @Nullable Object[] result = new Object[1];
-    new Query(new Plan.Group(plan, List.of(), Map.of(value.name(), aggregate.term)), List.of(value))
+    new Query(grouped(List.of(), Map.of(value.name(), aggregate.term)).plan, List.of(value))
         .fetch(row -> result[0] = row[0]);
     return (T) result[0];
   }
@@ -342,8 +404,28 @@ public final class Table<R extends Record> extends Deferred {
       }
       outputs.put(field.name(), field.nullable() ? term : Term.Required.of(term, component));
     }
-    Plan project = new Plan.Project(plan, outputs);
-    return new Table<>(target, project, bulk.under(project));
+    var windows = new Windowing<>(this, outputs.values());
+    return over(
+        target,
+        new Plan.Project(windows.plan(), windows.replace(outputs)),
+        List.of(windows.table()));
+  }
+
+  /** Returns a table whose columns are the keys and the aggregates, whatever its record says. */
+  Table<R> grouped(List<Term.Field> keys, Map<String, Term> aggregates) {
+    var windows = new Windowing<>(this, aggregates.values());
+    return windows.table().then(new Plan.Group(windows.plan(), keys, windows.replace(aggregates)));
+  }
+
+  /** Returns the result of an operation on one or more tables. */
+  static <R extends Record> Table<R> over(
+      Class<R> type, Plan operation, Collection<? extends Table<?>> inputs) {
+    Bulk all =
+        inputs.stream()
+            .map((Table<?> input) -> input.bulk)
+            .reduce(Bulk::beside)
+            .orElse(Bulk.OF_SCAN);
+    return new Table<>(type, operation, all.under(operation));
   }
 
   /**
@@ -351,29 +433,6 @@ public final class Table<R extends Record> extends Deferred {
    */
   static Term.Field resultOf(Term term) {
     return new Term.Field(term.toString(), term.type(), term.nullable());
-  }
-
-  private <S extends Record, V extends Record> Table<V> joined(
-      Table<S> other, Class<V> target, Stream<Match<R, S>> on, boolean outer) {
-    List<Plan.JoinKey> keys = on.map(match -> match.key).toList();
-    Map<String, Term> offered = new LinkedHashMap<>();
-    schema.fields().forEach(field -> offered.put(field.name(), field));
-    Set<String> fromRight = new LinkedHashSet<>();
-    for (Term.Field field : other.schema.fields()) {
-      Term left =
-          offered.putIfAbsent(
-              field.name(), new Term.Field(field.name(), field.type(), field.nullable() || outer));
-      if (left == null) {
-        fromRight.add(field.name());
-      } else if (Schema.of(target).names().contains(field.name())
-          && !keys.contains(new Plan.JoinKey(left, field))) {
-        throw new IllegalArgumentException(
-            "Both %s and %s have '%s'. Leave it out of one with select, or rename it with derive."
-                .formatted(schema, other.schema, field));
-      }
-    }
-    Plan join = new Plan.Join(plan, other.plan, keys, outer, schema.names(), fromRight);
-    return new Table<>(type, join, bulk.beside(other.bulk).under(join)).shaped(target, offered);
   }
 
   private Query query() {
@@ -388,11 +447,17 @@ public final class Table<R extends Record> extends Deferred {
 
   private Query column(Term term) {
     Term.Field value = resultOf(term);
-    return new Query(new Plan.Project(plan, Map.of(value.name(), term)), List.of(value));
+    var windows = new Windowing<>(this, List.of(term));
+    Map<String, Term> outputs = Map.of(value.name(), windows.replace(term));
+    return new Query(new Plan.Project(windows.plan(), outputs), List.of(value));
   }
 
   private static <R extends Record> Table<R> scan(Class<R> type, Source source) {
     return new Table<>(type, new Plan.Scan(source, Schema.of(type).fields()), Bulk.OF_SCAN);
+  }
+
+  private static List<Plan.JoinKey> keys(Plan.JoinKey first, Match<?, ?>[] others) {
+    return Stream.concat(Stream.of(first), Arrays.stream(others).map(match -> match.key)).toList();
   }
 
   private static <T> Stream<T> oneOrMore(T first, T[] others) {

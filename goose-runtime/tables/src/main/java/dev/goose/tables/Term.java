@@ -4,14 +4,34 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
- * An expression over one row, or one group, without the Java types that {@link Expression} adds.
+ * An expression over a row, a group or a window, without the types that {@link Expression} adds.
  */
-sealed interface Term {
+sealed interface Term
+    permits Term.Field, Term.Literal, Term.Values, Term.Call, Term.Required, Window {
   ColumnType type();
 
   boolean nullable();
+
+  default int depth() {
+    return 0;
+  }
+
+  /** Returns how many terms it holds, counting one each time that it is used. */
+  default int size() {
+    return 1;
+  }
+
+  /** Returns the terms that it is computed from. */
+  default List<Term> parts() {
+    return List.of();
+  }
+
+  default Term withParts(UnaryOperator<Term> change) {
+    return this;
+  }
 
   /** A column. */
   record Field(String name, ColumnType type, boolean nullable) implements Term {
@@ -51,7 +71,7 @@ sealed interface Term {
     }
   }
 
-  /** An operator and its operands. The size counts an operand each time that it is used. */
+  /** An operator and its operands. */
   record Call(
       Operator operator,
       List<Term> operands,
@@ -67,8 +87,8 @@ sealed interface Term {
       int depth = 0;
       int size = 1;
       for (Term operand : operands) {
-        depth = Math.max(depth, operand instanceof Call call ? call.depth : 0);
-        size += operand instanceof Call call ? call.size : 1;
+        depth = Math.max(depth, operand.depth());
+        size += operand.size();
       }
       if (depth >= MOST_DEPTH || size > MOST_SIZE) {
         throw new IllegalArgumentException(
@@ -79,12 +99,24 @@ sealed interface Term {
     }
 
     @Override
+    public List<Term> parts() {
+      return operands;
+    }
+
+    @Override
+    public Call withParts(UnaryOperator<Term> change) {
+      return of(operator, type, operands.stream().map(change).toList());
+    }
+
+    @Override
     public String toString() {
       return operator.text(
           operands.stream()
               .map(
                   operand ->
-                      operand instanceof Call call && call.operator.isInfix() && operator.isInfix()
+                      operator.isInfix()
+                              && (operand instanceof Window
+                                  || (operand instanceof Call call && call.operator.isInfix()))
                           ? "(" + operand + ")"
                           : operand.toString())
               .toList());
@@ -100,6 +132,16 @@ sealed interface Term {
     @Override
     public ColumnType type() {
       return term.type();
+    }
+
+    @Override
+    public List<Term> parts() {
+      return List.of(term);
+    }
+
+    @Override
+    public Term withParts(UnaryOperator<Term> change) {
+      return new Required(change.apply(term), destination);
     }
 
     @Override
@@ -119,10 +161,8 @@ sealed interface Term {
     for (Term term : terms) {
       if (term instanceof Field field) {
         names.add(field.name());
-      } else if (term instanceof Call call) {
-        names.addAll(columns(call.operands()));
-      } else if (term instanceof Required required) {
-        names.addAll(columns(List.of(required.term())));
+      } else {
+        names.addAll(columns(term.parts()));
       }
     }
     return names;

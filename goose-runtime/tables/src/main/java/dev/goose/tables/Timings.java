@@ -22,8 +22,8 @@ record Timings(List<Operation> operations) {
 
   record Operation(String name, double seconds) {}
 
-  static Timings of(String profile, Sql sql) {
-
+  /** Takes the profile of a statement, which may only prepare rows for the next. */
+  static Timings of(String profile, Sql sql, boolean preparation) {
     List<Operation> operations = new ArrayList<>();
     try (JsonParser in = JSON.createParser(profile)) {
       in.nextToken();
@@ -31,6 +31,9 @@ record Timings(List<Operation> operations) {
     } catch (IOException e) {
       // A profile that nests too deep to parse is no reason to fail a query that succeeded.
       return NONE;
+    }
+    if (preparation) {
+      operations.replaceAll(it -> it.name().equals(KEEP) ? new Operation(COMPUTE, it.seconds) : it);
     }
     double computed =
         operations.stream()
@@ -115,6 +118,7 @@ record Timings(List<Operation> operations) {
     }
     return switch (type) {
       case "FILTER" -> details.toString().contains(CsvReading.BLANK_ROW) ? COMPUTE : "filter";
+      case "WINDOW" -> "window";
       case "ORDER_BY", "TOP_N" -> "sort";
       default -> COMPUTE;
     };
@@ -125,6 +129,9 @@ record Timings(List<Operation> operations) {
     // A filter also holds values, in quotes, which may look like aliases.
     List<Sql.Scanned> columns =
         sql.scannedIn(details.get("Projections") + " " + filters.replaceAll("'[^']*'", ""));
+    if (details.getOrDefault("Table", "").contains("staged")) {
+      return COMPUTE;
+    }
     String name =
         columns.isEmpty()
             ? "read"

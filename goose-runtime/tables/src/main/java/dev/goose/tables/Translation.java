@@ -2,131 +2,163 @@ package dev.goose.tables;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Writes a plan that has been through {@link Pushdown} as one query. */
+/**
+ * Writes a plan that has been through {@link Pushdown} as SQL. Every table has one order, which
+ * DuckDB keeps only through scans, filters and projections. Elsewhere it costs a numbering and a
+ * sort, so it is kept only where something above can tell.
+ */
 final class Translation {
-  private static final int MOST_CONJUNCTS = 50;
-
   private final Sql sql;
+  private final TermSql terms;
   private final Function<Plan.Scan, Source.Reading> readings;
 
   Translation(Sql sql, Function<Plan.Scan, Source.Reading> readings) {
     this.sql = sql;
     this.readings = readings;
+    terms = new TermSql(sql);
   }
 
   /** Returns a FROM clause in which the plan's columns go by their aliases. */
-  String from(Plan plan) {
-    return " FROM (" + query(plan) + ")";
+  String from(Plan plan, boolean ordered) {
+    return (ordered ? sorted(plan) : relation(plan, false)).from();
   }
 
-  private String query(Plan plan) {
+  private Relation sorted(Plan plan) {
+    return relation(plan, true).asSorted();
+  }
+
+  private Relation numbered(Plan plan) {
+    return relation(plan, true).asNumbered(sql);
+  }
+
+  private Relation numberedIf(boolean needed, Plan plan) {
+    return needed ? numbered(plan) : relation(plan, false);
+  }
+
+  /** Returns a plan's rows, which are sorted or numbered if their order matters. */
+  private Relation relation(Plan plan, boolean ordered) {
     if (plan instanceof Plan.Scan scan) {
-      return readings.apply(scan).select(sql);
+      return Relation.inOrder(readings.apply(scan).select(sql));
     } else if (plan instanceof Plan.Filter filter) {
-      return "SELECT *" + from(filter.input()) + " WHERE " + all(filter.conditions());
+      Relation input = relation(filter.input(), ordered);
+      return input.then("SELECT *" + input.from() + " WHERE " + terms.all(filter.conditions()));
     } else if (plan instanceof Plan.Project project) {
-      return Sql.select(outputs(project.outputs())) + from(project.input());
+      Relation input = relation(project.input(), ordered);
+      return input.then(input.select(terms.outputs(project.outputs())) + input.from());
     } else if (plan instanceof Plan.Group group) {
-      return group(group);
+      return group(group, ordered);
     } else if (plan instanceof Plan.Sort sort) {
-      return "SELECT *"
-          + from(sort.input())
-          + sort.keys().stream()
-              .map(key -> term(key.term(), "") + (key.descending() ? " DESC" : ""))
-              .collect(joining(", ", " ORDER BY ", ""));
+      return ordered ? sort(sort) : relation(sort.input(), false);
     } else if (plan instanceof Plan.Limit limit) {
-      return "SELECT *" + from(limit.input()) + " LIMIT " + sql.bind(limit.rows());
+      return limit(limit);
+    } else if (plan instanceof Plan.Windows windows) {
+      return new WindowSql(sql, numbered(windows.input())).of(windows);
+    } else if (plan instanceof Plan.Distinct distinct) {
+      return distinct(distinct, ordered);
+    } else if (plan instanceof Plan.Unpivot unpivot) {
+      return unpivot(unpivot, ordered);
     } else if (plan instanceof Plan.Join join) {
-      return join(join);
+      return join(join, ordered);
     }
-    String select = Sql.select(columns(((Plan.Concat) plan).columns(), ""));
-    return sql.concatenation(plan.inputs(), part -> select + from(part));
+    String select = Sql.select(terms.columns(((Plan.Concat) plan).columns()));
+    return new Relation(
+        sql.concatenation(plan.inputs(), part -> select + from(part, ordered)), ordered, null);
   }
 
-  /**
-   * DuckDB's optimiser compares conditions in pairs, so a long list goes in parts that it cannot
-   * split.
-   */
-  private String all(List<Term> conditions) {
-    if (conditions.size() <= MOST_CONJUNCTS) {
-      return conditions.stream().map(term -> term(term, "")).collect(joining(" AND "));
-    }
-    int half = conditions.size() / 2;
-    return "coalesce(%s, false) AND coalesce(%s, false)"
-        .formatted(
-            all(conditions.subList(0, half)), all(conditions.subList(half, conditions.size())));
-  }
-
-  private String group(Plan.Group group) {
+  private Relation group(Plan.Group group, boolean ordered) {
+    boolean byPosition =
+        group.aggregates().values().stream().anyMatch(Translation::picksByPosition);
+    Relation input = numberedIf(byPosition, group.input());
+    TermSql inputs = new TermSql(sql, "t.");
+    Stream<String> aggregates =
+        group.aggregates().entrySet().stream()
+            .map(
+                it ->
+                    inputs.call(
+                            (Term.Call) it.getValue(),
+                            picksByPosition(it.getValue()) ? input.position() : "")
+                        + " AS "
+                        + sql.alias(it.getKey()));
     // By position, since an aggregate may take the name of the column that it reads.
-    String by =
-        IntStream.rangeClosed(1, group.keys().size())
-            .mapToObj(Integer::toString)
-            .collect(joining(", "));
-    return Sql.select(
-            Stream.concat(
-                group.keys().stream().map(key -> term(key, "t.")), outputs(group.aggregates())))
-        + from(group.input())
-        + " t"
-        + (by.isEmpty() ? "" : " GROUP BY " + by);
+    List<String> keys =
+        IntStream.rangeClosed(1, group.keys().size()).mapToObj(Integer::toString).toList();
+    return new Relation(
+        Sql.select(Stream.concat(inputs.each(group.keys()).stream(), aggregates))
+            + input.from()
+            + " t"
+            + Sql.clause(" GROUP BY ", keys)
+            + (ordered ? Sql.clause(" ORDER BY ", keys) : ""),
+        ordered,
+        null);
   }
 
-  private String join(Plan.Join join) {
-    return Sql.select(
-            Stream.concat(columns(join.fromLeft(), "l."), columns(join.fromRight(), "r.")))
-        + from(join.left())
-        + (join.outer() ? " l LEFT JOIN (" : " l JOIN (")
-        + query(join.right())
-        + ") r ON "
-        + join.keys().stream()
-            .map(key -> term(key.left(), "l.") + " = " + term(key.right(), "r."))
-            .collect(joining(" AND "));
+  private Relation sort(Plan.Sort sort) {
+    Relation input = numbered(sort.input());
+    return Relation.inOrder(orderBy(input, sort.keys(), input.position()));
   }
 
-  private Stream<String> columns(Set<String> names, String table) {
-    return names.stream().map(name -> table + sql.alias(name));
-  }
-
-  private Stream<String> outputs(Map<String, Term> outputs) {
-    return outputs.entrySet().stream()
-        .map(output -> term(output.getValue(), "") + " AS " + sql.alias(output.getKey()));
-  }
-
-  private String term(Term term, String table) {
-    if (term instanceof Term.Field field) {
-      return table + sql.alias(field.name());
-    } else if (term instanceof Term.Literal literal) {
-      return Sql.cast(sql.bind(literal.text()), literal.type());
-    } else if (term instanceof Term.Values many) {
-      return sql.values(
-          List.of("member"),
-          List.of(many.type()),
-          sink -> {
-            for (Object value : many.values()) {
-              sink.add(column -> value);
-            }
-          });
-    } else if (term instanceof Term.Required required) {
-      String failure =
-          sql.fail(
-              "''",
-              unused -> {
-                throw new TableException(
-                    "'%s' is null in some row, and %s cannot hold null. Filter such rows out, use orElse, or use a boxed type."
-                        .formatted(required, required.destination()));
-              });
-      return "coalesce(" + term(required.term(), table) + ", " + failure + ")";
+  private Relation limit(Plan.Limit limit) {
+    String rows;
+    if (limit.input() instanceof Plan.Sort sort) {
+      // Numbered as they pass, so that no more than the best rows so far are ever held.
+      rows = orderBy(sorted(sort.input()), sort.keys(), "row_number() OVER ()");
+    } else {
+      rows = "SELECT *" + sorted(limit.input()).from();
     }
-    Term.Call call = (Term.Call) term;
-    String text =
-        call.operator().sql(call.operands().stream().map(operand -> term(operand, table)).toList());
-    return call.type() == ColumnType.BOOLEAN ? "(" + text + ")" : Sql.cast(text, call.type());
+    return Relation.inOrder(rows + " LIMIT " + sql.bind(limit.rows()));
+  }
+
+  private String orderBy(Relation input, List<Plan.SortKey> keys, String position) {
+    List<String> all = new ArrayList<>(terms.sortKeys(keys));
+    all.add(position);
+    return "SELECT *" + input.from() + Sql.clause(" ORDER BY ", all);
+  }
+
+  private Relation distinct(Plan.Distinct distinct, boolean ordered) {
+    Relation input = numberedIf(ordered, distinct.input());
+    List<String> columns = terms.each(distinct.columns());
+    return new Relation(
+        Sql.select(columns.stream())
+            + input.from()
+            + Sql.clause(" GROUP BY ", columns)
+            + (ordered ? " ORDER BY min(" + input.position() + ")" : ""),
+        ordered,
+        null);
+  }
+
+  private Relation unpivot(Plan.Unpivot unpivot, boolean ordered) {
+    String names = sql.bind(Term.columns(unpivot.cells()).toArray(String[]::new));
+    String values = terms.each(unpivot.cells()).stream().collect(joining(", ", "[", "]"));
+    String value = sql.alias(unpivot.value().name());
+    Stream<String> pair =
+        Stream.of(
+            "unnest(" + names + ") AS " + sql.alias(unpivot.name().name()),
+            "unnest(" + values + ") AS " + value);
+    String rows =
+        Sql.select(Stream.concat(terms.columns(unpivot.carried()), pair))
+            + from(unpivot.input(), ordered);
+    return new Relation(
+        unpivot.value().nullable() ? rows : "FROM (" + rows + ") WHERE " + value + " IS NOT NULL",
+        ordered,
+        null);
+  }
+
+  private Relation join(Plan.Join join, boolean ordered) {
+    Relation left = numberedIf(ordered, join.left());
+    Relation right =
+        numberedIf(
+            join.kind() == Plan.Join.Kind.AS_OF || (ordered && join.kind().repeatsRows()),
+            join.right());
+    return new JoinSql(sql, join).of(left, right, ordered);
+  }
+
+  private static boolean picksByPosition(Term aggregate) {
+    return ((Term.Call) aggregate).operator().picksByPosition();
   }
 }
