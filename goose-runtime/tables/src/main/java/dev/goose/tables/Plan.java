@@ -120,6 +120,11 @@ sealed interface Plan {
 
   record Concat(List<Plan> inputs, Set<String> columns) implements Plan {}
 
+  /**
+   * Some columns of a query given to {@link Table#sql}, and a plan for each table that it reads.
+   */
+  record UserSql(List<Plan> inputs, SqlOperation operation, Set<String> columns) implements Plan {}
+
   /** The place where a table left a task. */
   record Shared(Plan input, Share share) implements Unary {}
 

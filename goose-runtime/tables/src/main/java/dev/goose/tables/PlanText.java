@@ -75,6 +75,8 @@ final class PlanText {
     } else if (plan instanceof Plan.Unpivot unpivot) {
       return "unpivot into %s, %s: %s"
           .formatted(unpivot.name(), unpivot.value(), list(unpivot.cells()));
+    } else if (plan instanceof Plan.UserSql user) {
+      return "sql " + user.operation();
     } else if (plan instanceof Plan.Shared shared) {
       return "= " + shared.share();
     }

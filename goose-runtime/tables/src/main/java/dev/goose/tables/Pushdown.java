@@ -1,6 +1,7 @@
 package dev.goose.tables;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
@@ -131,6 +132,12 @@ final class Pushdown {
       return new Plan.Unpivot(input, unpivot.cells(), unpivot.name(), unpivot.value(), carried);
     } else if (plan instanceof Plan.Join join) {
       return join(join, needed, conditions);
+    } else if (plan instanceof Plan.UserSql user) {
+      List<Plan> inputs = new ArrayList<>();
+      for (SqlOperation.Input input : user.operation().inputs) {
+        inputs.add(of(user.inputs().get(inputs.size()), Term.columns(input.fields())));
+      }
+      return new Plan.UserSql(inputs, user.operation(), needed);
     }
     List<Plan> parts = plan.inputs().stream().map(part -> push(part, needed, conditions)).toList();
     return ListSource.merged(parts).orElseGet(() -> new Plan.Concat(parts, needed));

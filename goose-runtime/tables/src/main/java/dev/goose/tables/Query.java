@@ -143,16 +143,14 @@ final class Query {
           throw interrupted();
         }
         if (!sql.report(e) && !recovers(e)) {
+          List<String> sources =
+              optimised.scans().stream()
+                  .map(scan -> scan.source().toString())
+                  .distinct()
+                  .limit(5)
+                  .toList();
           throw new TableException(
-              "A query on %s failed: %s"
-                  .formatted(
-                      optimised.scans().stream()
-                          .map(scan -> scan.source().toString())
-                          .distinct()
-                          .limit(5)
-                          .collect(joining(", ")),
-                      Database.cause(e)),
-              e);
+              "A query%s failed: %s".formatted(Sql.clause(" on ", sources), Database.cause(e)), e);
         }
       }
     }

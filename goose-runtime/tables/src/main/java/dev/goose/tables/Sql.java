@@ -169,6 +169,11 @@ final class Sql {
     return "SELECT " + (list.isEmpty() ? "true" : list);
   }
 
+  /** Returns a name as SQL, for the few places where an alias will not do. */
+  static String quoted(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
   static String cast(String value, ColumnType type) {
     return "CAST(" + value + " AS " + type.sql + ")";
   }

@@ -94,6 +94,25 @@ public final class Table<R extends Record> extends Deferred {
     return tables.isEmpty() ? of(type, List.of()) : over(type, all, tables);
   }
 
+  /**
+   * Returns the rows of one SELECT in DuckDB's SQL, whose columns are matched to the record's by
+   * name. It may read only the tables and values given: no file, clock or random number.
+   *
+   * <pre>{@code
+   * Table.sql(Placed.class, "select symbol, rank() over (order by z) as place from t where a > ?",
+   *     Map.of("t", table), 3)
+   * }</pre>
+   *
+   * @param values one for each {@code ?}, of a type that a column can have, or null
+   */
+  public static <R extends Record> Table<R> sql(
+      Class<R> type,
+      String query,
+      Map<String, ? extends Table<?>> tables,
+      @Nullable Object... values) {
+    return SqlOperation.table(type, query, tables, values);
+  }
+
   /** Returns the rows for which a condition is true. */
   public Table<R> filter(Condition<R> condition) {
     var windows = new Windowing<>(this, List.of(condition.term));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -65,6 +66,10 @@ final class Translation {
       return unpivot(unpivot, ordered);
     } else if (plan instanceof Plan.Join join) {
       return join(join, ordered);
+    } else if (plan instanceof Plan.UserSql user) {
+      IntFunction<String> inputs = i -> from(user.inputs().get(i), true);
+      return new Relation(
+          user.operation().select(sql, user.columns(), inputs, ordered), ordered, null);
     }
     String select = Sql.select(terms.columns(((Plan.Concat) plan).columns()));
     return new Relation(

@@ -1,0 +1,162 @@
+package dev.goose.tables;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node of the tree that DuckDB's parser makes of a statement, which can be changed and written
+ * back. Its fields are nodes, lists and JSON's scalars.
+ */
+final class Syntax {
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+
+  private Syntax() {}
+
+  /** Returns the root of some SQL's tree, which has its statements or else an error. */
+  static Syntax parse(String sql) {
+    try (JsonParser in = JSON.createParser(call("json_serialize_sql", sql))) {
+      in.nextToken();
+      return (Syntax) Objects.requireNonNull(read(in));
+    } catch (IOException e) {
+      throw new IllegalArgumentException("The SQL nests too deep: " + e.getMessage(), e);
+    }
+  }
+
+  /** Returns the SQL of a root. */
+  String toSql() {
+    StringWriter json = new StringWriter();
+    try (JsonGenerator out = JSON.createGenerator(json)) {
+      write(this, out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return call("json_deserialize_sql", json.toString());
+  }
+
+  boolean has(String field) {
+    return fields.get(field) != null;
+  }
+
+  /** Returns a scalar as text, which is empty if there is none. */
+  String text(String field) {
+    return Objects.toString(fields.get(field), "");
+  }
+
+  Syntax node(String field) {
+    return (Syntax) Objects.requireNonNull(fields.get(field), field);
+  }
+
+  /** Returns a list of nodes, which may be changed, or an empty list if there is none. */
+  @SuppressWarnings("unchecked") // The caller knows the grammar.
+  List<Syntax> nodes(String field) {
+    return fields.get(field) instanceof List<?> list ? (List<Syntax>) list : List.of();
+  }
+
+  List<String> texts(String field) {
+    return fields.get(field) instanceof List<?> list
+        ? list.stream().map(String::valueOf).toList()
+        : List.of();
+  }
+
+  void set(String field, String value) {
+    fields.put(field, value);
+  }
+
+  /** Returns the nodes directly under this one. */
+  List<Syntax> children() {
+    return fields.values().stream().flatMap(Syntax::nodesIn).toList();
+  }
+
+  /** Returns this and every node under it. */
+  List<Syntax> all() {
+    List<Syntax> all = new ArrayList<>(List.of(this));
+    for (int i = 0; i < all.size(); i++) {
+      all.addAll(all.get(i).children());
+    }
+    return all;
+  }
+
+  private static Stream<Syntax> nodesIn(@Nullable Object value) {
+    if (value instanceof List<?> list) {
+      return list.stream().flatMap(Syntax::nodesIn);
+    }
+    return value instanceof Syntax node ? Stream.of(node) : Stream.empty();
+  }
+
+  private static String call(String function, String argument) {
+    Sql sql = new Sql();
+    String[] result = {""};
+    try {
+      Database.execute(
+          "SELECT %s(%s::VARCHAR)".formatted(function, sql.bind(argument)),
+          sql,
+          row -> result[0] = row.getString(1));
+    } catch (SQLException e) {
+      throw new TableException("DuckDB could not parse the SQL: " + Database.cause(e), e);
+    }
+    return result[0];
+  }
+
+  private static @Nullable Object read(JsonParser in) throws IOException {
+    switch (in.currentToken()) {
+      case START_OBJECT -> {
+        Syntax node = new Syntax();
+        for (String field = in.nextFieldName(); field != null; field = in.nextFieldName()) {
+          in.nextToken();
+          node.fields.put(field, read(in));
+        }
+        return node;
+      }
+      case START_ARRAY -> {
+        List<@Nullable Object> list = new ArrayList<>();
+        while (in.nextToken() != JsonToken.END_ARRAY) {
+          list.add(read(in));
+        }
+        return list;
+      }
+      case VALUE_NULL -> {
+        return null;
+      }
+      case VALUE_STRING -> {
+        return in.getText();
+      }
+      default -> {
+        return in.currentToken().isBoolean() ? in.getBooleanValue() : in.getNumberValue();
+      }
+    }
+  }
+
+  private static void write(@Nullable Object value, JsonGenerator out) throws IOException {
+    if (value instanceof Syntax node) {
+      out.writeStartObject();
+      for (Map.Entry<String, @Nullable Object> field : node.fields.entrySet()) {
+        out.writeFieldName(field.getKey());
+        write(field.getValue(), out);
+      }
+      out.writeEndObject();
+    } else if (value instanceof List<?> list) {
+      out.writeStartArray();
+      for (Object element : list) {
+        write(element, out);
+      }
+      out.writeEndArray();
+    } else {
+      out.writeObject(value);
+    }
+  }
+}
