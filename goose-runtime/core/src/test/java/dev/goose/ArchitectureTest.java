@@ -26,6 +26,7 @@ class ArchitectureTest {
   static {
     layer("annotations");
     layer("graph");
+    layer("csv");
     layer("cost", "graph");
     layer("http", "graph");
     layer("history", "graph", "cost", "http");

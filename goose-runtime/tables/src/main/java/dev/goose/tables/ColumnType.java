@@ -120,6 +120,16 @@ final class ColumnType {
     return Number.class.isAssignableFrom(boxed);
   }
 
+  /** Returns the constant of a name, or else the only one that matches as a column's name would. */
+  Optional<Enum<?>> constant(String name) {
+    List<Enum<?>> found = constants.stream().filter(it -> it.name().equals(name)).toList();
+    if (found.isEmpty()) {
+      String plain = Header.plain(name);
+      found = constants.stream().filter(it -> Header.plain(it.name()).equals(plain)).toList();
+    }
+    return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+  }
+
   /** Spells a value so that DuckDB's cast gives it back. */
   String spell(Object value) {
     if (value instanceof Enum<?> constant) {

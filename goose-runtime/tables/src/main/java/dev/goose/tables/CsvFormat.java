@@ -1,6 +1,14 @@
 package dev.goose.tables;
 
+import dev.goose.csv.CsvFile;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What cannot be told from a CSV file without guessing. The separator and the header need no
@@ -11,38 +19,120 @@ import java.util.List;
  * }</pre>
  */
 public final class CsvFormat {
-  /** A decimal point, dates with the year first, and an empty cell for null. */
-  public static final CsvFormat STANDARD = new CsvFormat(false, "", "", List.of());
+  /** UTF-8, a header, a decimal point, dates with the year first, and an empty cell for null. */
+  public static final CsvFormat STANDARD = new CsvFormat();
 
-  final boolean decimalComma;
-  final String dates;
-  final String times;
-  final List<String> nulls;
+  // Only a copy that nobody else has seen is ever changed.
+  private boolean decimalComma;
+  private List<String> nulls = List.of();
+  private String charset = StandardCharsets.UTF_8.name();
+  private String separator = "";
+  private @Nullable List<String> columns;
+  private final Map<ColumnType.Kind, TimePattern> patterns = new EnumMap<>(ColumnType.Kind.class);
 
-  private CsvFormat(boolean decimalComma, String dates, String times, List<String> nulls) {
-    this.decimalComma = decimalComma;
-    this.dates = dates;
-    this.times = times;
-    this.nulls = nulls;
-  }
+  private CsvFormat() {}
 
   /** Reads {@code 1,5} as one and a half, and refuses a number with a point. */
   public CsvFormat decimalComma() {
-    return new CsvFormat(true, dates, times, nulls);
+    return with(copy -> copy.decimalComma = true);
   }
 
-  /** Reads dates by a {@code strptime} pattern, such as {@code %d/%m/%Y}. */
+  /** Reads a {@code LocalDate} by a {@code strptime} pattern, such as {@code %d/%m/%Y}. */
   public CsvFormat dates(String pattern) {
-    return new CsvFormat(decimalComma, pattern, times, nulls);
+    return with(pattern, ColumnType.DATE);
   }
 
-  /** Reads times by a {@code strptime} pattern. An instant is in UTC unless that has {@code %z}. */
+  /**
+   * Reads a {@code LocalDateTime} or an {@code Instant} by a {@code strptime} pattern. An instant
+   * is in UTC unless that has {@code %z} or {@code %Z}.
+   */
   public CsvFormat times(String pattern) {
-    return new CsvFormat(decimalComma, dates, pattern, nulls);
+    return with(pattern, ColumnType.TIMESTAMP).with(pattern, ColumnType.INSTANT);
+  }
+
+  /** Reads a {@code YearMonth} by a {@code strptime} pattern, such as {@code %b %Y}. */
+  public CsvFormat months(String pattern) {
+    return with(pattern, ColumnType.MONTH);
+  }
+
+  /** Reads a {@code LocalTime} by a {@code strptime} pattern, such as {@code %I:%M %p}. */
+  public CsvFormat timesOfDay(String pattern) {
+    return with(pattern, ColumnType.TIME);
   }
 
   /** Reads these words as null, besides an empty cell. */
   public CsvFormat nulls(String... words) {
-    return new CsvFormat(decimalComma, dates, times, List.of(words));
+    return with(copy -> copy.nulls = List.of(words));
+  }
+
+  /** Reads a file that has no byte order mark in this character set, in place of UTF-8. */
+  public CsvFormat charset(Charset charset) {
+    return with(copy -> copy.charset = charset.name());
+  }
+
+  /** Splits rows at this character, in place of looking for a comma, semicolon, tab or bar. */
+  public CsvFormat separator(char separator) {
+    if ("\"\r\n".indexOf(separator) >= 0) {
+      throw new IllegalArgumentException("A separator cannot be a quote or a line break");
+    }
+    return with(copy -> copy.separator = String.valueOf(separator));
+  }
+
+  /**
+   * Reads a file whose first row is data. Name all its columns in order, or none if they are the
+   * record's components in theirs.
+   */
+  public CsvFormat withoutHeader(String... columns) {
+    return with(copy -> copy.columns = List.of(columns));
+  }
+
+  boolean hasDecimalComma() {
+    return decimalComma;
+  }
+
+  List<String> nullWords() {
+    return nulls;
+  }
+
+  Charset charset() {
+    return Charset.forName(charset);
+  }
+
+  /** Returns the separators to look for, the likeliest first. */
+  String separators() {
+    if (!separator.isEmpty()) {
+      return separator;
+    }
+    return decimalComma ? CsvFile.SEPARATORS.replace(",", "") + "," : CsvFile.SEPARATORS;
+  }
+
+  /** Returns the names of the columns, if the file has no header to give them. */
+  Optional<List<String>> columnsOf(Schema schema) {
+    return Optional.ofNullable(columns)
+        .map(
+            given ->
+                given.isEmpty()
+                    ? schema.fields().stream().map(schema::nameInFiles).toList()
+                    : given);
+  }
+
+  Optional<TimePattern> patternOf(ColumnType type) {
+    return Optional.ofNullable(patterns.get(type.kind));
+  }
+
+  private CsvFormat with(String pattern, ColumnType type) {
+    return with(copy -> copy.patterns.put(type.kind, TimePattern.of(pattern, type)));
+  }
+
+  private CsvFormat with(Consumer<CsvFormat> change) {
+    CsvFormat copy = new CsvFormat();
+    copy.decimalComma = decimalComma;
+    copy.nulls = nulls;
+    copy.charset = charset;
+    copy.separator = separator;
+    copy.columns = columns;
+    copy.patterns.putAll(patterns);
+    change.accept(copy);
+    return copy;
   }
 }

@@ -2,29 +2,31 @@ package dev.goose.tables;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.goose.csv.CsvFile;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One query's reading of CSV files. It starts in the way that suits a clean file, and has the query
- * run again with more care when that fails, so that only an untidy file pays for being one.
+ * run again in a slower way when that fails, so that only an untidy file pays for being one.
  */
 final class CsvReading implements Source.Reading {
-  private enum Care {
-    /** Only the wanted columns are looked at, and numbers are parsed where they lie. */
-    QUICK,
-    /** Every column is read as text, to tell a blank row from a row with blanks. */
-    THOROUGH,
+  private enum Mode {
+    /** DuckDB reads only the wanted columns, and stops at a row that may be blank. */
+    WANTED_COLUMNS,
+    /** DuckDB reads every column, to tell a blank row from a row with blanks. */
+    ALL_COLUMNS,
     /** Java reads the rows, since DuckDB either refuses untidy ones or drops their extra cells. */
-    LENIENT
+    JAVA
   }
 
   /** By this a profile tells the search for blank rows from a filter of the user's. */
@@ -32,107 +34,138 @@ final class CsvReading implements Source.Reading {
 
   private final CsvSource source;
   private final List<Term.Field> fields;
-  private final List<Map.Entry<CsvLayout, List<Path>>> runs;
-  private Care care;
+  private final Map<Path, CsvLayout> layouts = new HashMap<>();
+  private final List<List<Path>> runs;
+  private Mode mode = Mode.WANTED_COLUMNS;
 
-  CsvReading(CsvSource source, List<Term.Field> fields) {
+  CsvReading(CsvSource source, List<Term.Field> fields, List<Term> conditions) {
     this.source = source;
     this.fields = fields;
+    List<Path> files =
+        PartitionPruning.of(
+            source.set().list(), source.schema(), conditions, file -> layout(file).header());
     runs =
-        FileSet.runs(
-            source.set().list(), file -> CsvLayout.of(file, source.schema(), source.format()));
-    // After more than one space, DuckDB takes a quote for part of the text.
-    care = runs.stream().anyMatch(run -> run.getKey().isPadded()) ? Care.LENIENT : Care.QUICK;
+        FileSet.runs(files, file -> List.of(layout(file).scan(), CsvFile.isGzip(file))).stream()
+            .map(Map.Entry::getValue)
+            .toList();
   }
 
   @Override
   public String select(Sql sql) {
-    return sql.concatenation(runs, run -> select(run.getKey(), run.getValue(), sql));
+    return sql.concatenation(runs, files -> select(files, sql));
   }
 
   @Override
   public boolean recovers(SQLException failure) {
-    if (care == Care.LENIENT || !String.valueOf(failure.getMessage()).contains("CSV")) {
+    if (mode == Mode.JAVA || !String.valueOf(failure.getMessage()).contains("CSV")) {
       return false;
     }
-    care = care == Care.QUICK ? Care.THOROUGH : Care.LENIENT;
+    mode = Mode.JAVA;
     return true;
   }
 
-  private String select(CsvLayout layout, List<Path> files, Sql sql) {
-    Map<String, Integer> positions = layout.positions(files.get(0), source.schema());
-    String[] names =
-        IntStream.range(0, layout.width()).mapToObj(i -> "unread" + i).toArray(String[]::new);
-    String[] types = new String[names.length];
-    Arrays.fill(types, ColumnType.TEXT.sql);
-    List<CsvCell> cells = new ArrayList<>();
+  private CsvLayout layout(Path file) {
+    return layouts.computeIfAbsent(
+        file, unused -> CsvLayout.of(file, source.schema(), source.format()));
+  }
+
+  private CsvScanner scanner(Path file) {
+    return new CsvScanner(file, layout(file), source.format());
+  }
+
+  private String select(List<Path> files, Sql sql) {
+    Path first = files.get(0);
+    CsvLayout layout = layout(first);
+    Map<Term.Field, Integer> positions =
+        layout.header().positions(source.schema(), first, layout.place(first));
+    List<String> names =
+        IntStream.range(0, layout.header().names().size())
+            .mapToObj(i -> "unread" + i)
+            .collect(Collectors.toCollection(ArrayList::new));
+    List<Integer> wanted = new ArrayList<>();
+    List<String> scanned = new ArrayList<>();
     List<String> outputs = new ArrayList<>();
     for (Term.Field field : fields) {
-      int position = Objects.requireNonNull(positions.get(field.name()));
-      names[position] = sql.scanned(source, field);
-      CsvCell cell =
-          new CsvCell(
-              names[position], field, source.format(), layout.isPadded(), care == Care.QUICK);
-      types[position] = cell.scannedType().sql;
-      cells.add(cell);
-      outputs.add(
-          cell.value(sql, text -> refuse(layout, files, position, cell, text))
-              + " AS "
-              + sql.alias(field.name()));
+      Integer position = positions.get(field);
+      String name = sql.scanned(source, field);
+      String value = name;
+      if (position == null) {
+        scanned.add(Partition.column(files, source.schema(), field, sql) + " AS " + name);
+      } else {
+        CsvCell cell = new CsvCell(name, field, source.format(), layout.isPadded());
+        names.set(position, name);
+        wanted.add(position);
+        scanned.add(name);
+        cell.cast().ifPresent(scanned::add);
+        value = cell.value(sql, text -> refuse(files, position, cell, text));
+      }
+      outputs.add(value + " AS " + sql.alias(field.name()));
     }
-    if (care == Care.LENIENT) {
-      List<Integer> wanted = fields.stream().map(field -> positions.get(field.name())).toList();
-      String rows =
-          sql.values(
-              cells.stream().map(CsvCell::name).toList(),
-              Collections.nCopies(cells.size(), ColumnType.TEXT),
-              sink -> {
-                for (Path file : files) {
-                  layout.read(file, wanted, sink);
-                }
-              });
-      return Sql.select(outputs.stream()) + " FROM (" + rows + ")";
+    String rows;
+    if (mode == Mode.JAVA || !layout.isRegular()) {
+      rows = readByJava(files, names, wanted, sql);
+    } else {
+      // Even to count the rows, some column must show which of them are blank.
+      List<Integer> telling =
+          wanted.isEmpty() ? List.of(positions.values().stream().findFirst().orElse(0)) : wanted;
+      rows =
+          readByDuckDb(files, names, sql)
+              + withoutBlankRows(telling.stream().map(names::get).toList(), names, sql);
     }
-    String columns =
-        IntStream.range(0, names.length)
-            .mapToObj(i -> names[i] + ": '" + types[i] + "'")
-            .collect(joining(", "));
-    return Sql.select(outputs.stream())
-        + " FROM read_csv(%s, columns = {%s}, delim = %s, skip = %s,"
+    return "%s FROM (%s FROM %s)"
+        .formatted(Sql.select(outputs.stream()), Sql.select(scanned.stream()), rows);
+  }
+
+  private String readByJava(List<Path> files, List<String> names, List<Integer> wanted, Sql sql) {
+    List<ColumnType> types = new ArrayList<>(Collections.nCopies(wanted.size(), ColumnType.TEXT));
+    types.add(ColumnType.INT);
+    Sql.Feed rows =
+        sink -> {
+          for (int i = 0; i < files.size(); i++) {
+            Integer index = i;
+            scanner(files.get(i))
+                .read(
+                    wanted,
+                    cells ->
+                        sink.add(column -> column < wanted.size() ? cells.apply(column) : index));
+          }
+        };
+    List<String> columns =
+        Stream.concat(wanted.stream().map(names::get), Stream.of(Partition.FILE_INDEX)).toList();
+    return "(" + sql.values(columns, types, rows) + ")";
+  }
+
+  /** DuckDB is told all that it would otherwise work out, and perhaps differently. */
+  private String readByDuckDb(List<Path> files, List<String> names, Sql sql) {
+    CsvLayout layout = layout(files.get(0));
+    CsvLayout.Scan scan = layout.scan();
+    return "read_csv(%s, columns = {%s}, delim = %s, new_line = '%s', skip = %s, header = %s, compression = '%s',"
             .formatted(
                 sql.bind(FileSet.literally(files)),
-                columns,
-                sql.bind(String.valueOf(layout.separator())),
-                layout.skipped())
-        + " header = true, auto_detect = false, hive_partitioning = false, quote = '\"', escape = '\"', allow_quoted_nulls = false)"
-        + withoutBlankRows(cells, List.of(names), sql);
+                names.stream().map(name -> name + ": 'VARCHAR'").collect(joining(", ")),
+                sql.bind(String.valueOf(scan.separator())),
+                scan.lineEnding().orElseThrow().replace("\r", "\\r").replace("\n", "\\n"),
+                scan.skipped(),
+                layout.hasHeader(),
+                CsvFile.isGzip(files.get(0)) ? "gzip" : "none")
+        + " auto_detect = false, hive_partitioning = false, quote = '\"', escape = '\"', allow_quoted_nulls = false)";
   }
 
-  private String withoutBlankRows(List<CsvCell> wanted, List<String> all, Sql sql) {
-    if (care == Care.THOROUGH) {
-      return all.stream().map(CsvCell::isBlank).collect(joining(" AND ", " WHERE NOT (", ")"));
+  private String withoutBlankRows(List<String> wanted, List<String> all, Sql sql) {
+    if (mode == Mode.ALL_COLUMNS) {
+      return " WHERE NOT " + CsvCell.areBlank(all);
     }
-    String suspect =
-        wanted.stream()
-            .map(
-                cell ->
-                    cell.scannedType() == ColumnType.TEXT
-                        ? CsvCell.isBlank(cell.name())
-                        : cell.name() + " IS NULL")
-            .collect(joining(" AND "));
     return " WHERE CASE WHEN %s THEN %s ELSE true END"
-        .formatted(suspect, sql.fail("'" + BLANK_ROW + "'", unused -> care = Care.THOROUGH));
+        .formatted(
+            CsvCell.areBlank(wanted),
+            sql.fail("'" + BLANK_ROW + "'", unused -> mode = Mode.ALL_COLUMNS));
   }
 
-  private void refuse(CsvLayout layout, List<Path> files, int position, CsvCell cell, String text) {
-    if (care == Care.QUICK) {
-      care = Care.THOROUGH;
-      return;
-    }
+  private void refuse(List<Path> files, int position, CsvCell cell, String text) {
     Optional<String> place =
-        files.stream().flatMap(file -> layout.locate(file, position, text).stream()).findFirst();
-    if (place.isEmpty() && care == Care.THOROUGH) {
-      care = Care.LENIENT; // DuckDB split the row differently.
+        files.stream().flatMap(file -> scanner(file).locate(position, text).stream()).findFirst();
+    if (place.isEmpty() && mode != Mode.JAVA) {
+      mode = Mode.JAVA; // DuckDB split the row differently.
       return;
     }
     throw new TableException(

@@ -12,8 +12,12 @@ record CsvSource(FileSet set, Schema schema, CsvFormat format) implements Source
 
   @Override
   public Reading open(List<Term.Field> fields) {
-    // Even to count the rows, some column must show which of them are blank.
-    return new CsvReading(this, fields.isEmpty() ? schema.fields().subList(0, 1) : fields);
+    return open(fields, List.of());
+  }
+
+  @Override
+  public Reading open(List<Term.Field> fields, List<Term> conditions) {
+    return new CsvReading(this, fields, conditions);
   }
 
   /** Every line is parsed, whichever columns are wanted. */

@@ -1,24 +1,35 @@
 package dev.goose.tables;
 
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.goose.csv.CsvFile;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** The ways to write a table. A file appears whole or not at all. */
 enum FileFormat {
   PARQUET,
   CSV,
-  /** CSV in which no text can be taken for a formula. */
+  /** CSV in which no text can be taken for a formula, and which Excel knows to be UTF-8. */
   SPREADSHEET;
 
-  void write(Query query, Path file) {
+  private static final String FORMULA = "^[=+@\\t\\r-]";
+  private static final Pattern OTHER_COMPRESSION = Pattern.compile("(?i)\\.(zst|zip|bz2|xz|lz4)$");
+
+  void write(Query query, Schema schema, Path file) {
     Path target = file.toAbsolutePath();
     Path draft = target.resolveSibling(".goose-" + UUID.randomUUID());
     if (!Files.isDirectory(Objects.requireNonNullElse(target.getParent(), target))) {
       throw new TableException(file + ": cannot write it, as its folder does not exist");
+    } else if (this != PARQUET && OTHER_COMPRESSION.matcher(file.toString()).find()) {
+      throw new TableException(
+          file + ": CSV can be compressed only with gzip; end the name in .gz");
     }
     try {
       query.run(
@@ -26,10 +37,10 @@ enum FileFormat {
           (from, sql) ->
               "COPY (%s%s) TO %s (FORMAT %s)"
                   .formatted(
-                      Sql.select(query.fields().stream().map(field -> column(field, sql))),
+                      Sql.select(query.fields().stream().map(field -> column(field, schema, sql))),
                       from,
                       sql.bind(draft.toString()),
-                      this == PARQUET ? "parquet" : "csv, HEADER"),
+                      options(schema, file, sql)),
           row -> {});
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
@@ -39,14 +50,38 @@ enum FileFormat {
     }
   }
 
-  /** A file's header is the one place where a name must be SQL. A Java name has no quotes in it. */
-  private String column(Term.Field field, Sql sql) {
+  private String options(Schema schema, Path file, Sql sql) {
+    if (this == PARQUET) {
+      return "parquet";
+    }
+    String csv = "csv, COMPRESSION " + (CsvFile.isGzip(file) ? "gzip" : "uncompressed");
+    if (this == CSV) {
+      return csv + ", HEADER";
+    }
+    // DuckDB can put the byte order mark before the rows, but not before a header of its own.
+    StringWriter top = new StringWriter().append('\uFEFF');
+    CsvWriter.builder()
+        .lineDelimiter(LineDelimiter.LF)
+        .bufferSize(0)
+        .build(top)
+        .writeRecord(
+            schema.fields().stream()
+                .map(field -> schema.nameInFiles(field).replaceFirst(FORMULA, "'$0"))
+                .toList());
+    return "%s, HEADER false, PREFIX %s, SUFFIX %s"
+        .formatted(csv, sql.bind(top.toString()), sql.bind("\n"));
+  }
+
+  /** A file's header is the one place where a name must be SQL, so it is quoted. */
+  private String column(Term.Field field, Schema schema, Sql sql) {
     String value = sql.alias(field.name());
     if (this != PARQUET && field.type() == ColumnType.DECIMAL) {
       value = "rtrim(rtrim(%s, '0'), '.')".formatted(Sql.cast(value, ColumnType.TEXT));
+    } else if (this != PARQUET && field.type() == ColumnType.MONTH) {
+      value = "strftime(%s, '%%Y-%%m')".formatted(value);
     } else if (this == SPREADSHEET && field.type() == ColumnType.TEXT) {
-      value = "regexp_replace(%s, '^[=+@\\t\\r-]', '''\\0')".formatted(value);
+      value = "regexp_replace(%s, '%s', '''\\0')".formatted(value, FORMULA);
     }
-    return value + " AS \"" + field.name().replace("\"", "\"\"") + '"';
+    return value + " AS \"" + schema.nameInFiles(field).replace("\"", "\"\"") + '"';
   }
 }

@@ -2,17 +2,13 @@ package dev.goose.tables;
 
 import dev.goose.annotations.DataFile;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The files that a path stands for: itself, those in it, or those that match it as a glob. */
 final class FileSet {
@@ -46,13 +42,22 @@ final class FileSet {
     while (!Files.isDirectory(folder) && folder.getParent() != null) {
       folder = folder.getParent();
     }
-    String glob = folder.equals(path) ? "*." + extension : folder.relativize(path).toString();
-    if (!WILDCARD.matcher(glob).find()) {
+    String glob = folder.relativize(path).toString();
+    if (!glob.isEmpty() && !WILDCARD.matcher(glob).find()) {
       throw new TableException(path + ": there is no such file");
     }
-    List<Path> found = matches(folder, glob);
+    String sought = glob.isEmpty() ? "*." + extension : glob;
+    List<Path> found;
+    try {
+      found =
+          glob.isEmpty()
+              ? FileListing.ofFolder(folder, extension)
+              : FileListing.ofGlob(folder, glob, extension);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new TableException(folder + ": cannot look for " + sought + ": " + e, e);
+    }
     if (found.isEmpty()) {
-      throw new TableException(folder + ": no file matches " + glob);
+      throw new TableException(folder + ": no file matches " + sought);
     }
     return found;
   }
@@ -90,25 +95,5 @@ final class FileSet {
 
   private Path path() {
     return origin instanceof DataFile file ? file.path() : (Path) origin;
-  }
-
-  private static List<Path> matches(Path folder, String glob) {
-    int depth =
-        glob.contains("**")
-            ? Integer.MAX_VALUE
-            : Path.of(glob.replaceAll("[*?]", "_")).getNameCount();
-    try (Stream<Path> all = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
-      PathMatcher matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
-      // As in a shell, a wildcard passes over hidden files, such as a write that is under way.
-      return all.filter(
-              file ->
-                  matcher.matches(folder.relativize(file))
-                      && Files.isRegularFile(file)
-                      && !String.valueOf(file.getFileName()).startsWith("."))
-          .sorted()
-          .toList();
-    } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
-      throw new TableException(folder + ": cannot look for " + glob + ": " + e.getMessage(), e);
-    }
   }
 }

@@ -1,55 +1,103 @@
 package dev.goose.tables;
 
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** The names of a file's columns, matched to a record's whatever their case and spacing. */
 record Header(List<String> names) {
-  private static final Pattern IGNORED = Pattern.compile("[\\s\\p{Z}_-]");
+  /** The characters that do not tell names apart, as a pattern that DuckDB can use too. */
+  static final String IGNORED = "[\\s\\p{Z}_-]";
+
+  private static final Pattern IGNORED_PATTERN = Pattern.compile(IGNORED);
+  private static final Pattern NUMBER = Pattern.compile("[\\d.,/:-]+");
   private static final int MOST_SHOWN = 30;
 
-  /** Returns how many of a record's columns are here. */
-  long matches(Schema schema) {
-    Set<String> present = names.stream().map(Header::plain).collect(Collectors.toSet());
-    return schema.names().stream().map(Header::plain).filter(present::contains).count();
+  /** Returns the form in which names are compared. */
+  static String plain(String name) {
+    return IGNORED_PATTERN.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
   }
 
-  /** Returns where each of a record's columns is, or throws, starting with the place given. */
-  Map<String, Integer> positions(Schema schema, String place) {
+  /** Returns those of a record's columns that are not here. */
+  List<Term.Field> missing(Schema schema) {
+    List<String> present = plainNames();
+    return schema.fields().stream()
+        .filter(field -> !present.contains(plain(schema.nameInFiles(field))))
+        .toList();
+  }
 
-    Map<String, Integer> positions = new LinkedHashMap<>();
-    for (String name : schema.names()) {
-      boolean exact = names.contains(name);
-      List<String> among = exact ? names : names.stream().map(Header::plain).toList();
-      String sought = exact ? name : plain(name);
-      if (!among.contains(sought)) {
+  /**
+   * Returns where each of a record's columns is, leaving out those that only the file's folders
+   * give. If one is in neither, it throws, starting with the place given.
+   */
+  Map<Term.Field, Integer> positions(Schema schema, Path file, String place) {
+    Map<Term.Field, Integer> positions = find(schema, schema::nameInFiles, place);
+    for (Term.Field field : schema.fields()) {
+      String name = schema.nameInFiles(field);
+      if (!positions.containsKey(field) && Partition.of(file, name).isEmpty()) {
         throw new TableException(
-            "%s: there is no column '%s', which %s needs. The columns are %s%s"
-                .formatted(
-                    place,
-                    name,
-                    schema,
-                    names.stream().limit(MOST_SHOWN).toList(),
-                    names.size() > MOST_SHOWN ? " and more" : ""));
+            lacks(schema, name, place)
+                + (names.stream().anyMatch(NUMBER.asMatchPredicate())
+                    ? ". If that is a row of data, use CsvFormat.withoutHeader."
+                    : ". If it is one of them, name it with @ColumnName."));
       }
+    }
+    return positions;
+  }
+
+  /** Returns where each component is in a query's result, or throws as for a file. */
+  Map<String, Integer> positions(Schema schema, String place) {
+    Map<String, Integer> positions = new LinkedHashMap<>();
+    find(schema, Term.Field::name, place).forEach((field, at) -> positions.put(field.name(), at));
+    for (String name : schema.names()) {
+      if (!positions.containsKey(name)) {
+        throw new TableException(lacks(schema, name, place));
+      }
+    }
+    return positions;
+  }
+
+  private Map<Term.Field, Integer> find(
+      Schema schema, Function<Term.Field, String> naming, String place) {
+    Map<Term.Field, Integer> positions = new LinkedHashMap<>();
+    List<String> plainNames = plainNames();
+    for (Term.Field field : schema.fields()) {
+      String name = naming.apply(field);
+      boolean exact = names.contains(name);
+      List<String> among = exact ? names : plainNames;
+      String sought = exact ? name : plain(name);
       int first = among.indexOf(sought);
       int last = among.lastIndexOf(sought);
       if (first != last) {
         throw new TableException(
             "%s: columns %d and %d could both be '%s'. Rename one."
                 .formatted(place, first + 1, last + 1, name));
+      } else if (positions.containsValue(first)) {
+        throw new TableException(
+            "%s: column %d, '%s', could be either of two components of %s. Leave one out."
+                .formatted(place, first + 1, names.get(first), schema));
+      } else if (first >= 0) {
+        positions.put(field, first);
       }
-      positions.put(name, first);
     }
     return positions;
   }
 
-  private static String plain(String name) {
-    return IGNORED.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+  private String lacks(Schema schema, String name, String place) {
+    return "%s: there is no column '%s', which %s needs. The columns are %s%s"
+        .formatted(
+            place,
+            name,
+            schema,
+            names.stream().limit(MOST_SHOWN).toList(),
+            names.size() > MOST_SHOWN ? " and more" : "");
+  }
+
+  private List<String> plainNames() {
+    return names.stream().map(Header::plain).toList();
   }
 }

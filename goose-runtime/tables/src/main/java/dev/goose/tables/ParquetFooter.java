@@ -21,7 +21,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Parquet file's columns, their types as DuckDB names them, and which of them may hold a null.
+ * A Parquet file's columns, their types (as DuckDB names them, where that says enough), and which
+ * of them may hold a null.
  */
 final class ParquetFooter {
   private static final int MOST_REMEMBERED = 1000;
@@ -73,11 +74,8 @@ final class ParquetFooter {
 
   private static Version versionOf(Path file) {
     try {
-      BasicFileAttributes now =
-          Files.readAttributes(
-              file,
-              BasicFileAttributes
-                  .class); // A copy may set the time of modification, but not that of the change.
+      BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
+      // A copy may set the time of modification, but not that of the change.
       boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
       FileTime changed =
           unix ? (FileTime) Files.getAttribute(file, "unix:ctime") : now.lastModifiedTime();
@@ -95,7 +93,9 @@ final class ParquetFooter {
     String names = sql.bind(FileSet.literally(files));
     try {
       Database.execute(
-          "SELECT name, duckdb_type, num_children, file_name FROM parquet_schema(" + names + ")",
+          "SELECT name, duckdb_type, num_children, file_name, type, precision, repetition_type FROM parquet_schema("
+              + names
+              + ")",
           sql,
           row -> named.apply(row.getString(4)).element(row));
       Database.execute(
@@ -117,11 +117,24 @@ final class ParquetFooter {
     return new TableException(file + ": cannot read it as Parquet: " + Database.cause(e), e);
   }
 
+  private static String typeOf(ResultSet column) throws SQLException {
+    String type = column.getString(2);
+    long digits = column.getLong(6);
+    if (column.getLong(3) > 0 || "REPEATED".equals(column.getString(7))) {
+      return "nested values";
+    } else if (digits > ColumnType.DECIMAL_DIGITS) {
+      // DuckDB would read them as doubles, and so with other digits.
+      return "decimals of %d digits, where %d can be read exactly"
+          .formatted(digits, ColumnType.DECIMAL_DIGITS);
+    }
+    return "INT96".equals(column.getString(5)) ? "INT96" : String.valueOf(type);
+  }
+
   private void element(ResultSet row) throws SQLException {
     long children = row.getLong(3);
     if (nested == 0) {
       names.add(row.getString(1));
-      types.add(children > 0 ? "nested values" : row.getString(2));
+      types.add(typeOf(row));
       nested = children;
     } else {
       nested = nested < 0 ? 0 : nested + children - 1;

@@ -168,7 +168,7 @@ final class Query {
     return any;
   }
 
-  private Source.Reading reading(Plan.Scan scan) {
-    return readings.computeIfAbsent(scan, unused -> scan.source().open(scan.fields()));
+  private Source.Reading reading(Plan.Scan scan, List<Term> conditions) {
+    return readings.computeIfAbsent(scan, unused -> scan.source().open(scan.fields(), conditions));
   }
 }

@@ -27,6 +27,7 @@ final class Schema {
   private final Class<?> type;
   private final Map<String, Term.Field> fields = new LinkedHashMap<>();
   private final Map<String, Method> accessors = new HashMap<>();
+  private final Map<String, String> namesInFiles = new HashMap<>();
   private final Constructor<?> constructor;
 
   private Schema(Class<?> type) {
@@ -39,6 +40,12 @@ final class Schema {
     for (RecordComponent component : components) {
       fields.put(component.getName(), fieldOf(component));
       accessors.put(component.getName(), component.getAccessor());
+      ColumnName given = component.getAnnotation(ColumnName.class);
+      String name = given == null ? component.getName() : given.value();
+      if (namesInFiles.containsValue(name)) {
+        throw new IllegalArgumentException(this + " has two columns named '" + name + "'");
+      }
+      namesInFiles.put(component.getName(), name);
     }
     try {
       constructor =
@@ -70,6 +77,16 @@ final class Schema {
       throw new IllegalArgumentException(this + " has no column '" + name + "'; it has " + names());
     }
     return field;
+  }
+
+  String nameInFiles(Term.Field field) {
+    return Objects.requireNonNull(namesInFiles.get(field.name()));
+  }
+
+  /** Says that a file has no value for a primitive component, and what to do. */
+  String refusalOfNull(Term.Field field) {
+    return "there is no value, and a primitive cannot be null. Declare %s.%s as %s."
+        .formatted(this, field, field.type());
   }
 
   Object row(@Nullable Object[] values) {

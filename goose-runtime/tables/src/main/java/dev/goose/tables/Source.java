@@ -20,6 +20,11 @@ interface Source {
   /** Prepares to read some columns, and throws if the source does not fit the record. */
   Reading open(List<Term.Field> fields);
 
+  /** As {@link #open(List)}, but it may leave out rows that fail some conditions. */
+  default Reading open(List<Term.Field> fields, List<Term> conditions) {
+    return open(fields);
+  }
+
   /** Returns the files that it reads, if it reads any. */
   default Optional<FileSet> files() {
     return Optional.empty();

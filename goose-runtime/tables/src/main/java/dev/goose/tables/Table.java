@@ -308,17 +308,17 @@ public final class Table<R extends Record> extends Deferred {
 
   /** Writes a Parquet file, replacing any that is there once the new one is whole. */
   public void writeParquet(Path file) {
-    FileFormat.PARQUET.write(query(), file);
+    FileFormat.PARQUET.write(query(), schema, file);
   }
 
   /** Writes a CSV file that reads back the same, replacing any as {@link #writeParquet} does. */
   public void writeCsv(Path file) {
-    FileFormat.CSV.write(query(), file);
+    FileFormat.CSV.write(query(), schema, file);
   }
 
   /** As {@link #writeCsv}, with an apostrophe before any text that would be run as a formula. */
   public void writeCsvForSpreadsheet(Path file) {
-    FileFormat.SPREADSHEET.write(query(), file);
+    FileFormat.SPREADSHEET.write(query(), schema, file);
   }
 
   /** Computes the first rows, and lays them out under their columns' names. */

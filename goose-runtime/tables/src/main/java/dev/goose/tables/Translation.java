@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 final class Translation {
   private final Sql sql;
   private final TermSql terms;
-  private final Function<Plan.Scan, Source.Reading> readings;
+  private final BiFunction<Plan.Scan, List<Term>, Source.Reading> readings;
 
-  Translation(Sql sql, Function<Plan.Scan, Source.Reading> readings) {
+  Translation(Sql sql, BiFunction<Plan.Scan, List<Term>, Source.Reading> readings) {
     this.sql = sql;
     this.readings = readings;
     terms = new TermSql(sql);
@@ -45,9 +45,12 @@ final class Translation {
   /** Returns a plan's rows, which are sorted or numbered if their order matters. */
   private Relation relation(Plan plan, boolean ordered) {
     if (plan instanceof Plan.Scan scan) {
-      return Relation.inOrder(readings.apply(scan).select(sql));
+      return scan(scan, List.of());
     } else if (plan instanceof Plan.Filter filter) {
-      Relation input = relation(filter.input(), ordered);
+      Relation input =
+          filter.input() instanceof Plan.Scan scan
+              ? scan(scan, filter.conditions())
+              : relation(filter.input(), ordered);
       return input.then("SELECT *" + input.from() + " WHERE " + terms.all(filter.conditions()));
     } else if (plan instanceof Plan.Project project) {
       Relation input = relation(project.input(), ordered);
@@ -74,6 +77,10 @@ final class Translation {
     String select = Sql.select(terms.columns(((Plan.Concat) plan).columns()));
     return new Relation(
         sql.concatenation(plan.inputs(), part -> select + from(part, ordered)), ordered, null);
+  }
+
+  private Relation scan(Plan.Scan scan, List<Term> conditions) {
+    return Relation.inOrder(readings.apply(scan, conditions).select(sql));
   }
 
   private Relation group(Plan.Group group, boolean ordered) {

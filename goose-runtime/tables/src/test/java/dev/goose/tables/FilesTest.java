@@ -58,6 +58,9 @@ class FilesTest {
         "ID, Unit Name, PRICE\n1, a b, 1.5\n2, , 20\n",
         "price,extra,unit_name,id,\n1.5,x,a b,1.0,\n2e1,y,,+2,\n",
         "\n\"Sales, by\nunit\"\n\nid,unitName,price\n\n1,a b,1.5\n\n2,,20\n\n",
+        "\"Sales\nMay\",,\r\nid,unitName,price\r\n1,a b,1.5\r\n2,,20\r\n",
+        "id,unitName,price,\"note\n(text)\"\r\n1,a b,1.5,x\r\n2,,20,x\r\n",
+        "Unit name;;\nid;unitName;price\n1;a b;1.5\n\u00A0; ;\n2;;20\n",
         "Sales,,\n,,\nid,unitName,price\n1,a b,1.5\n,,\n2,,20\n,,\n",
         "id,unitName,price\n1,a b,1.5\r\n  \n2,,20\r\n"
       })
@@ -97,6 +100,14 @@ class FilesTest {
     "Small,3000000000",
     "Small,0x10",
     "Small,nan",
+    "Small,1_5",
+    "Whole,2024_01",
+    "Whole,9007199254740993.5",
+    "Real,1_5",
+    "Real,+-5",
+    "Money,1_5",
+    "Moment,2024-01-02 10:00:00+99",
+    "Day,infinity",
     "Whole,0.5",
     "Whole,0x10",
     "Real,1e999",
@@ -135,7 +146,7 @@ class FilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ISO-8859-1", "UTF-16", "UTF-16LE"})
+  @ValueSource(strings = {"ISO-8859-1", "UTF-16LE"})
   void anotherEncodingIsNamed(String charset) throws IOException {
     Path file =
         Files.write(folder.resolve("old.csv"), "id,unitName,price\n1,café,2\n".getBytes(charset));
@@ -179,7 +190,7 @@ class FilesTest {
           """
       1 AS w => v.parquet: there is no column 'v'
       '1' AS v => column 'v': it holds VARCHAR, but Small.v is Integer
-      unnest([1, NULL]) AS v => v.parquet, row 2, column 'v': it has a null
+      unnest([1, NULL]) AS v => v.parquet, row 2, column 'v': there is no value
       unnest([1, 2.5::DOUBLE]) AS v => v.parquet, row 2, column 'v': 2.5 is not a whole number
       3000000000 AS v => 3000000000 is not a whole number within the range of int
       """)
@@ -202,20 +213,7 @@ class FilesTest {
   }
 
   private Path parquet(String name, String columns) {
-    Sql sql = new Sql();
-    try {
-      Database.execute(
-          "COPY (SELECT "
-              + columns
-              + ") TO "
-              + sql.bind(folder.resolve(name).toString())
-              + " (FORMAT parquet)",
-          sql,
-          row -> {});
-    } catch (SQLException e) {
-      throw new AssertionError(e);
-    }
-    return folder.resolve(name);
+    return TestFiles.parquet(folder.resolve(name), columns);
   }
 
   @Test

@@ -1,0 +1,99 @@
+package dev.goose.tables;
+
+import dev.goose.csv.CsvFile;
+import dev.goose.csv.CsvRow;
+import dev.goose.csv.CsvRows;
+import dev.goose.csv.MalformedCsvException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads a CSV file's rows in Java: all of an untidy one, or as far as a fault, whose line DuckDB's
+ * parallel reader does not know.
+ */
+record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
+  /**
+   * Passes on some cells of each row that is not blank, and throws unless it has a cell for each
+   * column and nothing beyond.
+   */
+  void read(List<Integer> positions, Sql.Sink sink) throws SQLException {
+    CsvRow header = new CsvRow(0, layout.header().names(), new BitSet());
+    try (CsvRows rows = open()) {
+      for (CsvRow row = rows.next(); row != null; row = rows.next()) {
+        if (!row.fits(header)) {
+          throw new TableException(
+              "%s, line %d: the row has %d cells, but %s %d. Look for a missing cell, or a '%s' that should be in quotes."
+                  .formatted(
+                      file,
+                      row.line(),
+                      row.cells().size(),
+                      layout.hasHeader() ? "the header has" : "the columns number",
+                      header.cells().size(),
+                      layout.start().separator()));
+        }
+        add(row, positions, sink);
+      }
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  /** Returns the place of the first cell in a column that holds some text, spaces aside. */
+  Optional<String> locate(int position, String text) {
+    try (CsvRows rows = open()) {
+      for (CsvRow row = rows.next(); row != null; row = rows.next()) {
+        if (position < row.cells().size()
+            && row.cells().get(position).strip().equals(text.strip())) {
+          return Optional.of(place(row, position));
+        }
+      }
+      return Optional.empty();
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  static String undecodable(CsvFormat format) {
+    return "it is not %s text. Name its character set with CsvFormat.charset (Excel's is often windows-1252), or save it as UTF-8. If it is compressed, it must be a .gz file."
+        .formatted(format.charset());
+  }
+
+  static TableException unreadable(Path file, IOException e) {
+    return new TableException(
+        "%s%s: cannot read it as CSV: %s"
+            .formatted(
+                file,
+                e instanceof MalformedCsvException malformed ? ", line " + malformed.line() : "",
+                e instanceof NoSuchFileException ? "there is no such file" : e.getMessage()),
+        e);
+  }
+
+  private void add(CsvRow row, List<Integer> positions, Sql.Sink sink) throws SQLException {
+    sink.add(
+        column -> {
+          int position = positions.get(column);
+          String cell = position < row.cells().size() ? row.cells().get(position) : "";
+          if (CsvRow.isUndecodable(cell)) {
+            throw new TableException(place(row, position) + ": " + undecodable(format));
+          }
+          return cell.isEmpty() && !row.quoted().get(position) ? null : cell;
+        });
+  }
+
+  private CsvRows open() throws IOException {
+    CsvFile csv = new CsvFile(file, format.charset());
+    return layout.hasHeader()
+        ? csv.rowsUnder(layout.start(), CsvRows.Quotes.STRICT)
+        : csv.rowsFrom(1, layout.start().separator(), CsvRows.Quotes.STRICT);
+  }
+
+  private String place(CsvRow row, int position) {
+    return "%s, line %d, column '%s'"
+        .formatted(file, row.line(), layout.header().names().get(position).strip());
+  }
+}
