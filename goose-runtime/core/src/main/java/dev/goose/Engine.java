@@ -1,5 +1,7 @@
 package dev.goose;
 
+import dev.goose.plan.WorkerSpec;
+import dev.goose.storage.Allowance;
 import dev.goose.storage.Leases;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +17,7 @@ final class Engine {
   /** What requested outputs hold. */
   final Leases outputs = new Leases();
 
+  private final Allowance allowance;
   private final Set<Run<?>> open = new HashSet<>();
 
   /** Ends runs and saves history on Ctrl-C, or if a program exits without closing its Goose. */
@@ -22,8 +25,9 @@ final class Engine {
 
   private boolean closed;
 
-  Engine(Settings settings) {
+  Engine(Settings settings, WorkerSpec machine) {
     this.settings = settings;
+    allowance = Allowance.ofGoose(machine.cores(), machine.memory());
     try {
       Runtime.getRuntime().addShutdownHook(onExit);
     } catch (IllegalStateException e) {
@@ -68,6 +72,7 @@ final class Engine {
     }
     settings.executor().close();
     outputs.close();
+    allowance.close();
     if (settings.history() != null) {
       settings.history().close();
     }

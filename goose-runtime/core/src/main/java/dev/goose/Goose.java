@@ -142,7 +142,7 @@ public final class Goose implements AutoCloseable {
 
     private Builder() {}
 
-    /** Runs this many tasks at once. The default is the number of cores. */
+    /** Runs this many tasks at once, and gives tables as many threads. The default is the cores. */
     public Builder threads(int threads) {
       require(threads >= 1, "threads must be at least 1", threads);
       this.threads = threads;
@@ -161,7 +161,10 @@ public final class Goose implements AutoCloseable {
       return this;
     }
 
-    /** Shares this many bytes among tasks that declare memory. The default is the heap's limit. */
+    /**
+     * Shares this many bytes among tasks that declare memory. The default is the heap's limit. If
+     * it is set, tables also use no more than this outside the heap.
+     */
     public Builder memory(long bytes) {
       require(bytes >= 0, "memory must not be negative", bytes);
       memory = bytes;
@@ -323,7 +326,8 @@ public final class Goose implements AutoCloseable {
                   cacheLimit,
                   backOff,
                   new Listeners(listeners),
-                  new Listeners(watchers))));
+                  new Listeners(watchers)),
+              machine));
     }
 
     private static void require(boolean holds, String rule, Object found) {

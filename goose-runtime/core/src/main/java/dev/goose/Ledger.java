@@ -108,7 +108,7 @@ final class Ledger {
     synchronized (this) {
       return new RunReport(
           program,
-          Map.copyOf(totals),
+          withCharges(),
           journal.operations(),
           List.copyOf(attempts),
           List.copyOf(tolerated),
@@ -117,5 +117,21 @@ final class Ledger {
           storage,
           cached);
     }
+  }
+
+  /** Returns the totals with the work of lazy values, which an input may also have defined. */
+  private Map<Task, Total> withCharges() {
+    Map<Task, Total> all = new HashMap<>(totals);
+    Map<String, Double> charges = journal.charges();
+    if (!charges.isEmpty()) {
+      Map<String, Task> byName = new HashMap<>();
+      program.tasks().forEach(task -> byName.put(task.qualifiedName(), task));
+      charges.forEach(
+          (name, seconds) -> {
+            Task input = new Task(-1, name.substring(name.lastIndexOf('.') + 1), name);
+            all.merge(byName.getOrDefault(name, input), new Total(0, seconds), Total::plus);
+          });
+    }
+    return all;
   }
 }

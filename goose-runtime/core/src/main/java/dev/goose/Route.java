@@ -78,7 +78,8 @@ final class Route {
         new Demands(
             program,
             union(now.steps(), later.steps()),
-            union(request.wanted(), request.expected()));
+            union(request.wanted(), request.expected()),
+            now.steps());
     // Keys give the values that are kept their places.
     later.reused().stream()
         .mapToObj(program.ports()::get)

@@ -31,6 +31,7 @@ final class RunJournal implements Journal {
   private final Leases ofRun = new Leases();
   private final Map<String, Paragraph> paragraphs = new LinkedHashMap<>();
   private final Map<String, Total> operations = new LinkedHashMap<>();
+  private final Map<String, Double> charges = new LinkedHashMap<>();
   private final List<Execution> executions = new ArrayList<>();
   private long leftOut;
 
@@ -54,6 +55,11 @@ final class RunJournal implements Journal {
   @Override
   public synchronized void profile(String operation, double seconds) {
     operations.merge(operation, new Total(1, seconds), Total::plus);
+  }
+
+  @Override
+  public synchronized void charge(String task, double seconds) {
+    charges.merge(task, seconds, Double::sum);
   }
 
   @Override
@@ -93,6 +99,11 @@ final class RunJournal implements Journal {
 
   synchronized List<Profile.Entry> operations() {
     return Total.entries(operations, name -> name);
+  }
+
+  /** Returns the seconds that tasks have been charged, by their names in history. */
+  synchronized Map<String, Double> charges() {
+    return Map.copyOf(charges);
   }
 
   /** Frees what the run still holds, and then tells history all that was learnt. */

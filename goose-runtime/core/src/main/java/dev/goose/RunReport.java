@@ -62,7 +62,7 @@ record RunReport(
         program,
         task -> {
           Total total = totals.get(task);
-          return total == null ? Double.NaN : total.seconds() / total.calls();
+          return total == null || total.calls() == 0 ? Double.NaN : total.seconds() / total.calls();
         },
         cached);
   }

@@ -11,10 +11,13 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * Who is still to read each port. It works nothing out until a task returns a {@link Deferred}
@@ -28,6 +31,7 @@ public final class Demands {
   private final Program program;
   final BitSet steps;
   final BitSet requested;
+  private final BitSet now;
   private final Map<Port, List<Read>> reads = new HashMap<>();
   private final Map<Port, Demand> known = new HashMap<>();
 
@@ -36,11 +40,13 @@ public final class Demands {
    *
    * @param steps the steps of this pass, and of those that the expected outputs will need
    * @param requested the ports that the caller wants or is expected to
+   * @param now the steps of this pass, if they run in this JVM
    */
-  public Demands(Program program, BitSet steps, BitSet requested) {
+  public Demands(Program program, BitSet steps, BitSet requested, BitSet now) {
     this.program = program;
     this.steps = steps;
     this.requested = requested;
+    this.now = now;
   }
 
   /** Returns who is still to read a port. */
@@ -64,8 +70,8 @@ public final class Demands {
 
   private Demand trace(Port source) {
     int readers = 0;
-    Set<String> view = new HashSet<>();
-    boolean whole = false;
+    List<Demand.Reader> tasks = new ArrayList<>();
+    boolean together = true;
     boolean delivered = false;
     // A gather only bundles values, so its readers are theirs.
     Deque<Port> ports = new ArrayDeque<>(List.of(source));
@@ -78,23 +84,35 @@ public final class Demands {
           ports.addAll(step.writes());
           continue;
         }
-        readers += step.space().equals(port.space()) ? 1 : 2;
-        List<String> seen =
-            step.operation() instanceof Operation.Call call
-                ? call.views().get(read.position())
-                : null;
-        if (seen == null) {
-          whole = true;
-        } else {
-          view.addAll(seen);
-        }
+        boolean once = step.space().equals(port.space());
+        readers += once ? 1 : 2;
+        together &= once && port.equals(source) && now.get(step.index());
+        tasks.add(reader(read));
       }
     }
     String task =
         source.step().operation() instanceof Operation.Call call
             ? call.task().qualifiedName()
             : program.name() + "." + source.name();
-    return new Demand(
-        source.name(), task, readers, whole || delivered ? null : Set.copyOf(view), delivered);
+    boolean whole = delivered || tasks.stream().anyMatch(reader -> reader.view() == null);
+    Set<String> view =
+        whole
+            ? null
+            : tasks.stream()
+                .flatMap(reader -> Objects.requireNonNull(reader.view()).stream())
+                .collect(Collectors.toUnmodifiableSet());
+    return new Demand(source.name(), task, readers, view, delivered, together, tasks);
+  }
+
+  private Demand.Reader reader(Read read) {
+    Step step = read.step();
+    Supplier<List<Demand>> results = () -> step.writes().stream().map(this::of).toList();
+    return step.operation() instanceof Operation.Call call
+        ? new Demand.Reader(
+            call.views().get(read.position()),
+            call.policy().caching() != null,
+            () -> EntryPoints.of(call),
+            results)
+        : new Demand.Reader(null, false, Optional::empty, results);
   }
 }

@@ -75,7 +75,7 @@ public final class Pass {
       boolean listening) {
     /** Returns who is still to read each port. */
     public Demands demands(Program program) {
-      return new Demands(program, stepsToCome, requested);
+      return new Demands(program, stepsToCome, requested, new BitSet());
     }
   }
 

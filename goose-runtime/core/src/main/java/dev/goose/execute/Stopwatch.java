@@ -3,6 +3,7 @@ package dev.goose.execute;
 import com.sun.management.ThreadMXBean;
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Body;
+import dev.goose.storage.DeferredTime;
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -19,15 +20,23 @@ class Stopwatch {
   static class Wall extends Stopwatch {
     private long start;
     private long end;
+    private long deferred;
 
     @Override
     @Nullable Object time(Body body, Arguments in) throws Throwable {
+      long earlier = DeferredTime.soFar();
       start = System.nanoTime();
       try {
         return body.run(in);
       } finally {
         end = System.nanoTime();
+        deferred = DeferredTime.soFar() - earlier;
       }
+    }
+
+    /** Returns the part of the time that went on work which other tasks defined. */
+    long deferredNanos() {
+      return deferred;
     }
 
     long start() {

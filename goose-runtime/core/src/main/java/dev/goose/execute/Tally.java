@@ -36,6 +36,7 @@ public final class Tally {
   private long unsampledGpuNanos;
   private long failures;
   private long failedNanos;
+  private long deferredNanos;
   private int tinyStreak;
   private int untimedLeft;
   private long latestNanos;
@@ -56,9 +57,12 @@ public final class Tally {
     return successes + failures;
   }
 
-  /** Returns the time of all attempts. */
+  /**
+   * Returns the time of all attempts, less that of work which other tasks defined. History is told
+   * the whole time, since that is how long a call holds its thread.
+   */
   public double seconds() {
-    return (nanos + failedNanos) / 1e9;
+    return (nanos + failedNanos - deferredNanos) / 1e9;
   }
 
   /** Adds what history should keep: the samples, and a row each for the rest and the failures. */
@@ -93,6 +97,7 @@ public final class Tally {
     successes++;
     if (watch instanceof Stopwatch.Wall wall) {
       latestNanos = wall.nanos();
+      deferredNanos += wall.deferredNanos();
       tinyStreak = latestNanos < TINY_NANOS ? Math.min(tinyStreak + 1, TINY_STREAK) : 0;
       untimedLeft = isTiny() ? TIME_ONE_IN - 1 : 0;
     }
@@ -107,6 +112,7 @@ public final class Tally {
   void failed(Stopwatch watch) {
     failures++;
     failedNanos += watch instanceof Stopwatch.Wall wall ? wall.nanos() : latestNanos;
+    deferredNanos += watch instanceof Stopwatch.Wall wall ? wall.deferredNanos() : 0;
   }
 
   private boolean wantsSample() {

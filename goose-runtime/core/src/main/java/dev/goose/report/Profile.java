@@ -16,7 +16,8 @@ public record Profile(List<Entry> entries, List<Entry> operations) {
   /**
    * One task's attempts, failed ones included, or one operation's calls.
    *
-   * @param seconds their time added up, over all threads
+   * @param seconds their time added up, over all threads. A lazy table's work counts for the task
+   *     that defined it, and not for the one that read it.
    * @param share their part of all tasks' time, from 0 to 1
    */
   public record Entry(String task, long calls, double seconds, double share) {}

@@ -10,6 +10,9 @@ public interface Journal {
   /** Adds one call of an operation to the run's profile. */
   void profile(String operation, double seconds);
 
+  /** Adds to a task's time in the profile, for work that it defined. It is named as in history. */
+  void charge(String task, double seconds);
+
   /** Returns the seconds that history expects some work to take, or NaN. */
   double recall(String work, double inputBytes);
 

@@ -33,6 +33,13 @@ final class Notebook implements Journal {
     }
   }
 
+  private record Charge(String task, double seconds) implements Note {
+    @Override
+    public void copyTo(Journal journal) {
+      journal.charge(task, seconds);
+    }
+  }
+
   private record Memory(String work, double inputBytes, double seconds) implements Note {
     @Override
     public void copyTo(Journal journal) {
@@ -54,6 +61,11 @@ final class Notebook implements Journal {
   @Override
   public void profile(String operation, double seconds) {
     add(new Timing(operation, seconds));
+  }
+
+  @Override
+  public void charge(String task, double seconds) {
+    add(new Charge(task, seconds));
   }
 
   @Override

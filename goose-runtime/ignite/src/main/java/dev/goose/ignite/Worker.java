@@ -6,6 +6,7 @@ import dev.goose.execute.Pass;
 import dev.goose.ignite.Messages.PassId;
 import dev.goose.ignite.Messages.Request;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.storage.Allowance;
 import dev.goose.storage.Recent;
 import dev.goose.storage.RunFolder;
 import dev.goose.storage.StorageOptions;
@@ -41,6 +42,7 @@ public final class Worker implements AutoCloseable {
   private final Options options;
   private final boolean trial;
   private final Semaphore slots;
+  private final Allowance allowance;
   private final RunFolder jarFolder;
   private final JarCache jars;
   private final CompletableFuture<Node> node = new CompletableFuture<>();
@@ -58,6 +60,7 @@ public final class Worker implements AutoCloseable {
     slots = new Semaphore(options.spec().cores(), true);
     jarFolder = Node.folderIn(options.scratch());
     jars = new JarCache(jarFolder.path(), trial);
+    allowance = Allowance.ofWorker(options.spec().cores(), options.spec().memory());
     var offer = new Messages.Offer(options.spec(), options.storageBudget(), trial);
     try {
       var settings = new NodeSettings(network, options.scratch(), offer, trial, Duration.ZERO);
@@ -68,6 +71,7 @@ public final class Worker implements AutoCloseable {
     } catch (RuntimeException e) {
       node.completeExceptionally(e);
       jarFolder.delete();
+      allowance.close();
       throw e;
     }
   }
@@ -100,6 +104,7 @@ public final class Worker implements AutoCloseable {
     node.join().close();
     abandon(take(run -> true));
     jarFolder.delete();
+    allowance.close();
     stopped.countDown();
   }
 

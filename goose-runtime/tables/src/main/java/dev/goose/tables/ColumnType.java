@@ -116,6 +116,10 @@ final class ColumnType {
     return this == BYTE || this == SHORT || this == INT || this == LONG;
   }
 
+  boolean isFloating() {
+    return this == FLOAT || this == DOUBLE;
+  }
+
   boolean isNumber() {
     return Number.class.isAssignableFrom(boxed);
   }

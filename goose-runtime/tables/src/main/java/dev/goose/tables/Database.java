@@ -1,6 +1,10 @@
 package dev.goose.tables;
 
+import com.sun.management.OperatingSystemMXBean;
+import dev.goose.storage.Allowance;
+import dev.goose.tables.kernels.Threads;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -26,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The JVM's one DuckDB, in memory, opened on first use. Having one lets any two tables be joined,
- * and keeps one pool of threads and one limit on memory however many runs there are.
+ * and keeps one pool of threads and one limit on memory however many runs there are. Both follow
+ * the {@link Allowance}s that are open.
  */
 final class Database {
   private static final long POLL_MILLIS = 50;
@@ -42,7 +47,17 @@ final class Database {
             return thread;
           });
 
+  private static final String MEMORY_PROPERTY = "goose.tables.memory";
+  private static final long MACHINE_BYTES =
+      ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+
+  /** With less, DuckDB has no room for the buffers that it cannot spill. */
+  private static final long LEAST_BYTES_A_THREAD = 128L << 20;
+
+  // Guarded by the class.
   private static @Nullable DuckDBConnection root;
+  private static int threadsSet;
+  private static long bytesSet;
 
   /** Takes each row of a result. */
   interface RowReader {
@@ -93,14 +108,18 @@ final class Database {
     if (root == null) {
       root = open();
     }
+    limit(root);
     return root.duplicate();
+  }
+
+  /** Returns the threads for a kernel, which are as many as DuckDB has. */
+  static Threads threads() {
+    return new Threads(CALLERS, Allowance.mostThreads());
   }
 
   /** Has DuckDB time the operations of a connection's statements. */
   static void profile(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("SET enable_profiling = 'no_output'");
-    }
+    set(connection, "enable_profiling = 'no_output'");
   }
 
   /** Runs a statement on a connection of its own. */
@@ -164,6 +183,36 @@ final class Database {
     }
   }
 
+  /** Gives DuckDB the most that any open Goose or worker allows, if that has changed. */
+  private static void limit(Connection connection) throws SQLException {
+    List<Allowance> allowances = Allowance.current();
+    int threads = Allowance.mostThreads();
+    long bytes = LEAST_BYTES_A_THREAD * threads;
+    for (Allowance allowance : allowances) {
+      bytes =
+          Math.max(
+              bytes, allowance.bytesOutsideHeap(MACHINE_BYTES, Runtime.getRuntime().maxMemory()));
+    }
+    if (threads != threadsSet) {
+      set(connection, "threads = " + threads);
+      threadsSet = threads;
+    }
+    if (bytes != bytesSet && System.getProperty(MEMORY_PROPERTY) == null) {
+      try {
+        set(connection, "memory_limit = '" + bytes + "B'");
+        bytesSet = bytes;
+      } catch (SQLException e) {
+        // Running queries hold more than that. The next connection tries again.
+      }
+    }
+  }
+
+  private static void set(Connection connection, String setting) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET " + setting);
+    }
+  }
+
   private static DuckDBConnection open() throws SQLException {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
@@ -177,7 +226,7 @@ final class Database {
           "Cannot make a folder in " + spill + "; set goose.tables.spill to another: " + e, e);
     }
     settings.setProperty("temp_directory", folder.toString());
-    String memory = System.getProperty("goose.tables.memory");
+    String memory = System.getProperty(MEMORY_PROPERTY);
     if (memory != null) {
       settings.setProperty("memory_limit", memory);
     }

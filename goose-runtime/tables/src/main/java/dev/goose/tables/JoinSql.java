@@ -15,7 +15,7 @@ record JoinSql(Sql sql, Plan.Join join) {
         Stream.concat(
             lefts.columns(join.fromLeft()),
             join.fromRight().entrySet().stream()
-                .map(it -> "r." + sql.alias(it.getValue()) + " AS " + sql.alias(it.getKey())));
+                .map(it -> rights.of(it.getValue()) + " AS " + sql.alias(it.getKey())));
     String from =
         "%s l %s JOIN (%s) r ON %s"
             .formatted(

@@ -20,12 +20,12 @@ final class Joining {
     for (Term.Field field : left.schema.fields()) {
       offered.put(field.name(), orNull(field.name(), field, kind.keepsRight()));
     }
-    Map<String, String> fromRight = new LinkedHashMap<>();
+    Map<String, Term.Field> fromRight = new LinkedHashMap<>();
     for (Term.Field field : kind.pairsRows() ? right.schema.fields() : List.<Term.Field>of()) {
       String name = field.name();
       Term same = offered.putIfAbsent(name, orNull(name, field, kind.keepsLeft()));
       if (same == null) {
-        fromRight.put(name, name);
+        fromRight.put(name, field);
       } else if (Schema.of(target).names().contains(name)) {
         if (keys.stream().noneMatch(key -> key.pairs(left.schema.field(name), field))) {
           throw new IllegalArgumentException(
@@ -33,7 +33,7 @@ final class Joining {
                   .formatted(left.schema, right.schema, field));
         } else if (kind.keepsRight()) {
           Term.Field other = orNull("right " + name, field, true);
-          fromRight.put(other.name(), name);
+          fromRight.put(other.name(), field);
           offered.put(name, Term.Call.of(Operator.OR_ELSE, field.type(), List.of(same, other)));
         }
       }

@@ -13,6 +13,9 @@ import java.util.Set;
  * need try a way that may be far worse. Thread-safe.
  */
 final class Keeping {
+  /** The columns to keep. */
+  final List<Term.Field> fields;
+
   private final Plan plan;
   private final Journal journal;
   private final String work;
@@ -23,16 +26,14 @@ final class Keeping {
   private double reads;
   private Timings storing = Timings.NONE;
 
-  Keeping(Plan plan, Set<String> columns, Demand demand, Journal journal) {
+  Keeping(Plan plan, List<Term.Field> fields, Demand demand, Journal journal) {
+    this.fields = fields;
     this.plan = plan;
     this.journal = journal;
+    Set<String> columns = Term.columns(fields);
     Plan whole = Pushdown.ignoringShares(plan, columns);
     wholeEffort = effort(whole);
-    inputBytes =
-        whole.scans().stream()
-            .flatMap(scan -> scan.source().files().stream())
-            .mapToDouble(FileSet::bytes)
-            .sum();
+    inputBytes = plan.inputBytes();
     // By its shape, so that what was learnt of other code is not applied.
     work =
         "goose:%s#%08x"

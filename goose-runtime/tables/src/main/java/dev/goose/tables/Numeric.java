@@ -217,12 +217,10 @@ public sealed class Numeric<R, T extends Number, S extends Number> extends Expre
     return statistic(Operator.CORRELATION, other.toDouble().term);
   }
 
-  static boolean mayBeNaN(Term term) {
-    return term.type() == ColumnType.DOUBLE || term.type() == ColumnType.FLOAT;
-  }
-
   static Term withoutNaN(Term term) {
-    return mayBeNaN(term) ? Term.Call.of(Operator.NAN_TO_NULL, term.type(), List.of(term)) : term;
+    return term.type().isFloating()
+        ? Term.Call.of(Operator.NAN_TO_NULL, term.type(), List.of(term))
+        : term;
   }
 
   private Aggregate.OfNumber<R, Double, Double> statistic(Operator operator, Term... others) {

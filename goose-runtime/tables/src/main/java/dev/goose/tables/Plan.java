@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** How to compute a table: a tree of operations, whose columns are known by name. */
 sealed interface Plan {
@@ -46,6 +47,19 @@ sealed interface Plan {
   /** One row for each distinct value of the keys, in their order; with no keys, exactly one. */
   record Group(Plan input, List<Term.Field> keys, Map<String, Term> aggregates) implements Unary {}
 
+  /**
+   * The groups by each of several sets of keys, in no order, with nulls for the other sets' keys.
+   *
+   * @param number the column that holds the position of each row's set
+   */
+  record GroupingSets(
+      Plan input, List<Set<Term.Field>> sets, Map<String, Term> aggregates, String number)
+      implements Unary {
+    List<Term.Field> keys() {
+      return sets.stream().flatMap(Set::stream).distinct().toList();
+    }
+  }
+
   /** Rows that tie on every key keep their order. */
   record Sort(Plan input, List<SortKey> keys) implements Unary {}
 
@@ -74,7 +88,7 @@ sealed interface Plan {
       Kind kind,
       List<JoinKey> keys,
       Set<String> fromLeft,
-      Map<String, String> fromRight)
+      Map<String, Term.Field> fromRight)
       implements Plan {
     enum Kind {
       INNER("join", "INNER"),
@@ -177,6 +191,15 @@ sealed interface Plan {
                         ? "Filter" + Term.columns(filter.conditions())
                         : operation.getClass().getSimpleName())
         .toList();
+  }
+
+  /** Returns the size of the files that it reads. Those behind a run's output may be gone. */
+  default double inputBytes() {
+    return operations(plan -> plan instanceof Shared shared && shared.share().isOutput()).stream()
+        .flatMap(
+            plan -> plan instanceof Scan scan ? scan.source().files().stream() : Stream.empty())
+        .mapToDouble(FileSet::bytes)
+        .sum();
   }
 
   default List<Scan> scans() {

@@ -62,6 +62,11 @@ final class PlanText {
     } else if (plan instanceof Plan.Group group) {
       return (group.keys().isEmpty() ? "aggregate " : "group by " + list(group.keys()) + ": ")
           + outputs(group.aggregates());
+    } else if (plan instanceof Plan.GroupingSets groups) {
+      return "group by each of "
+          + list(groups.sets())
+          + ": "
+          + list(List.copyOf(groups.aggregates().values()));
     } else if (plan instanceof Plan.Sort sort) {
       return "sort by " + list(sort.keys());
     } else if (plan instanceof Plan.Limit limit) {

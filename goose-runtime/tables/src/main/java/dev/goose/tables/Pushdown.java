@@ -9,8 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /**
@@ -18,16 +18,28 @@ import java.util.function.Predicate;
  * filter lies as near its scan as it can. The result has no {@link Plan.Shared}.
  */
 final class Pushdown {
-  private final BiFunction<Plan.Shared, Set<String>, Plan> reader;
+  /** Gives the plans of results that are stored, or is asked in vain. */
+  interface Storage {
+    /** Returns a plan for some columns of a shared table. */
+    default Optional<Plan> read(Share share, Set<String> columns) {
+      return Optional.empty();
+    }
 
-  /** Takes what gives the plan for some columns of a shared table. */
-  Pushdown(BiFunction<Plan.Shared, Set<String>, Plan> reader) {
-    this.reader = reader;
+    /** Returns a plan for the result of grouping a shared table. */
+    default Optional<Plan> readGroups(Share share, Plan.Group group) {
+      return Optional.empty();
+    }
+  }
+
+  private final Storage storage;
+
+  Pushdown(Storage storage) {
+    this.storage = storage;
   }
 
   /** Rewrites a plan as if nothing were kept, and so does no work. */
   static Plan ignoringShares(Plan plan, Set<String> needed) {
-    return new Pushdown((shared, columns) -> shared.input()).of(plan, needed);
+    return new Pushdown(new Storage() {}).of(plan, needed);
   }
 
   /** Returns an equal plan that has at least the needed columns. */
@@ -53,11 +65,22 @@ final class Pushdown {
           && Collections.disjoint(read, windows.outputs().keySet())) {
         plan = windows.input();
       } else if (plan instanceof Plan.Shared shared) {
-        plan = reader.apply(shared, read);
+        plan = storage.read(shared.share(), read).orElse(shared.input());
       } else {
-        return into(plan, needed, List.copyOf(conditions));
+        Plan equal = plan instanceof Plan.Group group ? storedGroups(group).orElse(plan) : plan;
+        return into(equal, needed, List.copyOf(conditions));
       }
     }
+  }
+
+  private Optional<Plan> storedGroups(Plan.Group group) {
+    Plan input = group.input();
+    while (input instanceof Plan.Project project && project.onlyCopies()) {
+      input = project.input();
+    }
+    return input instanceof Plan.Shared shared
+        ? storage.readGroups(shared.share(), group)
+        : Optional.empty();
   }
 
   private Plan into(Plan plan, Set<String> needed, List<Term> conditions) {
@@ -93,7 +116,9 @@ final class Pushdown {
    */
   private static Set<String> exactKeys(List<? extends Term> keys) {
     return Term.columns(
-        keys.stream().filter(key -> key instanceof Term.Field && !Numeric.mayBeNaN(key)).toList());
+        keys.stream()
+            .filter(key -> key instanceof Term.Field && !key.type().isFloating())
+            .toList());
   }
 
   private Plan rewrite(Plan plan, Set<String> needed, List<Term> conditions) {
@@ -113,6 +138,10 @@ final class Pushdown {
       }
       Set<String> read = union(Term.columns(group.keys()), aggregates.values());
       return new Plan.Group(push(group.input(), read, conditions), group.keys(), aggregates);
+    } else if (plan instanceof Plan.GroupingSets groups) {
+      Plan input =
+          of(groups.input(), union(Term.columns(groups.keys()), groups.aggregates().values()));
+      return new Plan.GroupingSets(input, groups.sets(), groups.aggregates(), groups.number());
     } else if (plan instanceof Plan.Sort sort) {
       Set<String> read = union(needed, sort.keys().stream().map(Plan.SortKey::term).toList());
       return new Plan.Sort(push(sort.input(), read, conditions), sort.keys());
@@ -145,7 +174,7 @@ final class Pushdown {
 
   private Plan join(Plan.Join join, Set<String> needed, List<Term> conditions) {
     Set<String> left = only(needed, join.fromLeft());
-    Map<String, String> right = only(needed, join.fromRight());
+    Map<String, Term.Field> right = only(needed, join.fromRight());
     Predicate<Term> isOfLeft = term -> join.fromLeft().containsAll(Term.columns(List.of(term)));
     return new Plan.Join(
         push(
@@ -154,7 +183,9 @@ final class Pushdown {
             conditions.stream().filter(isOfLeft).toList()),
         push(
             join.right(),
-            union(right.values(), join.keys().stream().map(Plan.JoinKey::right).toList()),
+            union(
+                Term.columns(right.values()),
+                join.keys().stream().map(Plan.JoinKey::right).toList()),
             conditions.stream().filter(isOfLeft.negate()).toList()),
         join.kind(),
         join.keys(),
@@ -171,7 +202,7 @@ final class Pushdown {
     }
   }
 
-  private static Set<String> union(Collection<String> names, Collection<? extends Term> terms) {
+  private static Set<String> union(Set<String> names, Collection<? extends Term> terms) {
     Set<String> all = new LinkedHashSet<>(names);
     all.addAll(Term.columns(terms));
     return all;

@@ -3,16 +3,12 @@ package dev.goose.tables;
 import static java.util.stream.Collectors.joining;
 
 import dev.goose.storage.Journal;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
-import org.duckdb.DuckDBConnection;
-import org.duckdb.ProfilerPrintFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +19,8 @@ final class Query {
   private final Plan optimised;
   private final List<Term.Field> fields;
   private final Set<Share> shares = new LinkedHashSet<>();
-  private final IdentityHashMap<Plan.Scan, Source.Reading> readings = new IdentityHashMap<>();
+  private final Set<Share> notComputed = new HashSet<>();
+  private Optional<Share> storing = Optional.empty();
 
   /** Writes the statement around a plan's FROM clause. */
   interface Template {
@@ -34,18 +31,25 @@ final class Query {
   Query(Plan plan, List<Term.Field> fields) {
     this.fields = fields;
     written = plan;
-    optimised =
-        new Pushdown(
-                (shared, columns) -> {
-                  shares.add(shared.share());
-                  return shared.share().read(columns);
-                })
-            .of(plan, Term.columns(fields));
+    Pushdown.Storage storage =
+        new Pushdown.Storage() {
+          @Override
+          public Optional<Plan> read(Share share, Set<String> columns) {
+            return noted(share, share.read(columns));
+          }
+
+          @Override
+          public Optional<Plan> readGroups(Share share, Plan.Group group) {
+            return noted(share, share.readGroups(group));
+          }
+        };
+    optimised = new Pushdown(storage).of(plan, Term.columns(fields));
   }
 
   /** Also reports to the run of a table that the plan does not read, as it is that table. */
   Query onBehalfOf(Share share) {
     shares.add(share);
+    storing = Optional.of(share);
     return this;
   }
 
@@ -108,67 +112,32 @@ final class Query {
                         + purpose
                         + System.lineSeparator()
                         + PlanText.of(written, optimised)));
-    Timings timings = attempt(ordered, template, reader, !journals.isEmpty());
-    journals.forEach(timings::reportTo);
-    shares.forEach(share -> share.charge(timings.seconds()));
+    long start = System.nanoTime();
+    // What the reader does with the rows is its own time.
+    long[] firstRow = {0};
+    Timings timings =
+        new Execution(optimised, ordered, !journals.isEmpty())
+            .run(
+                template,
+                row -> {
+                  firstRow[0] = firstRow[0] == 0 ? System.nanoTime() : firstRow[0];
+                  reader.read(row);
+                });
+    if (!journals.isEmpty()) {
+      long nanos = (firstRow[0] == 0 ? System.nanoTime() : firstRow[0]) - start;
+      new Attribution(written, storing, share -> !notComputed.contains(share))
+          .charge(timings, nanos);
+      journals.forEach(timings::reportTo);
+      shares.forEach(share -> share.noteQuery(timings.seconds()));
+    }
     return timings;
   }
 
-  private Timings attempt(
-      boolean ordered, Template template, Database.RowReader reader, boolean timed) {
-    while (true) {
-      Sql sql = new Sql();
-      String text =
-          template.around(new Translation(sql, this::reading).from(optimised, ordered), sql);
-      try (DuckDBConnection connection = Database.connect()) {
-        if (timed) {
-          Database.profile(connection);
-        }
-        List<Timings.Operation> operations = new ArrayList<>();
-        List<Database.Step> steps = sql.steps(text, reader);
-        for (int i = 0; i < steps.size(); i++) {
-          Database.Step step = steps.get(i);
-          if (Thread.currentThread().isInterrupted()) {
-            throw interrupted();
-          }
-          Database.execute(connection, step);
-          if (timed && step instanceof Database.Run) {
-            String profile = connection.getProfilingInformation(ProfilerPrintFormat.JSON);
-            operations.addAll(Timings.of(profile, sql, i < steps.size() - 1).operations());
-          }
-        }
-        return new Timings(operations);
-      } catch (SQLException e) {
-        if (Thread.currentThread().isInterrupted()) {
-          throw interrupted();
-        }
-        if (!sql.report(e) && !recovers(e)) {
-          List<String> sources =
-              optimised.scans().stream()
-                  .map(scan -> scan.source().toString())
-                  .distinct()
-                  .limit(5)
-                  .toList();
-          throw new TableException(
-              "A query%s failed: %s".formatted(Sql.clause(" on ", sources), Database.cause(e)), e);
-        }
-      }
+  private Optional<Plan> noted(Share share, Optional<Plan> stored) {
+    shares.add(share);
+    if (stored.isPresent()) {
+      notComputed.add(share);
     }
-  }
-
-  private static CancellationException interrupted() {
-    return new CancellationException("A table query was interrupted");
-  }
-
-  private boolean recovers(SQLException failure) {
-    boolean any = false;
-    for (Source.Reading reading : readings.values()) {
-      any |= reading.recovers(failure);
-    }
-    return any;
-  }
-
-  private Source.Reading reading(Plan.Scan scan, List<Term> conditions) {
-    return readings.computeIfAbsent(scan, unused -> scan.source().open(scan.fields(), conditions));
+    return stored;
   }
 }

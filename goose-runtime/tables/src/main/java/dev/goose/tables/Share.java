@@ -1,12 +1,18 @@
 package dev.goose.tables;
 
+import dev.goose.storage.Allowance;
+import dev.goose.storage.DeferredTime;
 import dev.goose.storage.Demand;
 import dev.goose.storage.Journal;
 import dev.goose.storage.Lease;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
@@ -14,58 +20,73 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A table that a task has returned, and the lease on it. With one reader to come it is transparent.
- * With several, the first to run a query has the rows stored, with every column that any of them
- * can see, unless {@link Keeping} finds reading again cheaper. A requested table is stored at once.
+ * With several, they may share a {@link SharedScan}. Otherwise the first to run a query has the
+ * rows stored, with the columns that {@link ColumnUse} foresees, unless {@link Keeping} finds
+ * reading again cheaper. A requested table is stored at once.
  *
- * <p>Stored rows only save work: a reader that was not foreseen, and needs other columns or comes
- * after the lease is freed, computes them from the plan. So the files that the plan reads are held
- * to the end, but the stored tables that it reads only until its own rows are stored.
+ * <p>Stored rows only save work: a reader that needs other columns, or comes after the lease is
+ * freed, computes them from the plan. So the files that the plan reads are held to the end, but the
+ * stored tables that it reads only until its own rows are stored.
  */
 final class Share extends Lease {
+  /** Smaller files are read too soon for one reader to wait for another. */
+  static final long LEAST_BYTES_TO_WAIT = 8_000_000;
+
+  /** A reader waits for the others for a small part of the time that a scan would take. */
+  private static final double NANOS_OF_WAIT_A_BYTE = 0.03;
+
+  private static final long SHORTEST_WAIT = TimeUnit.MILLISECONDS.toNanos(3);
+  private static final long LONGEST_WAIT = TimeUnit.SECONDS.toNanos(1);
+
   private final Plan plan;
-  private final List<Term.Field> fields;
+  private final List<Term.Field> visible;
   private final Demand demand;
+  private final boolean mayKeep;
   private final Journal journal;
   private final List<Lease> files;
+  private final SharedScan sharedScan;
   private final AtomicReference<@Nullable Lease> upstream = new AtomicReference<>();
+  private final Queue<Stored> held = new ConcurrentLinkedQueue<>();
   private final ReentrantLock storing = new ReentrantLock();
   private volatile @Nullable Keeping keeping;
   private volatile @Nullable Stored stored;
   private volatile boolean freed;
 
+  /** Whether a reader has needed a column that was not stored. It is guarded by the lock. */
+  private boolean fellShort;
+
   private Share(
       Plan plan,
-      List<Term.Field> fields,
+      Schema schema,
       Demand demand,
+      boolean mayKeep,
       Journal journal,
       List<Lease> files,
-      List<Lease> held) {
-    super(held);
+      List<Lease> parts) {
+    super(parts);
     this.plan = plan;
-    this.fields = fields;
     this.demand = demand;
+    this.mayKeep = mayKeep;
     this.journal = journal;
     this.files = files;
+    Set<String> view = Objects.requireNonNullElse(demand.view(), schema.names());
+    visible = schema.fields().stream().filter(field -> view.contains(field.name())).toList();
+    sharedScan = new SharedScan(plan, demand.readers(), this::storeGroups);
   }
 
   static Share of(Plan plan, Schema schema, Demand demand, List<Lease> sources, Journal journal) {
     if (demand.requested()) {
-      Share share = new Share(plan, schema.fields(), demand, journal, List.of(), List.of());
-      share.store();
+      Share share = new Share(plan, schema, demand, true, journal, List.of(), List.of());
+      share.store(share.visible);
       journal.freeWithOwner(share);
       return share;
     }
-    Set<String> view = Objects.requireNonNullElse(demand.view(), schema.names());
-    List<Term.Field> fields =
-        schema.fields().stream().filter(field -> view.contains(field.name())).toList();
     List<Lease> files = sources.stream().filter(lease -> !(lease instanceof Share)).toList();
     // An earlier run's output is stored already.
-    if (demand.readers() < 2
-        || (plan instanceof Plan.Shared whole && whole.share().demand.requested())) {
-      Demand once = new Demand(demand.name(), demand.task(), 1, demand.view(), false);
-      return new Share(plan, fields, once, journal, files, sources);
+    if (demand.readers() < 2 || (plan instanceof Plan.Shared whole && whole.share().isOutput())) {
+      return new Share(plan, schema, demand, false, journal, files, sources);
     }
-    Share share = new Share(plan, fields, demand, journal, files, files);
+    Share share = new Share(plan, schema, demand, true, journal, files, files);
     share.upstream.set(Lease.over(sources));
     journal.freeWithRun(share);
     return share;
@@ -75,8 +96,12 @@ final class Share extends Lease {
     return journal;
   }
 
+  boolean isOutput() {
+    return demand.requested();
+  }
+
   boolean mayKeep() {
-    return demand.requested() || demand.readers() > 1;
+    return mayKeep;
   }
 
   /** Returns the leases that a table built on this one must hold. */
@@ -84,8 +109,23 @@ final class Share extends Lease {
     return freed ? List.of() : Stream.concat(Stream.of(this), files.stream()).toList();
   }
 
-  /** Returns how to get some columns, after storing the rows if they are due to be. */
-  Plan read(Set<String> columns) {
+  /** Returns how to get the result of grouping this table, if one scan served all its readers. */
+  Optional<Plan> readGroups(Plan.Group group) {
+    if (!mayKeep
+        || demand.requested()
+        || !demand.together()
+        || keeping != null
+        || freed
+        || demand.readers() > Allowance.mostThreads()) {
+      return Optional.empty();
+    }
+    double bytes = plan.inputBytes();
+    long patience = Math.min(LONGEST_WAIT, SHORTEST_WAIT + (long) (bytes * NANOS_OF_WAIT_A_BYTE));
+    return bytes < LEAST_BYTES_TO_WAIT ? Optional.empty() : sharedScan.join(group, patience);
+  }
+
+  /** Returns the stored rows with some columns, storing them if that is due, or else nothing. */
+  Optional<Plan> read(Set<String> columns) {
     if (demand.requested()) {
       Stored rows = stored;
       if (rows == null) {
@@ -93,30 +133,35 @@ final class Share extends Lease {
             "The table '%s' was freed when its Goose closed. Read it before then, or write it to a file."
                 .formatted(this));
       }
-      return rows.scan();
+      return Optional.of(rows.scan());
     }
-    if (!mayKeep() || !Term.columns(fields).containsAll(columns)) {
-      return plan;
+    if (!mayKeep || !Term.columns(visible).containsAll(columns)) {
+      return Optional.empty();
     }
+    sharedScan.abandon();
+    lock();
     try {
-      storing.lockInterruptibly();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException("Interrupted while waiting for the table '" + this + "'");
-    }
-    try {
-      return freed ? plan : keptOrPlan(columns);
+      return freed ? Optional.empty() : kept(columns).map(Stored::scan);
     } finally {
       storing.unlock();
     }
   }
 
   /** Notes the time of a query that read this. */
-  void charge(double seconds) {
+  void noteQuery(double seconds) {
     Keeping choice = keeping;
     if (choice != null) {
       choice.charge(seconds);
     }
+  }
+
+  /** Charges time to the task that returned this, and returns false if its run may be over. */
+  boolean chargeDefiner(double seconds) {
+    boolean open = !freed;
+    if (open) {
+      journal.charge(demand.task(), seconds);
+    }
+    return open;
   }
 
   @Override
@@ -135,28 +180,69 @@ final class Share extends Lease {
     releaseUpstream();
   }
 
-  private Plan keptOrPlan(Set<String> columns) {
+  private void lock() {
+    long start = System.nanoTime();
+    try {
+      storing.lockInterruptibly();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("Interrupted while waiting for the table '" + this + "'");
+    } finally {
+      DeferredTime.add(System.nanoTime() - start);
+    }
+  }
+
+  private Optional<Stored> kept(Set<String> columns) {
     Keeping choice = keeping;
     if (choice == null) {
-      choice = new Keeping(plan, Term.columns(fields), demand, journal);
+      List<Term.Field> foreseen = ColumnUse.among(visible, demand);
+      List<Term.Field> fields =
+          visible.stream()
+              .filter(it -> foreseen.contains(it) || columns.contains(it.name()))
+              .toList();
+      choice = new Keeping(plan, fields, demand, journal);
       keeping = choice;
     }
     choice.read(columns);
     if (!choice.keeps()) {
-      return plan;
+      return Optional.empty();
     }
     Stored rows = stored;
     if (rows == null) {
-      rows = store();
+      rows = store(choice.fields);
       choice.stored(rows.timings);
     }
-    return rows.scan();
+    return rows.has(columns) ? Optional.of(rows) : afterShortfall(columns);
   }
 
-  private Stored store() {
+  /** One query that lacks a column reads the source. A second has every column stored. */
+  private Optional<Stored> afterShortfall(Set<String> columns) {
+    String text =
+        "Table %s is read again, for %s, which were not all kept".formatted(this, columns);
+    journal.explain(text, () -> text);
+    if (fellShort) {
+      return Optional.of(store(visible));
+    }
+    fellShort = true;
+    return Optional.empty();
+  }
+
+  private Stored store(List<Term.Field> fields) {
     Stored rows = new Stored(new Query(plan, fields).onBehalfOf(this), demand.name());
     stored = rows;
     releaseUpstream();
+    return hold(rows);
+  }
+
+  private Stored storeGroups(Plan groups, List<Term.Field> fields) {
+    Stored rows = new Stored(new Query(groups, fields).onBehalfOf(this), "groups of " + this);
+    String text = "Table %s is read once for the groups of all its readers".formatted(this);
+    journal.explain(text, () -> text);
+    return hold(rows);
+  }
+
+  private Stored hold(Stored rows) {
+    held.add(rows);
     // A cancelled run frees this without waiting for the query.
     if (freed) {
       dropRows();
@@ -165,9 +251,8 @@ final class Share extends Lease {
   }
 
   private void dropRows() {
-    Stored rows = stored;
     stored = null;
-    if (rows != null) {
+    for (Stored rows = held.poll(); rows != null; rows = held.poll()) {
       rows.close();
     }
   }

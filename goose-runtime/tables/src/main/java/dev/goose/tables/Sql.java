@@ -116,6 +116,11 @@ final class Sql {
         + table;
   }
 
+  /** Has a step taken before the statement, and after those that came earlier. */
+  void prepare(Database.Step step) {
+    preparations.add(step);
+  }
+
   /** Has a query's rows stored first, in their order, and returns the temporary table's name. */
   String stage(String query) {
     String table = "staged" + preparations.size();

@@ -3,6 +3,7 @@ package dev.goose.tables;
 import java.lang.ref.Cleaner;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Rows that DuckDB holds: outside the heap, and on disk if they do not fit in its memory. */
@@ -34,6 +35,10 @@ final class Stored implements AutoCloseable {
             row -> {});
     String name = table;
     dropping = CLEANER.register(this, () -> drop(name));
+  }
+
+  boolean has(Set<String> columns) {
+    return Term.columns(fields).containsAll(columns);
   }
 
   Plan scan() {

@@ -10,17 +10,30 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What DuckDB really did for a statement, from its own profile, in seconds over all its threads.
  */
 record Timings(List<Operation> operations) {
   static final Timings NONE = new Timings(List.of());
+  static final String READ = "read";
+  static final String LOAD = "load rows from the heap";
+  static final String FILTER = "filter";
+  static final String GROUP = "group";
+  static final String JOIN = "join";
+  static final String SORT = "sort";
+  static final String WINDOW = "window";
   private static final String KEEP = "keep";
-  private static final String COMPUTE = "compute columns";
+  static final String COMPUTE = "compute columns";
   private static final JsonFactory JSON = new JsonFactory();
 
-  record Operation(String name, double seconds) {}
+  /** A scan also has its source, if the profile tells. */
+  record Operation(String name, double seconds, @Nullable Source source) {
+    Operation(String name, double seconds) {
+      this(name, seconds, null);
+    }
+  }
 
   /** Takes the profile of a statement, which may only prepare rows for the next. */
   static Timings of(String profile, Sql sql, boolean preparation) {
@@ -69,7 +82,11 @@ record Timings(List<Operation> operations) {
         default -> in.skipChildren();
       }
     }
-    operations.add(position, new Operation(name(type, details, sql), seconds));
+    operations.add(
+        position,
+        type.equals("TABLE_SCAN")
+            ? scan(details, sql, seconds)
+            : new Operation(name(type, details), seconds));
   }
 
   /** Returns the next value's text, with spaces between its parts. */
@@ -102,13 +119,11 @@ record Timings(List<Operation> operations) {
     operations.forEach(it -> journal.profile(it.name(), it.seconds()));
   }
 
-  private static String name(String type, Map<String, String> details, Sql sql) {
-    if (type.equals("TABLE_SCAN")) {
-      return scan(details, sql);
-    } else if (type.endsWith("GROUP_BY") || type.endsWith("AGGREGATE")) {
-      return "group";
+  private static String name(String type, Map<String, String> details) {
+    if (type.endsWith("GROUP_BY") || type.endsWith("AGGREGATE")) {
+      return GROUP;
     } else if (type.endsWith("JOIN")) {
-      return "join";
+      return JOIN;
     } else if (type.endsWith("CREATE_TABLE_AS")) {
       return KEEP;
     } else if (type.endsWith("COPY_TO_FILE")) {
@@ -117,28 +132,24 @@ record Timings(List<Operation> operations) {
       return "limit";
     }
     return switch (type) {
-      case "FILTER" -> details.toString().contains(CsvReading.BLANK_ROW) ? COMPUTE : "filter";
-      case "WINDOW" -> "window";
-      case "ORDER_BY", "TOP_N" -> "sort";
+      case "FILTER" -> details.toString().contains(CsvReading.BLANK_ROW) ? COMPUTE : FILTER;
+      case "WINDOW" -> WINDOW;
+      case "ORDER_BY", "TOP_N" -> SORT;
       default -> COMPUTE;
     };
   }
 
-  private static String scan(Map<String, String> details, Sql sql) {
+  private static Operation scan(Map<String, String> details, Sql sql, double seconds) {
     String filters = details.getOrDefault("Filters", "");
     // A filter also holds values, in quotes, which may look like aliases.
     List<Sql.Scanned> columns =
         sql.scannedIn(details.get("Projections") + " " + filters.replaceAll("'[^']*'", ""));
-    if (details.getOrDefault("Table", "").contains("staged")) {
-      return COMPUTE;
+    if (columns.isEmpty()) {
+      return new Operation(
+          details.getOrDefault("Table", "").contains("staged") ? COMPUTE : READ, seconds);
     }
-    String name =
-        columns.isEmpty()
-            ? "read"
-            : "read "
-                + columns.get(0).source()
-                + " "
-                + columns.stream().map(Sql.Scanned::field).toList();
-    return filters.isEmpty() ? name : name + " and filter";
+    Source source = columns.get(0).source();
+    String name = READ + " " + source + " " + columns.stream().map(Sql.Scanned::field).toList();
+    return new Operation(filters.isEmpty() ? name : name + " and filter", seconds, source);
   }
 }

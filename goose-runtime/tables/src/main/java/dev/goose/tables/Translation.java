@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a plan that has been through {@link Pushdown} as SQL. Every table has one order, which
@@ -17,9 +19,15 @@ import java.util.stream.Stream;
 final class Translation {
   private final Sql sql;
   private final TermSql terms;
+  private final @Nullable HeapSpace heap;
   private final BiFunction<Plan.Scan, List<Term>, Source.Reading> readings;
 
-  Translation(Sql sql, BiFunction<Plan.Scan, List<Term>, Source.Reading> readings) {
+  /** Takes the heap in which kernels may work, or null to leave everything to DuckDB. */
+  Translation(
+      Sql sql,
+      BiFunction<Plan.Scan, List<Term>, Source.Reading> readings,
+      @Nullable HeapSpace heap) {
+    this.heap = heap;
     this.sql = sql;
     this.readings = readings;
     terms = new TermSql(sql);
@@ -62,7 +70,12 @@ final class Translation {
     } else if (plan instanceof Plan.Limit limit) {
       return limit(limit);
     } else if (plan instanceof Plan.Windows windows) {
-      return new WindowSql(sql, numbered(windows.input())).of(windows);
+      Relation input = numbered(windows.input());
+      return heap != null && HeapWindows.canCompute(windows)
+          ? HeapWindows.of(windows, input, sql, heap)
+          : new WindowSql(sql, input).of(windows);
+    } else if (plan instanceof Plan.GroupingSets groups) {
+      return groupingSets(groups);
     } else if (plan instanceof Plan.Distinct distinct) {
       return distinct(distinct, ordered);
     } else if (plan instanceof Plan.Unpivot unpivot) {
@@ -108,6 +121,29 @@ final class Translation {
             + (ordered ? Sql.clause(" ORDER BY ", keys) : ""),
         ordered,
         null);
+  }
+
+  /** Any order of its rows will do, since they are only ever grouped again. */
+  private Relation groupingSets(Plan.GroupingSets groups) {
+    List<String> sets = new ArrayList<>();
+    StringBuilder number = new StringBuilder("CASE");
+    for (Set<Term.Field> set : groups.sets()) {
+      number.append(" WHEN true");
+      for (Term.Field key : groups.keys()) {
+        number.append(" AND grouping(%s) = %s".formatted(terms.of(key), set.contains(key) ? 0 : 1));
+      }
+      number.append(" THEN ").append(sets.size());
+      sets.add("(" + String.join(", ", terms.each(set)) + ")");
+    }
+    List<String> columns = new ArrayList<>(terms.each(groups.keys()));
+    terms.outputs(groups.aggregates()).forEach(columns::add);
+    columns.add(number + " END::BIGINT AS " + sql.alias(groups.number()));
+    return Relation.inOrder(
+        "%s%s GROUP BY GROUPING SETS (%s)"
+            .formatted(
+                Sql.select(columns.stream()),
+                from(groups.input(), false),
+                String.join(", ", sets)));
   }
 
   private Relation sort(Plan.Sort sort) {
@@ -162,6 +198,9 @@ final class Translation {
   }
 
   private Relation join(Plan.Join join, boolean ordered) {
+    if (heap != null && HeapAsOfJoin.canCompute(join)) {
+      return HeapAsOfJoin.of(join, numbered(join.left()), numbered(join.right()), sql, heap);
+    }
     Relation left = numberedIf(ordered, join.left());
     Relation right =
         numberedIf(

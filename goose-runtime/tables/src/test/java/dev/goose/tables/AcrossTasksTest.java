@@ -152,8 +152,7 @@ class AcrossTasksTest {
       assertThat(Kept.since(before)).isEqualTo(1);
       assertThat(run.get(ShopGraph.ITEMS)).isEqualTo(2);
       assertThat(Kept.since(before)).isEqualTo(0);
-      assertThat(run.explain())
-          .contains("Table paid is kept for its readers, with [shop, item, price]");
+      assertThat(run.explain()).contains("Table paid is kept for its readers, with [item, price]");
     }
   }
 
@@ -188,7 +187,7 @@ class AcrossTasksTest {
     assertThat(results.get(ShopGraph.CHEAP_TAKINGS)).isEqualTo(3);
     assertThat(results.explain()).contains("Table cheap is kept");
     assertThat(reads(results.report().profile()))
-        .containsEntry("read sales.parquet [shop, item, price] and filter", 1L);
+        .containsEntry("read sales.parquet [price] and filter", 1L);
   }
 
   @Test
@@ -199,7 +198,7 @@ class AcrossTasksTest {
             reads(results.report().profile()).keySet().stream()
                 .filter(name -> name.contains("parquet"))
                 .toList())
-        .containsExactly("read sales.parquet [shop, item, price, note] and filter");
+        .containsExactly("read sales.parquet [item, price] and filter");
   }
 
   @Test
@@ -267,6 +266,17 @@ class AcrossTasksTest {
     assertThat(assertThrows(IllegalStateException.class, copied::rows))
         .hasMessageThat()
         .contains("'copied' was freed when its Goose closed");
+  }
+
+  @Test
+  void aRequestedTableCanBeFilteredAndSharedOnceItsFileIsGone() throws IOException {
+    Table<Sale> paid = goose.run(flow, ShopGraph.PAID);
+    Files.delete(file);
+    var builder = Blueprint.builder("Later");
+    Output<Object, Table<Sale>> first = builder.task("first").returns(in -> paid.limit(2));
+    Output<Object, Long> count = builder.task("count").returns(first, Table::count);
+    builder.task("rows").returns(first, Table::rows);
+    assertThat(goose.run(builder.build().bind()).get(count)).isEqualTo(2);
   }
 
   @Test

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntPredicate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every kind of join, on random rows, against nested loops. The order of the rows counts. */
 class JoinsTest {
@@ -28,9 +30,14 @@ class JoinsTest {
   private List<Tick> ticks;
   private List<Signal> signals;
 
-  @Test
-  void joinsAgreeWithNestedLoops() {
-    for (int seed = 0; seed < Integer.getInteger("goose.seeds", 15); seed++) {
+  @ParameterizedTest
+  @EnumSource
+  void joinsAgreeWithNestedLoops(Engine engine) {
+    engine.run(this::checkSeeds);
+  }
+
+  private void checkSeeds() {
+    for (int seed = 0; seed < Integer.getInteger("goose.seeds", 8); seed++) {
       Random random = new Random(seed);
       ticks = Market.ticks(random, seed == 0 ? 0 : random.nextInt(120));
       signals =

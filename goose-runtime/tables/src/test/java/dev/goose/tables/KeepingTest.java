@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -67,7 +68,9 @@ class KeepingTest implements Journal {
   }
 
   private Deferred.Held shared(Table<?> table, List<Lease> sources) {
-    return table.hold(new Demand("cells", "P.cells", 2, null, false), sources, this);
+    var unknown = new Demand.Reader(null, false, Optional::empty, List::of);
+    var demand = new Demand("cells", "P.cells", 2, null, false, false, List.of(unknown, unknown));
+    return table.hold(demand, sources, this);
   }
 
   @Override
@@ -77,6 +80,9 @@ class KeepingTest implements Journal {
   public void profile(String operation, double seconds) {
     operations.add(operation);
   }
+
+  @Override
+  public void charge(String task, double seconds) {}
 
   @Override
   public double recall(String work, double inputBytes) {

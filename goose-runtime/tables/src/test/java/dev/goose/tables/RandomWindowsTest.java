@@ -20,7 +20,8 @@ import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every window, on random rows, against its definition in plain Java. */
 class RandomWindowsTest {
@@ -51,11 +52,16 @@ class RandomWindowsTest {
   private List<Tick> rows;
   private boolean descending;
 
-  @Test
-  void windowsAgreeWithTheirDefinitions() {
-    for (int seed = 0; seed < Integer.getInteger("goose.seeds", 12); seed++) {
+  @ParameterizedTest
+  @EnumSource
+  void windowsAgreeWithTheirDefinitions(Engine engine) {
+    engine.run(this::checkSeeds);
+  }
+
+  private void checkSeeds() {
+    for (int seed = 0; seed < Integer.getInteger("goose.seeds", 8); seed++) {
       random = new Random(seed);
-      rows = Market.ticks(random, seed == 0 ? 0 : random.nextInt(60));
+      rows = Market.ticks(random, seed == 0 ? 0 : random.nextInt(seed % 4 == 1 ? 200 : 40));
       descending = random.nextBoolean();
       checkShifts();
       checkRanks();

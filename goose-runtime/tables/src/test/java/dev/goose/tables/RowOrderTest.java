@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Ties keep the table's order in a file that is long enough to be read by several threads. */
 class RowOrderTest {
@@ -40,8 +42,22 @@ class RowOrderTest {
     assertThat(both.sort(B).limit(3).ints(A)).isEqualTo(new int[] {ROWS - 1, 2, 5});
   }
 
-  @Test
-  void windowsBreakTiesByPosition() {
+  @ParameterizedTest
+  @EnumSource
+  void windowsBreakTiesByPosition(Engine engine) {
+    engine.run(RowOrderTest::checkWindows);
+  }
+
+  private static void checkWindows() {
+    var key = RecordsColumns.Units.UNITS;
+    Table<Units> units = cells.derive(Units.class, B.as(key));
+    assertThat(cells.asOfJoin(units, Units.class, B.atOrAfter(key)).ints(key))
+        .isEqualTo(each(i -> 2 - i % 3));
+    assertThat(units.limit(1).asOfJoin(cells, Cell.class, key.atOrAfter(B)).ints(A))
+        .isEqualTo(new int[] {ROWS - 3});
+    assertThat(
+            cells.ints(A.descending().rank().over(A.dividedBy(1000).minus(0.4995).toInt()).toInt()))
+        .isEqualTo(each(i -> 1000 - i % 1000));
     assertThat(cells.ints(A.lag(1).over(B).orderBy(B).orElse(-1)))
         .isEqualTo(each(i -> Math.max(-1, i - 3)));
     assertThat(cells.ints(B.rowNumber().over(B).toInt())).isEqualTo(each(i -> i / 3 + 1));
@@ -74,8 +90,6 @@ class RowOrderTest {
     var key = RecordsColumns.Units.UNITS;
     assertThat(cells.join(units, Cell.class, B.matches(key)).ints(A)).isEqualTo(each(i -> i));
     assertThat(cells.semiJoin(units, B.matches(key)).ints(A)).isEqualTo(each(i -> i));
-    assertThat(cells.asOfJoin(units, Units.class, B.atOrAfter(key)).ints(key))
-        .isEqualTo(each(i -> 2 - i % 3));
   }
 
   private static int[] each(IntUnaryOperator value) {

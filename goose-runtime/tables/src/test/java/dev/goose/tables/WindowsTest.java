@@ -13,7 +13,14 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.goose.tables.Market.Lagged;
 import dev.goose.tables.Market.Tick;
 import java.math.BigDecimal;
+import java.time.DayOfWeek;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -132,6 +139,47 @@ class WindowsTest {
     var huge = ID.toLong().plus(Long.MAX_VALUE - 4);
     assertThrows(TableException.class, () -> TICKS.list(huge.sum().rolling(2)));
     assertThrows(TableException.class, () -> TICKS.list(huge.minus(huge.times(-1L).lag(1))));
+  }
+
+  @Test
+  void everyTypeComesBackFromAWindowAsItWent() {
+    record Row(
+        Boolean flag,
+        Byte tiny,
+        Long big,
+        Float single,
+        Double real,
+        LocalDate day,
+        YearMonth month,
+        LocalDateTime time,
+        LocalTime clock,
+        Instant at,
+        DayOfWeek weekday) {}
+    LocalDateTime time = LocalDateTime.of(1969, 7, 20, 20, 17, 40, 1000);
+    for (long big : new long[] {7, Long.MAX_VALUE, Long.MIN_VALUE}) {
+      Row row =
+          new Row(
+              true,
+              (byte) -3,
+              big,
+              0.1f,
+              -0.0,
+              time.toLocalDate(),
+              YearMonth.from(time),
+              time,
+              time.toLocalTime(),
+              time.toInstant(ZoneOffset.UTC),
+              DayOfWeek.SUNDAY);
+      Schema schema = Schema.of(Row.class);
+      for (Term.Field field : schema.fields()) {
+        Expression<Row, Object> column = new Expression<>(field);
+        assertThat(
+                Table.of(Row.class, List.of(row, row))
+                    .list(column.lag(1).orderBy(column.descending())))
+            .containsExactly(null, schema.accessor(field).apply(row))
+            .inOrder();
+      }
+    }
   }
 
   @Test

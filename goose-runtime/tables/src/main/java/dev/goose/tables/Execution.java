@@ -1,0 +1,97 @@
+package dev.goose.tables;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.ProfilerPrintFormat;
+
+/**
+ * Runs an optimised plan. It tries the quickest way first, and writes the statement again whenever
+ * a source or a kernel finds that it must take a slower one.
+ */
+final class Execution {
+  private final Plan plan;
+  private final boolean ordered;
+  private final boolean timed;
+  private final IdentityHashMap<Plan.Scan, Source.Reading> readings = new IdentityHashMap<>();
+  private boolean onHeap = true;
+
+  /** Takes whether the order of the rows matters, and whether the time of each operation does. */
+  Execution(Plan plan, boolean ordered, boolean timed) {
+    this.plan = plan;
+    this.ordered = ordered;
+    this.timed = timed;
+  }
+
+  Timings run(Query.Template template, Database.RowReader reader) {
+    while (true) {
+      Sql sql = new Sql();
+      try (HeapSpace heap = new HeapSpace()) {
+        Translation translation = new Translation(sql, this::reading, onHeap ? heap : null);
+        return take(sql.steps(template.around(translation.from(plan, ordered), sql), reader), sql);
+      } catch (HeapSpace.DeclinedException e) {
+        onHeap = false;
+      } catch (SQLException e) {
+        stopIfInterrupted();
+        if (!sql.report(e) && !recovers(e)) {
+          List<String> sources =
+              plan.scans().stream()
+                  .map(scan -> scan.source().toString())
+                  .distinct()
+                  .limit(5)
+                  .toList();
+          throw new TableException(
+              "A query%s failed: %s".formatted(Sql.clause(" on ", sources), Database.cause(e)), e);
+        }
+      }
+    }
+  }
+
+  private Timings take(List<Database.Step> steps, Sql sql) throws SQLException {
+    List<Timings.Operation> operations = new ArrayList<>();
+    try (DuckDBConnection connection = Database.connect()) {
+      if (timed) {
+        Database.profile(connection);
+      }
+      for (int i = 0; i < steps.size(); i++) {
+        stopIfInterrupted();
+        Database.Step step = steps.get(i);
+        long start = System.nanoTime();
+        Database.execute(connection, step);
+        if (timed && step instanceof Appending) {
+          operations.add(new Timings.Operation(Timings.LOAD, (System.nanoTime() - start) / 1e9));
+        } else if (timed) {
+          String profile = connection.getProfilingInformation(ProfilerPrintFormat.JSON);
+          Timings timings = Timings.of(profile, sql, i < steps.size() - 1);
+          operations.addAll(
+              step instanceof KernelStep kernel
+                  ? List.of(
+                      new Timings.Operation(kernel.operation, kernel.seconds() + timings.seconds()))
+                  : timings.operations());
+        }
+      }
+    }
+    return new Timings(operations);
+  }
+
+  private static void stopIfInterrupted() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("A table query was interrupted");
+    }
+  }
+
+  private boolean recovers(SQLException failure) {
+    boolean any = false;
+    for (Source.Reading reading : readings.values()) {
+      any |= reading.recovers(failure);
+    }
+    return any;
+  }
+
+  private Source.Reading reading(Plan.Scan scan, List<Term> conditions) {
+    return readings.computeIfAbsent(scan, unused -> scan.source().open(scan.fields(), conditions));
+  }
+}

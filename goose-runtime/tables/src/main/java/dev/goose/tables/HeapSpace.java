@@ -1,0 +1,57 @@
+package dev.goose.tables;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The heap that one attempt at a query has for its kernels. All queries share a third of it. */
+final class HeapSpace implements AutoCloseable {
+  static final long LIMIT = Runtime.getRuntime().maxMemory() / 3;
+
+  private static final AtomicLong TAKEN = new AtomicLong();
+  private static final int MOST_ROWS = 1 << 28;
+
+  private final List<HeapColumn> columns = new ArrayList<>();
+  private long taken;
+
+  /** Says that the kernels cannot do some work, so the query must be written again without them. */
+  static final class DeclinedException extends SQLException {
+    private static final long serialVersionUID = 1;
+
+    DeclinedException(String reason) {
+      super(reason);
+    }
+  }
+
+  void allocate(HeapColumn column, long rows) throws DeclinedException {
+    if (rows > MOST_ROWS) {
+      throw new DeclinedException("There are too many rows for an array");
+    }
+    take(rows * Long.BYTES);
+    columns.add(column);
+    column.allocate((int) rows);
+  }
+
+  void free(HeapColumn column) {
+    giveBack((long) column.free() * Long.BYTES);
+  }
+
+  void take(long bytes) throws DeclinedException {
+    taken += bytes;
+    if (TAKEN.addAndGet(bytes) > LIMIT) {
+      throw new DeclinedException("The columns do not fit in the heap");
+    }
+  }
+
+  void giveBack(long bytes) {
+    taken -= bytes;
+    TAKEN.addAndGet(-bytes);
+  }
+
+  @Override
+  public void close() {
+    columns.forEach(HeapColumn::free);
+    giveBack(taken);
+  }
+}

@@ -1,0 +1,127 @@
+package dev.goose.tables;
+
+import dev.goose.tables.kernels.OrderKey;
+import dev.goose.tables.kernels.Partitions;
+import dev.goose.tables.kernels.Ranking;
+import dev.goose.tables.kernels.Shift;
+import dev.goose.tables.kernels.Sliding;
+import dev.goose.tables.kernels.Statistic;
+import dev.goose.tables.kernels.Threads;
+import dev.goose.tables.kernels.WindowFunction;
+import dev.goose.tables.kernels.WindowKernel;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Has kernels compute windows, with the results that {@link WindowSql} would give. */
+final class HeapWindows {
+  private static final Map<Operator, Ranking.Ties> RANKINGS =
+      Map.of(
+          Operator.ROW_NUMBER, Ranking.Ties.NEXT_NUMBER,
+          Operator.RANK, Ranking.Ties.FIRST_PLACE,
+          Operator.DENSE_RANK, Ranking.Ties.DENSE_PLACE,
+          Operator.MEAN_RANK, Ranking.Ties.MEAN_PLACE);
+  private static final Map<Operator, Statistic> STATISTICS =
+      Map.of(
+          Operator.COUNT_ROWS, Statistic.COUNT,
+          Operator.COUNT, Statistic.COUNT,
+          Operator.SUM, Statistic.SUM,
+          Operator.MEAN, Statistic.MEAN,
+          Operator.VARIANCE, Statistic.VARIANCE,
+          Operator.DEVIATION, Statistic.DEVIATION,
+          Operator.MIN, Statistic.MIN,
+          Operator.MAX, Statistic.MAX,
+          Operator.FIRST, Statistic.FIRST,
+          Operator.LAST, Statistic.LAST);
+
+  private final HeapRows rows;
+  private final Map<List<Plan.SortKey>, List<Supplier<WindowFunction>>> byOrder =
+      new LinkedHashMap<>();
+
+  private HeapWindows(HeapRows rows) {
+    this.rows = rows;
+  }
+
+  static boolean canCompute(Plan.Windows windows) {
+    return windows.outputs().values().stream().allMatch(HeapWindows::canCompute);
+  }
+
+  static Relation of(Plan.Windows windows, Relation input, Sql sql, HeapSpace space) {
+    HeapRows rows = new HeapRows(sql, input, windows.partition());
+    HeapWindows work = new HeapWindows(rows);
+    windows.outputs().forEach(work::add);
+    sql.prepare(new KernelStep(Timings.WINDOW, sql, space, List.of(rows), work::compute));
+    return rows.result(windows.carried());
+  }
+
+  private static boolean canCompute(Window window) {
+    Operator operator = window.operator();
+    return (operator.shifts() || RANKINGS.containsKey(operator) || STATISTICS.containsKey(operator))
+        && window.function().operands().stream().allMatch(it -> HeapColumn.canHold(it.type()))
+        && window.order().stream().allMatch(key -> HeapColumn.canHold(key.term().type()));
+  }
+
+  private void add(String name, Window window) {
+    window.order().forEach(key -> rows.input(key.term()));
+    byOrder
+        .computeIfAbsent(window.order(), unused -> new ArrayList<>())
+        .add(function(window, rows.output(name, window.type())));
+  }
+
+  private Supplier<WindowFunction> function(Window window, HeapColumn results) {
+    Operator operator = window.operator();
+    Ranking.Ties ties = RANKINGS.get(operator);
+    if (ties != null) {
+      return () -> new Ranking(ties, results.cells());
+    }
+    HeapColumn values = operator == Operator.COUNT_ROWS ? rows.hashes() : rows.input(value(window));
+    if (operator.shifts()) {
+      long by = Long.parseLong(((Term.Literal) window.function().operands().get(1)).text());
+      return () -> new Shift(values.cells(), operator == Operator.LAG ? -by : by, results.cells());
+    }
+    Statistic statistic =
+        operator == Operator.SUM && window.type().isWhole()
+            ? Statistic.WHOLE_SUM
+            : Objects.requireNonNull(STATISTICS.get(operator));
+    Sliding.Unit unit =
+        switch (window.frame().kind()) {
+          case PARTITION -> Sliding.Unit.NONE;
+          case CUMULATIVE, ROWS -> Sliding.Unit.ROWS;
+          case TIME -> Sliding.Unit.KEY;
+        };
+    long extent = extent(window);
+    int least = window.frame().least();
+    return () -> new Sliding(statistic, values.cells(), unit, extent, least, results.cells());
+  }
+
+  private static Term value(Window window) {
+    Term value = window.function().operands().get(0);
+    return window.operator() == Operator.MEAN && !value.type().isFloating()
+        ? Term.Call.of(Operator.CONVERT, ColumnType.DOUBLE, List.of(value))
+        : value;
+  }
+
+  /** Returns a frame's extent in rows, or in the unit of its time's cells. */
+  private static long extent(Window window) {
+    Frame frame = window.frame();
+    if (frame.kind() == Frame.Kind.TIME && window.order().get(0).term().type() == ColumnType.DATE) {
+      return TimeUnit.MICROSECONDS.toDays(frame.extent() - 1) + 1;
+    }
+    return frame.kind() == Frame.Kind.CUMULATIVE ? Integer.MAX_VALUE : frame.extent();
+  }
+
+  private void compute(Threads threads) {
+    Partitions partitions = new Partitions(rows.hashes().cells());
+    byOrder.forEach(
+        (order, functions) -> {
+          List<OrderKey> keys =
+              order.stream().map(key -> rows.input(key.term()).asKey(key.descending())).toList();
+          WindowKernel.run(
+              partitions, keys, () -> functions.stream().map(Supplier::get).toList(), threads);
+        });
+  }
+}
