@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Whole folders. Links are never followed, so nothing outside a folder is counted or deleted. */
-final class Folders {
+public final class Folders {
   private static final System.Logger LOG = System.getLogger("dev.goose");
 
   private Folders() {}
@@ -32,7 +32,7 @@ final class Folders {
   }
 
   /** Deletes a folder, and returns whether it is gone. */
-  static boolean delete(Path folder) {
+  public static boolean delete(Path folder) {
     try {
       for (Path path : contents(folder).stream().sorted(Comparator.reverseOrder()).toList()) {
         Files.deleteIfExists(path);

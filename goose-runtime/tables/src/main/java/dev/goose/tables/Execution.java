@@ -36,7 +36,7 @@ final class Execution {
         onHeap = false;
       } catch (SQLException e) {
         stopIfInterrupted();
-        if (!sql.report(e) && !recovers(e)) {
+        if (!sql.report(e) && !Source.Reading.anyRecovers(readings.values(), e)) {
           List<String> sources =
               plan.scans().stream()
                   .map(scan -> scan.source().toString())
@@ -81,14 +81,6 @@ final class Execution {
     if (Thread.currentThread().isInterrupted()) {
       throw new CancellationException("A table query was interrupted");
     }
-  }
-
-  private boolean recovers(SQLException failure) {
-    boolean any = false;
-    for (Source.Reading reading : readings.values()) {
-      any |= reading.recovers(failure);
-    }
-    return any;
   }
 
   private Source.Reading reading(Plan.Scan scan, List<Term> conditions) {

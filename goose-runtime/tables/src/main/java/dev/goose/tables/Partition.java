@@ -26,7 +26,7 @@ record Partition(Path folder, String text) {
   /** The column by which DuckDB says which of a scan's files a row is from. */
   static final String FILE_INDEX = "file_index";
 
-  private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+  static final String NULL = "__HIVE_DEFAULT_PARTITION__";
   private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})++");
 
   /** Returns whether a folder's name is that of a partition. */

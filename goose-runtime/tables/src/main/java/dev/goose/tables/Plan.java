@@ -72,9 +72,9 @@ sealed interface Plan {
   /** The first of each set of rows that are equal in all their columns. */
   record Distinct(Plan input, List<Term.Field> columns) implements Unary {}
 
-  /** For each row, a row with the name and value of each cell that the value's column can hold. */
+  /** For each row, a row for each of some cells, which are listed by the names to give those. */
   record Unpivot(
-      Plan input, List<Term.Field> cells, Term.Field name, Term.Field value, Set<String> carried)
+      Plan input, Unpivoting unpivoting, Map<String, Term.Field> cells, Set<String> carried)
       implements Unary {}
 
   /**

@@ -78,8 +78,7 @@ final class PlanText {
     } else if (plan instanceof Plan.Distinct) {
       return "distinct";
     } else if (plan instanceof Plan.Unpivot unpivot) {
-      return "unpivot into %s, %s: %s"
-          .formatted(unpivot.name(), unpivot.value(), list(unpivot.cells()));
+      return "unpivot " + list(List.copyOf(unpivot.cells().keySet()));
     } else if (plan instanceof Plan.UserSql user) {
       return "sql " + user.operation();
     } else if (plan instanceof Plan.Shared shared) {

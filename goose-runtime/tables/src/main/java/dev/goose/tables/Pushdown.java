@@ -157,8 +157,8 @@ final class Pushdown {
       return new Plan.Distinct(push(distinct.input(), all, conditions), distinct.columns());
     } else if (plan instanceof Plan.Unpivot unpivot) {
       Set<String> carried = only(needed, unpivot.carried());
-      Plan input = push(unpivot.input(), union(carried, unpivot.cells()), conditions);
-      return new Plan.Unpivot(input, unpivot.cells(), unpivot.name(), unpivot.value(), carried);
+      Plan input = push(unpivot.input(), union(carried, unpivot.cells().values()), conditions);
+      return new Plan.Unpivot(input, unpivot.unpivoting(), unpivot.cells(), carried);
     } else if (plan instanceof Plan.Join join) {
       return join(join, needed, conditions);
     } else if (plan instanceof Plan.UserSql user) {

@@ -59,6 +59,21 @@ final class Schema {
     accessors.values().forEach(Method::trySetAccessible);
   }
 
+  private Schema(Schema named, Map<Term.Field, String> columns) {
+    type = named.type;
+    constructor = named.constructor;
+    columns.forEach(
+        (field, name) -> {
+          fields.put(field.name(), field);
+          namesInFiles.put(field.name(), name);
+        });
+  }
+
+  /** Returns other columns under this name, given their names in files. It can make no rows. */
+  Schema withColumns(Map<Term.Field, String> columns) {
+    return new Schema(this, columns);
+  }
+
   static Schema of(Class<?> type) {
     return KNOWN.get(type);
   }

@@ -1,6 +1,7 @@
 package dev.goose.tables;
 
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,6 +15,15 @@ interface Source {
     /** Returns whether, after this failure, it has a slower way to read that may succeed. */
     default boolean recovers(SQLException failure) {
       return false;
+    }
+
+    /** Tells each of some readings of a failure, and returns whether any recovers. */
+    static boolean anyRecovers(Collection<Reading> readings, SQLException failure) {
+      boolean any = false;
+      for (Reading reading : readings) {
+        any |= reading.recovers(failure);
+      }
+      return any;
     }
   }
 

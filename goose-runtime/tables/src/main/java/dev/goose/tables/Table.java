@@ -82,6 +82,27 @@ public final class Table<R extends Record> extends Deferred {
     return scan(type, new CsvSource(new FileSet(file, "csv"), Schema.of(type), format));
   }
 
+  /**
+   * Returns the cells of wide CSV files as rows, as {@link #unpivot} does, whatever columns they
+   * have. A file with a date and a column for each symbol becomes rows of date, symbol and price.
+   */
+  public static <R extends Record> Table<R> unpivotCsv(
+      Path path, Class<R> type, Column<R, String> name, Column<R, ?> value) {
+    return unpivotCsv(path, type, name, value, CsvFormat.STANDARD);
+  }
+
+  /** As {@link #unpivotCsv(Path, Class, Column, Column)}, with values spelt another way. */
+  public static <R extends Record> Table<R> unpivotCsv(
+      Path path, Class<R> type, Column<R, String> name, Column<R, ?> value, CsvFormat format) {
+    return scan(type, WideSource.csv(path, format, Unpivoting.of(type, name, value)));
+  }
+
+  /** As {@link #unpivotCsv(Path, Class, Column, Column)}, for Parquet files. */
+  public static <R extends Record> Table<R> unpivotParquet(
+      Path path, Class<R> type, Column<R, String> name, Column<R, ?> value) {
+    return scan(type, WideSource.parquet(path, Unpivoting.of(type, name, value)));
+  }
+
   /** Returns a table of some records. */
   public static <R extends Record> Table<R> of(Class<R> type, Collection<R> rows) {
     return scan(type, ListSource.of(Schema.of(type), List.copyOf(rows)));
@@ -146,8 +167,7 @@ public final class Table<R extends Record> extends Deferred {
   /** Groups the rows by several columns. */
   @SafeVarargs
   public final Groups<R> groupBy(Column<R, ?> first, Column<R, ?>... others) {
-    return new Groups<>(
-        this, oneOrMore(first, others).map(key -> schema.field(key.name())).distinct().toList());
+    return new Groups<>(this, fields(first, others));
   }
 
   /**
@@ -222,9 +242,7 @@ public final class Table<R extends Record> extends Deferred {
    */
   public <V extends Record> Table<V> unpivot(
       Class<V> type, Column<V, String> name, Column<V, ?> value) {
-    Unpivoting unpivoting = new Unpivoting(Schema.of(type), name, value);
-    return then(unpivoting.of(plan, schema.fields()))
-        .shaped(type, unpivoting.offered(schema.fields()));
+    return Unpivoting.of(type, name, value).table(this, type);
   }
 
   /** Returns the rows in order. Those that tie on every key keep the order that they had. */
@@ -309,6 +327,16 @@ public final class Table<R extends Record> extends Deferred {
   /** Writes a Parquet file, replacing any that is there once the new one is whole. */
   public void writeParquet(Path file) {
     FileFormat.PARQUET.write(query(), schema, file);
+  }
+
+  /**
+   * Writes a folder of Hive partitions, such as {@code year=2024/part-0.parquet}, in each of which
+   * the rows keep their order. It replaces all the partitions that were there, once the new ones
+   * are whole, and refuses a folder that holds anything else.
+   */
+  @SafeVarargs
+  public final void writeParquet(Path folder, Column<R, ?> partition, Column<R, ?>... within) {
+    new PartitionWriter(this, fields(partition, within)).write(folder);
   }
 
   /** Writes a CSV file that reads back the same, replacing any as {@link #writeParquet} does. */
@@ -452,6 +480,10 @@ public final class Table<R extends Record> extends Deferred {
    */
   static Term.Field resultOf(Term term) {
     return new Term.Field(term.toString(), term.type(), term.nullable());
+  }
+
+  private List<Term.Field> fields(Column<R, ?> first, Column<R, ?>[] others) {
+    return oneOrMore(first, others).map(key -> schema.field(key.name())).distinct().toList();
   }
 
   private Query query() {

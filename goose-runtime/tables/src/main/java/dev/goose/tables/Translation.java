@@ -1,7 +1,5 @@
 package dev.goose.tables;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -79,7 +77,11 @@ final class Translation {
     } else if (plan instanceof Plan.Distinct distinct) {
       return distinct(distinct, ordered);
     } else if (plan instanceof Plan.Unpivot unpivot) {
-      return unpivot(unpivot, ordered);
+      String from = from(unpivot.input(), ordered);
+      return new Relation(
+          unpivot.unpivoting().select(sql, from, unpivot.cells(), unpivot.carried()),
+          ordered,
+          null);
     } else if (plan instanceof Plan.Join join) {
       return join(join, ordered);
     } else if (plan instanceof Plan.UserSql user) {
@@ -176,23 +178,6 @@ final class Translation {
             + input.from()
             + Sql.clause(" GROUP BY ", columns)
             + (ordered ? " ORDER BY min(" + input.position() + ")" : ""),
-        ordered,
-        null);
-  }
-
-  private Relation unpivot(Plan.Unpivot unpivot, boolean ordered) {
-    String names = sql.bind(Term.columns(unpivot.cells()).toArray(String[]::new));
-    String values = terms.each(unpivot.cells()).stream().collect(joining(", ", "[", "]"));
-    String value = sql.alias(unpivot.value().name());
-    Stream<String> pair =
-        Stream.of(
-            "unnest(" + names + ") AS " + sql.alias(unpivot.name().name()),
-            "unnest(" + values + ") AS " + value);
-    String rows =
-        Sql.select(Stream.concat(terms.columns(unpivot.carried()), pair))
-            + from(unpivot.input(), ordered);
-    return new Relation(
-        unpivot.value().nullable() ? rows : "FROM (" + rows + ") WHERE " + value + " IS NOT NULL",
         ordered,
         null);
   }

@@ -1,19 +1,22 @@
 package dev.goose.tables;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** Plans the turning of a wide table's columns into rows of a narrow record. */
+/** Turns the cells of a wide row into rows of a narrow record, each with a name and a value. */
 record Unpivoting(Schema narrow, Term.Field name, Term.Field value) {
-  Unpivoting(Schema narrow, Column<?, String> name, Column<?, ?> value) {
-    this(narrow, narrow.field(name.name()), narrow.field(value.name()));
-    if (this.name.equals(this.value)) {
+  static Unpivoting of(Class<?> type, Column<?, String> name, Column<?, ?> value) {
+    if (name.name().equals(value.name())) {
       throw new IllegalArgumentException(
           "'" + name + "' cannot hold both the names and the values");
     }
+    Schema narrow = Schema.of(type);
+    return new Unpivoting(narrow, narrow.field(name.name()), narrow.field(value.name()));
   }
 
   /** Returns the components that are copied from the wide row. */
@@ -21,29 +24,45 @@ record Unpivoting(Schema narrow, Term.Field name, Term.Field value) {
     return narrow.fields().stream().filter(it -> !it.equals(name) && !it.equals(value)).toList();
   }
 
-  /** Returns a plan for the narrow rows, in which {@link #offered} are the columns. */
-  Plan of(Plan wide, List<Term.Field> fields) {
+  <V extends Record> Table<V> table(Table<?> wide, Class<V> type) {
     Set<String> carried = Term.columns(copied());
-    List<Term.Field> cells = fields.stream().filter(it -> !carried.contains(it.name())).toList();
-    if (cells.isEmpty()) {
-      throw new IllegalArgumentException(
-          "There is no column to unpivot, since " + narrow + " copies all of " + fields);
-    }
-    for (Term.Field cell : cells) {
-      if (cell.type() != value.type()) {
+    Map<String, Term> offered = new LinkedHashMap<>();
+    Map<String, Term.Field> cells = new LinkedHashMap<>();
+    for (Term.Field field : wide.schema.fields()) {
+      if (carried.contains(field.name())) {
+        offered.put(field.name(), field);
+      } else if (field.type() == value.type()) {
+        cells.put(field.name(), field);
+      } else {
         throw new IllegalArgumentException(
             "%s.%s is %s, but '%s', which is unpivoted into it, is %s. Convert it, leave it out with select, or add it to %1$s."
-                .formatted(narrow, value, value.type(), cell, cell.type()));
+                .formatted(narrow, value, value.type(), field, field.type()));
       }
     }
-    return new Plan.Unpivot(wide, cells, name, value, new LinkedHashSet<>(carried));
+    if (cells.isEmpty()) {
+      throw new IllegalArgumentException(
+          "There is no column to unpivot, since " + narrow + " copies all those of " + wide.schema);
+    }
+    offered.putAll(Map.of(name.name(), name, value.name(), value));
+    return wide.then(new Plan.Unpivot(wide.plan, this, cells, carried)).shaped(type, offered);
   }
 
-  Map<String, Term> offered(List<Term.Field> fields) {
-    Map<String, Term> offered = new LinkedHashMap<>();
-    fields.forEach(field -> offered.put(field.name(), field));
-    offered.put(name.name(), name);
-    offered.put(value.name(), value);
-    return offered;
+  /**
+   * Returns a query for the narrow rows, in the order of the wide ones.
+   *
+   * @param cells the wide columns, by the names to give their rows
+   */
+  String select(Sql sql, String from, Map<String, Term.Field> cells, Set<String> carried) {
+    TermSql terms = new TermSql(sql);
+    String names = sql.bind(cells.keySet().toArray(String[]::new));
+    String values = terms.each(cells.values()).stream().collect(joining(", ", "[", "]"));
+    Stream<String> pair =
+        Stream.of(
+            "unnest(" + names + ") AS " + terms.of(name),
+            "unnest(" + values + ") AS " + terms.of(value));
+    String rows = Sql.select(Stream.concat(terms.columns(carried), pair)) + from;
+    return value.nullable()
+        ? rows
+        : "FROM (%s) WHERE %s IS NOT NULL".formatted(rows, terms.of(value));
   }
 }

@@ -1,0 +1,116 @@
+package dev.goose.tables;
+
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/**
+ * Files that are unpivoted as they are read, so that no record need list their columns, and each
+ * file may have its own.
+ *
+ * @param headers finds a file's header, given some of the columns that it has
+ * @param sources reads a file as some columns
+ */
+record WideSource(
+    FileSet set,
+    Unpivoting unpivoting,
+    BiFunction<Path, Schema, Header> headers,
+    BiFunction<Path, Schema, Source> sources)
+    implements Source {
+  private record Part(Reading reading, Map<String, Term.Field> cells) {}
+
+  static WideSource csv(Path path, CsvFormat format, Unpivoting unpivoting) {
+    return new WideSource(
+        new FileSet(path, "csv"),
+        unpivoting,
+        (file, schema) -> CsvLayout.of(file, schema, format).header(),
+        (file, schema) -> new CsvSource(new FileSet(file, "csv"), schema, format));
+  }
+
+  static WideSource parquet(Path path, Unpivoting unpivoting) {
+    return new WideSource(
+        new FileSet(path, "parquet"),
+        unpivoting,
+        (file, schema) ->
+            new Header(Objects.requireNonNull(ParquetFooter.of(List.of(file)).get(file)).names),
+        (file, schema) -> new ParquetSource(new FileSet(file, "parquet"), schema));
+  }
+
+  @Override
+  public Optional<FileSet> files() {
+    return Optional.of(set);
+  }
+
+  @Override
+  public Reading open(List<Term.Field> fields) {
+    List<Term.Field> copied = unpivoting.copied().stream().filter(fields::contains).toList();
+    Set<String> carried = Term.columns(copied);
+    List<Part> parts = set.list().stream().map(file -> open(file, copied)).toList();
+    return new Reading() {
+      @Override
+      public String select(Sql sql) {
+        return sql.concatenation(
+            parts,
+            part ->
+                unpivoting.select(
+                    sql, " FROM (" + part.reading.select(sql) + ")", part.cells, carried));
+      }
+
+      @Override
+      public boolean recovers(SQLException failure) {
+        return Reading.anyRecovers(parts.stream().map(Part::reading).toList(), failure);
+      }
+    };
+  }
+
+  /** Every cell is read, whichever columns are wanted. */
+  @Override
+  public int effort(int columns) {
+    return 1;
+  }
+
+  @Override
+  public String toString() {
+    return set + " unpivoted";
+  }
+
+  private Part open(Path file, List<Term.Field> wanted) {
+    Schema narrow = unpivoting.narrow();
+    Map<Term.Field, String> columns = new LinkedHashMap<>();
+    unpivoting.copied().forEach(field -> columns.put(field, narrow.nameInFiles(field)));
+    Schema copied = narrow.withColumns(columns);
+    Header header = headers.apply(file, copied);
+    var taken = Set.copyOf(header.positions(copied, file, file.toString()).values());
+    Map<String, Term.Field> cells = new LinkedHashMap<>();
+    for (int i = 0; i < header.names().size(); i++) {
+      String name = header.names().get(i);
+      if (taken.contains(i)) {
+        continue;
+      } else if (name.isBlank()) {
+        throw new TableException(
+            "%s: column %d has no name to give its rows. Name it, or copy it to a component of %s that has @ColumnName(\"\")."
+                .formatted(file, i + 1, narrow));
+      }
+      // In quotes, so that no component has the same name.
+      Term.Field cell = new Term.Field('"' + name + '"', unpivoting.value().type(), true);
+      if (cells.put(name.strip(), cell) != null) {
+        throw new TableException(
+            "%s: two columns are named '%s'. Rename one.".formatted(file, name));
+      }
+      columns.put(cell, name);
+    }
+    if (cells.isEmpty()) {
+      throw new TableException(file + ": there is no column to unpivot, only " + header.names());
+    }
+    List<Term.Field> read = new ArrayList<>(wanted);
+    read.addAll(cells.values());
+    return new Part(sources.apply(file, narrow.withColumns(columns)).open(read), cells);
+  }
+}
