@@ -21,18 +21,45 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
   private static final String TIME = "([01]?\\d|2[0-3]):\\d\\d(:\\d\\d(\\.\\d+)?)?";
   private static final String TIME_AFTER_DAY = "[ T](" + TIME + "|24:00(:00)?)";
   private static final String ZONE = "(Z| UTC|[+-][01]\\d(:?[0-5]\\d)?)";
+  private static final String GROUPED = "[-+]?\\d{1,3}((,\\d{3})+\\.\\d+|(\\pZ\\d{3})+(\\.\\d+)?)";
+  private static final List<String> NAMED_DAYS =
+      List.of("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y");
   private static final String SPACES =
       CsvRow.SPACES.chars().mapToObj(space -> "chr(" + space + ")").collect(joining(" || "));
 
-  /** Returns SQL for whether some cells are all blank, which is quick where the first is not. */
+  /** Returns SQL for whether a cell starts as a blank one does, which is quick to find. */
+  static String mayBeBlank(String cell) {
+    return "(%s IS NULL OR %1$s < '!' OR starts_with(%1$s, chr(160)))".formatted(cell);
+  }
+
+  /** Returns SQL for whether some cells are all blank. */
   static String areBlank(List<String> cells) {
-    return "CASE WHEN %s BETWEEN '!' AND '~' THEN false ELSE %s END"
-        .formatted(cells.get(0), cells.stream().map(CsvCell::isBlank).collect(joining(" AND ")));
+    return "CASE WHEN %s THEN %s ELSE false END"
+        .formatted(
+            mayBeBlank(cells.get(0)),
+            cells.stream().map(CsvCell::isBlank).collect(joining(" AND ")));
   }
 
   /** Returns DuckDB's cast of the cell, under an alias, if {@link #value} needs it. */
   Optional<String> cast() {
     return isPlain().map(unused -> Sql.tryCast(name, field.type()) + " AS " + castName());
+  }
+
+  /**
+   * As {@link #value}, but it may report any cell that is not spelt in the usual way. That is far
+   * less for DuckDB to plan.
+   */
+  String usualValue(Sql sql, Sql.Check refusal, Sql.Check unusual) {
+    return isPlain()
+        .map(
+            plain ->
+                "CASE WHEN %s%s THEN %s ELSE %s END"
+                    .formatted(
+                        plain,
+                        field.nullable() ? " OR " + name + " IS NULL" : "",
+                        castName(),
+                        sql.fail("''", unusual)))
+        .orElseGet(() -> value(sql, refusal));
   }
 
   /** Returns SQL for the value, which reports the text of a cell that has none. */
@@ -71,8 +98,13 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
     }
     return switch (type.kind) {
       case BOOLEAN -> Sql.tryCast(text, type);
-      case DATE -> shaped(text, DAY + "([ T]00:00(:00(\\.0+)?)?)?", text);
-      case TIMESTAMP -> shaped(text, DAY + "(" + TIME_AFTER_DAY + ")?", text);
+      case DATE ->
+          orByMonthName(shaped(text, DAY + "([ T]00:00(:00(\\.0+)?)?)?", text), List.of(""), sql);
+      case TIMESTAMP ->
+          orByMonthName(
+              shaped(text, DAY + "(" + TIME_AFTER_DAY + ")?", text),
+              List.of("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f"),
+              sql);
       case INSTANT -> shaped(text, DAY + TIME_AFTER_DAY + ZONE, text);
       case TIME -> shaped(text, TIME, text);
       case MONTH ->
@@ -83,6 +115,13 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
       case ENUM -> constant(text, sql);
       default -> number();
     };
+  }
+
+  /** Returns whether a cell was refused only because the decimal mark is not known. */
+  boolean isAmbiguous(String text) {
+    return field.type().isNumber()
+        && !format.knowsDecimalMark()
+        && text.strip().matches(CsvRow.PERHAPS_THOUSANDS);
   }
 
   /** Says why a cell has no value, and what to do. */
@@ -97,7 +136,10 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
             .patternOf(field.type())
             .map(pattern -> "a %s of the form %s".formatted(field.type(), pattern.text()))
             .orElse(field.type().described());
-    return "'%s' is not %s.%s".formatted(shown, expected, advice(cell));
+    return isAmbiguous(cell)
+        ? "'%s' is between semicolons, so its point may mark thousands, and no other number here tells. If it is a decimal point, say so with CsvFormat.decimalPoint."
+            .formatted(cell)
+        : "'%s' is not %s.%s".formatted(shown, expected, advice(cell));
   }
 
   private String advice(String cell) {
@@ -107,9 +149,7 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
     } else if (pattern.isPresent()) {
       return pattern.get().advice(field.type());
     } else if (field.type().isNumber()) {
-      return !format.hasDecimalComma() && cell.matches("[-+]?[\\d.]*,\\d+")
-          ? " If that is a decimal comma, say so with CsvFormat.decimalComma; a mark for thousands must be left out."
-          : "";
+      return numberAdvice(cell);
     }
     String option =
         switch (field.type().kind) {
@@ -119,9 +159,24 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
           case TIME -> "timesOfDay";
           default -> "";
         };
+    if (!option.isEmpty() && cell.matches("\\d\\d?[-./]\\d\\d?[-./]\\d.*")) {
+      return " Files differ on whether the day or the month comes first; give a pattern to CsvFormat.%s."
+          .formatted(option);
+    }
     return option.isEmpty()
         ? ""
         : " For another spelling, give a pattern to CsvFormat." + option + ".";
+  }
+
+  private String numberAdvice(String cell) {
+    if (format.hasDecimalComma()) {
+      return cell.contains(".")
+          ? " With a decimal comma, a point may only mark thousands before it."
+          : "";
+    }
+    return cell.matches("[-+]?[\\d.,\\h]*,\\d+")
+        ? " If that is a decimal comma, say so with CsvFormat.decimalComma; a mark for thousands must be left out."
+        : "";
   }
 
   /** Returns a quick test that a cell is spelt in the usual way, so that its cast is right. */
@@ -137,8 +192,11 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
           case FLOAT, DOUBLE ->
               format.hasDecimalComma()
                   ? null
-                  : "isfinite(%s) AND %s >= '-' AND NOT contains(%2$s, '_')"
-                      .formatted(castName(), name);
+                  : "isfinite(%s) AND %s >= '-' AND NOT contains(%2$s, '_')%s"
+                      .formatted(
+                          castName(),
+                          name,
+                          format.knowsDecimalMark() ? "" : " AND " + name + " NOT LIKE '%.___'");
           default -> null;
         });
   }
@@ -147,8 +205,22 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
     return name + "_cast";
   }
 
+  /** Marks for thousands are taken out where they cannot be decimal ones: spaces, or before one. */
   private String number() {
-    String text = format.hasDecimalComma() ? "translate(" + name + ", ',.', '.!')" : name;
+    boolean comma = format.hasDecimalComma();
+    String text = comma ? "translate(" + name + ", ',.', '.,')" : name;
+    String grouped =
+        "CASE WHEN regexp_full_match(%s, '%s') THEN %s END"
+            .formatted(
+                trimmed(text), GROUPED, number("regexp_replace(" + text + ", '[,\\pZ]', '', 'g')"));
+    String value = "coalesce(%s, %s)".formatted(number(text), grouped);
+    return format.knowsDecimalMark()
+        ? value
+        : "CASE WHEN NOT regexp_full_match(%s, '%s') THEN %s END"
+            .formatted(trimmed(name), CsvRow.PERHAPS_THOUSANDS, value);
+  }
+
+  private String number(String text) {
     String value = Sql.tryCast(text, field.type());
     String real = Sql.tryCast(text, ColumnType.DOUBLE);
     String exact =
@@ -191,6 +263,15 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
                 text,
                 Header.IGNORED);
     return "coalesce(%s, %s)".formatted(Sql.tryCast(name, type), Sql.tryCast(found, type));
+  }
+
+  /** A month's name cannot be taken for a day. */
+  private String orByMonthName(String value, List<String> times, Sql sql) {
+    String[] patterns =
+        NAMED_DAYS.stream().flatMap(day -> times.stream().map(day::concat)).toArray(String[]::new);
+    String text = trimmed(name);
+    String parsed = "try_strptime(%s, %s)".formatted(text, sql.bind(patterns));
+    return "coalesce(%s, %s)".formatted(value, shaped(text, ".*[ -]\\d{4}( .*)?", parsed));
   }
 
   private String shaped(String text, String shape, String value) {

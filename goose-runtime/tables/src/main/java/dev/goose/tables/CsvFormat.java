@@ -23,7 +23,7 @@ public final class CsvFormat {
   public static final CsvFormat STANDARD = new CsvFormat();
 
   // Only a copy that nobody else has seen is ever changed.
-  private boolean decimalComma;
+  private String decimalMark = "";
   private List<String> nulls = List.of();
   private String charset = StandardCharsets.UTF_8.name();
   private String separator = "";
@@ -32,9 +32,16 @@ public final class CsvFormat {
 
   private CsvFormat() {}
 
-  /** Reads {@code 1,5} as one and a half, and refuses a number with a point. */
+  /** Reads {@code 1,5} as one and a half, and {@code 1.234,5} as over a thousand. */
   public CsvFormat decimalComma() {
-    return with(copy -> copy.decimalComma = true);
+    return with(copy -> copy.decimalMark = ",");
+  }
+
+  /**
+   * Reads {@code 1.234} as a little over one even between semicolons, where it may be thousands.
+   */
+  public CsvFormat decimalPoint() {
+    return with(copy -> copy.decimalMark = ".");
   }
 
   /** Reads a {@code LocalDate} by a {@code strptime} pattern, such as {@code %d/%m/%Y}. */
@@ -87,7 +94,11 @@ public final class CsvFormat {
   }
 
   boolean hasDecimalComma() {
-    return decimalComma;
+    return decimalMark.equals(",");
+  }
+
+  boolean knowsDecimalMark() {
+    return !decimalMark.isEmpty();
   }
 
   List<String> nullWords() {
@@ -103,7 +114,7 @@ public final class CsvFormat {
     if (!separator.isEmpty()) {
       return separator;
     }
-    return decimalComma ? CsvFile.SEPARATORS.replace(",", "") + "," : CsvFile.SEPARATORS;
+    return hasDecimalComma() ? CsvFile.SEPARATORS.replace(",", "") + "," : CsvFile.SEPARATORS;
   }
 
   /** Returns the names of the columns, if the file has no header to give them. */
@@ -126,7 +137,7 @@ public final class CsvFormat {
 
   private CsvFormat with(Consumer<CsvFormat> change) {
     CsvFormat copy = new CsvFormat();
-    copy.decimalComma = decimalComma;
+    copy.decimalMark = decimalMark;
     copy.nulls = nulls;
     copy.charset = charset;
     copy.separator = separator;

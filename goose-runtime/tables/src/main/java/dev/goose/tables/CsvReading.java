@@ -8,9 +8,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,6 +39,10 @@ final class CsvReading implements Source.Reading {
   private final Map<Path, CsvLayout> layouts = new HashMap<>();
   private final List<List<Path>> runs;
   private Mode mode = Mode.WANTED_COLUMNS;
+  private boolean expectsUsualCells = true;
+
+  /** The first file of each run that has been found to have decimal points between semicolons. */
+  private final Set<Path> withDecimalPoints = new HashSet<>();
 
   CsvReading(CsvSource source, List<Term.Field> fields, List<Term> conditions) {
     this.source = source;
@@ -73,15 +79,27 @@ final class CsvReading implements Source.Reading {
     return new CsvScanner(file, layout(file), source.format());
   }
 
+  private Map<Term.Field, Integer> positions(Path file) {
+    return layout(file).header().positions(source.schema(), file, layout(file).place(file));
+  }
+
+  /** Only between semicolons may a point be other than a decimal one. */
+  private CsvFormat format(Path file) {
+    boolean hasPoints = layout(file).start().separator() != ';' || withDecimalPoints.contains(file);
+    return hasPoints && !source.format().knowsDecimalMark()
+        ? source.format().decimalPoint()
+        : source.format();
+  }
+
   private String select(List<Path> files, Sql sql) {
-    Path first = files.get(0);
-    CsvLayout layout = layout(first);
-    Map<Term.Field, Integer> positions =
-        layout.header().positions(source.schema(), first, layout.place(first));
+    CsvLayout layout = layout(files.get(0));
+    Map<Term.Field, Integer> positions = positions(files.get(0));
     List<String> names =
         IntStream.range(0, layout.header().names().size())
             .mapToObj(i -> "unread" + i)
             .collect(Collectors.toCollection(ArrayList::new));
+    CsvFormat format = format(files.get(0));
+    boolean byJava = mode == Mode.JAVA || !layout.isRegular();
     List<Integer> wanted = new ArrayList<>();
     List<String> scanned = new ArrayList<>();
     List<String> outputs = new ArrayList<>();
@@ -92,25 +110,25 @@ final class CsvReading implements Source.Reading {
       if (position == null) {
         scanned.add(Partition.column(files, source.schema(), field, sql) + " AS " + name);
       } else {
-        CsvCell cell = new CsvCell(name, field, source.format(), layout.isPadded());
+        CsvCell cell = new CsvCell(name, field, format, layout.isPadded());
         names.set(position, name);
         wanted.add(position);
         scanned.add(name);
         cell.cast().ifPresent(scanned::add);
-        value = cell.value(sql, text -> refuse(files, position, cell, text));
+        Sql.Check refusal = text -> refuse(files, position, cell, text);
+        // Java's reading is too slow to repeat for the sake of a shorter statement.
+        value =
+            expectsUsualCells && !byJava
+                ? cell.usualValue(sql, refusal, unused -> expectsUsualCells = false)
+                : cell.value(sql, refusal);
       }
       outputs.add(value + " AS " + sql.alias(field.name()));
     }
     String rows;
-    if (mode == Mode.JAVA || !layout.isRegular()) {
+    if (byJava) {
       rows = readByJava(files, names, wanted, sql);
     } else {
-      // Even to count the rows, some column must show which of them are blank.
-      List<Integer> telling =
-          wanted.isEmpty() ? List.of(positions.values().stream().findFirst().orElse(0)) : wanted;
-      rows =
-          readByDuckDb(files, names, sql)
-              + withoutBlankRows(telling.stream().map(names::get).toList(), names, sql);
+      rows = readByDuckDb(files, names, sql) + withoutBlankRows(positions, names, sql);
     }
     return "%s FROM (%s FROM %s)"
         .formatted(Sql.select(outputs.stream()), Sql.select(scanned.stream()), rows);
@@ -151,17 +169,45 @@ final class CsvReading implements Source.Reading {
         + " auto_detect = false, hive_partitioning = false, quote = '\"', escape = '\"', allow_quoted_nulls = false)";
   }
 
-  private String withoutBlankRows(List<String> wanted, List<String> all, Sql sql) {
+  private String withoutBlankRows(Map<Term.Field, Integer> positions, List<String> names, Sql sql) {
     if (mode == Mode.ALL_COLUMNS) {
-      return " WHERE NOT " + CsvCell.areBlank(all);
+      return " WHERE NOT " + CsvCell.areBlank(names);
+    }
+    List<Term.Field> wanted = fields.stream().filter(positions::containsKey).toList();
+    // A column that is never blank is enough to go by. Even a count needs some column.
+    List<Integer> telling =
+        wanted.stream()
+            .filter(field -> !field.nullable())
+            .findFirst()
+            .map(List::of)
+            .orElse(wanted)
+            .stream()
+            .map(positions::get)
+            .toList();
+    if (telling.isEmpty()) {
+      telling = List.of(positions.values().stream().findFirst().orElse(0));
     }
     return " WHERE CASE WHEN %s THEN %s ELSE true END"
         .formatted(
-            CsvCell.areBlank(wanted),
+            telling.stream().map(names::get).map(CsvCell::mayBeBlank).collect(joining(" AND ")),
             sql.fail("'" + BLANK_ROW + "'", unused -> mode = Mode.ALL_COLUMNS));
   }
 
+  private boolean hasDecimalPoint(Path file) {
+    return scanner(file)
+        .hasDecimalPoint(
+            positions(file).entrySet().stream()
+                .filter(column -> column.getKey().type().isNumber())
+                .map(Map.Entry::getValue)
+                .toList());
+  }
+
   private void refuse(List<Path> files, int position, CsvCell cell, String text) {
+    if (cell.isAmbiguous(text) && files.stream().anyMatch(this::hasDecimalPoint)) {
+      withDecimalPoints.add(files.get(0));
+      expectsUsualCells = true;
+      return;
+    }
     Optional<String> place =
         files.stream().flatMap(file -> scanner(file).locate(position, text).stream()).findFirst();
     if (place.isEmpty() && mode != Mode.JAVA) {

@@ -11,12 +11,17 @@ import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * Reads a CSV file's rows in Java: all of an untidy one, or as far as a fault, whose line DuckDB's
  * parallel reader does not know.
  */
 record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
+  private static final Pattern DECIMAL_POINT =
+      Pattern.compile("(?!" + CsvRow.PERHAPS_THOUSANDS + "$)[-+]?\\d*\\.\\d+([eE].+)?");
+
   /**
    * Passes on some cells of each row that is not blank, and throws unless it has a cell for each
    * column and nothing beyond.
@@ -45,17 +50,16 @@ record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
 
   /** Returns the place of the first cell in a column that holds some text, spaces aside. */
   Optional<String> locate(int position, String text) {
-    try (CsvRows rows = open()) {
-      for (CsvRow row = rows.next(); row != null; row = rows.next()) {
-        if (position < row.cells().size()
-            && row.cells().get(position).strip().equals(text.strip())) {
-          return Optional.of(place(row, position));
-        }
-      }
-      return Optional.empty();
-    } catch (IOException e) {
-      throw unreadable(file, e);
-    }
+    return find(row -> cell(row, position).strip().equals(text.strip()))
+        .map(row -> place(row, position));
+  }
+
+  /** Returns whether some columns have a number whose point can only be a decimal one. */
+  boolean hasDecimalPoint(List<Integer> positions) {
+    return find(row ->
+            positions.stream()
+                .anyMatch(at -> DECIMAL_POINT.matcher(cell(row, at).strip()).matches()))
+        .isPresent();
   }
 
   static String undecodable(CsvFormat format) {
@@ -77,12 +81,28 @@ record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
     sink.add(
         column -> {
           int position = positions.get(column);
-          String cell = position < row.cells().size() ? row.cells().get(position) : "";
+          String cell = cell(row, position);
           if (CsvRow.isUndecodable(cell)) {
             throw new TableException(place(row, position) + ": " + undecodable(format));
           }
           return cell.isEmpty() && !row.quoted().get(position) ? null : cell;
         });
+  }
+
+  private Optional<CsvRow> find(Predicate<CsvRow> sought) {
+    try (CsvRows rows = open()) {
+      CsvRow row = rows.next();
+      while (row != null && !sought.test(row)) {
+        row = rows.next();
+      }
+      return Optional.ofNullable(row);
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  private static String cell(CsvRow row, int position) {
+    return position < row.cells().size() ? row.cells().get(position) : "";
   }
 
   private CsvRows open() throws IOException {

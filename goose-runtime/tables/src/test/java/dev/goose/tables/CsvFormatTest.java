@@ -8,11 +8,15 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.tables.ColumnTypesTest.Side;
 import dev.goose.tables.ColumnTypesTest.Trade;
+import dev.goose.tables.ParquetTypesTest.Day;
+import dev.goose.tables.ParquetTypesTest.Local;
+import dev.goose.tables.ParquetTypesTest.Real;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.YearMonth;
 import java.util.Arrays;
@@ -94,6 +98,40 @@ class CsvFormatTest {
     Path file = Files.write(folder.resolve("a.csv"), ("\uFEFF" + TEXT).getBytes(charset));
 
     assertThat(Table.csv(file, Item.class).rows()).isEqualTo(ITEMS);
+  }
+
+  @Test
+  void aPointBetweenSemicolonsIsADecimalOneOnlyIfSomethingShowsIt() throws IOException {
+    Path unsure = write("v;w\n987;x\n1.000;04.03\n");
+    assertThat(refusal(Table.csv(unsure, Real.class))).containsMatch("line 3.*may mark thousands");
+    assertThat(refusal(Table.csv(unsure, FilesTest.Small.class))).contains("may mark thousands");
+    assertThat(Table.csv(unsure, Real.class, STANDARD.decimalPoint()).rows())
+        .containsExactly(new Real(987.0), new Real(1.0));
+
+    assertThat(Table.csv(write("v;w\n1.234;x\n0.125;x\n"), Real.class).rows())
+        .containsExactly(new Real(1.234), new Real(0.125));
+    assertThat(Table.csv(write("v,w\n1.234,x\n"), Real.class).rows())
+        .containsExactly(new Real(1.234));
+  }
+
+  @Test
+  void spellingsThatHaveOneMeaningNeedNoOption() throws IOException {
+    assertThat(Table.csv(write("v|w\n1,234.5|x\n1\u00A0234.5|x\n"), Real.class).rows())
+        .containsExactly(new Real(1234.5), new Real(1234.5));
+    assertThat(Table.csv(write("v;w\n1.234,5;x\n"), Real.class, STANDARD.decimalComma()).rows())
+        .containsExactly(new Real(1234.5));
+    assertThat(refusal(Table.csv(write("v|w\n1,234|x\n"), Real.class))).contains("decimal comma");
+
+    Day day = new Day(LocalDate.of(2024, 3, 4));
+    assertThat(
+            Table.csv(write("v|w\n4 Mar 2024|x\n04-MAR-2024|x\nMarch 4, 2024|x\n"), Day.class)
+                .rows())
+        .containsExactly(day, day, day);
+    assertThat(Table.csv(write("v\n4 Mar 2024 9:30\n"), Local.class).rows())
+        .containsExactly(new Local(day.v().atTime(9, 30)));
+    assertThat(refusal(Table.csv(write("v\n04-Mar-24\n"), Day.class))).contains("CsvFormat.dates");
+    assertThat(refusal(Table.csv(write("v\n04.03.2024\n"), Day.class)))
+        .contains("the day or the month");
   }
 
   @Test
