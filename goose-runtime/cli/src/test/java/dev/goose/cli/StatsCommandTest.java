@@ -6,6 +6,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,6 +42,8 @@ final class StatsCommandTest {
       ab/02\tALIGN (c (d))\tCOMPLETED\t2024-05-13 16:31:51.000\t5s\t3.5s\t100.0%\t1 MB\t512 B\t2 KB
       ab/03\tALIGN\tFAILED\t2024-05-13 16:31:52.000\t1s\t350ms\t-\t-\t-\t-
       """;
+  private static final String DECIMAL_COMMAS = READABLE_TRACE.replaceAll("\\.(\\d\\D)", ",$1");
+  private static final String SCRIPT = "\n    cut -d'\t' -f1,2 \"$in\n\n\"$tool\" a,b\tc\n    ";
   private static final String WORKFLOW =
       """
       {"name": "w", "schemaVersion": "1.5", "workflow": {
@@ -90,6 +94,16 @@ final class StatsCommandTest {
     return printed().get(0);
   }
 
+  private static String withColumn(String trace, int position, String name, String value) {
+    StringBuilder text = new StringBuilder();
+    for (String line : trace.lines().toList()) {
+      List<String> cells = new ArrayList<>(List.of(line.split("\t", -1)));
+      cells.add(position, text.isEmpty() ? name : value);
+      text.append(String.join("\t", cells)).append('\n');
+    }
+    return text.toString();
+  }
+
   static Stream<Named<String>> traces() {
     return Stream.of(
         Named.of("raw", RAW_TRACE),
@@ -98,6 +112,21 @@ final class StatsCommandTest {
         Named.of("upper case", RAW_TRACE.toUpperCase(Locale.ROOT)),
         Named.of("saved on Windows", "\uFEFF" + RAW_TRACE.replace("\n", "\r\n")),
         Named.of("title and empty rows", "Run 7\n\n" + RAW_TRACE.replace("\n", "\n,,,,,,,,\n")),
+        Named.of("commas in tags", READABLE_TRACE.replace('\t', ',')),
+        Named.of("decimal commas", DECIMAL_COMMAS),
+        Named.of("decimal commas between commas", DECIMAL_COMMAS.replace('\t', ',')),
+        Named.of("rss alone", RAW_TRACE.replace("peak_rss", "rss")),
+        Named.of("a script last", withColumn(READABLE_TRACE, 10, "script", SCRIPT)),
+        Named.of("a script first", withColumn(READABLE_TRACE, 0, "script", SCRIPT)),
+        Named.of("a script after the name", withColumn(READABLE_TRACE, 2, "script", SCRIPT)),
+        Named.of(
+            "a script and a tag between commas",
+            withColumn(withColumn(READABLE_TRACE, 1, "tag", "[a, b]"), 5, "script", SCRIPT)
+                .replace('\t', ',')),
+        Named.of("an environment", withColumn(READABLE_TRACE, 4, "env", "A=1\nB=\"x\"\n")),
+        Named.of(
+            "a script in quotes",
+            withColumn(READABLE_TRACE, 4, "script", '"' + SCRIPT.replace("\"", "\"\"") + '"')),
         Named.of("spaces", RAW_TRACE.replace(",", " , ")),
         Named.of("no-break spaces", READABLE_TRACE.replaceAll("(?<!-13) ", "\u00A0")));
   }
@@ -118,6 +147,46 @@ final class StatsCommandTest {
             "mean_output_bytes", "1024",
             "peak_cores", "",
             "mean_gpu_seconds", "");
+  }
+
+  @Test
+  void aColumnThatIsBothReadableAndRawGivesItsRawFigure() throws IOException {
+    succeed(
+        "import",
+        file(
+            "name,realtime,realtime,rss,rss,submit,submit\nA,1m 3s,63400,1572000,1.5 MB,2024-05-13 18:31:50,1715617910000\n"));
+
+    assertThat(shown("A")).containsAtLeast("mean_seconds", "63.4", "peak_memory_bytes", "1572000");
+    succeed("export");
+    assertThat(printed().get(0)).containsEntry("ran_at", "2024-05-13T16:31:50Z");
+  }
+
+  @Test
+  void aCommaThatCannotMarkThousandsIsADecimalOne() throws IOException {
+    succeed("import", file("task;seconds;cpu_seconds;ran_at\na;1,5;0,125;4 March 2024 10:30\n"));
+    succeed("export");
+
+    assertThat(printed().get(0))
+        .containsAtLeast(
+            "seconds", "1.5", "cpu_seconds", "0.125", "ran_at", "2024-03-04T10:30:00Z");
+  }
+
+  @Test
+  void memoryThatCannotBeUsedIsMentioned() throws IOException {
+    succeed("import", file("name,realtime,peak_vmem\nA,2s,3 GB\n"));
+
+    assertThat(err).contains("memory left out");
+  }
+
+  @Test
+  void aTraceMayBeCompressed() throws IOException {
+    Path file = folder.resolve("trace.txt.gz");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+      out.write(RAW_TRACE.getBytes(StandardCharsets.UTF_8));
+    }
+    succeed("import", file.toString());
+
+    assertThat(shown("ALIGN")).containsEntry("calls", "2");
   }
 
   @Test
@@ -166,9 +235,9 @@ final class StatsCommandTest {
           task,seconds / a,1 /  / b                   # :4: the row has 1 fields, but the header has 2
           task,seconds / a,1,5                        # :2: the row has 3 fields
           task,seconds / ,1                           # :2: task is empty
-          task,seconds / "a,1 / b,2                   # : after line 1:
+          task,seconds / "a,1 / b,2                   # :2: Unclosed quote
           task,seconds,seconds / a,1,2                # :2: the header has two columns named seconds
-          task;seconds / a;1,5                        # :2: seconds: '1,5' is not a number with a decimal
+          task;seconds / a;1,500                      # :2: seconds: '1,500' is not a number with a decimal
           task;seconds / a;1.500                      # the point in '1.500' may mark thousands
           task,seconds,calls / a,1,0                  # :2: an execution stands for 1 to
           task,seconds,ran_at / a,1,01/02/2024        # :2: ran_at: '01/02/2024' is not a time such as
@@ -183,6 +252,12 @@ final class StatsCommandTest {
           process,realtime / A,5 parsecs              # :2: realtime: '5 parsecs' is not a duration
           process,realtime,peak_rss / A,5,1 GX        # :2: peak_rss: '1 GX' is not a size
           process,realtime,status / A,5,DONE          # :2: status: 'DONE' is not a status
+          name,duration / build,12                    # : found no header with
+          name,status,duration / build,FAILED,12      # :2: the duration has no unit
+          name,realtime,realtime / A,2s,9000          # :2: the header has two columns named realtime, and they differ
+          process,tag,realtime,queue / A,x,1,2,q      # :2: Nextflow does not quote a ',' in a value, so realtime could be
+          name,status,realtime / A (a,COMPLETED,2s,x  # :2: the row has 4 fields
+          name,status,realtime,script / A,FAILED,1, /  x / B,DONE,2, /  y # :4: status: 'DONE' is not
           job,time / a,1                              # : found no header with the columns task and seconds
           {"schemaVersion": "1.5", "workflow": 3}     # :1:
           """)

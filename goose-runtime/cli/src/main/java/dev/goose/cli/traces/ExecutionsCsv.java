@@ -5,6 +5,7 @@ import dev.goose.history.Execution;
 import dev.goose.history.Measure;
 import dev.goose.history.Parameters;
 import dev.goose.history.RawRow;
+import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ public final class ExecutionsCsv {
     return columns.contains("task") && columns.contains(Measure.SECONDS.label());
   }
 
-  static List<RawRow> read(Table table, Consumer<String> notes) {
+  static List<RawRow> read(TraceTable table, Consumer<String> notes) throws IOException {
     RowIds ids = new RowIds();
     Map<String, Execution> byId = new HashMap<>();
     long now = System.currentTimeMillis();

@@ -2,20 +2,37 @@ package dev.goose.cli.traces;
 
 import dev.goose.cost.Call;
 import dev.goose.graph.Quantities;
+import dev.goose.graph.format.Nextflow;
 import dev.goose.history.Execution;
 import dev.goose.history.Measure;
 import dev.goose.history.RawRow;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads Nextflow's trace file, with raw or human-readable units. A file is one run. */
 final class NextflowTrace {
   private static final Pattern UNIT = Pattern.compile("(?i)([KMGT])B$");
-  private static final Pattern TAG = Pattern.compile("(?s)\\h\\(.*");
+
+  /** Any table of timings might have a name, a status and a duration, but not these. */
+  private static final List<String> PARTICULAR =
+      List.of(
+          "realtime",
+          "hash",
+          "native_id",
+          "%cpu",
+          "%mem",
+          "peak_rss",
+          "peak_vmem",
+          "vmem",
+          "rchar",
+          "wchar",
+          "workdir");
 
   private enum Ending {
     SUCCEEDED,
@@ -28,16 +45,26 @@ final class NextflowTrace {
   private final long now = System.currentTimeMillis();
   private int unfinished;
 
-  private NextflowTrace() {}
+  private final boolean surelyNextflow;
+
+  private NextflowTrace(TraceTable table) {
+    surelyNextflow = isSurelyNextflow(table.columns());
+  }
 
   static boolean isHeader(List<String> columns) {
     return (columns.contains("process") || columns.contains("name"))
-        && (columns.contains("realtime") || columns.contains("duration"));
+        && (columns.contains("realtime") || columns.contains("duration"))
+        && (isSurelyNextflow(columns) || columns.contains("status") || columns.contains("process"));
   }
 
-  static List<RawRow> read(Table table, Consumer<String> notes) {
-    NextflowTrace trace = new NextflowTrace();
-    table.forEach(trace::add);
+  static List<RawRow> read(TraceTable table, Consumer<String> notes) throws IOException {
+    NextflowTrace trace = new NextflowTrace(table);
+    NextflowRows.forEach(table, trace::add);
+    if (!table.has("peak_rss")
+        && !table.has("rss")
+        && Stream.of("vmem", "peak_vmem", "%mem").anyMatch(table::has)) {
+      notes.accept("memory left out because the trace has neither peak_rss nor rss");
+    }
     if (trace.unfinished > 0) {
       notes.accept("rows left out because their tasks did not finish: " + trace.unfinished);
     }
@@ -50,9 +77,13 @@ final class NextflowTrace {
       unfinished++;
       return;
     }
-    Table table = row.table();
+    TraceTable table = row.table();
     if (row.text("hash").isEmpty() && row.text("status").isEmpty()) {
       row.refuseTotal(table.has("process") ? "process" : "name", "give it a status");
+    }
+    if (!surelyNextflow && Row.isNumber(row.text("duration"))) {
+      throw new IllegalArgumentException(
+          "the duration has no unit, and no column shows that this is a Nextflow trace; name the column realtime if it is in milliseconds");
     }
     double millis =
         row.amount(
@@ -65,7 +96,8 @@ final class NextflowTrace {
         Execution.builder(Call.of(process(row), input))
             .seconds(millis / 1000)
             .cpuSeconds(millis * percent / 100_000)
-            .amount(Measure.PEAK_MEMORY_BYTES, bytes(row, "peak_rss"))
+            .amount(
+                Measure.PEAK_MEMORY_BYTES, bytes(row, table.has("peak_rss") ? "peak_rss" : "rss"))
             .outputBytes(bytes(row, "wchar"))
             .failed(ending == Ending.FAILED)
             .build();
@@ -77,11 +109,14 @@ final class NextflowTrace {
     rows.add(new RawRow(id, run, ranAt.orElse(now), execution));
   }
 
-  /** A task's name is its process's, with a tag in brackets. */
+  private static boolean isSurelyNextflow(List<String> columns) {
+    return PARTICULAR.stream().anyMatch(columns::contains);
+  }
+
   private static String process(Row row) {
     return row.table().has("process")
         ? row.required("process")
-        : TAG.matcher(row.required("name")).replaceFirst("");
+        : Nextflow.processOf(row.required("name"));
   }
 
   /** Nextflow's KB, MB and GB are powers of 1,024. */

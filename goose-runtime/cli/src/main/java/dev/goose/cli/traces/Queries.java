@@ -1,6 +1,7 @@
 package dev.goose.cli.traces;
 
 import dev.goose.cost.Call;
+import dev.goose.csv.CsvFile;
 import dev.goose.graph.Quantities;
 import dev.goose.history.Measure;
 import dev.goose.history.Parameters;
@@ -8,6 +9,7 @@ import dev.goose.history.TaskModel;
 import dev.goose.history.TaskModels;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,15 +39,13 @@ public final class Queries {
    * @throws IllegalArgumentException naming the file, the line and the fault
    */
   public static List<Call> read(Path file) throws IOException {
-    try (Table.Source source = new Table.Source(file)) {
-      List<Call> calls = new ArrayList<>();
-      Table.find(
-              source,
-              columns -> columns.contains("task") && columns.contains("input_bytes"),
-              "the columns task and input_bytes")
-          .forEach(row -> calls.add(call(row)));
-      return calls;
-    }
+    List<Call> calls = new ArrayList<>();
+    TraceTable.find(
+            new CsvFile(file, StandardCharsets.UTF_8),
+            columns -> columns.contains("task") && columns.contains("input_bytes"),
+            "the columns task and input_bytes")
+        .forEach(row -> calls.add(call(row)));
+    return calls;
   }
 
   /** Writes a row for each call, in order. */

@@ -1,12 +1,9 @@
 package dev.goose.cli.traces;
 
+import dev.goose.csv.CsvRow;
+import dev.goose.graph.format.Timestamps;
 import dev.goose.history.Measure;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.DateTimeParseException;
-import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,12 +12,17 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 
-/** One row of a {@link Table}. A fault in a cell is reported with its column and its text. */
-record Row(Table table, List<String> cells) {
+/** One row of a {@link TraceTable}. A fault in a cell is reported with its column and its text. */
+record Row(TraceTable table, List<String> cells) {
   private static final Set<String> UNKNOWN = Set.of("", "-", "na", "n/a", "nan", "null");
   private static final Pattern NUMBER =
       Pattern.compile("\\+?(\\d+\\.?\\d*+|\\.\\d+)([eE][-+]?\\d+)?");
-  private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}");
+  private static final Pattern THOUSANDS = Pattern.compile(CsvRow.PERHAPS_THOUSANDS);
+
+  /** A comma that cannot be for thousands. */
+  private static final Pattern DECIMAL_COMMA =
+      Pattern.compile("(?<=\\d),(?=(\\d\\d?|\\d{4,})(?!\\d))|(?<=^0|\\d{4}),(?=\\d)");
+
   private static final Pattern TOTAL =
       Pattern.compile("((?i:(grand |sub-?)?totals?)|Sum|SUM|Average|AVERAGE|Mean):?");
   private static final char NO_BREAK_SPACE = '\u00A0';
@@ -30,24 +32,23 @@ record Row(Table table, List<String> cells) {
   /** A smaller number is a spreadsheet's count of days, or seconds, and not milliseconds. */
   private static final long EARLIEST = Instant.parse("1973-01-01T00:00:00Z").toEpochMilli();
 
-  private static final DateTimeFormatter TIME =
-      new DateTimeFormatterBuilder()
-          .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
-          .parseLenient()
-          .optionalStart()
-          .appendOffset("+HH", "Z")
-          .optionalEnd()
-          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
-          .toFormatter(Locale.ROOT);
+  /** How far a figure that was rounded for people to read may be from the raw one. */
+  private static final double ROUNDING = 0.06;
 
   /** Returns a cell's text, which is empty if the table has no such column. */
   String text(String column) {
-    int position = table.position(column);
-    String text = position < 0 ? "" : cells.get(position).strip();
-    if (text.indexOf('\uFFFD') >= 0) {
-      throw new IllegalArgumentException(column + " is not UTF-8 text; save the file as UTF-8");
+    int[] positions = table.positions(column);
+    String text = positions.length == 0 ? "" : textAt(positions[0], column);
+    for (int i = 1; i < positions.length; i++) {
+      String other = textAt(positions[i], column);
+      // Nextflow can give a column twice, as a raw number and in readable units.
+      if (isNumber(other) != isNumber(text)) {
+        text = isNumber(other) ? other : text;
+      } else if (!other.equals(text)) {
+        throw disagreement(column, text, other);
+      }
     }
-    return CsvOutput.unguard(text);
+    return text;
   }
 
   /** Returns the text of a cell that must not be empty. */
@@ -72,7 +73,11 @@ record Row(Table table, List<String> cells) {
 
   /** Returns a cell's value, unless it is empty or says that it is unknown. */
   <T> Optional<T> value(String column, Function<String, T> parser) {
-    String text = text(column).replace(NO_BREAK_SPACE, ' ');
+    return parse(column, text(column), parser);
+  }
+
+  private <T> Optional<T> parse(String column, String cell, Function<String, T> parser) {
+    String text = cell.replace(NO_BREAK_SPACE, ' ');
     if (UNKNOWN.contains(text.toLowerCase(Locale.ROOT))) {
       return Optional.empty();
     }
@@ -80,7 +85,8 @@ record Row(Table table, List<String> cells) {
       if (text.length() > LONGEST_VALUE) {
         throw new IllegalArgumentException("a value may have " + LONGEST_VALUE + " characters");
       }
-      if (table.hasSemicolons() && THOUSANDS.matcher(text).matches()) {
+      // Spreadsheets write semicolons where the decimal mark is a comma.
+      if (table.separator() == ';' && THOUSANDS.matcher(text).matches()) {
         throw new IllegalArgumentException(
             "between semicolons, the point in '" + text + "' may mark thousands; save with commas");
       }
@@ -92,13 +98,26 @@ record Row(Table table, List<String> cells) {
 
   /** Returns a plain number that is not negative, or NaN if it is unknown. */
   double amount(String column) {
-    return value(column, Row::number).orElse(Double.NaN);
+    return value(column, text -> number(withPoint(text))).orElse(Double.NaN);
   }
 
   /** As {@link #amount(String)}, but text that is no plain number is read with its unit. */
   double amount(String column, ToDoubleFunction<String> withUnit) {
-    return value(column, text -> isNumber(text) ? number(text) : withUnit.applyAsDouble(text))
-        .orElse(Double.NaN);
+    Function<String, Double> parser =
+        cell -> {
+          String text = withPoint(cell);
+          return isNumber(text) ? number(text) : withUnit.applyAsDouble(text);
+        };
+    double amount = value(column, parser).orElse(Double.NaN);
+    int[] positions = table.positions(column);
+    for (int i = 0; positions.length > 1 && i < positions.length; i++) {
+      String other = textAt(positions[i], column);
+      double readable = parse(column, other, parser).orElse(amount);
+      if (Math.abs(readable - amount) > ROUNDING * Math.max(1, amount)) {
+        throw disagreement(column, text(column), other);
+      }
+    }
+    return amount;
   }
 
   /** Returns a time as milliseconds since 1970. One that names no zone is taken as UTC. */
@@ -123,12 +142,32 @@ record Row(Table table, List<String> cells) {
   }
 
   static IllegalArgumentException refusal(String text, String expected) {
-    String shown =
-        text.length() > LONGEST_QUOTED ? text.substring(0, LONGEST_QUOTED) + "..." : text;
-    return new IllegalArgumentException("'" + shown + "' is not " + expected);
+    return new IllegalArgumentException("'" + shown(text) + "' is not " + expected);
   }
 
-  private static boolean isNumber(String text) {
+  private String textAt(int position, String column) {
+    String text = cells.get(position).strip();
+    if (text.indexOf('\uFFFD') >= 0) {
+      throw new IllegalArgumentException(column + " is not UTF-8 text; save the file as UTF-8");
+    }
+    return CsvOutput.unguard(text);
+  }
+
+  private static IllegalArgumentException disagreement(String column, String one, String other) {
+    return new IllegalArgumentException(
+        "the header has two columns named %s, and they differ: '%s' and '%s'"
+            .formatted(column, shown(one), shown(other)));
+  }
+
+  private static String withPoint(String text) {
+    return text.indexOf(',') < 0 ? text : DECIMAL_COMMA.matcher(text).replaceAll(".");
+  }
+
+  private static String shown(String text) {
+    return text.length() > LONGEST_QUOTED ? text.substring(0, LONGEST_QUOTED) + "..." : text;
+  }
+
+  static boolean isNumber(String text) {
     return NUMBER.matcher(text).matches();
   }
 
@@ -140,13 +179,13 @@ record Row(Table table, List<String> cells) {
       }
       return millis;
     }
-    try {
-      String iso = text.replace('/', '-').replace(' ', 'T');
-      return OffsetDateTime.parse(iso.indexOf('T') < 0 ? iso + "T00:00" : iso, TIME)
-          .toInstant()
-          .toEpochMilli();
-    } catch (DateTimeParseException | ArithmeticException e) {
-      throw refusal(text, "a time such as 2024-05-13 16:31:50, or milliseconds since 1970");
-    }
+    return Timestamps.parse(text)
+        .filter(time -> Math.abs(time.getEpochSecond()) < Long.MAX_VALUE / 1000)
+        .orElseThrow(
+            () ->
+                refusal(
+                    text,
+                    "a time such as 2024-05-13 16:31:50, with the year first so that day and month are sure, or milliseconds since 1970"))
+        .toEpochMilli();
   }
 }

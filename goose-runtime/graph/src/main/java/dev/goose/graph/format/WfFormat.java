@@ -9,9 +9,10 @@ import java.io.InputStream;
  * Reads WfFormat 1.5 and 1.6, in which the WfCommons project records runs of scientific workflows.
  *
  * <p>Each task is a node, whose {@linkplain dev.goose.graph.Node#task() task} is its program (for
- * Nextflow, its name). Each file is an endpoint, and an edge that carries it costs its size. A
- * parent that passes no file is an edge of no bytes. A node's cost holds its time, CPU and memory,
- * and the sizes of its input files ({@code BYTES_MOVED}) and output files ({@code BYTES_STORED}).
+ * Nextflow, its name less any tag). Each file is an endpoint, and an edge that carries it costs its
+ * size. A parent that passes no file is an edge of no bytes. A node's cost holds its time, CPU and
+ * memory, and the sizes of its input files ({@code BYTES_MOVED}) and output files ({@code
+ * BYTES_STORED}).
  */
 public final class WfFormat {
 

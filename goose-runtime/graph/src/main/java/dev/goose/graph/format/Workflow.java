@@ -10,7 +10,7 @@ import dev.goose.graph.Needs;
 import dev.goose.graph.Node;
 import dev.goose.graph.VectorisedCost;
 import dev.goose.graph.format.Cursor.Fault;
-import java.time.OffsetDateTime;
+import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -30,11 +30,10 @@ final class Workflow {
   private static final Endpoint DONE = Endpoint.named("done");
   private static final Endpoint AFTER = new Endpoint("after", Map.of("reads", "after"));
   private static final Comparator<Port> BY_NODE = Comparator.comparingInt(Port::node);
-  private static final List<DateTimeFormatter> DATES =
-      List.of(
-          DateTimeFormatter.ISO_OFFSET_DATE_TIME,
-          DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssXX", Locale.ROOT),
-          DateTimeFormatter.ofPattern("MM-dd-uu'T'HH:mm:ssXXX", Locale.ROOT));
+
+  /** Many published workflows give their time in this way. */
+  private static final DateTimeFormatter MONTH_FIRST =
+      DateTimeFormatter.ofPattern("MM-dd-uu'T'HH:mm:ssXXX", Locale.ROOT);
 
   record Task(
       int line,
@@ -216,11 +215,9 @@ final class Workflow {
     Run run =
         Objects.requireNonNullElse(
             member.run, new Run(task.line(), task.id(), null, unknown, unknown, unknown, 1));
-    // Nextflow's "program" is a whole script, with the call's own file names in it.
-    String program = "nextflow".equalsIgnoreCase(system) ? null : run.program();
     double cpu = run.seconds() * run.cpuPercent() / 100;
     return Node.builder(task.id())
-        .task(program == null ? task.name() : program)
+        .task(kind(task, run))
         .inputs(endpoints(member.reads, member.waits, AFTER))
         .outputs(endpoints(member.writes, member.awaited ? 1 : 0, DONE))
         .needs(new Needs(Math.max(1, (int) Math.ceil(run.cores())), 0, 0, List.of(), 0))
@@ -228,6 +225,14 @@ final class Workflow {
             new VectorisedCost(
                 run.seconds(), cpu, run.memory(), unknown, size(member.reads), size(member.writes)))
         .build();
+  }
+
+  private String kind(Task task, Run run) {
+    // Nextflow's "program" is a whole script, with the call's own file names in it.
+    if (system != null && system.toLowerCase(Locale.ROOT).contains("nextflow")) {
+      return Nextflow.processOf(task.name());
+    }
+    return Objects.requireNonNullElse(run.program(), task.name());
   }
 
   private static List<Endpoint> endpoints(List<String> files, int extras, Endpoint extra) {
@@ -252,13 +257,12 @@ final class Workflow {
   }
 
   private static String instant(String date) {
-    for (DateTimeFormatter spelling : DATES) {
-      try {
-        return OffsetDateTime.parse(date, spelling).toInstant().toString();
-      } catch (DateTimeParseException e) {
-        // The schema allows any text, so another spelling is no fault.
-      }
+    try {
+      return Timestamps.parse(date)
+          .orElseGet(() -> MONTH_FIRST.parse(date, Instant::from))
+          .toString();
+    } catch (DateTimeParseException e) {
+      return date; // The schema allows any text, so another spelling is no fault.
     }
-    return date;
   }
 }

@@ -57,6 +57,32 @@ class WfFormatTest {
   }
 
   @Test
+  void aNextflowTaskIsItsProcessWhateverItsTag() throws IOException {
+    String tagged = WORKFLOW.replace("SUM", "P:SUM (a (1))").replace("Pegasus", "Nextflow 24.04");
+    assertThat(read(tagged).nodes().get(0).task()).isEqualTo("P:SUM");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2024-03-04T10:00:00.123456, 2024-03-04T10:00:00.123456Z",
+    "2024-03-04 10:00:00, 2024-03-04T10:00:00Z",
+    "2024-03-04 10:00:00 UTC, 2024-03-04T10:00:00Z",
+    "2024-03-04T10:00:00+0200, 2024-03-04T08:00:00Z",
+    "2024-03-04T10:00:00-05:30, 2024-03-04T15:30:00Z",
+    "2024-03-04 10:00:00 +0200, 2024-03-04T08:00:00Z",
+    "20240304T100000, 2024-03-04T10:00:00Z",
+    "20240304T100000+0100, 2024-03-04T09:00:00Z",
+    "03-04-24T10:00:00Z, 2024-03-04T10:00:00Z",
+    "2024-03-04, 2024-03-04T00:00:00Z",
+    "2024-02-30, 2024-02-30",
+    "last week, last week"
+  })
+  void theTimeOfARunIsInUtcUnlessItSaysOtherwise(String written, String read) throws IOException {
+    assertThat(read(WORKFLOW.replace("20200401T054215+0000", written)).attributes())
+        .containsEntry(WfFormat.EXECUTED_AT, read);
+  }
+
+  @Test
   void aNameThatEveryBranchUsesStaysInItsBranch() throws IOException {
     String branch =
         "{'id': 'w#', 'outputFiles': ['out']}, {'id': 'r#', 'parents': ['w#'], 'inputFiles': ['out']}";

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.goose.Goose;
 import dev.goose.TaskFailedException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MomentumTest {
   /**
@@ -47,6 +49,12 @@ class MomentumTest {
         text -> text.replace("\n", ",checked\n"),
         text -> text.replace(',', ';').replace(";22;", ";22,00;"),
         text -> text.replaceAll(",([12]\\d),", ",\"$1,000.0\","),
+        text -> text.replace(',', ';').replaceAll(";([12]\\d);", ";$1.000,0;"),
+        text -> text.replace(',', ';').replace(";22;", ";22.000;").replace(";11;", ";11.0;"),
+        text -> text.replaceAll(",([12]\\d),", ",$1\u00A0000,"),
+        text -> text.replace("A,B", "LOW,OPEN"),
+        text -> text.replace("A,B", "A Adj Close,B Adj Close"),
+        text -> "\"Closing\" prices\n\"in\nMay\",,\n" + text,
         text -> text.replace("2020-01-13,10,\n", "") + "2020-01-13,10\n");
   }
 
@@ -73,6 +81,9 @@ class MomentumTest {
           2020-01-15 | 2020-01-14 | line 4: 2020-01-14 is also the date of line 3
           2020-01-15 | Total      | line 4: 'Total' is not a date
           A,B        | A,A        | two columns named 'A'
+          A,B        | Close,Volume | has a quote's fields (close, volume)
+          A,B        | A.Open,A.Close | has a quote's fields (open, close)
+          A,B        | Close,Adj Close | has a quote's fields (close, adj close)
           date       | day        | no header with a 'date' column
           """)
   void namesThePlaceAndCauseOfAFault(String good, String bad, String message) {
@@ -90,8 +101,34 @@ class MomentumTest {
         .contains("the day or the month first");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {";", "\t", "|"})
+  void refusesToGuessBetweenThousandsAndDecimals(String separator) {
+    String ambiguous = PRICES.replace(",22,", ",1.234,").replace(",", separator);
+
+    assertThat(assertThrows(TaskFailedException.class, () -> run(ambiguous)))
+        .hasMessageThat()
+        .containsMatch("line 4: A is '1.234'.*may be for thousands");
+  }
+
+  @Test
+  void refusesASymbolThatIsNotUtf8() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("prices.csv"),
+            PRICES.replace("A", "Nestlé"),
+            StandardCharsets.ISO_8859_1);
+
+    assertThat(assertThrows(TaskFailedException.class, () -> run(file)))
+        .hasMessageThat()
+        .contains("line 1: it is not UTF-8 text");
+  }
+
   private Momentum.Result run(String prices) throws IOException {
-    Path file = Files.writeString(folder.resolve("prices.csv"), prices);
+    return run(Files.writeString(folder.resolve("prices.csv"), prices));
+  }
+
+  private static Momentum.Result run(Path file) {
     try (Goose goose = Goose.builder().withoutHistory().build()) {
       return goose.run(
           MomentumGraph.of(new Momentum.Inputs(file, 12, 26)), MomentumGraph.PORTFOLIO);
