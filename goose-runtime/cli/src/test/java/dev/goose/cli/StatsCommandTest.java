@@ -239,6 +239,8 @@ final class StatsCommandTest {
           task,seconds,seconds / a,1,2                # :2: the header has two columns named seconds
           task;seconds / a;1,500                      # :2: seconds: '1,500' is not a number with a decimal
           task;seconds / a;1.500                      # the point in '1.500' may mark thousands
+          task|seconds / a|1.500 / b|1,5              # :3: seconds: among semicolons or decimal commas
+          task;seconds;calls / a;1;1.000              # the point in '1.000' may mark thousands
           task,seconds,calls / a,1,0                  # :2: an execution stands for 1 to
           task,seconds,ran_at / a,1,01/02/2024        # :2: ran_at: '01/02/2024' is not a time such as
           task,seconds,ran_at / a,1,45427             # :2: ran_at: '45427' is not in milliseconds

@@ -100,7 +100,9 @@ public final class ExecutionsCsv {
   private static Execution execution(Row row) {
     Execution.Builder execution =
         Execution.builder(Queries.call(row))
-            .count(row.value("calls", ExecutionsCsv::whole).orElse(1L))
+            .count(
+                row.value("calls", text -> whole(row.table().decimalMarks().withPoint(text)))
+                    .orElse(1L))
             .failed(row.value("failed", ExecutionsCsv::truth).orElse(false));
     for (Measure measure : Measure.values()) {
       execution.amount(measure, row.amount(measure.label()));

@@ -34,16 +34,16 @@ final class NextflowColumns {
     OTHER(".*", "");
 
     private final Pattern pattern;
-    private final List<String> columns;
+    private final String columns;
 
     Shape(String pattern, String columns) {
       this.pattern = Pattern.compile("-|" + pattern, Pattern.DOTALL);
-      this.columns = List.of(columns.split(" ", -1));
+      this.columns = columns;
     }
 
     static Shape of(String column) {
       for (Shape shape : values()) {
-        if (shape.columns.contains(column)) {
+        if (List.of(shape.columns.split(" ", -1)).contains(column)) {
           return shape;
         }
       }

@@ -1,6 +1,5 @@
 package dev.goose.cli.traces;
 
-import dev.goose.csv.CsvRow;
 import dev.goose.graph.format.Timestamps;
 import dev.goose.history.Measure;
 import java.time.Instant;
@@ -17,12 +16,6 @@ record Row(TraceTable table, List<String> cells) {
   private static final Set<String> UNKNOWN = Set.of("", "-", "na", "n/a", "nan", "null");
   private static final Pattern NUMBER =
       Pattern.compile("\\+?(\\d+\\.?\\d*+|\\.\\d+)([eE][-+]?\\d+)?");
-  private static final Pattern THOUSANDS = Pattern.compile(CsvRow.PERHAPS_THOUSANDS);
-
-  /** A comma that cannot be for thousands. */
-  private static final Pattern DECIMAL_COMMA =
-      Pattern.compile("(?<=\\d),(?=(\\d\\d?|\\d{4,})(?!\\d))|(?<=^0|\\d{4}),(?=\\d)");
-
   private static final Pattern TOTAL =
       Pattern.compile("((?i:(grand |sub-?)?totals?)|Sum|SUM|Average|AVERAGE|Mean):?");
   private static final char NO_BREAK_SPACE = '\u00A0';
@@ -85,11 +78,6 @@ record Row(TraceTable table, List<String> cells) {
       if (text.length() > LONGEST_VALUE) {
         throw new IllegalArgumentException("a value may have " + LONGEST_VALUE + " characters");
       }
-      // Spreadsheets write semicolons where the decimal mark is a comma.
-      if (table.separator() == ';' && THOUSANDS.matcher(text).matches()) {
-        throw new IllegalArgumentException(
-            "between semicolons, the point in '" + text + "' may mark thousands; save with commas");
-      }
       return Optional.of(parser.apply(text));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(column + ": " + e.getMessage(), e);
@@ -98,14 +86,14 @@ record Row(TraceTable table, List<String> cells) {
 
   /** Returns a plain number that is not negative, or NaN if it is unknown. */
   double amount(String column) {
-    return value(column, text -> number(withPoint(text))).orElse(Double.NaN);
+    return value(column, text -> number(table.decimalMarks().withPoint(text))).orElse(Double.NaN);
   }
 
   /** As {@link #amount(String)}, but text that is no plain number is read with its unit. */
   double amount(String column, ToDoubleFunction<String> withUnit) {
     Function<String, Double> parser =
         cell -> {
-          String text = withPoint(cell);
+          String text = table.decimalMarks().withPoint(cell);
           return isNumber(text) ? number(text) : withUnit.applyAsDouble(text);
         };
     double amount = value(column, parser).orElse(Double.NaN);
@@ -157,10 +145,6 @@ record Row(TraceTable table, List<String> cells) {
     return new IllegalArgumentException(
         "the header has two columns named %s, and they differ: '%s' and '%s'"
             .formatted(column, shown(one), shown(other)));
-  }
-
-  private static String withPoint(String text) {
-    return text.indexOf(',') < 0 ? text : DECIMAL_COMMA.matcher(text).replaceAll(".");
   }
 
   private static String shown(String text) {

@@ -26,12 +26,14 @@ final class TraceTable {
   private final CsvHeader header;
   private final List<String> columns;
   private final Map<String, int[]> positions = new HashMap<>();
+  private final DecimalMarks decimalMarks;
   private int rowsRead;
 
   private TraceTable(CsvFile file, CsvHeader header) {
     this.file = file;
     this.header = header;
     columns = columnNames(header.names());
+    decimalMarks = new DecimalMarks(header.separator());
   }
 
   /**
@@ -73,6 +75,10 @@ final class TraceTable {
 
   char separator() {
     return header.separator();
+  }
+
+  DecimalMarks decimalMarks() {
+    return decimalMarks;
   }
 
   boolean has(String column) {
