@@ -19,7 +19,12 @@ record Header(List<String> names) {
 
   /** Returns the form in which names are compared. */
   static String plain(String name) {
-    return IGNORED_PATTERN.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+    // This runs for every name of every file, and few have anything to take out.
+    boolean simple = true;
+    for (int i = 0; simple && i < name.length(); i++) {
+      simple = Character.isLetterOrDigit(name.charAt(i));
+    }
+    return (simple ? name : IGNORED_PATTERN.matcher(name).replaceAll("")).toLowerCase(Locale.ROOT);
   }
 
   /** Returns those of a record's columns that are not here. */

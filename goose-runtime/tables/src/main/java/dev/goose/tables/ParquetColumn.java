@@ -81,19 +81,24 @@ record ParquetColumn(Term.Field field, int position, String type, boolean mayBeN
         || switch (wanted.kind) {
           case BYTE, SHORT, INT, LONG ->
               WIDENING.contains(type) && WIDENING.indexOf(type) <= WIDENING.indexOf(wanted.sql);
-          case DOUBLE -> type.matches("FLOAT|DOUBLE");
-          case TEXT -> type.matches("VARCHAR|UUID|JSON");
+          case DOUBLE -> isOneOf("FLOAT", "DOUBLE");
+          case TEXT -> isOneOf("VARCHAR", "UUID", "JSON");
           // INT96 does not say whether it is in UTC. Spark's is, and pandas' may not be.
-          case TIMESTAMP -> type.matches("TIMESTAMP(_\\w+)?|INT96");
-          case INSTANT -> type.matches("TIMESTAMP WITH TIME ZONE|TIMESTAMPTZ_NS|INT96");
-          case TIME -> type.matches("TIME(_NS| WITH TIME ZONE)?");
+          case TIMESTAMP ->
+              isOneOf("TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS", "INT96");
+          case INSTANT -> isOneOf("TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ_NS", "INT96");
+          case TIME -> isOneOf("TIME", "TIME_NS", "TIME WITH TIME ZONE");
           case MONTH, ENUM -> false;
           default -> type.equals(wanted.sql);
         };
   }
 
+  private boolean isOneOf(String... types) {
+    return List.of(types).contains(type);
+  }
+
   private boolean isText() {
-    return type.matches("VARCHAR|BLOB");
+    return isOneOf("VARCHAR", "BLOB");
   }
 
   private boolean isLocalTimestamp() {

@@ -112,8 +112,10 @@ record Partition(Path folder, String text) {
 
   /** Unlike in a form, a plus is a plus, and so is a per cent sign that starts no escape. */
   private static String unescaped(String text) {
-    return ESCAPES
-        .matcher(text)
-        .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), UTF_8)));
+    return !text.contains("%")
+        ? text
+        : ESCAPES
+            .matcher(text)
+            .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), UTF_8)));
   }
 }

@@ -46,7 +46,9 @@ final class RawParquet {
     int size = values.capacity();
     parquet.out.writeBytes("PAR1".getBytes(UTF_8));
     parquet.value(Map.of(1, 0, 2, size, 3, size, 5, Map.of(1, rows, 2, 0, 3, 3, 4, 3)));
-    parquet.out.writeBytes(values.array());
+    byte[] page = new byte[size];
+    values.get(0, page);
+    parquet.out.writeBytes(page);
     int footer = parquet.out.size();
     long chunk = footer - 4L;
     long count = rows;

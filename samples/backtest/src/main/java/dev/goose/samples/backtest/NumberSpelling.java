@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * The one way in which a whole file writes its prices. A mark for thousands needs decimals after
- * it, since 1,234 and 1.234 can each be read in two ways.
+ * The one way in which a whole file writes its prices. A comma or a point for thousands needs
+ * decimals after it, since 1,234 and 1.234 can each be read in two ways.
  */
 enum NumberSpelling {
   POINT("\\+?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?|\\d{1,3}(,\\d{3})+\\.\\d+", "like 1234.5"),
@@ -16,6 +16,7 @@ enum NumberSpelling {
       "\\+?\\d+",
       "like 1234 or 1234.5; this mark may be for thousands, and no other price here tells");
 
+  private static final Pattern THOUSANDS_SPACE = Pattern.compile("(?<=\\d)\\h(?=\\d{3}(?!\\d))");
   private static final Pattern ONLY_A_COMMA = Pattern.compile(onlyDecimalIf(",", "\\."));
   private static final Pattern ONLY_A_POINT =
       Pattern.compile(onlyDecimalIf("\\.", ",") + "|[+.].*|.*\\.|.*[eE].*");
@@ -31,11 +32,15 @@ enum NumberSpelling {
   /** Returns the spelling that some cells prove, or else the one that their separator implies. */
   static NumberSpelling of(List<String> cells, char separator) {
     if (cells.stream()
-        .anyMatch(cell -> cell.contains(",") && ONLY_A_COMMA.matcher(cell).matches())) {
+        .anyMatch(
+            cell -> cell.contains(",") && ONLY_A_COMMA.matcher(withoutSpaces(cell)).matches())) {
       return COMMA;
     }
     // Where the decimal mark is a comma, programs put something else between cells.
-    return separator == ',' || cells.stream().anyMatch(ONLY_A_POINT.asMatchPredicate())
+    return separator == ','
+            || cells.stream()
+                .map(NumberSpelling::withoutSpaces)
+                .anyMatch(ONLY_A_POINT.asMatchPredicate())
         ? POINT
         : UNKNOWN;
   }
@@ -43,7 +48,8 @@ enum NumberSpelling {
   /** Returns a cell's number, or NaN if it is not spelt in this way. */
   double parse(String cell) {
     if (!pattern.matcher(cell).matches()) {
-      return Double.NaN;
+      String closed = withoutSpaces(cell);
+      return closed.equals(cell) ? Double.NaN : parse(closed);
     }
     return Double.parseDouble(
         this == COMMA ? cell.replace(".", "").replace(',', '.') : cell.replace(",", ""));
@@ -52,6 +58,10 @@ enum NumberSpelling {
   /** Says how a price is written. */
   String description() {
     return description;
+  }
+
+  private static String withoutSpaces(String cell) {
+    return THOUSANDS_SPACE.matcher(cell).replaceAll("");
   }
 
   /** Returns a pattern for the numbers in which a mark cannot be for thousands. */

@@ -26,7 +26,6 @@ import java.util.stream.IntStream;
 final class PriceFile {
   private static final Set<String> MISSING = Set.of("na", "n/a", "#n/a", "nan", "null", "-");
   private static final Pattern DIGIT = Pattern.compile("\\p{Nd}");
-  private static final Pattern SPACE_IN_NUMBER = Pattern.compile("(?<=\\d)\\h(?=\\d{3}(?!\\d))");
 
   /** What a day's quote for one stock consists of, as a word of a column's name. */
   private static final Pattern QUOTE_FIELD =
@@ -171,16 +170,14 @@ final class PriceFile {
   }
 
   private boolean isWords(int column) {
-    List<String> cells = rows.stream().map(row -> cell(row, column)).toList();
-    return cells.stream().noneMatch(DIGIT.asPredicate()) && !String.join("", cells).isEmpty();
+    return rows.stream().noneMatch(row -> DIGIT.matcher(cell(row, column)).find())
+        && rows.stream().anyMatch(row -> !cell(row, column).isEmpty());
   }
 
   /** Returns a cell, which is empty however it says that there is no price. */
   private static String cell(CsvRow row, int column) {
     String cell = column < row.cells().size() ? row.cells().get(column).strip() : "";
-    return MISSING.contains(cell.toLowerCase(Locale.ROOT))
-        ? ""
-        : SPACE_IN_NUMBER.matcher(cell).replaceAll("");
+    return MISSING.contains(cell.toLowerCase(Locale.ROOT)) ? "" : cell;
   }
 
   private double price(CsvRow row, int column, String cell, NumberSpelling numbers)
