@@ -31,20 +31,12 @@
       <version>3.54.1.0</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.fory</groupId>
-      <artifactId>fory-core</artifactId>
-      <version>1.7.8</version>
-      <!-- Its jar has a copy of its own. -->
-      <exclusions>
-        <exclusion>
-          <groupId>org.codehaus.janino</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
+      <artifactId>asm-analysis</artifactId>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>

@@ -284,7 +284,7 @@ class RealBuildsTest {
     modules.add(Project.jar(Project.home(Graph.class), folder.resolve("dev.goose.graph.jar")));
     modules.add(Project.jar(Project.home(Flow.class), folder.resolve("dev.goose.jar")));
     Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-        .filter(Pattern.compile("jackson-core|sqlite|fory|ow2|jspecify").asPredicate())
+        .filter(Pattern.compile("jackson-core|sqlite|ow2|jspecify").asPredicate())
         .forEach(jar -> modules.add(Path.of(jar)));
     return Project.path(modules);
   }

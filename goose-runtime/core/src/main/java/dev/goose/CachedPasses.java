@@ -3,9 +3,9 @@ package dev.goose;
 import dev.goose.cache.CacheFailedException;
 import dev.goose.cache.Store;
 import dev.goose.cache.Survey;
+import dev.goose.execute.ArgumentChangedException;
 import dev.goose.execute.Pass;
 import dev.goose.program.Operation;
-import dev.goose.program.Order;
 import dev.goose.program.Orders;
 import dev.goose.program.Port;
 import dev.goose.program.Program;
@@ -41,12 +41,13 @@ final class CachedPasses {
   private final List<@Nullable Object> constants;
   private final Runner runner;
   private final Map<Step, String> findings = new ConcurrentHashMap<>();
+  private final Set<String> warned;
   private @Nullable Attempt current;
 
-  CachedPasses(
-      Compiled compiled, Settings settings, List<@Nullable Object> constants, Runner runner) {
+  CachedPasses(Compiled compiled, Engine engine, List<@Nullable Object> constants, Runner runner) {
     this.compiled = compiled;
-    this.settings = settings;
+    settings = engine.settings;
+    warned = engine.warned;
     this.constants = constants;
     this.runner = runner;
   }
@@ -80,7 +81,7 @@ final class CachedPasses {
 
   /** Returns the pass for some ports, as far as can be told without running anything. */
   String preview(BitSet wanted) {
-    Survey survey = survey(true);
+    Survey survey = survey(null, null);
     survey.toObserve(wanted);
     Shortcuts shortcuts = survey.decide(wanted, new BitSet()).shortcuts();
     Route route = compiled.route(new Route.Request(wanted, wanted, new BitSet(), shortcuts));
@@ -95,43 +96,52 @@ final class CachedPasses {
   <T> T compute(
       BitSet wanted, BitSet later, Holdings kept, Function<Holdings, Function<Pass, T>> reader) {
     Attempt attempt = current;
-    if (attempt == null || !attempt.holdsWhatItObserved()) {
+    if (attempt == null || !attempt.canAnswerMore()) {
       kept.keepOnly(new BitSet());
-      attempt = new Attempt(kept, true);
+      attempt = new Attempt(kept, survey(null, null));
     }
     current = attempt;
-    // It must not meet values that came from an earlier version of what it computes again.
-    boolean alone = attempt.wouldMixVersions(wanted, later);
-    try {
-      return alone
-          ? new Attempt(new Holdings(compiled.program), true).compute(wanted, new BitSet(), reader)
-          : attempt.compute(wanted, later, reader);
-    } catch (RuntimeException e) {
-      current = null; // What it observed may include failures, which a new request tries again.
-      if (!isOfCache(e)) {
-        throw e;
+    BitSet expected = later;
+    if (attempt.wouldMixVersions(wanted, later)) {
+      // It must not meet values that came from an earlier version of what it computes again.
+      attempt = new Attempt(new Holdings(compiled.program), survey(null, null));
+      expected = new BitSet();
+    }
+    int faults = 0;
+    for (int restarts = 0; ; restarts++) {
+      try {
+        return attempt.compute(wanted, expected, reader);
+      } catch (RuntimeException e) {
+        current = null; // What it observed may include failures, which a new request tries again.
+        Throwable cause = e instanceof TaskFailedException ? e.getCause() : e;
+        if (!(cause instanceof CacheFailedException failure) || faults == 2) {
+          throw e;
+        }
+        // A bad entry has been discarded, and the others may well be sound. A step whose value
+        // differed is now observed, so that can happen only once for each.
+        boolean differs =
+            failure.kind() == CacheFailedException.Kind.VALUE_DIFFERS
+                && restarts < compiled.program.steps().size();
+        faults += differs ? 0 : 1;
+        String distrust =
+            failure.kind() == CacheFailedException.Kind.NOT_SHARED
+                ? failure.getMessage()
+                : faults < 2 ? null : "it failed twice during the run. " + failure.getMessage();
+        kept.keepOnly(new BitSet());
+        attempt = new Attempt(kept, survey(attempt.survey, distrust));
+        expected = new BitSet();
       }
     }
-    try {
-      // A bad entry has been discarded, and the others may well be sound.
-      kept.keepOnly(new BitSet());
-      return new Attempt(kept, true).compute(wanted, new BitSet(), reader);
-    } catch (RuntimeException e) {
-      if (!isOfCache(e)) {
-        throw e;
-      }
-    }
-    kept.keepOnly(new BitSet());
-    return new Attempt(kept, false).compute(wanted, new BitSet(), reader);
   }
 
-  private static boolean isOfCache(RuntimeException e) {
-    return e instanceof TaskFailedException && e.getCause() instanceof CacheFailedException;
-  }
-
-  private Survey survey(boolean trusting) {
-    var place = new Order.Place(settings.cacheFolder().toString(), settings.cacheLimit());
-    return new Survey(compiled.program, constants, place, trusting);
+  private Survey survey(@Nullable Survey earlier, @Nullable String distrust) {
+    return new Survey(
+        compiled.program,
+        constants,
+        settings.cacheFolder(),
+        settings.cacheLimit(),
+        earlier,
+        distrust);
   }
 
   /** Some values, and the keys that rest on them. */
@@ -141,13 +151,17 @@ final class CachedPasses {
     private final BitSet observed = new BitSet();
     private final BitSet ran = new BitSet();
 
-    Attempt(Holdings values, boolean trusting) {
+    /** What keys rested on when the last request ended, which the caller may since have changed. */
+    private String settingsThen = "";
+
+    Attempt(Holdings values, Survey survey) {
       this.values = values;
-      survey = survey(trusting);
+      this.survey = survey;
     }
 
-    boolean holdsWhatItObserved() {
-      return observed.stream().allMatch(values.held()::get);
+    boolean canAnswerMore() {
+      return observed.stream().allMatch(values.held()::get)
+          && settingsThen.equals(survey.settingsNow());
     }
 
     /** A task that a hit has culled so far has no earlier version. */
@@ -171,12 +185,17 @@ final class CachedPasses {
         survey.settle(ports);
       }
       BitSet expected = later.isEmpty() ? wanted : Route.union(later, observed);
-      return pass(wanted, expected, true, reader.apply(values));
+      T result = pass(wanted, expected, true, reader.apply(values));
+      settingsThen = later.isEmpty() ? "" : survey.settingsNow();
+      return result;
     }
 
     private <T> T pass(BitSet wanted, BitSet expected, boolean last, Function<Pass, T> reader) {
       Survey.Decision decision = survey.decide(wanted, values.held());
       findings.putAll(survey.findings());
+      survey.warnings().stream()
+          .filter(warned::add)
+          .forEach(warning -> Engine.log().log(System.Logger.Level.WARNING, warning));
       Route route =
           compiled.route(new Route.Request(wanted, expected, values.held(), decision.shortcuts()));
       route.agenda.steps().stream()
@@ -185,7 +204,20 @@ final class CachedPasses {
           .forEach(step -> ran.set(step.index()));
       survey.begin();
       try {
-        return runner.pass(route, values, decision.orders(), last, reader);
+        return runner.pass(
+            route,
+            values,
+            decision.orders(),
+            last,
+            pass -> {
+              survey.checkVersions();
+              return reader.apply(pass);
+            });
+      } catch (TaskFailedException e) {
+        if (e.getCause() instanceof ArgumentChangedException changed) {
+          survey.discardSince(changed.since());
+        }
+        throw e;
       } finally {
         survey.conclude();
       }

@@ -6,6 +6,7 @@ import dev.goose.storage.Leases;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What outlives a run: the settings, and the runs that are open. */
 final class Engine {
@@ -16,6 +17,9 @@ final class Engine {
 
   /** What requested outputs hold. */
   final Leases outputs = new Leases();
+
+  /** The warnings that have been given, each of which is given once. */
+  final Set<String> warned = ConcurrentHashMap.newKeySet();
 
   private final Allowance allowance;
   private final Set<Run<?>> open = new HashSet<>();
@@ -33,6 +37,11 @@ final class Engine {
     } catch (IllegalStateException e) {
       // The JVM is already exiting, and the caller is one of its hooks.
     }
+  }
+
+  /** Finds the logger only when there is something to say, as that slows a program's start. */
+  static System.Logger log() {
+    return System.getLogger("dev.goose");
   }
 
   synchronized void opened(Run<?> run) {

@@ -12,8 +12,10 @@ import dev.goose.report.Timeline;
 import dev.goose.storage.ScratchSpace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -24,6 +26,7 @@ import java.util.stream.Stream;
  */
 final class Ledger {
   private static final int MOST_PLANNERS = 20;
+  private static final int MOST_LOGGED = 1_000;
 
   /**
    * The attempts of one pass.
@@ -54,7 +57,10 @@ final class Ledger {
   private final Deque<PassPlanner> planners = new ArrayDeque<>();
   private final Map<Task, Total> totals = new HashMap<>();
   private final List<Attempts> attempts = new ArrayList<>();
-  private final List<Outcome.Failure<?>> tolerated = new ArrayList<>();
+
+  /** By task and keys, since a request that starts again meets the same failures again. */
+  private final Map<List<?>, Outcome.Failure<?>> tolerated = new LinkedHashMap<>();
+
   private int spans;
   private double predictedSeconds;
   private boolean running;
@@ -80,7 +86,8 @@ final class Ledger {
     running = false;
     nanosSoFar = System.nanoTime() - origin;
     predictedSeconds += planners.getLast().predictedSeconds();
-    tolerated.addAll(failures);
+    failures.forEach(
+        failure -> tolerated.putIfAbsent(Arrays.asList(failure.task(), failure.keys()), failure));
     for (Tally tally : tallies) {
       if (tally.calls() > 0) {
         totals.merge(tally.task(), new Total(tally.calls(), tally.seconds()), Total::plus);
@@ -89,6 +96,21 @@ final class Ledger {
     if (spans < Timeline.MOST_SPANS && !timed.isEmpty()) {
       attempts.add(new Attempts(origin, timed));
       spans += timed.size();
+    }
+  }
+
+  /** Logs the failures that outcomes took, which would otherwise pass unseen. */
+  synchronized void warnOfToleratedFailures() {
+    if (!tolerated.isEmpty()) {
+      String first = tolerated.values().iterator().next().toString();
+      Engine.log().log(
+          System.Logger.Level.WARNING,
+          "The run of %s went on after %s %s, taken as an Outcome. The first: %s"
+              .formatted(
+                  program.name(),
+                  tolerated.size(),
+                  tolerated.size() == 1 ? "failure" : "failures",
+                  first.length() > MOST_LOGGED ? first.substring(0, MOST_LOGGED) + "..." : first));
     }
   }
 
@@ -111,7 +133,7 @@ final class Ledger {
           withCharges(),
           journal.operations(),
           List.copyOf(attempts),
-          List.copyOf(tolerated),
+          List.copyOf(tolerated.values()),
           end,
           predictedSeconds,
           storage,

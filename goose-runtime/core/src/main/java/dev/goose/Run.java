@@ -96,6 +96,7 @@ public final class Run<P> implements AutoCloseable {
             journal,
             Thread.currentThread().getContextClassLoader(),
             settings.backOff(),
+            settings.cacheFolder(),
             lazy || caches);
     setting =
         new Pass.Setting(
@@ -104,7 +105,7 @@ public final class Run<P> implements AutoCloseable {
             context,
             listeners.isEmpty() ? null : listeners,
             settings.watchers());
-    cached = caches ? new CachedPasses(compiled, settings, constants, this::pass) : null;
+    cached = caches ? new CachedPasses(compiled, engine, constants, this::pass) : null;
     engine.opened(this);
   }
 
@@ -170,6 +171,7 @@ public final class Run<P> implements AutoCloseable {
           closed = true;
           holdings = null;
           engine.closed(this);
+          ledger.warnOfToleratedFailures();
           Echo.print(this);
           journal.close();
           context.close();

@@ -33,13 +33,15 @@ class ArchitectureTest {
     layer("plan", "graph");
     layer("prepare", "graph", "cost", "plan");
     layer("optimise", "graph", "plan", "http");
-    layer("flow", "annotations", "graph");
-    layer("program", "annotations", "graph", "flow");
+    layer("value", "annotations");
+    layer("flow", "annotations", "graph", "value");
+    layer("code", "value", "flow");
+    layer("program", "annotations", "graph", "value", "flow");
     layer("report", "annotations", "graph");
-    layer("storage", "annotations", "graph", "report");
-    layer("codec", "annotations", "storage");
-    layer("cache", "annotations", "graph", "flow", "program", "storage", "codec");
-    layer("schedule", "annotations", "graph", "plan", "flow", "program", "storage");
+    layer("storage", "annotations", "graph", "value", "report");
+    layer("codec", "annotations", "value", "storage");
+    layer("cache", "annotations", "graph", "value", "flow", "code", "program", "storage", "codec");
+    layer("schedule", "annotations", "graph", "plan", "value", "flow", "program", "storage");
     layer(
         "execute",
         "annotations",
@@ -47,6 +49,7 @@ class ArchitectureTest {
         "cost",
         "history",
         "plan",
+        "value",
         "flow",
         "program",
         "report",

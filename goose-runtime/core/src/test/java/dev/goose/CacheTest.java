@@ -7,14 +7,13 @@ import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Outcome;
 import dev.goose.cache.Store;
 import dev.goose.flow.Blueprint;
-import dev.goose.flow.Body;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.flow.TaskBuilder;
 import dev.goose.plan.Plan;
 import dev.goose.report.Profile;
-import dev.goose.report.Report;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -23,35 +22,23 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is reused and what runs again. Edits to code are tested with the processor. */
-class CacheTest {
-  private static final Output<Object, Object> LAST = Output.named("last");
+class CacheTest extends CacheFixture {
 
-  // Final holders stand for the outside world: GOOSE does not look into them.
-  private static final Queue<String> CALLS = new ConcurrentLinkedQueue<>();
-  private static final AtomicInteger OUTSIDE = new AtomicInteger();
+  private static final Unseen<Integer> OUTSIDE = new Unseen<>();
 
-  private static final AtomicReference<Path> LIBRARY = new AtomicReference<>();
+  private static final Unseen<Path> LIBRARY = new Unseen<>();
   private static int setting;
-
-  @TempDir Path folder;
-  private UnaryOperator<Goose.Builder> settings = builder -> builder;
-  private Report report;
 
   @BeforeEach
   void reset() {
@@ -389,9 +376,8 @@ class CacheTest {
 
   @Test
   void whatHasNoFingerprintOrCannotBeStoredIsAMiss() {
-    Supplier<Integer> opaque = () -> 1;
-    run(single(in -> 1).bind(opaque));
-    assertThat(cache("last")).contains("'x' has no fingerprint: a lambda in dev.goose.CacheTest");
+    run(single(in -> 1).bind(InputStream.nullInputStream()));
+    assertThat(cache("last")).contains("'x' has no fingerprint: a java.io.InputStream");
     assertThat(run(single(in -> Thread.currentThread()).bind(0))).isInstanceOf(Thread.class);
     assertThat(entries()).isEmpty();
   }
@@ -532,42 +518,8 @@ class CacheTest {
     builder.resource("db", in -> OUTSIDE);
     options
         .apply(builder.task("fetch").reads("db"))
-        .returns(in -> called("fetch", in.<AtomicInteger>get(0).get()));
+        .returns(in -> called("fetch", in.<Unseen<?>>get(0).get()));
     builder.task("last").reads("fetch").cache().returns(in -> called("last", in.get(0)));
     return builder.build().bind();
-  }
-
-  private static Blueprint<Object> single(Body body) {
-    var builder = Blueprint.builder("P");
-    builder.task("last").reads(builder.input("x")).cache().returns(body);
-    return builder.build();
-  }
-
-  private static <T> T called(String call, T value) {
-    CALLS.add(call);
-    return value;
-  }
-
-  private Object run(Flow<Object> flow) {
-    CALLS.clear();
-    try (Goose goose = settings.apply(Fixtures.builder(folder)).build();
-        Run<Object> run = goose.open(flow, LAST)) {
-      Object value = run.get(LAST);
-      report = run.report();
-      return value;
-    }
-  }
-
-  private String cache(String task) {
-    return report.graph().nodes().stream()
-        .filter(node -> node.id().equals(task))
-        .findFirst()
-        .orElseThrow()
-        .attributes()
-        .get("cache");
-  }
-
-  private List<Path> entries() {
-    return Fixtures.filesIn(folder.resolve("cache/v1/entries"));
   }
 }

@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
  * Marks a class that the processor wrote. Unlike the JDK's annotation of this name, it is visible
  * from every module that has a pipeline.
  */
-@Retention(RetentionPolicy.CLASS)
+@Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 public @interface Generated {
   /** The version of the form in which {@link #signatures} are written. */
@@ -17,7 +17,7 @@ public @interface Generated {
 
   /**
    * A line for each method that has parameters: its name and theirs, between spaces. Class files
-   * lose those names, and a pipeline that uses this one from a jar needs them.
+   * lose those names, and a pipeline that uses this one from a jar needs them, as do messages.
    */
   String[] signatures() default {};
 }

@@ -1,8 +1,10 @@
 package dev.goose.cache;
 
+import dev.goose.code.UnsureException;
 import dev.goose.program.Order;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One step for one combination of keys. */
@@ -18,6 +20,15 @@ final class Cell {
 
   /** Why it, or what it writes, has no digest. */
   String doubt = "";
+
+  /** What its key rests on that is new since the previous run, if anything is. */
+  @Nullable String cause;
+
+  /** The same for what its readers see of it, which differs if they rest on its value. */
+  @Nullable String causeForReaders;
+
+  /** For a step that takes an axis's keys, tells by its digest whether one is new. */
+  Predicate<String> isNewKey = digest -> false;
 
   /** The digests of the values written, for a step that is known by them. */
   @Nullable String @Nullable [] values;

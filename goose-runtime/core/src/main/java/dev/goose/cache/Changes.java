@@ -3,27 +3,37 @@ package dev.goose.cache;
 import dev.goose.program.Program;
 import dev.goose.program.Step;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares what goes into a pipeline's keys with what did last time, to say why there is a miss.
+ * Each thing is known by the words that would tell of a change in it.
  */
 final class Changes {
+  /** How much of a digest is kept, where one is kept for each key of a fan-out. */
+  private static final int PREFIX = 8;
+
   private final Store store;
   private final String name;
   private final Map<String, String> before;
   private final Map<String, String> now;
   private final Map<Step, String> own = new HashMap<>();
-  private final Map<Step, String> passedOn = new HashMap<>();
 
-  Changes(Store store, Program program) {
+  /** Starts from the previous run, which an earlier attempt at this one has already read. */
+  Changes(Store store, Program program, @Nullable Changes earlier) {
     this.store = store;
     name = "pipeline " + program.name();
-    before = store.note(name);
+    before = earlier == null ? store.note(name) : earlier.before;
     now = new HashMap<>(before);
   }
 
-  /** Notes something that a step's key rests on, by the words that would tell of a change in it. */
+  /** Notes something that all a step's keys rest on. */
   String note(Step step, String change, String digest) {
     if (differs(change, digest)) {
       own.putIfAbsent(step, change);
@@ -31,40 +41,36 @@ final class Changes {
     return digest;
   }
 
-  /** Completes a step's account with those of the steps that it reads. */
-  void inherit(Step step) {
-    for (Step source : Roles.sources(step)) {
-      String change = passedOn.get(source);
-      if (change != null) {
-        own.putIfAbsent(step, change);
-      }
-    }
-    if (own.containsKey(step)) {
-      passedOn.put(step, own.get(step));
-    }
+  /** Returns the first of those that changed, if any did. */
+  @Nullable String of(Step step) {
+    return own.get(step);
   }
 
-  /** Notes a step's values, which are all that its readers see of whatever changed upstream. */
-  void observed(Step step, String change, String digest) {
-    if (differs(change, digest)) {
-      passedOn.put(step, change);
-    } else {
-      passedOn.remove(step);
-    }
+  /** Notes a digest, and returns whether the previous run had another. */
+  boolean differs(String change, String digest) {
+    now.put(change, digest);
+    return !digest.equals(before.getOrDefault(change, digest));
   }
 
-  String whyMissing(Step step) {
-    return own.getOrDefault(step, "not stored yet");
+  /**
+   * Notes some digests, and returns a test for one that the previous run did not have among its.
+   */
+  Predicate<String> noteEach(String change, Stream<String> digests) {
+    String all = digests.map(digest -> digest.substring(0, PREFIX)).collect(Collectors.joining());
+    if (!differs("each: " + change, all)) {
+      return digest -> false;
+    }
+    String earlier = before.getOrDefault("each: " + change, "");
+    Set<String> seen = new HashSet<>();
+    for (int at = 0; at + PREFIX <= earlier.length(); at += PREFIX) {
+      seen.add(earlier.substring(at, at + PREFIX));
+    }
+    return digest -> !seen.contains(digest.substring(0, PREFIX));
   }
 
   void save() {
     if (!now.equals(before)) {
       store.note(name, now);
     }
-  }
-
-  private boolean differs(String change, String digest) {
-    now.put(change, digest);
-    return !digest.equals(before.getOrDefault(change, digest));
   }
 }

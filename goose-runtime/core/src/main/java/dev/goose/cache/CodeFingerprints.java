@@ -1,16 +1,16 @@
 package dev.goose.cache;
 
-import dev.goose.codec.Hasher;
+import dev.goose.code.ClassPath;
+import dev.goose.code.Reach;
+import dev.goose.code.TaskCode;
 import dev.goose.flow.Body;
-import java.io.File;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.nio.file.Path;
+import dev.goose.program.Operation;
+import dev.goose.program.Program;
+import dev.goose.value.Hasher;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -20,95 +20,68 @@ final class CodeFingerprints {
    * What is known of some code.
    *
    * @param paths whether its result holds paths
+   * @param classes those of the lambdas and objects that it is made of, if it is no method
    */
-  record Code(String digest, String dependencies, PathTypes paths) {}
-
-  private record Root(Class<?> owner, String method) {}
-
-  private record Reached(String digest, String dependencies) {}
+  record Code(String digest, String dependencies, PathTypes paths, Set<Class<?>> classes) {}
 
   private final FileFingerprints files;
-  private final Map<Root, Reached> reached = new HashMap<>();
-  private final Set<Field> reading = new HashSet<>();
+  private final Class<?> pipeline;
+  private final Map<Object, ClassPath> classPaths = new HashMap<>();
+  private final Map<TaskCode, String> methods = new HashMap<>();
+  private final Map<Class<?>, String> instances = new HashMap<>();
 
-  CodeFingerprints(FileFingerprints files) {
+  CodeFingerprints(Program program, FileFingerprints files) {
     this.files = files;
+    pipeline =
+        program.steps().stream()
+            .filter(step -> step.operation() instanceof Operation.Call)
+            .<Class<?>>map(
+                step -> TaskCode.of(((Operation.Call) step.operation()).body(), "").owner())
+            .findFirst()
+            .orElseThrow();
   }
 
-  /** Returns the fingerprint of the body of a task, or other method, of a given name. */
-  Code of(Body body, String name) {
-    if (body instanceof Body.Generated generated) {
-      Class<?> pipeline = generated.pipeline();
-      Reached code = reach(new Root(pipeline, name));
-      PathTypes paths =
-          Stream.of(pipeline.getDeclaredMethods())
-              .filter(method -> method.getName().equals(name))
-              .map(method -> PathTypes.in(method.getGenericReturnType()))
-              .reduce(PathTypes.NONE, PathTypes::or);
-      return new Code(code.digest(), code.dependencies(), paths);
+  ClassPath classPathOf(Class<?> owner) {
+    return classPaths.computeIfAbsent(ClassPath.keyOf(owner), unused -> new ClassPath(owner));
+  }
+
+  /** Returns the fingerprint of a step's body. */
+  Code of(Body body, String step) {
+    TaskCode code = TaskCode.of(body, step);
+    ClassPath classPath = classPathOf(code.owner());
+    String name = code.method();
+    if (name == null) {
+      // It is a value: a lambda with what it captures, or an object with its fields.
+      Set<Class<?>> classes = new LinkedHashSet<>();
+      String digest = ValueFingerprint.of(body, this, files, classes);
+      return new Code(digest, classPath.dependencies(), PathTypes.PERHAPS, classes);
     }
-    // Any other body is a value: a lambda with what it captures, or an object with its fields.
-    ValueFingerprint value = new ValueFingerprint(this, files);
-    String digest = value.of(body);
-    return new Code(digest, "", PathTypes.in(value.returnType()));
+    PathTypes paths =
+        Stream.of(code.owner().getDeclaredMethods())
+            .filter(method -> method.getName().equals(name))
+            .map(method -> PathTypes.in(method.getGenericReturnType()))
+            .reduce(PathTypes.NONE, PathTypes::or);
+    String digest =
+        methods.computeIfAbsent(
+            code, unused -> finish(new Reach(classPath).from(code.owner(), name), classPath));
+    return new Code(digest, classPath.dependencies(), paths, Set.of());
   }
 
-  /** Adds a method and all that it reaches to a digest. */
-  void addMethod(Class<?> owner, String method, Hasher hasher) {
-    if (ClassPath.isGoose(owner)) {
-      hasher.add(owner.getName() + method); // GOOSE's jar is among every task's dependencies.
-      return;
-    }
-    Reached code = reach(new Root(owner, method));
-    hasher.add(code.digest()).add(code.dependencies());
+  /** Returns the digest of all that an instance of a class can do. */
+  String ofInstances(Class<?> type) {
+    return instances.computeIfAbsent(
+        type,
+        unused -> {
+          // A class from another jar of the pipeline's loader is among the dependencies.
+          boolean beside = Objects.equals(type.getClassLoader(), pipeline.getClassLoader());
+          ClassPath classPath = classPathOf(beside || ClassPath.isGoose(type) ? pipeline : type);
+          String code = finish(new Reach(classPath).instancesOf(type), classPath);
+          return beside ? code : Hasher.of(code, classPath.dependencies());
+        });
   }
 
-  /** As {@link #addMethod}, for all that an instance of a class can do. */
-  void addClass(Class<?> type, Hasher hasher) {
-    addMethod(type, "", hasher);
-  }
-
-  private Reached reach(Root root) {
-    Reached known = reached.get(root);
-    if (known == null) {
-      ClassPath classPath = new ClassPath(root.owner());
-      Reach reach = new Reach(classPath);
-      if (root.method().isEmpty()) {
-        reach.instancesOf(root.owner());
-      } else {
-        reach.from(root.owner(), root.method());
-      }
-      Hasher hasher = new Hasher().add(root.owner().getName()).add(reach.finish());
-      reach.statics().forEach(field -> addStatic(field, hasher));
-      if (reach.reflects()) {
-        hasher.add(classPath.everything(files));
-      }
-      known = new Reached(hasher.finish(), classPath.dependencies());
-      reached.put(root, known);
-    }
-    return known;
-  }
-
-  /**
-   * Adds a static field's present value, where the code that initialises it may not tell it: a
-   * variable, a setting taken from the environment, a constant that names a file. Other final
-   * fields, such as loggers and pools, are known by their initialisers.
-   */
-  private void addStatic(Field field, Hasher hasher) {
-    Class<?> type = field.getType();
-    boolean simple =
-        type.isPrimitive()
-            || type.isEnum()
-            || List.of(String.class, Path.class, File.class).contains(type)
-            || type.getPackageName().equals("java.time")
-            || MethodType.methodType(type).hasWrappers();
-    boolean settled = Modifier.isFinal(field.getModifiers()) && !simple;
-    if (!settled && !field.isSynthetic() && !field.isEnumConstant() && reading.add(field)) {
-      try {
-        hasher.add(new ValueFingerprint(this, files).of(ValueFingerprint.read(field, null)));
-      } finally {
-        reading.remove(field);
-      }
-    }
+  private String finish(Reach reach, ClassPath classPath) {
+    String digest = reach.finish();
+    return reach.reflects() ? Hasher.of(digest, classPath.everything(files::of)) : digest;
   }
 }

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EntryFile {
   private static final int MAGIC = 0x474f4f53;
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int BUFFER_BYTES = 1 << 16;
   private static final int HEADER_BYTES = 512;
 
@@ -61,13 +61,6 @@ final class EntryFile {
     this.size = size;
     unchecked = raw;
     in = new DataInputStream(new CheckedInputStream(unchecked, checksum));
-  }
-
-  /** Returns what goes with a data file: the folder of its own, if GOOSE made it. */
-  static Path rootOf(DataFile file) {
-    return file instanceof ScratchFile
-        ? Objects.requireNonNull(file.path().getParent())
-        : file.path();
   }
 
   static void write(OutputStream raw, Header header, Encoded value) throws IOException {
@@ -134,7 +127,7 @@ final class EntryFile {
     Path folder = Objects.requireNonNull(file.path().toAbsolutePath().getParent());
     List<Path> members;
     try (Stream<Path> all =
-        Files.walk(rootOf(file).toAbsolutePath(), FileVisitOption.FOLLOW_LINKS)) {
+        Files.walk(ScratchFile.rootOf(file).toAbsolutePath(), FileVisitOption.FOLLOW_LINKS)) {
       members = all.filter(member -> !member.equals(folder)).toList();
     }
     out.writeUTF(String.valueOf(file.path().getFileName()));
@@ -183,7 +176,7 @@ final class EntryFile {
         DataFile file = scratch.create(name);
         files.add(file);
         Files.delete(file.path()); // Its task may have made a folder of it.
-        folder = rootOf(file);
+        folder = ScratchFile.rootOf(file);
       }
       for (int members = in.readInt(); members > 0; members--) {
         readMember(folder);

@@ -1,7 +1,9 @@
 package dev.goose.cache;
 
 import dev.goose.annotations.DataFile;
-import dev.goose.codec.Hasher;
+import dev.goose.code.UnsureException;
+import dev.goose.storage.ScratchFile;
+import dev.goose.value.Hasher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -76,7 +78,7 @@ final class FileFingerprints {
   /** Returns the digest of a data file and its side files, wherever they lie. */
   String of(DataFile file) {
     return Hasher.of(
-        String.valueOf(file.path().getFileName()), now(EntryFile.rootOf(file), Look.CONTENT));
+        String.valueOf(file.path().getFileName()), now(ScratchFile.rootOf(file), Look.CONTENT));
   }
 
   State state(Path path) {

@@ -1,22 +1,32 @@
 package dev.goose.cache;
 
-import dev.goose.codec.Hasher;
+import dev.goose.code.Reads;
+import dev.goose.code.TaskCode;
+import dev.goose.code.UnsureException;
+import dev.goose.flow.Body;
 import dev.goose.flow.Caching;
 import dev.goose.program.Keys;
 import dev.goose.program.Operation;
+import dev.goose.program.Order;
 import dev.goose.program.Port;
 import dev.goose.program.Program;
 import dev.goose.program.Step;
+import dev.goose.value.Hasher;
 import java.nio.file.Path;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the keys of a run's calls, step by step as the values that they rest on are seen. */
@@ -24,6 +34,10 @@ final class Keying {
   final Cells cells = new Cells();
   final Roles roles;
   final Changes changes;
+  final ReadFingerprints reads;
+
+  /** The cached steps that read something which no key can show, and what that is. */
+  final Map<Step, Reads.Unknown> unknowns = new LinkedHashMap<>();
 
   private final Program program;
   private final List<@Nullable Object> constants;
@@ -31,23 +45,29 @@ final class Keying {
   private final FileFingerprints files;
   private final CodeFingerprints code;
   private final BitSet observed = new BitSet();
+  private final Map<Step, Versions> versions = new HashMap<>();
+
+  /** The user's classes of which each step's values may hold instances. */
+  private final Map<Step, Set<Class<?>>> classes = new HashMap<>();
 
   /** The files that each step's digests were made from. */
   private final Map<Step, Map<Path, FileFingerprints.State>> named = new HashMap<>();
 
-  Keying(Program program, List<@Nullable Object> constants, Store store) {
+  Keying(Program program, List<@Nullable Object> constants, Store store, @Nullable Keying earlier) {
     this.program = program;
     this.constants = constants;
     this.store = store;
     files = new FileFingerprints(store);
-    code = new CodeFingerprints(files);
+    code = new CodeFingerprints(program, files);
+    reads = new ReadFingerprints(code, files);
     roles = new Roles(program, code);
-    changes = new Changes(store, program);
+    changes = new Changes(store, program, earlier == null ? null : earlier.changes);
   }
 
   /** Gives keys to those of some steps that can have them, and returns the ones to observe next. */
   List<Step> advance(BitSet steps) {
     List<Step> next = new ArrayList<>();
+    reads.forget();
     for (int i = steps.nextSetBit(0); i >= 0; i = steps.nextSetBit(i + 1)) {
       Step step = program.steps().get(i);
       if (roles.isKeyed(step) && Roles.sources(step).stream().allMatch(this::isSettled)) {
@@ -68,31 +88,68 @@ final class Keying {
     Cell cell = Objects.requireNonNull(cells.of(step).get(keys));
     @Nullable String[] values = Objects.requireNonNull(cell.values);
     if (value instanceof Keys axis) {
+      List<Map.Entry<@Nullable Object, @Nullable String>> digests = new ArrayList<>(axis.size());
+      for (Object key : axis.asList()) {
+        String digest = fingerprint(step, cell, "a key in '" + collection(step) + "'", key);
+        digests.add(new AbstractMap.SimpleEntry<>(key, digest));
+      }
+      if (axis.isArbitrary()) {
+        // The order that chance gave them in this JVM is no part of a gather's key.
+        digests.sort(Comparator.comparing(entry -> String.valueOf(entry.getValue())));
+      }
       cell.axis = new LinkedHashMap<>();
       Hasher all = new Hasher();
-      for (Object key : axis.asList()) {
-        String digest = fingerprint(cell, "a key in '" + collection(step) + "'", key);
-        cell.axis.put(key, digest);
-        all.add(String.valueOf(digest));
+      for (Map.Entry<@Nullable Object, @Nullable String> entry : digests) {
+        cell.axis.put(entry.getKey(), entry.getValue());
+        all.add(String.valueOf(entry.getValue()));
       }
       values[0] = cell.axis.containsValue(null) ? null : all.finish();
     } else {
-      values[step.writes().indexOf(port)] = fingerprint(cell, "'" + port + "'", value);
+      values[step.writes().indexOf(port)] = fingerprint(step, cell, "'" + port + "'", value);
     }
     noteFiles(step);
   }
 
-  /** Notes that all a step's values have been observed. */
+  /** Notes that all a step's values have been observed, which are all that its readers see. */
   void settle(Step step) {
     observed.set(step.index());
-    Hasher all = new Hasher();
-    cells.of(step).values().forEach(cell -> all.add(Arrays.toString(cell.values)));
-    String what =
-        step.operation() instanceof Operation.TakeKeys
-            ? "the keys of '" + collection(step) + "'"
-            : "the result of '" + step + "'";
-    changes.observed(
-        step, what + (named.containsKey(step) ? " or their files" : "") + " changed", all.finish());
+    boolean takesKeys = step.operation() instanceof Operation.TakeKeys;
+    String change =
+        (takesKeys ? "the keys of '" + collection(step) + "'" : "the result of '" + step + "'")
+            + (named.containsKey(step) ? " or their files" : "")
+            + " changed";
+    Map<Cell, String> digests = new LinkedHashMap<>();
+    cells
+        .of(step)
+        .forEach(
+            (keys, cell) ->
+                digests.put(cell, Hasher.of(placeOf(step, keys), Arrays.toString(cell.values))));
+    Predicate<String> isNew = changes.noteEach(change, digests.values().stream());
+    Predicate<String> isNewKey =
+        changes.noteEach(
+            "a key of " + step,
+            digests.keySet().stream()
+                .flatMap(cell -> cell.axis.values().stream())
+                .filter(Objects::nonNull));
+    String unsteady = unsteadyChange(step);
+    boolean turnedUnsteady = changes.differs(unsteady, "" + isUnsteady(step));
+    digests.forEach(
+        (cell, digest) -> {
+          cell.isNewKey = isNewKey;
+          cell.causeForReaders = turnedUnsteady ? unsteady : isNew.test(digest) ? change : null;
+        });
+  }
+
+  /** Returns how a worker is to record the value of a cell, unless its readers rest on that. */
+  Order.@Nullable Version versionOf(Step step, Cell cell) {
+    Versions own = versions.get(step);
+    return own == null || own.isUnsteady() || cell.key == null ? null : own.order(cell.key);
+  }
+
+  /** Reads what workers have recorded of a step, and returns whether it has two versions now. */
+  boolean provesUnsteady(Step step) {
+    Objects.requireNonNull(versions.get(step)).readMore();
+    return isUnsteady(step);
   }
 
   /** Returns whether the files that a stored value names are as they were. */
@@ -132,13 +189,20 @@ final class Keying {
 
   private void key(Step step) {
     Map<List<Object>, Cell> made = cells.create(step);
+    Set<Class<?>> given = new LinkedHashSet<>();
+    Roles.sources(step).forEach(source -> given.addAll(classes.getOrDefault(source, Set.of())));
+    classes.put(step, given);
     try {
-      String own = ownDigest(step);
-      if (Roles.isVolatile(step)) {
-        made.values()
-            .forEach(cell -> cell.doubt = "'" + step + "' takes a resource, and has no expiry");
+      Hasher hasher = ownDigest(step, given);
+      String doubt =
+          step.operation() instanceof Operation.Call ? addReads(step, hasher, given) : null;
+      String own = hasher.finish();
+      if (doubt != null) {
+        roles.markUnsure(step);
+        made.values().forEach(cell -> cell.doubt = doubt);
       } else {
         made.forEach((keys, cell) -> key(step, own, keys, cell));
+        addVersions(step, own);
       }
       if (roles.paths(step) != PathTypes.NONE) {
         addWitnesses(step, new Witnesses(store, own), made.values());
@@ -151,14 +215,71 @@ final class Keying {
                 cell.doubt = "'" + step + "' has no fingerprint: " + e.reason();
               });
     }
-    if (roles.isObserved(step)) {
-      for (Cell cell : made.values()) {
+    boolean observes = roles.isObserved(step);
+    for (Cell cell : made.values()) {
+      cell.cause = changes.of(step) == null ? cell.cause : changes.of(step);
+      cell.causeForReaders = cell.cause;
+      if (observes) {
         cell.values = new String[step.writes().size()];
         cell.doubt = cell.key == null ? cell.doubt : "'" + step + "' failed";
       }
     }
-    changes.inherit(step);
+    if (observes) {
+      given.clear(); // Its values will show their classes.
+    }
     noteFiles(step);
+  }
+
+  /**
+   * Adds what a call reads besides its arguments, and returns why that is not all, if it is not.
+   */
+  private @Nullable String addReads(Step step, Hasher hasher, Set<Class<?>> given) {
+    Operation.Call call = (Operation.Call) step.operation();
+    Set<Class<?>> within = new LinkedHashSet<>(given);
+    within.addAll(roles.code(step).classes());
+    ReadFingerprints.Found found = reads.of(TaskCode.of(call.body(), step.name()), within);
+    // Its body has run by the time that its readers do, and is no part of its result.
+    found.classes().stream().filter(type -> !Body.class.isAssignableFrom(type)).forEach(given::add);
+    found
+        .digests()
+        .forEach((change, digest) -> hasher.add(change).add(changes.note(step, change, digest)));
+    Reads.Unknown unknown = found.unknown();
+    if (Roles.expires(step)) {
+      return null;
+    } else if (Roles.takesResource(step)) {
+      return "'" + step + "' takes a resource, and has no expiry";
+    } else if (unknown != null && step.policy().caching() != null) {
+      unknowns.put(step, unknown);
+    }
+    return unknown == null ? null : "'" + step + "' may give another result: " + unknown.what();
+  }
+
+  private void addVersions(Step step, String own) {
+    if (step.operation() instanceof Operation.Call call && !call.effect() && !Roles.expires(step)) {
+      versions.put(step, new Versions(store, own));
+      if (isUnsteady(step)) {
+        roles.markUnsure(step);
+      } else {
+        changes.differs(unsteadyChange(step), "false");
+      }
+    }
+  }
+
+  private boolean isUnsteady(Step step) {
+    return versions.containsKey(step) && versions.get(step).isUnsteady();
+  }
+
+  private static String unsteadyChange(Step step) {
+    return "'" + step + "' gave another value when it ran again";
+  }
+
+  /** Returns what stands for a cell's keys in any run. */
+  private String placeOf(Step step, List<Object> keys) {
+    StringBuilder place = new StringBuilder();
+    for (int i = 0; i < keys.size(); i++) {
+      place.append(cells.read(step, keys, step.order().get(i).keys()).axis.get(keys.get(i)));
+    }
+    return place.toString();
   }
 
   private void addWitnesses(Step step, Witnesses witnesses, Collection<Cell> made) {
@@ -182,12 +303,12 @@ final class Keying {
     changes.note(step, "a file that the result of '" + step + "' names changed", all.finish());
   }
 
-  /** Returns the digest of all that a step's cells have in common. */
-  private String ownDigest(Step step) {
+  /** Starts the digest of all that a step's cells have in common. */
+  private Hasher ownDigest(Step step, Set<Class<?>> given) {
     Hasher hasher = new Hasher().add(step.name()).add(step.writes().toString());
     if (step.operation() instanceof Operation.Constant constant) {
-      String value = new ValueFingerprint(code, files).of(constants.get(constant.position()));
-      return hasher.add(changes.note(step, "input '" + step + "' changed", value)).finish();
+      String value = ValueFingerprint.of(constants.get(constant.position()), code, files, given);
+      return hasher.add(changes.note(step, "input '" + step + "' changed", value));
     }
     CodeFingerprints.Code own = roles.code(step);
     hasher.add(changes.note(step, "the code of '" + step + "' changed", own.digest()));
@@ -202,7 +323,7 @@ final class Keying {
       hasher.add(changes.note(step, "the version of '" + step + "' changed", version));
       hasher.add(changes.note(step, "'" + step + "' was refreshed", epoch));
     }
-    return hasher.finish();
+    return hasher;
   }
 
   private void key(Step step, String own, List<Object> keys, Cell cell) {
@@ -216,6 +337,8 @@ final class Keying {
           throw new UnsureException(axis.doubt);
         }
         hasher.add(key);
+        cell.cause =
+            cell.cause == null && axis.isNewKey.test(key) ? axis.causeForReaders : cell.cause;
       }
       boolean waits = step.operation().equals(Operation.Glue.DONE);
       for (int i = 0; i < step.reads().size(); i++) {
@@ -226,6 +349,7 @@ final class Keying {
             throw new UnsureException(source.doubt);
           }
           hasher.add(source.digest(port.step().writes().indexOf(port)));
+          cell.cause = cell.cause == null ? source.causeForReaders : cell.cause;
           if (waits) {
             hasher.add(String.valueOf(source.key));
           }
@@ -237,9 +361,9 @@ final class Keying {
     }
   }
 
-  private @Nullable String fingerprint(Cell cell, String what, @Nullable Object value) {
+  private @Nullable String fingerprint(Step step, Cell cell, String what, @Nullable Object value) {
     try {
-      return new ValueFingerprint(code, files).of(value);
+      return ValueFingerprint.of(value, code, files, Objects.requireNonNull(classes.get(step)));
     } catch (UnsureException e) {
       cell.doubt = what + " has no fingerprint: " + e.reason();
       return null;

@@ -1,6 +1,6 @@
 package dev.goose.cache;
 
-import dev.goose.codec.Hasher;
+import dev.goose.value.Hasher;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -2,6 +2,7 @@ package dev.goose.cache;
 
 import dev.goose.annotations.DataFile;
 import dev.goose.storage.Deferred;
+import dev.goose.value.Anatomy;
 import java.io.File;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Modifier;
@@ -42,8 +43,7 @@ enum PathTypes {
       if (Deferred.class.isAssignableFrom(raw)) {
         return PERHAPS;
       }
-      return most(
-          ClassPath.isJdk(raw) ? arguments : Stream.concat(arguments, Stream.of(raw)), seen);
+      return most(Anatomy.isJdk(raw) ? arguments : Stream.concat(arguments, Stream.of(raw)), seen);
     } else if (type instanceof GenericArrayType array) {
       return in(array.getGenericComponentType(), seen);
     } else if (type instanceof WildcardType wildcard) {
@@ -61,7 +61,7 @@ enum PathTypes {
       return NONE;
     } else if (Deferred.class.isAssignableFrom(type)) {
       return PERHAPS;
-    } else if (ClassPath.isJdk(type)) {
+    } else if (Anatomy.isJdk(type)) {
       boolean general =
           type == Object.class
               || type == Record.class
@@ -71,9 +71,9 @@ enum PathTypes {
     }
     List<Type> parts = new ArrayList<>();
     for (Class<?> level = type;
-        level != null && !ClassPath.isJdk(level);
+        level != null && !Anatomy.isJdk(level);
         level = level.getSuperclass()) {
-      ValueFingerprint.instanceFields(level).forEach(field -> parts.add(field.getGenericType()));
+      Anatomy.declaredFields(level).forEach(field -> parts.add(field.getGenericType()));
       if (level.getGenericSuperclass() instanceof ParameterizedType parent) {
         parts.add(parent);
       }

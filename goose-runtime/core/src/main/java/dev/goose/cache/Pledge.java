@@ -3,7 +3,8 @@ package dev.goose.cache;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.goose.codec.Hasher;
+import dev.goose.code.UnsureException;
+import dev.goose.value.Hasher;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -15,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * A note of the results that one pass may store, and of the files that their keys rest on. A pass
@@ -45,11 +45,7 @@ final class Pledge {
     keys.forEach(key -> note.put(key, RESULT));
     files.forEach(file -> note.put(file.toString(), FILE));
     note.put(STAMP, stamp(store, marked(note, FILE)));
-    Path file =
-        store
-            .pledges
-            .toRealPath()
-            .resolve(Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    Path file = store.pledges.toRealPath().resolve(Store.randomName());
     synchronized (OF_THIS_JVM) {
       Pledge pledge = new Pledge(file, FileChannel.open(file, CREATE_NEW, WRITE));
       try {
@@ -73,7 +69,7 @@ final class Pledge {
         boolean ended = note == null && isAbandoned(file);
         note = note == null ? Notes.read(file) : note;
         if (!stamp(store, marked(note, FILE)).equals(note.get(STAMP))) {
-          marked(note, RESULT).forEach(store::discard);
+          marked(note, RESULT).forEach(key -> store.discard(key, Survey.FILE_WRITTEN));
         }
         if (ended) {
           Files.deleteIfExists(file);

@@ -1,6 +1,6 @@
 package dev.goose.cache;
 
-import dev.goose.codec.Hasher;
+import dev.goose.code.UnsureException;
 import dev.goose.flow.Body;
 import dev.goose.flow.Caching;
 import dev.goose.program.Axis;
@@ -8,10 +8,13 @@ import dev.goose.program.Operation;
 import dev.goose.program.Port;
 import dev.goose.program.Program;
 import dev.goose.program.Step;
+import dev.goose.value.Hasher;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ final class Roles {
   private final CodeFingerprints fingerprints;
   private final BitSet keyed = new BitSet();
   private final BitSet feedsKeys = new BitSet();
+  private final BitSet unsure = new BitSet();
   private final Map<Step, Known> codes = new HashMap<>();
 
   Roles(Program program, CodeFingerprints fingerprints) {
@@ -46,6 +50,11 @@ final class Roles {
     return Stream.concat(step.reads().stream(), step.order().stream().map(Axis::keys))
         .map(Port::step)
         .toList();
+  }
+
+  /** Notes that something which no key can show has a part in a step's result. */
+  void markUnsure(Step step) {
+    unsure.set(step.index());
   }
 
   boolean isKeyed(Step step) {
@@ -71,10 +80,10 @@ final class Roles {
     return operation instanceof Operation.TakeKeys;
   }
 
-  /** Returns whether a call may give another result at any time, for all that its key shows. */
-  static boolean isVolatile(Step step) {
+  /** Returns whether a step's results are reused for a while, whatever else may have changed. */
+  static boolean expires(Step step) {
     Caching caching = step.policy().caching();
-    return (caching == null || caching.expiry() == null) && takesResource(step);
+    return caching != null && caching.expiry() != null;
   }
 
   /**
@@ -97,14 +106,14 @@ final class Roles {
   }
 
   private boolean seesOutside(Step step) {
-    Caching caching = step.policy().caching();
     return takesResource(step)
-        || (caching != null && caching.expiry() != null)
+        || unsure.get(step.index())
+        || expires(step)
         || paths(step) == PathTypes.SOME;
   }
 
   /** Looks at the ports, since a sub-pipeline sees a resource that it is passed as an input. */
-  private static boolean takesResource(Step step) {
+  static boolean takesResource(Step step) {
     return step.reads().stream()
         .anyMatch(read -> read.step().operation() instanceof Operation.Describe);
   }
@@ -122,7 +131,7 @@ final class Roles {
   }
 
   private CodeFingerprints.Code fingerprint(Step step) {
-    String name = step.name().substring(step.name().lastIndexOf('/') + 1);
+    String name = step.name();
     Operation operation = step.operation();
     if (operation instanceof Operation.Call call) {
       return withParts(fingerprints.of(call.body(), name), call.parts());
@@ -131,20 +140,22 @@ final class Roles {
     } else if (operation instanceof Operation.Describe resource) {
       return fingerprints.of(resource.body(), name);
     }
-    return new CodeFingerprints.Code(operation.toString(), "", PathTypes.NONE);
+    return new CodeFingerprints.Code(operation.toString(), "", PathTypes.NONE, Set.of());
   }
 
   private CodeFingerprints.Code withParts(CodeFingerprints.Code whole, List<Body> parts) {
     Hasher hasher = new Hasher().add(whole.digest());
     PathTypes paths = whole.paths();
+    Set<Class<?>> classes = new LinkedHashSet<>(whole.classes());
     for (Body part : parts) {
       // A generated accessor is a method of the result's class, which is covered already.
       if (!(part instanceof Body.Generated)) {
         CodeFingerprints.Code code = fingerprints.of(part, "");
         hasher.add(code.digest());
         paths = paths.or(code.paths());
+        classes.addAll(code.classes());
       }
     }
-    return new CodeFingerprints.Code(hasher.finish(), whole.dependencies(), paths);
+    return new CodeFingerprints.Code(hasher.finish(), whole.dependencies(), paths, classes);
   }
 }

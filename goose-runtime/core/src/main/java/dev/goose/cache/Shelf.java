@@ -2,12 +2,15 @@ package dev.goose.cache;
 
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Scratch;
+import dev.goose.code.UnsureException;
 import dev.goose.codec.Codec;
 import dev.goose.codec.Encoded;
 import dev.goose.graph.Quantities;
 import dev.goose.program.Order;
+import dev.goose.storage.ContentChecksum;
 import dev.goose.storage.ScratchSpace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's side of the cache: it loads and keeps values, as ordered. Thread-safe. */
-public final class Shelf {
+public final class Shelf implements AutoCloseable {
   /** The store is trimmed whenever this worker has added one part in so many of its limit. */
   private static final int TRIMS_IN_A_FILL = 10;
 
@@ -32,15 +35,32 @@ public final class Shelf {
   private final long mostBytes;
   private final Codec codec;
   private final ScratchSpace space;
+  private final Versions.Writer versions;
   private final AtomicLong bytesSinceTrim = new AtomicLong();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
-  /** Serves a run whose values are of one loader's classes. */
+  /**
+   * Serves a run whose values are of one loader's classes.
+   *
+   * @throws CacheFailedException if the folder that this worker sees is not the driver's
+   */
   public Shelf(Order.Place place, ClassLoader loader, ScratchSpace space) {
     this.space = space;
     store = new Store(Path.of(place.folder()));
     mostBytes = place.mostBytes();
     codec = new Codec(loader);
+    versions = new Versions.Writer(store);
+    if (!store.hasIdentity(place.identity())) {
+      throw new CacheFailedException(
+          CacheFailedException.Kind.NOT_SHARED,
+          "worker '%s' does not see the driver's folder %s. Put it on a file system that they share, with Goose.builder().cache(folder) or GOOSE_CACHE"
+              .formatted(space.worker(), place.folder()));
+    }
+  }
+
+  @Override
+  public void close() {
+    versions.close();
   }
 
   /**
@@ -60,7 +80,7 @@ public final class Shelf {
       return value;
     } catch (IOException | RuntimeException | LinkageError e) {
       if (!Thread.currentThread().isInterrupted()) {
-        store.discard(order.key());
+        store.discard(order.key(), "its entry could not be loaded: " + e.getMessage());
       }
       throw new CacheFailedException(e);
     }
@@ -71,7 +91,7 @@ public final class Shelf {
    * was saved, if saving computed a table. A failure to store costs a warning, never the run.
    *
    * @throws CacheFailedException if the value's readers could be stored under keys that say too
-   *     little
+   *     little, or hits may have been made from another version of it
    */
   public @Nullable Object keep(
       Order.Keep order,
@@ -80,22 +100,40 @@ public final class Shelf {
       List<@Nullable Object> arguments,
       Scratch scratch) {
     Optional<Set<Path>> paths = Optional.of(Set.of());
-    if (order.watch() != null) {
-      try {
+    boolean same;
+    try {
+      if (order.watch() != null) {
         paths = space.pathsIn(value);
         testify(order.watch(), paths, arguments);
-      } catch (IOException | RuntimeException e) {
-        throw new CacheFailedException(e);
       }
-    }
-    try {
-      return order.key() == null ? value : store(order.key(), task, value, paths, scratch);
+      same = order.version() == null || versions.add(order.version(), checksumOf(value));
     } catch (IOException | RuntimeException e) {
-      if (!Thread.currentThread().isInterrupted()) {
-        warn(task, e instanceof IOException ? e.toString() : String.valueOf(e.getMessage()));
-      }
-      return value;
+      throw new CacheFailedException(e);
     }
+    Object kept = value;
+    String key = order.key();
+    try {
+      kept = key == null ? value : store(key, task, value, paths, scratch);
+    } catch (IOException | RuntimeException e) {
+      if (key != null && !Thread.currentThread().isInterrupted()) {
+        refuse(key, task, e instanceof IOException ? e.toString() : String.valueOf(e.getMessage()));
+      }
+    }
+    if (!same) {
+      throw new CacheFailedException(
+          CacheFailedException.Kind.VALUE_DIFFERS, task + " gave another value when it ran again");
+    }
+    return kept;
+  }
+
+  /** A table that reads files is not computed for this: its key or its data files tell its rows. */
+  private long checksumOf(@Nullable Object value) {
+    return ContentChecksum.of(
+        value,
+        table ->
+            table.sources().isEmpty()
+                ? table.checksum(null)
+                : checksumOf(space.dataFilesIn(table)));
   }
 
   private @Nullable Object store(
@@ -119,11 +157,13 @@ public final class Shelf {
     var header = new EntryFile.Header(key, task, Instant.now(), named);
     long bytes = store.write(store.entry(key), out -> EntryFile.write(out, header, encoded));
     if (bytes > mostBytes) {
-      store.discard(key);
-      warn(
+      Files.deleteIfExists(store.entry(key));
+      refuse(
+          key,
           task,
           "it is larger than the cache's limit of " + Quantities.formatBytes((double) mostBytes));
-    } else if (bytesSinceTrim.addAndGet(bytes) > mostBytes / TRIMS_IN_A_FILL) {
+    } else if (bytesSinceTrim.addAndGet(bytes) > mostBytes / TRIMS_IN_A_FILL
+        || store.shortfall() > 0) {
       bytesSinceTrim.set(0);
       store.trim(mostBytes);
     }
@@ -151,7 +191,8 @@ public final class Shelf {
     return Stream.iterate(path, Objects::nonNull, Path::getParent).anyMatch(folders::contains);
   }
 
-  private void warn(String task, String reason) {
+  private void refuse(String key, String task, String reason) {
+    store.discards.add(List.of(key), "its result could not be stored: " + reason);
     if (warned.add(task)) {
       Store.LOG.log(
           System.Logger.Level.WARNING, "The result of " + task + " is not cached: " + reason);

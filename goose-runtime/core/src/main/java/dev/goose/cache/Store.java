@@ -2,8 +2,10 @@ package dev.goose.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.goose.codec.Hasher;
+import dev.goose.code.UnsureException;
 import dev.goose.program.Task;
+import dev.goose.storage.DiskSpace;
+import dev.goose.value.Hasher;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -37,6 +39,9 @@ import java.util.stream.Stream;
  * v1/epochs/NAME   changes when a task is refreshed, and is never evicted
  * v1/notes/NAME    what earlier runs saw, to save time and to explain misses
  * v1/named/STEP/   the files that results were seen to name; never evicted
+ * v1/versions/STEP/ the checksums of the values that a step has given; never evicted
+ * v1/discards      why results that were computed are not here
+ * v1/identity/ID   an empty file, by which a worker knows that it sees the driver's folder
  * v1/pledges/ID    what a pass that has not ended may have stored
  * v1/partial/      files being written
  * </pre>
@@ -71,7 +76,10 @@ public final class Store {
   private final Path epochs;
   private final Path notes;
   private final Path named;
+  private final Path versions;
+  private final Path identity;
   private final Path partial;
+  final Discards discards;
   final Path pledges;
 
   /** Names a store, and touches nothing yet. */
@@ -81,6 +89,9 @@ public final class Store {
     epochs = root.resolve("epochs");
     notes = root.resolve("notes");
     named = root.resolve("named");
+    versions = root.resolve("versions");
+    identity = root.resolve("identity");
+    discards = new Discards(root.resolve("discards"));
     partial = root.resolve("partial");
     pledges = root.resolve("pledges");
   }
@@ -103,9 +114,11 @@ public final class Store {
     // A run that is under way may yet store results that rest on the notes which go here.
     open();
     newEpoch(ALL);
-    for (Path step : filesIn(named)) {
-      delete(list(step));
-      boolean unused = step.toFile().delete();
+    for (Path folder : List.of(named, versions)) {
+      for (Path step : filesIn(folder)) {
+        delete(list(step));
+        boolean unused = step.toFile().delete();
+      }
     }
     delete(list(notes));
     delete(list(partial));
@@ -147,9 +160,30 @@ public final class Store {
             root + " must belong to this user, and be closed to others (chmod 700)");
       }
     }
-    for (Path folder : List.of(entries, epochs, notes, named, partial, pledges)) {
+    for (Path folder :
+        List.of(entries, epochs, notes, named, versions, identity, partial, pledges)) {
       Files.createDirectories(folder);
     }
+  }
+
+  /** Returns a name that tells this store from any other at the same path on another machine. */
+  String identity() throws IOException {
+    List<Path> names = filesIn(identity);
+    Path name = names.isEmpty() ? Files.createFile(identity.resolve(randomName())) : names.get(0);
+    return String.valueOf(name.getFileName());
+  }
+
+  boolean hasIdentity(String name) {
+    return Files.exists(identity.resolve(name));
+  }
+
+  /** The folder is private, so a name need not be hard to guess. */
+  static String randomName() {
+    return Long.toHexString(ThreadLocalRandom.current().nextLong());
+  }
+
+  Path versions(String step) {
+    return versions.resolve(step);
   }
 
   boolean holds(Path path) {
@@ -164,9 +198,11 @@ public final class Store {
     return entries.resolve(key);
   }
 
-  void discard(String key) {
+  void discard(String key, String reason) {
     try {
-      Files.deleteIfExists(entry(key));
+      if (Files.deleteIfExists(entry(key))) {
+        discards.add(List.of(key), reason);
+      }
     } catch (IOException e) {
       LOG.log(System.Logger.Level.WARNING, "Could not delete a cached result: " + e);
     }
@@ -208,8 +244,7 @@ public final class Store {
 
   /** Writes a file whole or not at all, and returns its size. */
   long write(Path target, Content content) throws IOException {
-    // The folder is private, so the name need not be hard to guess.
-    Path file = partial.resolve(Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    Path file = partial.resolve(randomName());
     try {
       try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
         content.writeTo(out);
@@ -223,23 +258,50 @@ public final class Store {
     }
   }
 
-  /** Evicts the entries that were used longest ago, until the rest fit. */
+  /** Evicts the entries that were used longest ago, until the rest fit and the disk has room. */
   void trim(long mostBytes) {
     try {
       Instant longAgo = Instant.now().minus(ABANDONED);
       delete(list(partial).stream().filter(file -> file.used().isBefore(longAgo)).toList());
       List<Listed> all = list(entries);
-      all.sort(Comparator.comparing(Listed::used).reversed());
-      long kept = 0;
-      for (Listed entry : all) {
-        kept += entry.bytes();
-        if (kept > mostBytes) {
-          Files.deleteIfExists(entry.file());
-        }
-      }
+      long excess = all.stream().mapToLong(Listed::bytes).sum() - mostBytes;
+      evict(all, excess, "it was evicted, to keep the cache within its limit");
     } catch (IOException e) {
       LOG.log(System.Logger.Level.WARNING, "Could not trim the cache in " + root + ": " + e);
     }
+    makeRoom(shortfall());
+  }
+
+  /**
+   * Evicts the entries that were used longest ago, up to some bytes, and returns if there were any.
+   */
+  public boolean makeRoom(long bytes) {
+    try {
+      return bytes > 0
+          && evict(list(entries), bytes, "it was evicted, as the disk was nearly full");
+    } catch (IOException e) {
+      LOG.log(System.Logger.Level.WARNING, "Could not trim the cache in " + root + ": " + e);
+      return false;
+    }
+  }
+
+  long shortfall() {
+    return DiskSpace.shortfall(root);
+  }
+
+  private boolean evict(List<Listed> all, long bytes, String reason) throws IOException {
+    all.sort(Comparator.comparing(Listed::used));
+    List<String> keys = new ArrayList<>();
+    long left = bytes;
+    for (Listed entry : all) {
+      if (left > 0) {
+        Files.deleteIfExists(entry.file());
+        keys.add(String.valueOf(entry.file().getFileName()));
+        left -= entry.bytes();
+      }
+    }
+    discards.add(keys, reason);
+    return !keys.isEmpty();
   }
 
   private static String taskOf(Listed entry) {

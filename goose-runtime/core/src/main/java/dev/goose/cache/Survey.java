@@ -1,6 +1,6 @@
 package dev.goose.cache;
 
-import dev.goose.codec.Codec;
+import dev.goose.code.UnsureException;
 import dev.goose.flow.Caching;
 import dev.goose.program.Cull;
 import dev.goose.program.Order;
@@ -14,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * can be known, and for each pass, which calls are to be loaded, run or skipped.
  */
 public final class Survey {
+  static final String FILE_WRITTEN = "a file that it depends on was written during its run";
   private static final String HIT = "hit";
 
   /**
@@ -47,16 +50,6 @@ public final class Survey {
    */
   public record Decision(Orders orders, Shortcuts shortcuts) {}
 
-  static {
-    // The codec's classes take as long to load as thousands of keys do to check.
-
-    Thread loading =
-        new Thread(
-            () -> new Codec(ClassLoader.getSystemClassLoader()).encode(List.of()), "goose-codec");
-    loading.setDaemon(true);
-    loading.start();
-  }
-
   private final Program program;
   private final Order.Place place;
   private final Store store;
@@ -67,6 +60,7 @@ public final class Survey {
   private final Map<Step, Map<Cell, String>> findings = new LinkedHashMap<>();
 
   private final Map<Step, List<String>> toKeep = new HashMap<>();
+  private final Set<Step> recorded = new HashSet<>();
   private @Nullable String fault;
   private boolean filesMayHaveChanged;
   private boolean keeps;
@@ -76,25 +70,32 @@ public final class Survey {
   /**
    * Opens the store. If it cannot be used, that costs a warning, and every call runs.
    *
-   * @param trusting false once the cache has failed a request twice, which then runs without it
+   * @param earlier that of the attempt at this request which had to start again, if one did
+   * @param distrust why the request must run without the cache, if it must
    */
   public Survey(
-      Program program, List<@Nullable Object> constants, Order.Place place, boolean trusting) {
+      Program program,
+      List<@Nullable Object> constants,
+      Path folder,
+      long mostBytes,
+      @Nullable Survey earlier,
+      @Nullable String distrust) {
     this.program = program;
-    this.place = place;
-
-    store = new Store(Path.of(place.folder()));
+    store = new Store(folder);
+    String identity = "";
     try {
-      if (trusting) {
+      if (distrust == null) {
         store.open();
+        identity = store.identity();
         Pledge.enforce(store);
       } else {
-        giveUp("it failed twice during the run");
+        giveUp(distrust);
       }
     } catch (IOException e) {
       giveUp(e.toString());
     }
-    keying = new Keying(program, constants, store);
+    place = new Order.Place(folder.toString(), identity, mostBytes);
+    keying = new Keying(program, constants, store, earlier == null ? null : earlier.keying);
   }
 
   /** Returns the ports to compute and {@link #observe} next; none once some ports have keys. */
@@ -118,7 +119,7 @@ public final class Survey {
       toKeep.forEach(
           (step, keys) -> {
             if (overtaken.get(step.index())) {
-              keys.forEach(store::discard);
+              keys.forEach(key -> store.discard(key, FILE_WRITTEN));
               Store.LOG.log(
                   System.Logger.Level.WARNING,
                   "The results of '"
@@ -209,6 +210,59 @@ public final class Survey {
     }
   }
 
+  /**
+   * Checks, before a pass's values are used, that another run has not meanwhile recorded other
+   * versions of them, from which the pass's hits may have been made.
+   *
+   * @throws CacheFailedException if one has
+   */
+  public void checkVersions() {
+    try {
+      if (recorded.stream().anyMatch(keying::provesUnsteady)) {
+        throw new CacheFailedException(
+            CacheFailedException.Kind.VALUE_DIFFERS, "a task gave two values for one key");
+      }
+    } catch (UnsureException e) {
+      throw new CacheFailedException(e);
+    } finally {
+      recorded.clear();
+    }
+  }
+
+  /** Drops what the pass has stored since some time, which may rest on a value that was changed. */
+  public void discardSince(Instant time) {
+    for (String key : toKeep.values().stream().flatMap(List::stream).toList()) {
+      try {
+        if (!EntryFile.peek(store.entry(key))
+            .made()
+            .isBefore(time.truncatedTo(ChronoUnit.MILLIS))) {
+          store.discard(key, "a task changed its argument during its run");
+        }
+      } catch (IOException e) {
+        // It was never stored.
+      }
+    }
+  }
+
+  /** Returns a digest of the settings and static fields that keys rest on, as they are now. */
+  public String settingsNow() {
+    return keying.reads.now();
+  }
+
+  /** Returns a warning for each cached task that had to run because of something that it reads. */
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    keying.unknowns.forEach(
+        (step, unknown) -> {
+          if (findings.containsKey(step)) {
+            warnings.add(
+                "'%s' runs every time, though it has cache = true: %s. To cache it, %s, or say with expires how long its result holds."
+                    .formatted(step, unknown.what(), unknown.remedy()));
+          }
+        });
+    return warnings;
+  }
+
   /** Ends a pass, however it went. */
   public void conclude() {
     if (keeps) {
@@ -257,21 +311,29 @@ public final class Survey {
   private @Nullable Order consult(Step step, Cell cell) {
     Caching caching = step.policy().caching();
     if (caching == null) {
-      return cell.watch == null || keying.roles.isObserved(step)
-          ? null
-          : new Order.Keep(place, null, cell.watch);
+      return keying.roles.isObserved(step) ? null : keep(step, cell, null);
     }
     String key = cell.key;
-    Found found = key == null ? new Found(cell.doubt, null) : lookUp(step, caching, key);
+    Found found = key == null ? new Found(cell.doubt, null) : lookUp(cell, caching, key);
     findings.computeIfAbsent(step, unused -> new HashMap<>()).putIfAbsent(cell, found.words());
     if (key == null || found.load() != null) {
       return found.load();
     }
     toKeep.computeIfAbsent(step, unused -> new ArrayList<>()).add(key);
-    return new Order.Keep(place, key, cell.watch);
+    return keep(step, cell, key);
   }
 
-  private Found lookUp(Step step, Caching caching, String key) {
+  private @Nullable Order keep(Step step, Cell cell, @Nullable String key) {
+    Order.Version version = keying.versionOf(step, cell);
+    if (version != null) {
+      recorded.add(step);
+    }
+    return key == null && cell.watch == null && version == null
+        ? null
+        : new Order.Keep(place, key, cell.watch, version);
+  }
+
+  private Found lookUp(Cell cell, Caching caching, String key) {
     try {
       EntryFile.Contents entry = EntryFile.check(store.entry(key), key);
       Duration expiry = caching.expiry();
@@ -285,7 +347,9 @@ public final class Survey {
       bytesHeld += whole == null ? 0 : whole.length;
       return new Found(HIT, new Order.Load(place, key, whole));
     } catch (NoSuchFileException e) {
-      return new Found(keying.changes.whyMissing(step), null);
+      String discarded = store.discards.reasonFor(key);
+      String change = Objects.requireNonNullElse(cell.cause, "not stored yet");
+      return new Found(discarded == null ? change : discarded, null);
     } catch (IOException e) {
       return new Found("its entry is damaged", null);
     }

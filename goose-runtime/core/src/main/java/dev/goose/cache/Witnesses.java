@@ -1,7 +1,8 @@
 package dev.goose.cache;
 
-import dev.goose.codec.Hasher;
+import dev.goose.code.UnsureException;
 import dev.goose.program.Order;
+import dev.goose.value.Hasher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

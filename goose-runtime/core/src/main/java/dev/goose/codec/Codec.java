@@ -5,28 +5,26 @@ import dev.goose.annotations.Scratch;
 import dev.goose.storage.Deferred;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.apache.fory.Fory;
-import org.apache.fory.logging.LoggerFactory;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes and reads the values of one class loader. Reading runs constructors of whatever classes
- * the bytes name, so read only what a trusted party wrote. Thread-safe.
+ * Writes and reads the values of one class loader. Bytes can describe any object, so read only what
+ * a trusted party wrote. Thread-safe.
  */
 public final class Codec {
-  private static final int DEEPEST_NESTING = 1_000;
+  /** A value's parts. Its bytes can be decoded only if there is nothing else to it. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Outline(byte[] bytes, List<DataFile> files, List<Deferred> deferred) {}
 
-  static {
-    LoggerFactory.disableLogging(); // It prints to standard output.
-  }
-
-  private record Engine(Fory fory, SpecialTypes special) {}
+  /** A deferred value that was saved in the file at a position. */
+  record Saved(Deferred.Reopener reopener, int file) {}
 
   private final ClassLoader loader;
-  private final Queue<Engine> idle = new ConcurrentLinkedQueue<>();
+  private final Map<String, Layout> layouts = new ConcurrentHashMap<>();
 
   public Codec(ClassLoader loader) {
     this.loader = loader;
@@ -40,28 +38,31 @@ public final class Codec {
    */
   public Encoded encode(@Nullable Object value, Scratch spare) {
     List<DataFile> files = new ArrayList<>();
-    byte[] bytes =
-        with(files, each -> SpecialTypes.save(each, spare, files), fory -> fory.serialize(value));
+    Function<Deferred, byte[]> save =
+        deferred -> {
+          DataFile file = spare.create("saved");
+          files.add(file);
+          int position = files.size() - 1;
+          return encode(new Saved(deferred.save(file.path()), position));
+        };
+    byte[] bytes = guarded(() -> new Encoder(files, save).write(value));
     return new Encoded(bytes, List.copyOf(files));
   }
 
   /** Returns the bytes of a value that holds no file. */
   public byte[] encode(@Nullable Object value) {
-    Encoded encoded =
-        encode(
-            value,
-            name -> {
-              throw new CodecException("a table cannot be part of it");
-            });
-    if (!encoded.files().isEmpty()) {
+    Outline outline = outline(value);
+    if (!outline.deferred().isEmpty()) {
+      throw new CodecException("a table cannot be part of it");
+    } else if (!outline.files().isEmpty()) {
       throw new CodecException("a DataFile cannot be part of it");
     }
-    return encoded.bytes();
+    return outline.bytes();
   }
 
   /** Returns the value, which holds the files given, in place of those that it was written with. */
   public @Nullable Object decode(Encoded encoded) {
-    return with(encoded.files(), value -> value, fory -> fory.deserialize(encoded.bytes()));
+    return guarded(() -> new Decoder(this, encoded).read());
   }
 
   /** Returns a value that holds no file. */
@@ -73,54 +74,35 @@ public final class Codec {
   public Outline outline(@Nullable Object value) {
     List<DataFile> files = new ArrayList<>();
     List<Deferred> deferred = new ArrayList<>();
-    byte[] bytes = with(files, deferred::add, fory -> fory.serialize(value));
-    return new Outline(bytes, files, deferred);
+    Function<Deferred, byte[]> note =
+        each -> {
+          deferred.add(each);
+          return new byte[0];
+        };
+    return new Outline(guarded(() -> new Encoder(files, note).write(value)), files, deferred);
   }
 
-  /** A value's parts. Its bytes can be decoded only if there is nothing else to it. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  public record Outline(byte[] bytes, List<DataFile> files, List<Deferred> deferred) {}
-
-  private <T> T with(
-      List<DataFile> files, Function<Deferred, Object> standIn, Function<Fory, T> work) {
-    Engine engine = idle.poll();
-    if (engine == null) {
-      engine = newEngine();
+  /** Returns the layout that a descriptor names, if this JVM's class has the same. */
+  Layout layout(String descriptor) {
+    Layout known = layouts.get(descriptor);
+    if (known == null) {
+      known = Layout.named(descriptor, loader);
+      layouts.put(descriptor, known);
     }
-    engine.special().use(files, standIn);
+    return known;
+  }
+
+  Class<?> load(String name) {
+    return Layout.load(name, loader);
+  }
+
+  private static <T extends @Nullable Object> T guarded(Supplier<T> work) {
     try {
-      T result = work.apply(engine.fory());
-      engine.special().use(List.of(), value -> value);
-      idle.add(engine); // One that failed may be in any state, and is dropped.
-      return result;
-    } catch (StackOverflowError e) {
-      throw new CodecException("it is nested too deeply", e);
-    } catch (RuntimeException e) {
-      Throwable cause = e;
-      while (!(cause instanceof CodecException) && cause.getCause() != null) {
-        cause = cause.getCause();
-      }
-      throw cause instanceof CodecException own ? own : new CodecException(cause.toString(), e);
+      return work.get();
+    } catch (CodecException e) {
+      throw e;
+    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+      throw new CodecException(e.toString(), e);
     }
-  }
-
-  private Engine newEngine() {
-    SpecialTypes special = new SpecialTypes();
-    Fory fory =
-        Fory.builder()
-            .withXlang(false)
-            .withCompatible(false)
-            .withClassLoader(loader)
-            .requireClassRegistration(false)
-            .withRefTracking(true)
-            .serializeEnumByName(true)
-            .withCodegen(false) // Compiling serialisers would add a second to each JVM's start.
-            .withMaxDepth(DEEPEST_NESTING)
-            .withMaxGraphMemoryBytes(Long.MAX_VALUE)
-            .withMaxUnbackedContainerItems(Integer.MAX_VALUE)
-            .withSerializerFactory(special)
-            .build();
-    special.registerWith(fory);
-    return new Engine(fory, special);
   }
 }

@@ -17,6 +17,7 @@ final class Bench {
   final Program program;
   final RunContext run;
   final Demands demands;
+  final Sharing sharing;
   final ToDoubleFunction<Task> typicalSeconds;
 
   private final List<Meter> meters = new CopyOnWriteArrayList<>();
@@ -25,6 +26,7 @@ final class Bench {
     this.program = program;
     this.run = run;
     this.demands = demands;
+    sharing = new Sharing(program, demands, run.guards);
     this.typicalSeconds = typicalSeconds;
   }
 

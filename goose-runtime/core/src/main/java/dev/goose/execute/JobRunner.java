@@ -1,9 +1,9 @@
 package dev.goose.execute;
 
 import dev.goose.annotations.Outcome;
+import dev.goose.cache.CacheFailedException;
 import dev.goose.flow.Body;
 import dev.goose.flow.Policy;
-import dev.goose.program.Keys;
 import dev.goose.program.Operation;
 import dev.goose.program.Order;
 import dev.goose.program.Step;
@@ -12,6 +12,7 @@ import dev.goose.schedule.Calls;
 import dev.goose.schedule.Handle;
 import dev.goose.schedule.Scheduler;
 import dev.goose.schedule.Verdict;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,6 +34,7 @@ final class JobRunner {
   private final Meter meter;
   private final Host host;
   private final @Nullable RunListener listener;
+  private final ArgumentGuard guard;
 
   /** The position in its batch of the job that is running. */
   private int position;
@@ -44,6 +46,7 @@ final class JobRunner {
     this.listener = listener;
     this.meter = meter;
     this.host = host;
+    guard = new ArgumentGuard(bench);
   }
 
   /** Runs each job as far as it will go, and stops early if they prove far slower than expected. */
@@ -140,13 +143,8 @@ final class JobRunner {
       // A result that holds the path of a scratch file is refused here, before it can be stored.
       in.checkFiles(result);
       String task = call.task().qualifiedName();
-      try {
-        result = run.shelf(order.place()).keep(order, task, result, in.values(), in);
-      } catch (RuntimeException e) {
-        // As for a load, it is never an outcome.
-        verdict.end(new Verdict.TaskFailed(in.failure(e)));
-        throw e;
-      }
+      run.guards.checkRunningCalls();
+      result = run.shelf(order.place()).keep(order, task, result, in.values(), in);
       in.measureFiles();
     }
     return result;
@@ -171,6 +169,8 @@ final class JobRunner {
     long start = listener == null ? 0 : System.nanoTime();
     Step culprit = in.step;
     try {
+      prepare(job, call);
+      guard.watch(in, call);
       for (int i = 0; call.takesResources() && i < in.size(); i++) {
         if (in.<Object>get(i) instanceof Resources.Recipe recipe) {
           culprit = bench.program.steps().get(recipe.step());
@@ -180,6 +180,7 @@ final class JobRunner {
       }
       Object result = invoke(job, call, in);
       takeInterrupt();
+      guard.checkAfterSuccess(result);
       if (call.effect()) {
         run.finished(in.step, in.keys());
       } else if (verdict.isReached()) {
@@ -187,7 +188,7 @@ final class JobRunner {
       }
       write(job, in, call.effect() ? null : keep(job, call, in, result), call.parts());
     } catch (Throwable cause) {
-      return failed(job, call, in, culprit, cause);
+      return failed(job, call, in, culprit, guard.checkAfterFailure(cause));
     } finally {
       if (in.mayMakeFiles()) {
         in.end();
@@ -198,6 +199,16 @@ final class JobRunner {
       listener.taskSucceeded(in, Duration.ofNanos(System.nanoTime() - start));
     }
     return true;
+  }
+
+  /** Finds out, before a call spends its time, that its result has somewhere to go. */
+  private void prepare(Calls job, Operation.Call call) {
+    if (job.order() instanceof Order.Keep order) {
+      var unused = run.shelf(order.place());
+    }
+    if (call.policy().writesFiles()) {
+      run.makeRoom(0);
+    }
   }
 
   private void takeInterrupt() {
@@ -236,8 +247,14 @@ final class JobRunner {
     if (cause instanceof InterruptedException) {
       host.interrupted();
     }
-    // A full heap strikes whichever task comes next, so it says nothing about this one's key.
-    boolean fatal = cause instanceof OutOfMemoryError;
+    // None of these says anything about this key alone, so none is retried or becomes an outcome.
+    boolean fatal =
+        cause instanceof OutOfMemoryError
+            || cause instanceof ArgumentChangedException
+            || (bench.program.caches() && cause instanceof CacheFailedException);
+    if (!fatal && !call.effect() && !verdict.isReached() && madeRoomAfter(cause, in)) {
+      return false;
+    }
     boolean retry = !fatal && in.attempt() <= call.policy().retries() && !verdict.isReached();
     if (listener != null) {
       listener.taskFailed(in, cause, retry);
@@ -247,12 +264,28 @@ final class JobRunner {
       return false;
     }
     List<Object> keys = in.keys().subList(0, culprit.order().size());
-    Outcome.Failure<?> failure = new Outcome.Failure<>(culprit.name(), keys, cause);
+    Outcome.Failure<?> failure =
+        cause instanceof ArgumentChangedException changed
+            ? changed.asFailure()
+            : new Outcome.Failure<>(culprit.name(), keys, cause);
     if (fatal || culprit.space().isRoot()) {
       verdict.end(new Verdict.TaskFailed(failure));
     }
     writeEverywhere(job, verdict.fail(in.step, failure));
     return true;
+  }
+
+  /**
+   * Returns whether an attempt ran out of disk, and the cache has made room for it to be made
+   * again.
+   */
+  private boolean madeRoomAfter(Throwable cause, Invocation in) {
+    if (!in.step.policy().writesFiles()
+        || !(cause instanceof IOException || cause.getCause() instanceof IOException)) {
+      return false;
+    }
+    in.measureFiles();
+    return run.makeRoom(2 * (long) in.bytesWritten());
   }
 
   /** Runs a step of GOOSE's own, which is neither timed nor retried. */
@@ -265,7 +298,7 @@ final class JobRunner {
       } else if (operation instanceof Operation.Glue glue) {
         write(job, in, glue.body().run(in), glue.parts());
       } else if (operation instanceof Operation.TakeKeys keys) {
-        job.complete(Keys.of(keys.collection(), in.get(0)));
+        job.complete(keys.keysOf(in.get(0), bench.program));
       } else if (operation instanceof Operation.Describe) {
         job.complete(
             in.handleOfAllSeen(

@@ -70,6 +70,7 @@ public final class Pass {
       BitSet requested,
       double[] typicalSeconds,
       Duration backOff,
+      String cacheFolder,
       long storageBudget,
       boolean pruning,
       boolean listening) {
@@ -182,6 +183,7 @@ public final class Pass {
         bench.demands.requested,
         program().tasks().stream().mapToDouble(bench.typicalSeconds).toArray(),
         run().firstBackOff,
+        run().cacheFolder.toString(),
         storage.budget(),
         storage.pruning(),
         setting.listener() != null);

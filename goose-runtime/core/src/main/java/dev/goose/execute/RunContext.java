@@ -1,10 +1,13 @@
 package dev.goose.execute;
 
 import dev.goose.cache.Shelf;
+import dev.goose.cache.Store;
 import dev.goose.program.Order;
 import dev.goose.program.Step;
+import dev.goose.storage.DiskSpace;
 import dev.goose.storage.Journal;
 import dev.goose.storage.ScratchSpace;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +38,9 @@ public final class RunContext implements AutoCloseable {
   final ScratchSpace scratch;
   final Journal journal;
   final Resources resources = new Resources();
+  final ArgumentGuards guards = new ArgumentGuards();
   final Duration firstBackOff;
+  final Path cacheFolder;
 
   private final ClassLoader loader;
   private final Map<Class<?>, Attachment> attachments = new ConcurrentHashMap<>();
@@ -45,6 +50,7 @@ public final class RunContext implements AutoCloseable {
   /**
    * Opens a run, whose scratch space this closes.
    *
+   * @param cacheFolder what gives up disk for scratch files, whether or not this run caches
    * @param severalPasses whether a later pass might ask for a side effect again
    */
   public RunContext(
@@ -52,11 +58,13 @@ public final class RunContext implements AutoCloseable {
       Journal journal,
       ClassLoader loader,
       Duration firstBackOff,
+      Path cacheFolder,
       boolean severalPasses) {
     this.scratch = scratch;
     this.journal = journal;
     this.loader = loader;
     this.firstBackOff = firstBackOff;
+    this.cacheFolder = cacheFolder;
     finishedEffects = severalPasses ? ConcurrentHashMap.newKeySet() : null;
   }
 
@@ -69,6 +77,7 @@ public final class RunContext implements AutoCloseable {
   public void close() {
     try (scratch) {
       attachments.values().forEach(Attachment::close);
+      closeShelf();
       resources.close();
     }
   }
@@ -78,6 +87,25 @@ public final class RunContext implements AutoCloseable {
       shelf = new Shelf(place, loader, scratch);
     }
     return shelf;
+  }
+
+  private synchronized void closeShelf() {
+    if (shelf != null) {
+      shelf.close();
+    }
+  }
+
+  /**
+   * Evicts cached results if the disk that scratch files go on is nearly full, and returns whether
+   * it did.
+   *
+   * @param beyondReserve how much more than the usual reserve is then needed
+   */
+  boolean makeRoom(long beyondReserve) {
+    long shortfall = DiskSpace.shortfall(cacheFolder);
+    return shortfall > 0
+        && DiskSpace.isShared(cacheFolder, scratch.options().scratch())
+        && new Store(cacheFolder).makeRoom(shortfall + beyondReserve);
   }
 
   /** Returns the pause after an attempt, which doubles each time. */
@@ -115,6 +143,11 @@ public final class RunContext implements AutoCloseable {
   /** Returns the loader of the user's code. */
   public ClassLoader loader() {
     return loader;
+  }
+
+  /** Returns what an executor keeps for this run, if it has made it. */
+  public <T extends Attachment> @Nullable T findAttachment(Class<T> type) {
+    return type.cast(attachments.get(type));
   }
 
   /** Returns what an executor keeps for this run, which closes with it. */

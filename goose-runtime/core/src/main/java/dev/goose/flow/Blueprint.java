@@ -1,5 +1,6 @@
 package dev.goose.flow;
 
+import dev.goose.value.LocalOnly;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -30,7 +31,7 @@ public final class Blueprint<P> {
   private final List<Value> inputs;
   private final List<Declaration> declarations;
 
-  private final transient Map<Object, Object> derived = new ConcurrentHashMap<>();
+  @LocalOnly private final transient Map<Object, Object> derived = new ConcurrentHashMap<>();
 
   private Blueprint(Builder<P> builder) {
     name = builder.name;

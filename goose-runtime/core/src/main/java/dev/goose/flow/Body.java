@@ -1,6 +1,12 @@
 package dev.goose.flow;
 
+import dev.goose.annotations.Scratch;
+import dev.goose.annotations.TaskContext;
 import java.io.Serializable;
+import java.lang.reflect.Method;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +25,35 @@ public interface Body extends Serializable {
    * @hidden
    */
   record Generated(Class<?> pipeline, Script.Methods methods, int method) implements Body {
+    /** Returns the name that a task's method has for one of its arguments, if that is recorded. */
+    public @Nullable String parameterName(String task, int position) {
+      var marked =
+          methods
+              .getClass()
+              .getNestHost()
+              .getAnnotation(dev.goose.annotations.internal.Generated.class);
+      Optional<Method> declared =
+          Stream.of(pipeline.getDeclaredMethods())
+              .filter(each -> each.getName().equals(task))
+              .findFirst();
+      if (marked == null || declared.isEmpty()) {
+        return null;
+      }
+      Class<?>[] types = declared.get().getParameterTypes();
+      return String.join("\n", marked.signatures())
+          .lines()
+          .map(line -> line.split(" ", -1))
+          .filter(words -> words[0].equals(task) && words.length == types.length + 1)
+          .flatMap(
+              words ->
+                  IntStream.range(0, types.length)
+                      .filter(i -> types[i] != TaskContext.class && types[i] != Scratch.class)
+                      .mapToObj(i -> words[i + 1]))
+          .skip(position)
+          .findFirst()
+          .orElse(null);
+    }
+
     @Override
     public @Nullable Object run(Arguments in) throws Throwable {
       @Nullable Object[] values = new Object[in.size()];

@@ -30,7 +30,10 @@ public final class Keys {
   private final @Nullable Object[] keys;
   private final Map<@Nullable Object, Integer> positions;
 
-  private Keys(String name, Collection<?> collection) {
+  private final boolean arbitrary;
+
+  private Keys(String name, Collection<?> collection, boolean arbitrary) {
+    this.arbitrary = arbitrary;
     keys = collection.toArray();
     positions = new HashMap<>((int) (keys.length / 0.75) + 1);
     Class<?> checked = String.class;
@@ -50,17 +53,23 @@ public final class Keys {
   /**
    * Returns a collection's elements or a map's keys.
    *
+   * @param arbitrary whether the order may differ in another JVM, which only the cache asks
    * @throws IllegalArgumentException naming the source and the fault, if they cannot be keys
    */
-  public static Keys of(String name, @Nullable Object source) {
+  public static Keys of(String name, @Nullable Object source, boolean arbitrary) {
     if (source instanceof Collection<?> collection) {
-      return new Keys(name, collection);
+      return new Keys(name, collection, arbitrary);
     } else if (source instanceof Map<?, ?> map) {
-      return new Keys(name, map.keySet());
+      return new Keys(name, map.keySet(), arbitrary);
     }
     String found = source == null ? "null" : "a " + source.getClass().getName();
     throw new IllegalArgumentException(
         "'%s' is %s, but a fan-out needs a collection or a map".formatted(name, found));
+  }
+
+  /** Returns whether their order is one that chance gave a set. */
+  public boolean isArbitrary() {
+    return arbitrary;
   }
 
   /** Returns how many keys there are. */

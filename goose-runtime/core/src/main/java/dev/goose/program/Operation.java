@@ -2,8 +2,10 @@ package dev.goose.program;
 
 import dev.goose.flow.Body;
 import dev.goose.flow.Policy;
+import dev.goose.value.IterationOrder;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link Step} does. */
 public sealed interface Operation {
@@ -48,7 +50,12 @@ public sealed interface Operation {
   }
 
   /** Takes a collection's {@link Keys}. A fault in them ends the run, whoever reads them. */
-  record TakeKeys(String collection) implements OnWorker {}
+  record TakeKeys(String collection) implements OnWorker {
+    /** Returns the keys of the collection's value in a program. */
+    public Keys keysOf(@Nullable Object value, Program program) {
+      return Keys.of(collection, value, program.caches() && IterationOrder.isArbitrary(value));
+    }
+  }
 
   /** Pairs a resource's code with its arguments, so that each worker can make its own. */
   record Describe(Body body) implements OnWorker {}

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the cache wants done about one call. It is plain data, and travels with the call. */
 public sealed interface Order {
-  /** The cache's folder, and the most that it may hold. */
-  record Place(String folder, long mostBytes) {}
+  /** The cache's folder, what tells it from another at that path, and the most that it may hold. */
+  record Place(String folder, String identity, long mostBytes) {}
 
   /** Nothing that runs will read the value, so write null instead. */
   record Skip() implements Order {}
@@ -24,8 +24,17 @@ public sealed interface Order {
    *
    * @param key what to store the value under, or null not to store it
    * @param watch how to tell of paths in the value, or null if its type can hold none
+   * @param version how to record its checksum, or null if its readers rest on the value itself
    */
-  record Keep(Place place, @Nullable String key, @Nullable Watch watch) implements Order {}
+  record Keep(Place place, @Nullable String key, @Nullable Watch watch, @Nullable Version version)
+      implements Order {}
+
+  /**
+   * Where to record the checksum of a value.
+   *
+   * @param checksum that of the value which the same call gave before, if it has been made before
+   */
+  record Version(String step, long cell, @Nullable Long checksum) {}
 
   /**
    * Where to note the files that a value turns out to name.

@@ -1,6 +1,7 @@
 package dev.goose.schedule;
 
 import dev.goose.program.Keys;
+import dev.goose.value.IterationOrder;
 import java.io.Serializable;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An unmodifiable map in key order, which shares its axis's index instead of hashing again. */
 final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
-    implements Serializable {
+    implements Serializable, IterationOrder.Known {
   private static final long serialVersionUID = 1;
 
   private final transient Keys keys;
@@ -57,7 +58,12 @@ final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
     };
   }
 
-  /** Travels as an ordinary map. */
+  @Override
+  public boolean isArbitrary() {
+    return keys.isArbitrary();
+  }
+
+  /** Java's own serialisation gets an ordinary map. */
   private Object writeReplace() {
     return Collections.unmodifiableMap(new LinkedHashMap<>(this));
   }

@@ -1,5 +1,7 @@
 package dev.goose.storage;
 
+import dev.goose.value.Anatomy;
+import dev.goose.value.PrivateAccess;
 import java.io.File;
 import java.net.URI;
 import java.net.URL;
@@ -135,7 +137,7 @@ final class FileSearch {
 
   private void meetFields(Object value, Anatomy anatomy) {
     for (int i = 0; i < anatomy.fields().size(); i++) {
-      meet(Anatomy.read(anatomy.fields().get(i), value));
+      meet(PrivateAccess.read(anatomy.fields().get(i), value));
     }
   }
 }

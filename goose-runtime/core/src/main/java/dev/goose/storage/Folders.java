@@ -17,7 +17,8 @@ public final class Folders {
 
   private Folders() {}
 
-  static long size(Path folder) {
+  /** Returns the bytes of all the files in a folder. */
+  public static long size(Path folder) {
     long bytes = 0;
     try {
       for (Path path : contents(folder)) {

@@ -31,6 +31,11 @@ public final class ScratchFile extends Lease implements DataFile {
     created = space.now();
   }
 
+  /** Returns what goes with a data file: the folder of its own, if GOOSE made it. */
+  public static Path rootOf(DataFile file) {
+    return file instanceof ScratchFile own ? own.folder() : file.path();
+  }
+
   @Override
   public Path path() {
     return path;

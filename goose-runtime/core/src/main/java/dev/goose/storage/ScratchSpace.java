@@ -1,5 +1,6 @@
 package dev.goose.storage;
 
+import dev.goose.annotations.DataFile;
 import dev.goose.graph.Quantities;
 import dev.goose.report.StoredFile;
 import java.io.IOException;
@@ -81,6 +82,17 @@ public final class ScratchSpace implements AutoCloseable {
   /** As {@link #claim}, but returns the leases themselves, and adds no holder. */
   public List<Lease> leasesIn(@Nullable Object result, List<Lease> within) {
     return search().leases(result, within, false);
+  }
+
+  /** Returns the data files that a table reads. */
+  public List<DataFile> dataFilesIn(Deferred table) {
+    List<DataFile> found = new ArrayList<>();
+    for (Object source : table.sources()) {
+      if ((source instanceof Path path ? fileAt(path) : source) instanceof DataFile file) {
+        found.add(file);
+      }
+    }
+    return found;
   }
 
   /** Returns the paths of other files that a value holds, unless it cannot all be looked into. */

@@ -1,6 +1,8 @@
 package dev.goose.storage;
 
 import dev.goose.annotations.DataFile;
+import dev.goose.value.Anatomy;
+import dev.goose.value.PrivateAccess;
 import java.io.File;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -88,7 +90,7 @@ public final class Sizes {
         bytes += sampled(elements, depth - 1);
       }
       for (Field field : anatomy.fields()) {
-        bytes += size(Anatomy.read(field, value), depth - 1);
+        bytes += size(PrivateAccess.read(field, value), depth - 1);
       }
     }
     return bytes;

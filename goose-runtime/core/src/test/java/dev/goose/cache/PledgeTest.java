@@ -2,7 +2,7 @@ package dev.goose.cache;
 
 import static com.google.common.truth.Truth.assertThat;
 
-import dev.goose.codec.Hasher;
+import dev.goose.value.Hasher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -12,12 +12,12 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Collects, in place of the console, what any logger warns of during a test. */
-final class Warnings extends Handler implements BeforeEachCallback, AfterEachCallback {
+public final class Warnings extends Handler implements BeforeEachCallback, AfterEachCallback {
   private final Logger root = Logger.getLogger("");
   private final List<String> messages = new CopyOnWriteArrayList<>();
   private List<Handler> replaced = List.of();
 
-  List<String> all() {
+  public List<String> all() {
     return messages;
   }
 

@@ -50,7 +50,7 @@ final class Driver implements AutoCloseable {
   private final boolean trial;
   private final Duration patience;
   private final Map<UUID, Session> sessions = new ConcurrentHashMap<>();
-  private final Map<ClassLoader, SoftReference<ClassPath>> classPaths = new WeakHashMap<>();
+  private final Map<ClassLoader, SoftReference<ShippedClassPath>> classPaths = new WeakHashMap<>();
 
   /** Null while it is out of the cluster. */
   private volatile @Nullable Node node;
@@ -207,12 +207,12 @@ final class Driver implements AutoCloseable {
     }
   }
 
-  private ClassPath classPathOf(ClassLoader loader) {
+  private ShippedClassPath classPathOf(ClassLoader loader) {
     synchronized (classPaths) {
-      SoftReference<ClassPath> kept = classPaths.get(loader);
-      ClassPath known = kept == null ? null : kept.get();
+      SoftReference<ShippedClassPath> kept = classPaths.get(loader);
+      ShippedClassPath known = kept == null ? null : kept.get();
       if (known == null) {
-        known = new ClassPath(loader);
+        known = new ShippedClassPath(loader);
         classPaths.put(loader, new SoftReference<>(known));
       }
       return known;

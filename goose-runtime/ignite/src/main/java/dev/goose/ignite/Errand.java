@@ -6,7 +6,6 @@ import dev.goose.execute.Pass;
 import dev.goose.ignite.Messages.Held;
 import dev.goose.ignite.Messages.Source;
 import dev.goose.ignite.Messages.Stored;
-import dev.goose.program.Keys;
 import dev.goose.program.Port;
 import dev.goose.program.Program;
 import dev.goose.program.Step;
@@ -216,7 +215,7 @@ final class Errand {
       id = kept.id();
     }
     List<Messages.KeyList> axes = new ArrayList<>();
-    gathered.axes().forEach(keys -> axes.add(new Messages.KeyList(keys.asList())));
+    gathered.axes().forEach(keys -> axes.add(Messages.KeyList.of(keys)));
     return new Messages.Bundle(id, axes, refsOf(gathered.cells()), gathered.hasOutcomes());
   }
 
@@ -242,8 +241,6 @@ final class Errand {
     if (written instanceof Messages.Failed failed) {
       return new Handle.Failed(failed.failure());
     }
-    return written instanceof Messages.KeyList keys
-        ? Keys.of("keys", keys.keys())
-        : Handle.of(written);
+    return written instanceof Messages.KeyList keys ? keys.toKeys() : Handle.of(written);
   }
 }

@@ -136,7 +136,10 @@ public final class IgniteCluster implements Executor {
 
   @Override
   public void conclude(Pass pass) {
-    driver.session(pass).conclude(pass);
+    Session session = pass.run().findAttachment(Session.class);
+    if (session != null) {
+      session.conclude(pass);
+    }
   }
 
   /** Leaves the cluster, and ends the workers that {@link #startLocal} started. */

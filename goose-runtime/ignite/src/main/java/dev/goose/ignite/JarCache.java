@@ -6,11 +6,11 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import dev.goose.GooseException;
 import dev.goose.codec.Codec;
 import dev.goose.codec.CodecException;
-import dev.goose.codec.Hasher;
 import dev.goose.execute.Pass;
 import dev.goose.program.Program;
 import dev.goose.storage.Lease;
 import dev.goose.storage.Recent;
+import dev.goose.value.Hasher;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -194,8 +194,7 @@ final class JarCache {
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-      boolean shared = name.startsWith("dev.goose.") || name.startsWith("org.apache.fory.");
-      Class<?> type = shared ? fromWorker(name) : null;
+      Class<?> type = name.startsWith("dev.goose.") ? fromWorker(name) : null;
       return type != null ? type : super.loadClass(name, resolve);
     }
 

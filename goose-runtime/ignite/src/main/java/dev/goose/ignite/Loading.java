@@ -1,6 +1,5 @@
 package dev.goose.ignite;
 
-import dev.goose.program.Keys;
 import dev.goose.program.Operation;
 import dev.goose.program.Step;
 import dev.goose.schedule.Calls;
@@ -90,7 +89,7 @@ record Loading(Mission mission, List<Member> members, Consumer<Trip> planned) {
       Object collection = calls.arguments()[0];
       try {
         if (!(collection instanceof Handle)) {
-          calls.complete(Keys.of(take.collection(), collection));
+          calls.complete(take.keysOf(collection, mission.pass.program()));
           return true;
         }
       } catch (RuntimeException e) {

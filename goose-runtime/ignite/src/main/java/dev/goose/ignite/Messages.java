@@ -4,6 +4,7 @@ import dev.goose.annotations.Outcome;
 import dev.goose.execute.Pass;
 import dev.goose.execute.Tally;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.program.Keys;
 import dev.goose.report.StoredFile;
 import dev.goose.schedule.Slice;
 import java.time.Duration;
@@ -19,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Messages are sent, never compared.
 interface Messages {
-  /** Nodes that differ in this do not work together. */
-  int PROTOCOL = 1;
+  /**
+   * Nodes that differ in this do not work together. The JDK's own objects travel field by field.
+   */
+  String PROTOCOL = "protocol 2 on Java " + Runtime.version().feature();
 
   /** About the most bytes of jars, values or files in one message. */
   int CHUNK = 1 << 20;
@@ -35,8 +38,11 @@ interface Messages {
    * What a worker tells the cluster when it joins.
    *
    * @param trial whether its driver started it, so that it can use the driver's own paths
+   * @param directory its working directory
+   * @param charset its default character set
    */
-  record Offer(WorkerSpec spec, long storageBudget, boolean trial) {}
+  record Offer(
+      WorkerSpec spec, long storageBudget, boolean trial, String directory, String charset) {}
 
   /**
    * Gives a worker a program to keep under an id, unless it answers with jars that it lacks.
@@ -61,7 +67,13 @@ interface Messages {
    * @param seconds the run's clock now
    */
   record Open(
-      UUID driver, long firstId, UUID program, Pass.Brief brief, String scratch, double seconds) {}
+      UUID driver,
+      long firstId,
+      UUID program,
+      Pass.Brief brief,
+      DriverState state,
+      String scratch,
+      double seconds) {}
 
   /**
    * Asks for a {@link Batch} to be run.
@@ -159,7 +171,15 @@ interface Messages {
 
   record Failed(Outcome.Failure<?> failure) {}
 
-  record KeyList(List<Object> keys) {}
+  record KeyList(List<Object> keys, boolean arbitrary) {
+    static KeyList of(Keys keys) {
+      return new KeyList(keys.asList(), keys.isArbitrary());
+    }
+
+    Keys toKeys() {
+      return Keys.of("keys", keys, arbitrary);
+    }
+  }
 
   /**
    * A value that a slice has just put in its worker's depot.

@@ -23,6 +23,7 @@ final class Mission {
   final Pass pass;
   final Messages.PassId id;
   final Pass.Brief brief;
+  private final DriverState state;
 
   // Guarded by the dispatcher.
   final List<Trip> trips = new ArrayList<>();
@@ -41,17 +42,20 @@ final class Mission {
     this.pass = pass;
     this.id = id;
     brief = pass.brief();
+    state = session.expectations.state();
     pace = new float[pass.program().steps().size()];
     Arrays.fill(pace, Float.POSITIVE_INFINITY);
   }
 
   Messages.Open opening(Member member) {
+    session.expectations.check(member);
     ScratchSpace scratch = pass.run().scratch();
     return new Messages.Open(
         member.node.id,
         member.firstId,
         session.programId(),
         brief,
+        state,
         scratch.options().scratch().toString(),
         scratch.now());
   }

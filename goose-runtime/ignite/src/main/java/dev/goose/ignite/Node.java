@@ -219,14 +219,15 @@ final class Node implements AutoCloseable {
   }
 
   private static void greet(ClusterNode node, BiConsumer<UUID, Offer> joined) {
-    Integer protocol = node.attribute(PROTOCOL);
+    Object protocol = node.attribute(PROTOCOL);
     if (Objects.equals(protocol, Messages.PROTOCOL)) {
       byte[] offer = node.attribute(OFFER);
       joined.accept(node.id(), (Offer) Objects.requireNonNull(CODEC.decode(offer)));
     } else if (protocol != null) {
       LOG.log(
           System.Logger.Level.WARNING,
-          "The worker at " + node.addresses() + " runs another version of GOOSE, and is not used");
+          "The worker at %s is not used: it needs the driver's versions of GOOSE and Java, but has %s against %s"
+              .formatted(node.addresses(), protocol, Messages.PROTOCOL));
     }
   }
 }

@@ -171,7 +171,10 @@ final class Recovery {
           return;
         } else if (fresh instanceof Remote twin) {
           twins.put(output.value(), twin);
-          changed = twin.digest().equals(output.value().digest()) ? changed : output.value();
+          changed =
+              twin.digest().checksum() == output.value().digest().checksum()
+                  ? changed
+                  : output.value();
         } else {
           failAsChanged(output.value());
           return;

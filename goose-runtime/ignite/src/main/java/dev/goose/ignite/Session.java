@@ -25,6 +25,7 @@ final class Session implements RunContext.Attachment {
   final UUID id = UUID.randomUUID();
   final Driver driver;
   final Codec codec;
+  final Expectations expectations;
 
   /** The flow's inputs and the outputs that have been delivered, for workers that need them. */
   final Depot depot;
@@ -32,7 +33,7 @@ final class Session implements RunContext.Attachment {
   /** Whether any worker has run anything. */
   volatile boolean begun;
 
-  private final ClassPath classPath;
+  private final ShippedClassPath classPath;
   private final Pass.Source source;
   private final Program program;
   private final Map<Member, Contact> contacts = new ConcurrentHashMap<>();
@@ -42,10 +43,11 @@ final class Session implements RunContext.Attachment {
   private @Nullable Shipment shipment;
   private boolean closed;
 
-  Session(Driver driver, ClassPath classPath, Pass first) {
+  Session(Driver driver, ShippedClassPath classPath, Pass first) {
     this.driver = driver;
     this.classPath = classPath;
     codec = classPath.codec;
+    expectations = new Expectations(first);
     source = first.setting().source();
     program = first.program();
     depot = new Depot(codec, first.run().scratch());

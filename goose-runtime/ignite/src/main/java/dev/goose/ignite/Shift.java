@@ -1,5 +1,7 @@
 package dev.goose.ignite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
 import dev.goose.annotations.TaskContext;
@@ -19,7 +21,7 @@ import dev.goose.schedule.Gathered;
 import dev.goose.schedule.Handle;
 import dev.goose.schedule.Verdict;
 import dev.goose.storage.Demand;
-import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -140,7 +142,7 @@ final class Shift implements RunListener {
   }
 
   private Gathered gather(Bundle bundle) {
-    List<Keys> axes = bundle.axes().stream().map(axis -> Keys.of("keys", axis.keys())).toList();
+    List<Keys> axes = bundle.axes().stream().map(Messages.KeyList::toKeys).toList();
     return Gathered.of(axes, handlesOf(bundle.cells()).toArray(), bundle.outcomes());
   }
 
@@ -198,16 +200,16 @@ final class Shift implements RunListener {
       return value;
     } else if (value instanceof Keys keys) {
       keysByName.computeIfAbsent(port.name(), unused -> new ArrayList<>()).add(keys);
-      return new Messages.KeyList(keys.asList());
+      return Messages.KeyList.of(keys);
     }
     Codec.Outline outline = outline(port.name(), value);
     Demand demand = demands.of(port);
     Digest digest;
     try {
       // Taken now, as a value that is lost can no longer be compared with its replacement.
-      digest = Digest.of(outline, demand);
-    } catch (IOException e) {
-      throw Depot.cannotRead(port.name(), e);
+      digest = Digest.of(value, outline, demand);
+    } catch (UncheckedIOException e) {
+      throw Depot.cannotRead(port.name(), requireNonNull(e.getCause()));
     }
     boolean copied =
         demand.requested()

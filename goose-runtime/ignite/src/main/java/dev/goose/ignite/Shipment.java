@@ -32,7 +32,7 @@ record Shipment(UUID id, byte[] source) {
       };
 
   /** Returns a program with what its lambdas capture now. It is remembered if that is fixed. */
-  static Shipment of(Pass.Source source, Program program, ClassPath classPath) {
+  static Shipment of(Pass.Source source, Program program, ShippedClassPath classPath) {
     boolean fixed =
         program.steps().stream()
             .flatMap(Shipment::bodiesOf)
@@ -58,7 +58,7 @@ record Shipment(UUID id, byte[] source) {
         : Stream.empty();
   }
 
-  private static Shipment write(Pass.Source source, ClassPath classPath) {
+  private static Shipment write(Pass.Source source, ShippedClassPath classPath) {
     try {
       byte[] bytes = classPath.codec.encode(source);
       ByteBuffer named = ByteBuffer.allocate(Long.BYTES + bytes.length);

@@ -10,6 +10,7 @@ import dev.goose.storage.Allowance;
 import dev.goose.storage.Recent;
 import dev.goose.storage.RunFolder;
 import dev.goose.storage.StorageOptions;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,7 +62,13 @@ public final class Worker implements AutoCloseable {
     jarFolder = Node.folderIn(options.scratch());
     jars = new JarCache(jarFolder.path(), trial);
     allowance = Allowance.ofWorker(options.spec().cores(), options.spec().memory());
-    var offer = new Messages.Offer(options.spec(), options.storageBudget(), trial);
+    var offer =
+        new Messages.Offer(
+            options.spec(),
+            options.storageBudget(),
+            trial,
+            Path.of("").toAbsolutePath().toString(),
+            Charset.defaultCharset().name());
     try {
       var settings = new NodeSettings(network, options.scratch(), offer, trial, Duration.ZERO);
       Node joined = new Node(settings, this::handle);
@@ -155,9 +162,19 @@ public final class Worker implements AutoCloseable {
       if (run == null) {
         throw new GooseException("Worker '" + options.spec().name() + "' has closed this run");
       }
+      if (open != null && over.find(work.pass()) == null) {
+        List<DriverState> running = new ArrayList<>();
+        runs.forEach(
+            (id, other) ->
+                running.addAll(id.equals(work.pass().run()) ? List.of() : other.states()));
+        WorkerState.adopt(open.state(), running, options.spec().name());
+      }
       outpost = over.find(work.pass()) == null ? run.outpostFor(work.pass(), open) : null;
     }
     run.depot.free(work.free());
+    if (open != null && outpost != null) {
+      WorkerState.check(open.state(), run.loader(), options.spec().name());
+    }
     return outpost == null ? new Messages.Declined(List.of()) : new Shift(run, outpost).run(work);
   }
 

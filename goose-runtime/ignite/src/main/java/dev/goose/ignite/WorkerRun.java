@@ -9,6 +9,7 @@ import dev.goose.program.Program;
 import dev.goose.schedule.Handle;
 import dev.goose.storage.ScratchSpace;
 import dev.goose.storage.StorageOptions;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -46,6 +47,8 @@ final class WorkerRun {
   /** The passes that are open: one, unless the end of another has been slow to come. */
   private final Map<PassId, Outpost> outposts = new ConcurrentHashMap<>();
 
+  private volatile DriverState state;
+
   /** What {@link System#nanoTime} would have read when the run began, had it not paused. */
   private volatile long origin;
 
@@ -55,12 +58,19 @@ final class WorkerRun {
     this.site = site;
     this.installed = installed;
     driver = open.driver();
+    state = open.state();
     program = installed.program();
     codec = installed.code().codec;
     ids = new AtomicLong(open.firstId());
     scratch = new ScratchSpace(site.storage(), site.name(), this::now);
     context =
-        new RunContext(scratch, notebook, installed.code().loader, open.brief().backOff(), false);
+        new RunContext(
+            scratch,
+            notebook,
+            installed.code().loader,
+            open.brief().backOff(),
+            Path.of(open.brief().cacheFolder()),
+            false);
     depot = new Depot(codec, scratch);
   }
 
@@ -70,8 +80,18 @@ final class WorkerRun {
         pass,
         unused -> {
           origin = System.nanoTime() - (long) (Objects.requireNonNull(open).seconds() * 1e9);
+          state = open.state();
           return new Outpost(program, context, open.brief(), site.slots());
         });
+  }
+
+  /** Returns what the run's tasks take for granted of this JVM, while it has a pass here. */
+  List<DriverState> states() {
+    return outposts.isEmpty() ? List.of() : List.of(state);
+  }
+
+  ClassLoader loader() {
+    return context.loader();
   }
 
   void halt(PassId pass) {

@@ -4,9 +4,9 @@ import static com.google.common.truth.Truth.assertThat;
 
 import dev.goose.Fixtures;
 import dev.goose.codec.Codec;
-import dev.goose.codec.Hasher;
 import dev.goose.execute.Pass;
 import dev.goose.flow.Blueprint;
+import dev.goose.value.Hasher;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -171,7 +171,7 @@ class MembershipTest {
       List<String> dropped = drivers.get(0).inputReader(UTF_8).lines().toList();
       assertThat(dropped).hasSize(2);
       assertThat(dropped.get(0)).contains("the cluster dropped this driver");
-      assertThat(dropped.get(1)).isEqualTo("null false");
+      assertThat(dropped.get(1)).isEqualTo("salt and vinegar false");
       assertThat(drivers.get(1).inputReader(UTF_8).lines().toList())
           .containsExactly("salt and vinegar true", "salt and vinegar true");
     } finally {

@@ -15,8 +15,6 @@ import dev.goose.flow.Output;
 import dev.goose.report.StorageReport;
 import dev.goose.report.Timeline;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.Serializable;
 import java.io.StringReader;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -24,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -43,26 +42,25 @@ class PlacementTest {
   private final Output<Object, List<Integer>> keys =
       pipeline.task("keys").returns(in -> Fixtures.range(12));
 
-  /** A value that tells a probe of each JVM that it arrives in. */
-  private static final class Traced implements Serializable {
-    private static final long serialVersionUID = 1;
-
-    private final String folder;
-
-    Traced(Probe probe) {
-      folder = probe.folder().toString();
+  /** An element that tells a probe of each JVM that its set arrives in, where it is looked up. */
+  private record Traced(Probe probe, long maker) {
+    static Set<Traced> set(Probe probe) {
+      return new HashSet<>(List.of(new Traced(probe, ProcessHandle.current().pid())));
     }
 
-    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
-      in.defaultReadObject();
-      new Probe(Path.of(folder)).log("in " + ProcessHandle.current().pid());
+    @Override
+    public int hashCode() {
+      if (ProcessHandle.current().pid() != maker) {
+        probe.log("in " + ProcessHandle.current().pid());
+      }
+      return 0;
     }
   }
 
   @Test
   void intermediatesGoFromWorkerToWorkerAndNeverToTheDriver() {
     Probe probe = Probe.in(folder);
-    var made = pipeline.task("made").each(keys).returns(in -> new Traced(probe));
+    var made = pipeline.task("made").each(keys).returns(in -> Traced.set(probe));
     var count =
         pipeline
             .task("count")

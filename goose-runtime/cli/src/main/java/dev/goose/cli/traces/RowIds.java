@@ -1,6 +1,6 @@
 package dev.goose.cli.traces;
 
-import dev.goose.codec.Hasher;
+import dev.goose.value.Hasher;
 import dev.goose.cost.Call;
 import dev.goose.history.Execution;
 import dev.goose.history.Measure;

@@ -1,9 +1,9 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
+import dev.goose.code.SearchPath;
 import dev.goose.codec.Codec;
-import dev.goose.codec.Hasher;
-import dev.goose.codec.SearchPath;
+import dev.goose.value.Hasher;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -23,7 +23,7 @@ import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The classes that one of the driver's loaders has, and how workers come by them. Thread-safe. */
-final class ClassPath {
+final class ShippedClassPath {
   private interface Content {
     InputStream open() throws IOException;
   }
@@ -35,7 +35,7 @@ final class ClassPath {
   private final List<Path> entries;
   private @Nullable Map<String, Content> byHash;
 
-  ClassPath(ClassLoader loader) {
+  ShippedClassPath(ClassLoader loader) {
     codec = new Codec(loader);
     try {
       entries = SearchPath.of(loader);

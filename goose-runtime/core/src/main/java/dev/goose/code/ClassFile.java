@@ -1,6 +1,6 @@
-package dev.goose.cache;
+package dev.goose.code;
 
-import dev.goose.codec.Hasher;
+import dev.goose.value.Hasher;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -9,9 +9,12 @@ import java.lang.management.ManagementFactory;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
@@ -25,26 +28,24 @@ final class ClassFile {
   /** javac numbers a class's lambdas in one sequence, so adding one renames those after it. */
   private static final Pattern LAMBDA = Pattern.compile("(?<=\\.)lambda\\$[\\w$]+(?=\\()");
 
-  private static final ClassValue<ClassFile> READ =
+  private static final ClassValue<AtomicReference<@Nullable ClassFile>> LATEST =
       new ClassValue<>() {
         @Override
-        protected ClassFile computeValue(Class<?> type) {
-          return new ClassFile(type);
+        protected AtomicReference<@Nullable ClassFile> computeValue(Class<?> type) {
+          return new AtomicReference<>();
         }
       };
 
   final ClassNode node = new ClassNode();
-
+  private final byte[] bytes;
   private final IdentityHashMap<MethodNode, String> digests = new IdentityHashMap<>();
+  private final IdentityHashMap<MethodNode, MethodSummary> summaries = new IdentityHashMap<>();
 
-  private ClassFile(Class<?> type) {
-    refuseIfRebuilt(type);
-    try (InputStream in = type.getResourceAsStream("/" + fileOf(type))) {
-      if (in == null) {
-        throw new UnsureException(type.getName() + " has no class file");
-      }
-      new ClassReader(in).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-    } catch (IOException | IllegalArgumentException e) {
+  private ClassFile(Class<?> type, byte[] bytes) {
+    this.bytes = bytes;
+    try {
+      new ClassReader(bytes).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    } catch (IllegalArgumentException e) {
       throw new UnsureException("the class file of " + type.getName() + " is unreadable: " + e);
     }
     for (MethodNode method : node.methods) {
@@ -53,8 +54,40 @@ final class ClassFile {
     }
   }
 
-  static ClassFile of(Class<?> type) {
-    return READ.get(type);
+  /**
+   * Returns the code that a class has now. JShell redefines a class in place, and its loader then
+   * gives the new bytes. A file that has changed on disk may or may not be what is running.
+   */
+  static ClassFile read(Class<?> type) {
+    Path home = ClassPath.homeOf(type);
+    AtomicReference<@Nullable ClassFile> latest = LATEST.get(type);
+    ClassFile known = latest.get();
+    if (known != null && home != null && !Files.isDirectory(home)) {
+      return known; // A loader keeps a jar open.
+    }
+    byte[] bytes = bytesOf(type);
+    if (known != null && Arrays.equals(known.bytes, bytes)) {
+      return known;
+    } else if (home != null && (known != null || wasWrittenSinceStart(type, home))) {
+      throw new UnsureException(type.getName() + " was rebuilt after this JVM started");
+    }
+    ClassFile read = new ClassFile(type, bytes);
+    latest.set(read);
+    return read;
+  }
+
+  /** Returns the method that this class declares with a name and descriptor, if it does. */
+  @Nullable MethodNode method(String name, String descriptor) {
+    for (MethodNode method : node.methods) {
+      if (method.name.equals(name) && method.desc.equals(descriptor)) {
+        return method;
+      }
+    }
+    return null;
+  }
+
+  synchronized MethodSummary summary(MethodNode method) {
+    return summaries.computeIfAbsent(method, unused -> new MethodSummary(node.name, method));
   }
 
   /** Returns the digest of one method alone, in which all lambdas have one name. */
@@ -98,14 +131,20 @@ final class ClassFile {
     return type.getName().replace('.', '/') + ".class";
   }
 
-  /** A build during a run leaves on disk other code than this JVM may have loaded. */
-  private static void refuseIfRebuilt(Class<?> type) {
-    Path home = ClassPath.homeOf(type);
-    if (home != null && ClassLoader.getSystemClassLoader().equals(type.getClassLoader())) {
-      Path file = Files.isDirectory(home) ? home.resolve(fileOf(type)) : home;
-      if (file.toFile().lastModified() > ManagementFactory.getRuntimeMXBean().getStartTime()) {
-        throw new UnsureException(type.getName() + " was rebuilt after this JVM started");
+  private static byte[] bytesOf(Class<?> type) {
+    try (InputStream in = type.getResourceAsStream("/" + fileOf(type))) {
+      if (in == null) {
+        throw new UnsureException(type.getName() + " has no class file");
       }
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UnsureException("the class file of " + type.getName() + " is unreadable: " + e);
     }
+  }
+
+  private static boolean wasWrittenSinceStart(Class<?> type, Path home) {
+    Path file = Files.isDirectory(home) ? home.resolve(fileOf(type)) : home;
+    return ClassLoader.getSystemClassLoader().equals(type.getClassLoader())
+        && file.toFile().lastModified() > ManagementFactory.getRuntimeMXBean().getStartTime();
   }
 }

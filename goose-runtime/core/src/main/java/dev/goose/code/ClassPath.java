@@ -1,28 +1,50 @@
-package dev.goose.cache;
+package dev.goose.code;
 
-import dev.goose.codec.Hasher;
-import dev.goose.codec.SearchPath;
 import dev.goose.flow.Body;
+import dev.goose.value.Anatomy;
+import dev.goose.value.Hasher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.CodeSource;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one task's code comes from. Folders, and the jar that holds the task, are the user's code,
- * which is followed call by call. Other jars are dependencies, which count as a whole.
+ * Where one task's code comes from, as things stand when this is made. Folders, and the jar that
+ * holds the task, are the user's code, which is digested method by method. Other jars are
+ * dependencies, which count as a whole. Not thread-safe.
  */
-final class ClassPath {
+public final class ClassPath {
+  /** Who wrote a class, which decides how far it is searched for what it reads. */
+  public enum Author {
+    /** The JDK, GOOSE or a logging library, whose calls are known without reading them. */
+    PLATFORM,
+    /** A released library. */
+    LIBRARY,
+    /** The user, in the pipeline's own project or another. */
+    USER
+  }
+
+  private static final List<String> GOOSE_PACKAGES =
+      Stream.of("annotations", "flow", "program", "schedule", "storage", "tables", "value")
+          .map(name -> "dev.goose." + name + ".")
+          .toList();
+
+  private static final Pattern RELEASED_JAR = Pattern.compile(".*-\\d+\\.(?!.*SNAPSHOT).*jar");
+
   private static final ClassValue<Optional<Path>> HOMES =
       new ClassValue<>() {
         @Override
@@ -39,42 +61,72 @@ final class ClassPath {
 
   private final ClassLoader loader;
   private final @Nullable Path home;
+  private final String organisation;
+  private final Map<Class<?>, ClassFile> files = new HashMap<>();
+  private final Map<Path, Boolean> folders = new HashMap<>();
+  private @Nullable String dependencies;
 
   /** Takes the class path of one of the user's classes. */
-  ClassPath(Class<?> root) {
+  public ClassPath(Class<?> root) {
     loader = Objects.requireNonNullElse(root.getClassLoader(), ClassLoader.getSystemClassLoader());
     home = homeOf(root);
+    organisation = organisationOf(root);
   }
 
   static @Nullable Path homeOf(Class<?> type) {
     return HOMES.get(type).orElse(null);
   }
 
-  static boolean isJdk(Class<?> type) {
-    ClassLoader loader = type.getClassLoader();
-    return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
+  /** Returns what is equal for any two classes whose class paths are. */
+  public static Object keyOf(Class<?> root) {
+    return Arrays.asList(root.getClassLoader(), homeOf(root), organisationOf(root));
+  }
+
+  /** Returns who wrote a class. A jar is a library if its name has a release's version. */
+  public Author authorOf(Class<?> type) {
+    if (Anatomy.isJdk(type) || isGoose(type) || Logging.includes(type.getName())) {
+      return Author.PLATFORM;
+    }
+    Path own = homeOf(type);
+    if (own == null || isFolder(own) || organisationOf(type).equals(organisation)) {
+      return Author.USER;
+    }
+    // A jar that GOOSE is shaded into has the other libraries too.
+    boolean released =
+        own.equals(home)
+            ? own.equals(homeOf(Body.class))
+            : RELEASED_JAR.matcher(String.valueOf(own.getFileName())).matches();
+    return released ? Author.LIBRARY : Author.USER;
   }
 
   boolean isUsers(Class<?> type) {
-    if (isJdk(type) || isGoose(type)) {
+    if (Anatomy.isJdk(type) || isGoose(type)) {
       return false;
     }
     Path own = homeOf(type);
-    return own == null || own.equals(home) || Files.isDirectory(own);
+    return own == null || own.equals(home) || isFolder(own);
+  }
+
+  ClassFile file(Class<?> type) {
+    return files.computeIfAbsent(type, ClassFile::read);
   }
 
   /** Returns the digest of the JDK's version and of every jar but the user's own. */
-  String dependencies() {
+  public String dependencies() {
+    if (dependencies != null) {
+      return dependencies;
+    }
     Hasher hasher = new Hasher().add(Runtime.version().toString());
     jars().entrySet().stream()
         .filter(jar -> !jar.getKey().equals(home) || jar.getKey().equals(homeOf(Body.class)))
         .map(Map.Entry::getValue)
         .forEach(hasher::add);
-    return hasher.finish();
+    dependencies = hasher.finish();
+    return dependencies;
   }
 
   /** Returns the digest of all the user's classes and resources, for code that reflects. */
-  String everything(FileFingerprints files) {
+  public String everything(Function<Path, String> digestOfFolder) {
     if (home == null) {
       throw new UnsureException("it uses reflection, and its class path cannot be listed");
     }
@@ -82,14 +134,24 @@ final class ClassPath {
     Stream.concat(Stream.of(home), entries().stream())
         .distinct()
         .filter(entry -> Files.isDirectory(entry) || !jars().containsKey(entry))
-        .forEach(entry -> hasher.add(files.of(entry)));
+        .forEach(entry -> hasher.add(digestOfFolder.apply(entry)));
     return hasher.finish();
   }
 
-  static boolean isGoose(Class<?> type) {
-    String name = type.getName();
-    return Stream.of("annotations", "flow", "program", "schedule", "storage", "tables")
-        .anyMatch(own -> name.startsWith("dev.goose." + own + "."));
+  /** Returns whether a class is one of those of GOOSE's own that tasks meet. */
+  public static boolean isGoose(Class<?> type) {
+    return GOOSE_PACKAGES.stream().anyMatch(type.getName()::startsWith);
+  }
+
+  private boolean isFolder(Path entry) {
+    return folders.computeIfAbsent(entry, Files::isDirectory);
+  }
+
+  /** Returns the first two parts of a class's package, such as {@code com.acme}. */
+  private static String organisationOf(Class<?> type) {
+    String name = type.getPackageName();
+    int second = name.indexOf('.', name.indexOf('.') + 1);
+    return second < 0 ? name : name.substring(0, second);
   }
 
   private Map<Path, String> jars() {

@@ -1,13 +1,13 @@
-package dev.goose.cache;
+package dev.goose.code;
 
-import dev.goose.codec.Hasher;
+import dev.goose.value.Hasher;
+import dev.goose.value.PrivateAccess;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,7 +36,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
  * callbacks with no search for subclasses: an object is made either by code that is reached from
  * here, or upstream, where another key covers it.
  */
-final class Reach {
+public final class Reach {
   /** Calls that can get at code or resources that no instruction names. */
   private static final Pattern REFLECTION =
       Pattern.compile(
@@ -44,22 +44,19 @@ final class Reach {
               + "|(ClassLoader|Module|invoke/MethodHandles\\$Lookup)\\..*)"
               + "|java/util/(ServiceLoader|ResourceBundle)\\..*|java/io/ObjectInputStream\\.readObject");
 
-  private record Member(Class<?> owner, MethodNode method) {}
-
   private final ClassPath classPath;
   private final Hasher hasher = new Hasher();
   private final Map<Member, Integer> ordinals = new HashMap<>();
   private final Deque<Member> pending = new ArrayDeque<>();
   private final Set<Class<?>> instantiated = new HashSet<>();
-  private final Set<Field> statics = new LinkedHashSet<>();
   private boolean reflects;
 
-  Reach(ClassPath classPath) {
+  public Reach(ClassPath classPath) {
     this.classPath = classPath;
   }
 
   /** Starts from the methods of a name, and from the classes that they take and return. */
-  Reach from(Class<?> owner, String name) {
+  public Reach from(Class<?> owner, String name) {
     hasher.add(owner.getName());
     if (!classPath.isUsers(owner)) {
       hasher.add(name);
@@ -67,7 +64,7 @@ final class Reach {
       return this;
     }
     List<MethodNode> named =
-        ClassFile.of(owner).node.methods.stream().filter(each -> each.name.equals(name)).toList();
+        classPath.file(owner).node.methods.stream().filter(each -> each.name.equals(name)).toList();
     if (named.isEmpty()) {
       throw new UnsureException(owner.getName() + " declares no method '" + name + "'");
     }
@@ -79,11 +76,21 @@ final class Reach {
   }
 
   /** Adds all that an instance of a class can do. */
-  Reach instancesOf(Class<?> type) {
-    if (!classPath.isUsers(type) || !instantiated.add(type)) {
+  public Reach instancesOf(Class<?> type) {
+    if (type.isHidden()) {
+      supertypes(type).forEach(this::instancesOf);
+      for (PrivateAccess.MethodName body : PrivateAccess.methodsCalledBy(type)) {
+        if (!body.owner().contains("$$Lambda")) {
+          // The name of a lambda counts only where its code is not followed.
+          hasher.add(classPath.isUsers(load(type, body.owner())) ? "" : body.name());
+          call(type, body.owner(), body.name(), body.descriptor());
+        }
+      }
+      return this;
+    } else if (!classPath.isUsers(type) || !instantiated.add(type)) {
       return this;
     }
-    ClassFile file = ClassFile.of(type);
+    ClassFile file = classPath.file(type);
     hasher.add(file.shape());
     for (MethodNode method : file.node.methods) {
       boolean lambda = method.name.startsWith("lambda$");
@@ -101,9 +108,9 @@ final class Reach {
   }
 
   /** Follows every call, and returns the digest of all that was met. */
-  String finish() {
+  public String finish() {
     for (Member next = pending.poll(); next != null; next = pending.poll()) {
-      hasher.add(ClassFile.of(next.owner()).digest(next.method()));
+      hasher.add(classPath.file(next.owner()).digest(next.method()));
       for (AbstractInsnNode instruction : next.method().instructions) {
         follow(next.owner(), instruction);
       }
@@ -111,12 +118,8 @@ final class Reach {
     return hasher.finish();
   }
 
-  /** Returns the user's static fields that the code reads. */
-  Set<Field> statics() {
-    return statics;
-  }
-
-  boolean reflects() {
+  /** Returns whether it can get at code or resources that no instruction names. */
+  public boolean reflects() {
     return reflects;
   }
 
@@ -164,19 +167,19 @@ final class Reach {
   /** Reaches a method where a class declares it, or else wherever it may be inherited from. */
   private void resolve(Class<?> type, String name, String descriptor) {
     if (classPath.isUsers(type)) {
-      ClassFile.of(type).node.methods.stream()
-          .filter(method -> method.name.equals(name) && method.desc.equals(descriptor))
-          .findFirst()
-          .ifPresentOrElse(
-              method -> reach(type, method),
-              () -> supertypes(type).forEach(parent -> resolve(parent, name, descriptor)));
+      MethodNode method = classPath.file(type).method(name, descriptor);
+      if (method != null) {
+        reach(type, method);
+      } else {
+        supertypes(type).forEach(parent -> resolve(parent, name, descriptor));
+      }
     }
   }
 
   private void read(Class<?> type, String name) {
     if (classPath.isUsers(type)) {
       try {
-        statics.add(type.getDeclaredField(name));
+        Field unused = type.getDeclaredField(name);
         resolve(type, "<clinit>", "()V");
       } catch (NoSuchFieldException e) {
         supertypes(type).forEach(parent -> read(parent, name));
@@ -211,7 +214,7 @@ final class Reach {
     }
   }
 
-  private static List<Class<?>> supertypes(Class<?> type) {
+  static List<Class<?>> supertypes(Class<?> type) {
     return Stream.<Class<?>>concat(
             Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
         .toList();

@@ -1,4 +1,4 @@
-package dev.goose.codec;
+package dev.goose.code;
 
 import java.io.File;
 import java.io.IOException;

@@ -1,14 +1,14 @@
-package dev.goose.cache;
+package dev.goose.code;
 
 /** Says why something has no fingerprint, which makes a miss of all that depends on it. */
-final class UnsureException extends RuntimeException {
+public final class UnsureException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  UnsureException(String reason) {
+  public UnsureException(String reason) {
     super(reason, null, false, false);
   }
 
-  String reason() {
+  public String reason() {
     return String.valueOf(getMessage());
   }
 }

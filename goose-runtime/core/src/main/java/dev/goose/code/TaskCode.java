@@ -1,0 +1,32 @@
+package dev.goose.code;
+
+import dev.goose.flow.Body;
+import dev.goose.value.Anatomy;
+import dev.goose.value.PrivateAccess;
+import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The user's code behind a {@link Body}: a method of a pipeline, or a lambda or object given to the
+ * builder.
+ *
+ * @param owner the class whose class path the code comes from
+ * @param method the name of the pipeline's method, or null if the body itself is the code
+ */
+public record TaskCode(Class<?> owner, @Nullable String method) {
+  /** Returns the code of the body of a step, which has a path for its name in a sub-pipeline. */
+  public static TaskCode of(Body body, String step) {
+    if (body instanceof Body.Generated generated) {
+      return new TaskCode(generated.pipeline(), step.substring(step.lastIndexOf('/') + 1));
+    }
+    // The builder wraps the user's lambda in one of its own.
+    Class<?> owner = body.getClass();
+    if (ClassPath.isGoose(owner)) {
+      for (Field field : Anatomy.of(body).fields()) {
+        Object held = PrivateAccess.read(field, body);
+        owner = held == null || Anatomy.isJdk(held.getClass()) ? owner : held.getClass();
+      }
+    }
+    return new TaskCode(owner, null);
+  }
+}

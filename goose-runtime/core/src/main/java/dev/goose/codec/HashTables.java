@@ -1,0 +1,213 @@
+package dev.goose.codec;
+
+import dev.goose.value.Anatomy;
+import dev.goose.value.IterationOrder;
+import dev.goose.value.PrivateAccess;
+import java.lang.reflect.Field;
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Hashtable;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sets and maps of a value that has just been read. Each has the slots that it was written
+ * with, which are wrong if a key hashes by identity; and the JDK shuffles those of {@code Set.of}
+ * anew in each JVM. This makes every one find its keys again, in the order that it had.
+ */
+final class HashTables {
+  private static final List<Class<?>> REFILLABLE =
+      List.of(
+          LinkedHashMap.class,
+          HashMap.class,
+          ConcurrentHashMap.class,
+          Hashtable.class,
+          IdentityHashMap.class);
+
+  /** A set or map of {@code Set.of} or {@code Map.of}, with its keys as the writer saw them. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Shuffled(Object container, Object[] order) {}
+
+  private final List<Object> tables = new ArrayList<>();
+  private final List<Shuffled> shuffled = new ArrayList<>();
+  private final List<Object> newEntries = new ArrayList<>();
+  private final IdentityHashMap<Object, Object> replacements = new IdentityHashMap<>(0);
+
+  /** Returns whether the objects of a class may have a hash table of their own. */
+  static boolean looksUpKeys(Class<?> type) {
+    return refillableBase(type) != null
+        || (!Anatomy.isJdk(type)
+            && (Map.class.isAssignableFrom(type) || Set.class.isAssignableFrom(type)));
+  }
+
+  static Collection<?> keysOf(Object container) {
+    return container instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) container;
+  }
+
+  void add(Object table) {
+    tables.add(table);
+  }
+
+  void addShuffled(Object container, Object[] order) {
+    shuffled.add(new Shuffled(container, order));
+  }
+
+  /** Returns the arrays of keys, in which a constant must replace its copy as anywhere else. */
+  List<Object> orders() {
+    return shuffled.stream().<Object>map(Shuffled::order).toList();
+  }
+
+  /**
+   * Mends the JDK's tables, and returns what is to stand for those that could not keep their order.
+   */
+  IdentityHashMap<Object, Object> repair(List<Object> all) {
+    for (Object table : tables) {
+      Class<?> base = refillableBase(table.getClass());
+      if (base != null) {
+        repair(table, base);
+      }
+    }
+    shuffled.forEach(this::repair);
+    if (!replacements.isEmpty()) {
+      all.forEach(this::replaceIfView);
+    }
+    return replacements;
+  }
+
+  /**
+   * Returns the entries and slots that mending made, which may hold tables that are to be replaced.
+   */
+  List<Object> newEntries() {
+    return newEntries;
+  }
+
+  /** Refuses a library's table that has lost its keys, since there is no general way to mend it. */
+  void verifyOthers() {
+    for (Object table : tables) {
+      if (refillableBase(table.getClass()) == null
+          && keysOf(table).stream()
+              .anyMatch(key -> key != null && IterationOrder.hashesByIdentity(key))
+          && !findsItsKeys(table)) {
+        throw new CodecException(
+            "a copy of a %s cannot find keys that hash by identity, as enums do; use one of the JDK's"
+                .formatted(table.getClass().getName()));
+      }
+    }
+  }
+
+  @SuppressWarnings("unchecked") // Only its own entries are put back.
+  private void repair(Object table, Class<?> base) {
+    // A subclass may override anything, so this works on a plain twin that shares its slots.
+    Map<Object, Object> plain = (Map<Object, Object>) table;
+    if (table.getClass() != base) {
+      plain = (Map<Object, Object>) PrivateAccess.allocate(base);
+      Layout.of(base).copy(table, plain);
+    }
+    if (findsItsKeys(plain)) {
+      return;
+    }
+    List<Map.Entry<Object, Object>> entries = new ArrayList<>(plain.size());
+    plain.forEach((key, value) -> entries.add(entry(key, value)));
+    plain.clear();
+    fill(plain, entries);
+    Layout.of(base).copy(plain, table);
+    if (table.getClass() == HashMap.class) {
+      replacements.put(table, fill(new IterationOrder.Preserved<>(), entries));
+    }
+  }
+
+  private void repair(Shuffled each) {
+    Object container = each.container();
+    if (!findsItsKeys(container)) {
+      Object fresh =
+          container instanceof Map<?, ?> map
+              ? Map.ofEntries(map.entrySet().toArray(Map.Entry<?, ?>[]::new))
+              : Set.of(each.order());
+      Layout layout = Layout.of(container.getClass());
+      layout.copy(fresh, container);
+      for (Field field : layout.references) {
+        if (PrivateAccess.read(field, container) instanceof Object[] slots) {
+          newEntries.add(slots);
+        }
+      }
+    }
+    if (Arrays.equals(each.order(), keysOf(container).toArray())) {
+      return;
+    }
+    Map<Object, Object> ordered = new IterationOrder.Preserved<>();
+    if (container instanceof Map<?, ?> map) {
+      replacements.put(container, Collections.unmodifiableMap(ordered));
+      fill(ordered, Stream.of(each.order()).map(key -> entry(key, map.get(key))).toList());
+    } else {
+      replacements.put(container, Collections.unmodifiableSet(setOver(ordered)));
+      fill(ordered, Stream.of(each.order()).map(key -> entry(key, true)).toList());
+    }
+  }
+
+  private Map<Object, Object> fill(
+      Map<Object, Object> map, List<Map.Entry<Object, Object>> entries) {
+    entries.forEach(entry -> map.put(entry.getKey(), entry.getValue()));
+    if (map instanceof HashMap || map instanceof Hashtable) {
+      newEntries.addAll(map.entrySet());
+    }
+    return map;
+  }
+
+  private static Map.Entry<Object, Object> entry(Object key, @Nullable Object value) {
+    return new AbstractMap.SimpleEntry<>(key, value);
+  }
+
+  /** Returns a set of a map's keys, in that map's order. */
+  private static Set<?> setOver(Map<?, ?> map) {
+    Object set = PrivateAccess.allocate(LinkedHashSet.class);
+    Layout.of(HashSet.class).setReference(set, 0, map);
+    return (Set<?>) set;
+  }
+
+  /** Gives a view of a map that is replaced, such as its key set, the same view of the new one. */
+  private void replaceIfView(Object view) {
+    if (view instanceof Collection
+        && IterationOrder.backing(view) instanceof Map<?, ?> old
+        && replacements.get(old) instanceof Map<?, ?> map) {
+      if (view.getClass() == HashSet.class) {
+        replacements.put(view, setOver(map));
+      } else if (view.getClass() == old.keySet().getClass()) {
+        replacements.put(view, map.keySet());
+      } else if (view.getClass() == old.values().getClass()) {
+        replacements.put(view, map.values());
+      } else if (view.getClass() == old.entrySet().getClass()) {
+        replacements.put(view, map.entrySet());
+      }
+    }
+  }
+
+  private static boolean findsItsKeys(Object container) {
+    Collection<?> keys = keysOf(container);
+    for (Object key : keys) {
+      if (!keys.contains(key)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static @Nullable Class<?> refillableBase(Class<?> type) {
+    if (Properties.class.isAssignableFrom(type)) {
+      return null; // Its entries are in another map, which it holds.
+    }
+    return REFILLABLE.stream().filter(base -> base.isAssignableFrom(type)).findFirst().orElse(null);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.goose.ignite;
+
+import dev.goose.code.ClassPath;
+import dev.goose.code.Reads;
+import dev.goose.code.StaticDigest;
+import dev.goose.code.UnsureException;
+import dev.goose.value.Hasher;
+import dev.goose.value.PrivateAccess;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a driver's JVM that a pass's tasks can read. A worker {@linkplain WorkerState takes
+ * on} what can be set, and checks the rest.
+ *
+ * @param locales the language tags of the default locale, then those for formatting and display
+ * @param properties by name, with null for one that is not set
+ * @param allProperties whether any other property must be unset, since the code may read any
+ * @param variables the digest of each environment variable, so that no secret travels
+ */
+record DriverState(
+    String zone,
+    List<String> locales,
+    Map<String, @Nullable String> properties,
+    boolean allProperties,
+    Map<String, String> variables,
+    List<StaticField> statics) {
+  /** Properties that describe the JVM, or that GOOSE and its libraries set for themselves. */
+  private static final Pattern OF_THE_JVM =
+      Pattern.compile(
+          "(java|jdk|sun|com\\.sun|os|user|file|line|path|native|stdin|stdout|stderr|goose|org\\.sqlite)\\..*"
+              + "|(?i)ignite.*");
+
+  /**
+   * A static field and its value.
+   *
+   * @param shown the value, if it is a number, a flag or an enum, which is no secret
+   */
+  record StaticField(String owner, String name, String digest, String shown) {
+    /** Returns a field's value in this JVM, or throws {@link UnsureException}. */
+    static StaticField of(Field field, ClassPath code) {
+      String digest = new StaticDigest(Hasher.checksum(), code).ofField(field);
+      Object value = PrivateAccess.read(PrivateAccess.open(field), null);
+      boolean plain = value instanceof Number || value instanceof Boolean || value instanceof Enum;
+      return new StaticField(
+          field.getDeclaringClass().getName(), field.getName(), digest, plain ? "" + value : "");
+    }
+  }
+
+  /** Returns the present state of what a program reads. */
+  static DriverState of(ProgramReads reads) {
+    boolean allProperties = reads.properties().contains(Reads.ALL);
+    Map<String, @Nullable String> properties = new TreeMap<>();
+    reads.properties().forEach(name -> properties.put(name, System.getProperty(name)));
+    if (allProperties) {
+      ownProperties().forEach(name -> properties.put(name, System.getProperty(name)));
+    }
+    // Each worker has a temporary folder of its own.
+    properties.keySet().removeAll(Set.of(Reads.ALL, "java.io.tmpdir"));
+    Set<String> names = new TreeSet<>(reads.variables());
+    if (names.remove(Reads.ALL)) {
+      names.addAll(System.getenv().keySet());
+      names.removeAll(Reads.SET_FOR_EACH_PROCESS);
+    }
+    Map<String, String> variables = new TreeMap<>();
+    names.forEach(name -> variables.put(name, digestOfVariable(name)));
+    List<StaticField> statics = new ArrayList<>();
+    for (Field field : reads.statics()) {
+      try {
+        statics.add(StaticField.of(field, reads.code()));
+      } catch (UnsureException e) {
+        // Its class works only on the workers, so nothing here can have set it.
+      }
+    }
+    return new DriverState(
+        TimeZone.getDefault().getID(), localesNow(), properties, allProperties, variables, statics);
+  }
+
+  static List<String> localesNow() {
+    return List.of(
+        Locale.getDefault().toLanguageTag(),
+        Locale.getDefault(Locale.Category.FORMAT).toLanguageTag(),
+        Locale.getDefault(Locale.Category.DISPLAY).toLanguageTag());
+  }
+
+  static boolean isOfTheJvm(String property) {
+    return OF_THE_JVM.matcher(property).matches();
+  }
+
+  /** Returns the names of the properties that this JVM's user has set. */
+  static List<String> ownProperties() {
+    return System.getProperties().stringPropertyNames().stream()
+        .filter(name -> !isOfTheJvm(name))
+        .toList();
+  }
+
+  static String digestOfVariable(String name) {
+    String value = System.getenv(name);
+    return value == null ? "" : Hasher.of(name, value);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.goose.ignite;
+
+import dev.goose.annotations.DataFile;
+import dev.goose.storage.Deferred;
+import dev.goose.value.Hasher;
+import dev.goose.value.ValueDigest;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What some values hold that can mean something else on a worker: code, and relative paths. */
+final class InputContents extends ValueDigest {
+  final Set<Class<?>> classes = new LinkedHashSet<>();
+
+  /** The first relative path, if there is one. */
+  @Nullable String path;
+
+  /** The first text that names something in the working directory, if any does. */
+  @Nullable String text;
+
+  private final Set<String> localNames;
+
+  private InputContents(Set<String> localNames) {
+    super(Hasher.checksum());
+    this.localNames = localNames;
+  }
+
+  /** Searches some values, given the names in the working directory. */
+  static InputContents of(List<?> values, Set<String> localNames) {
+    InputContents contents = new InputContents(localNames);
+    String unused = contents.of(values);
+    return contents;
+  }
+
+  /** Returns whether some text is a relative path that starts with one of some names. */
+  static boolean startsWithAny(String text, Set<String> names) {
+    int slash = text.replace(File.separatorChar, '/').indexOf('/');
+    String first = slash < 0 ? text : text.substring(0, slash);
+    return names.contains(first) || (slash > 0 && (first.equals(".") || first.equals("..")));
+  }
+
+  @Override
+  protected void meetText(String met) {
+    if (text == null && !localNames.isEmpty() && startsWithAny(met, localNames)) {
+      text = met;
+    }
+  }
+
+  @Override
+  protected boolean addSpecial(Object value) {
+    if (value instanceof Path || value instanceof File) {
+      path = path != null || new File(value.toString()).isAbsolute() ? path : value.toString();
+      return true;
+    }
+    Class<?> element = value.getClass().getComponentType();
+    // Tables and data files travel with their content.
+    return value instanceof Deferred
+        || value instanceof DataFile
+        || (element != null && element.isPrimitive());
+  }
+
+  @Override
+  protected void meetClass(Class<?> type) {
+    classes.add(type);
+  }
+}
