@@ -24,7 +24,7 @@ final class SqlOperation {
   final List<Input> inputs = new ArrayList<>();
 
   private final String written;
-  private final UserQuery query;
+  private UserQuery query;
   private final List<Term.@Nullable Literal> values = new ArrayList<>();
   private final String inAnyOrder;
   private final String inOrder;
@@ -53,8 +53,16 @@ final class SqlOperation {
             inputs.add(new Input(name, fields));
           }
         });
+    // First as it was written, so that a message speaks of nothing that was added.
+    width = matchColumns(schema, query.text(), tables);
+    Ties.settle(query.query());
+    try {
+      matchColumns(schema, query.text(), tables);
+    } catch (IllegalArgumentException e) {
+      // Such as an aggregate with no GROUP BY, whose one row has no ties and no columns to add.
+      query = new UserQuery(text, given.length);
+    }
     String unsettled = query.text();
-    width = matchColumns(schema, unsettled, tables);
     query.settleOrder(width);
     inOrder = query.text();
     inAnyOrder = query.dependsOnOrder() ? inOrder : unsettled;

@@ -77,6 +77,14 @@ final class Syntax {
     fields.put(field, value);
   }
 
+  /** Returns a copy with another node in one field. */
+  Syntax with(String field, Syntax node) {
+    Syntax copy = new Syntax();
+    copy.fields.putAll(fields);
+    copy.fields.put(field, node);
+    return copy;
+  }
+
   /** Returns the nodes directly under this one. */
   List<Syntax> children() {
     return fields.values().stream().flatMap(Syntax::nodesIn).toList();

@@ -108,17 +108,24 @@ final class UserQuery {
   void settleOrder(int columns) {
     String positions =
         IntStream.rangeClosed(1, columns).mapToObj(Integer::toString).collect(joining(", "));
-    Syntax byColumns =
-        new UserQuery("SELECT 1 ORDER BY " + positions, 0).query().nodes("modifiers").get(0);
+    Syntax byColumns = orderBy(positions);
     List<Syntax> modifiers = query().nodes("modifiers");
     Syntax own = modifiers.stream().filter(UserQuery::isOrder).findFirst().orElse(null);
     if (own != null) {
-      boolean byAll = own.nodes("orders").get(0).node("expression").text("type").equals("STAR");
-      own.nodes("orders").addAll(byAll ? List.of() : byColumns.nodes("orders"));
+      own.nodes("orders").addAll(ordersByAll(own) ? List.of() : byColumns.nodes("orders"));
     } else if (nodes.stream().anyMatch(UserQuery::reorders)) {
       long distinct = modifiers.stream().filter(UserQuery::reorders).count();
       modifiers.add((int) distinct, byColumns);
     }
+  }
+
+  /** Returns the node of an ORDER BY clause. */
+  static Syntax orderBy(String keys) {
+    return new UserQuery("SELECT 1 ORDER BY " + keys, 0).query().nodes("modifiers").get(0);
+  }
+
+  static boolean ordersByAll(Syntax clause) {
+    return clause.nodes("orders").get(0).node("expression").text("type").equals("STAR");
   }
 
   private static boolean isOrder(Syntax modifier) {

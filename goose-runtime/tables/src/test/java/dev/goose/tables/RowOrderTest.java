@@ -74,6 +74,13 @@ class RowOrderTest {
   }
 
   @Test
+  void tiesInSqlAreSettledByTheOtherColumns() {
+    String query = "select a, row_number() over (partition by b order by b) as b from t";
+    Table<Cell> numbered = Table.sql(Cell.class, query, Map.of("t", cells.sort(A.descending())));
+    assertThat(numbered.ints(B)).isEqualTo(each(i -> i / 3 + 1));
+  }
+
+  @Test
   void distinctKeepsTheFirstOfEach() {
     assertThat(cells.distinct(B).ints(A)).isEqualTo(new int[] {0, 1, 2});
     assertThat(cells.distinct(B).filter(A.gt(1)).ints(A)).isEqualTo(new int[] {2});

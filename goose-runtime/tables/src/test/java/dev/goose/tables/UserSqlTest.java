@@ -128,6 +128,23 @@ class UserSqlTest {
           select x as units from t q(x) limit 1                                          | 4
           select #1 as units from t limit 1                                              | 4
           select count(*) as units from t natural join (select 7.0 as price)             | 2
+          select id as units from t qualify row_number() over (order by price desc) = 2  | 5
+          select coalesce(lag(id) over w, 0) as units from t window w as (order by price) | 0 1 5 6
+          select sum(id) over (order by price rows 1 preceding) as units from t          | 1 6 10 11
+          select sum(id) over (order by price) as units from t                           | 1 12 12 16
+          select row_number() over (order by count(*)) * max(id) as units from t group by day | 2 4 18
+          select price * row_number() over (order by count(*)) as units from t group by price | 1 18 21
+          select price as units, row_number() over (order by count(*)) from t group by 1 | 1 7 9
+          select price as units, row_number() over (order by count(*)) from t group by all | 1 7 9
+          select first(-id order by price desc) as units from t where id > 4             | -6
+          select arg_max(-id, day) as units from t where id > 4                          | -6
+          select id as units from (from t order by price desc limit 2)                   | 4 5
+          select units from (select distinct price as units from t order by 1 limit 1)   | 1
+          select row_number() over () * id as units from t                               | 4 4 10 18
+          select id, row_number() over (order by 0 * id) as units from (from t) join t using (id) | 1 2 3 4
+          select sum(id) * row_number() over (order by sum(id)) as units from t          | 16
+          select range, row_number() over (order by range % 1) as units from range(2, 0, -1) | 1 2
+          select symbol, row_number() over (order by count(*)) as units from t group by all | 1 2 3 4
           select range as units from range(2)                                            | 0 1
           select a as units from (pivot (select symbol, id from t) on symbol in ('a') using sum(id)) | 5
           with recursive r(units) as (select 1 union all select units + 1 from r where units < 3) from r | 1 2 3
@@ -168,6 +185,8 @@ class UserSqlTest {
           select length(current_setting('threads')::varchar) as units     | calls current_setting()
           select [uuid() for x in [1]] as units                           | calls uuid()
           select reservoir_quantile(id, 0.5) over () as units from t      | calls reservoir_quantile()
+          select first(id) as units from t                                | as in first(price ORDER BY day)
+          select lag(id) over (partition by symbol) as units from t       | calls lag() on rows in no order
           from t using sample 2                                           | takes a random sample
           describe 'x.csv'                                                | does more than select rows
           with d as (delete from t returning *) from d                    | does more than select rows
