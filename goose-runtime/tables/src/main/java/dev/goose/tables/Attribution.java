@@ -40,7 +40,8 @@ final class Attribution {
       Visit visit = visits.pop();
       if (!seen.add(visit.plan)) {
         continue;
-      } else if (visit.plan instanceof Plan.GroupingSets) {
+      }
+      if (visit.plan instanceof Plan.GroupingSets) {
         definers.put(Timings.GROUP, new ArrayList<>(List.of(Optional.empty()))); // The readers'.
         visits.add(new Visit(visit.plan.inputs().get(0), visit.definer));
       } else if (!(visit.plan instanceof Plan.Shared shared)) {

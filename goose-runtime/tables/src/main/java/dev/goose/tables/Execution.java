@@ -61,16 +61,14 @@ final class Execution {
         Database.Step step = steps.get(i);
         long start = System.nanoTime();
         Database.execute(connection, step);
-        if (timed && step instanceof Appending) {
-          operations.add(new Timings.Operation(Timings.LOAD, (System.nanoTime() - start) / 1e9));
+        double seconds = (System.nanoTime() - start) / 1e9;
+        if (step instanceof KernelStep kernel) {
+          operations.add(kernel.timing(seconds));
+        } else if (step instanceof Appending) {
+          operations.add(new Timings.Operation(Timings.LOAD, seconds));
         } else if (timed) {
           String profile = connection.getProfilingInformation(ProfilerPrintFormat.JSON);
-          Timings timings = Timings.of(profile, sql, i < steps.size() - 1);
-          operations.addAll(
-              step instanceof KernelStep kernel
-                  ? List.of(
-                      new Timings.Operation(kernel.operation, kernel.seconds() + timings.seconds()))
-                  : timings.operations());
+          operations.addAll(Timings.of(profile, sql, i < steps.size() - 1).operations());
         }
       }
     }

@@ -1,6 +1,7 @@
 package dev.goose.tables;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -43,7 +44,7 @@ record Frame(Kind kind, long extent, int least) {
   static long micros(Duration span) {
     if (span.isNegative()
         || span.isZero()
-        || span.getNano() % 1000 != 0
+        || !span.truncatedTo(ChronoUnit.MICROS).equals(span)
         || span.compareTo(LONGEST) > 0) {
       throw new IllegalArgumentException(
           "A span of time must be whole microseconds, above zero and under 10,000 years, but is "

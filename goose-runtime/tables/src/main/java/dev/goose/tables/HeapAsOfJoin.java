@@ -1,9 +1,10 @@
 package dev.goose.tables;
 
 import dev.goose.tables.kernels.AsOfKernel;
-import dev.goose.tables.kernels.Partitions;
+import dev.goose.tables.kernels.OrderKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Has a kernel compute an as-of join, with the result that {@link JoinSql} would give. */
 final class HeapAsOfJoin {
@@ -18,18 +19,23 @@ final class HeapAsOfJoin {
   static Relation of(Plan.Join join, Relation left, Relation right, Sql sql, HeapSpace space) {
     Plan.JoinKey time = join.keys().get(0);
     List<Plan.JoinKey> equal = join.keys().subList(1, join.keys().size());
-    HeapRows lefts = new HeapRows(sql, left, equal.stream().map(Plan.JoinKey::left).toList());
+    HeapRows lefts =
+        new HeapRows(sql, left, equal.stream().map(Plan.JoinKey::left).toList(), false);
     HeapRows rights =
         new HeapRows(
-            sql, withoutNulls(right, join, sql), equal.stream().map(Plan.JoinKey::right).toList());
-    HeapColumn leftTimes = lefts.input(time.left());
-    HeapColumn rightTimes = rights.input(time.right());
+            sql,
+            withoutNulls(right, join, sql),
+            equal.stream().map(Plan.JoinKey::right).toList(),
+            true);
+    Supplier<OrderKey> leftTimes = lefts.input(new Plan.SortKey(time.left(), false));
+    Supplier<OrderKey> rightTimes = rights.input(new Plan.SortKey(time.right(), false));
     List<HeapColumn> columns = new ArrayList<>();
+    List<HeapColumn> results = new ArrayList<>();
     join.fromRight()
         .forEach(
             (name, field) -> {
               columns.add(rights.input(field));
-              lefts.output(name, field.type());
+              results.add(lefts.output(name, field.type()));
             });
     Operator comparison = time.comparison();
     var search =
@@ -38,32 +44,22 @@ final class HeapAsOfJoin {
     sql.prepare(
         new KernelStep(
             Timings.JOIN,
-            sql,
             space,
-            List.of(lefts, rights),
+            List.of(lefts.finish(join.fromLeft()), rights.finish(List.of())),
             threads ->
-                new AsOfKernel(
-                        new Partitions(rights.hashes().cells()),
-                        rightTimes.asKey(false),
-                        search,
-                        threads)
+                new AsOfKernel(rights.partitions(threads), rightTimes.get(), search, threads)
                     .join(
                         lefts.hashes().cells(),
-                        leftTimes.asKey(false),
+                        leftTimes.get(),
                         columns.stream().map(HeapColumn::cells).toList(),
-                        lefts.outputs().stream().map(HeapColumn::cells).toList(),
+                        results.stream().map(HeapColumn::cells).toList(),
                         threads)));
-    return lefts.result(join.fromLeft());
+    return lefts.relation();
   }
 
   private static Relation withoutNulls(Relation right, Plan.Join join, Sql sql) {
     List<String> keys =
         new TermSql(sql).each(join.keys().stream().map(Plan.JoinKey::right).toList());
-    return right.then(
-        "SELECT *"
-            + right.from()
-            + " WHERE "
-            + String.join(" IS NOT NULL AND ", keys)
-            + " IS NOT NULL");
+    return right.where(String.join(" IS NOT NULL AND ", keys) + " IS NOT NULL");
   }
 }

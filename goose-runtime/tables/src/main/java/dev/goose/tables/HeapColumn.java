@@ -1,7 +1,6 @@
 package dev.goose.tables;
 
 import dev.goose.tables.kernels.Cells;
-import dev.goose.tables.kernels.OrderKey;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -57,20 +56,13 @@ final class HeapColumn {
     ALLOCATED.put(id, this);
   }
 
-  /** Lets go of the cells, and returns how many there were. */
-  int free() {
-    long[] old = cells;
+  void free() {
     cells = null;
     ALLOCATED.remove(id);
-    return old == null ? 0 : old.length;
   }
 
   long[] cells() {
     return Objects.requireNonNull(cells);
-  }
-
-  OrderKey asKey(boolean descending) {
-    return new OrderKey(cells(), type.isFloating(), descending);
   }
 
   /** Returns whether every value that was put could be held. */
@@ -112,9 +104,10 @@ final class HeapColumn {
           .withName(name)
           .withParameters(DuckDBColumnType.BIGINT, DuckDBColumnType.BIGINT)
           .withReturnType(Objects.requireNonNullElse(got, DuckDBColumnType.BOOLEAN))
+          .withVolatile() // So that it is called once, and only for the rows that reach it.
           .withVectorizedFunction(function);
       if (put != null) {
-        builder.withParameter(put).withVolatile();
+        builder.withParameter(put);
       }
       builder.register(connection);
     }
@@ -149,6 +142,7 @@ final class HeapColumn {
   }
 
   private static void getLongs(DuckDBDataChunkReader in, DuckDBWritableVector out) {
+    VectorWriter writer = new VectorWriter(out);
     long[] cells = namedIn(in).cells();
     DuckDBReadableVector positions = in.vector(1);
     for (int i = 0, rows = (int) in.rowCount(); i < rows; i++) {
@@ -156,12 +150,13 @@ final class HeapColumn {
       if (cell == Cells.NULL) {
         out.setNull(i);
       } else {
-        out.setLong(i, cell);
+        writer.setLong(i, cell);
       }
     }
   }
 
   private static void getDoubles(DuckDBDataChunkReader in, DuckDBWritableVector out) {
+    VectorWriter writer = new VectorWriter(out);
     long[] cells = namedIn(in).cells();
     DuckDBReadableVector positions = in.vector(1);
     for (int i = 0, rows = (int) in.rowCount(); i < rows; i++) {
@@ -169,7 +164,7 @@ final class HeapColumn {
       if (cell == Cells.NULL) {
         out.setNull(i);
       } else {
-        out.setDouble(i, Cells.toDouble(cell));
+        writer.setDouble(i, Cells.toDouble(cell));
       }
     }
   }

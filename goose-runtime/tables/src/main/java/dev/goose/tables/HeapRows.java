@@ -2,95 +2,179 @@ package dev.goose.tables;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.goose.tables.kernels.OrderKey;
+import dev.goose.tables.kernels.Partitions;
+import dev.goose.tables.kernels.Threads;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a kernel reads of a numbered relation, and what it adds to it. Keys of any type and number
- * come as one hash for each row; {@link KernelStep} makes sure that no two keys share one.
+ * The columns of a numbered relation that kernels read, and those that they add to it. Keys of any
+ * type and number come as one hash for each row; {@link KernelStep} makes sure that no two keys
+ * share one. Kernels that follow each other over the same partitions share all of this.
  */
 final class HeapRows {
-  final Relation relation;
+  /**
+   * What one kernel needs that earlier ones did not.
+   *
+   * @param count a query for how many positions there are, though a filter may have emptied some
+   * @param transfer a statement that fills the inputs, if there are any
+   * @param hashes a query for the distinct keys, each with its hash
+   */
+  record Batch(
+      String count,
+      Database.Run transfer,
+      String hashes,
+      List<HeapColumn> inputs,
+      List<HeapColumn> outputs) {}
 
   private final Sql sql;
   private final List<Term> keys;
-  private final HeapColumn hashes;
+  private final OnHeap.Hashes hashes;
   private final Map<Term, HeapColumn> inputs = new LinkedHashMap<>();
   private final Map<String, HeapColumn> outputs = new LinkedHashMap<>();
+  private Relation relation;
+  private boolean hashed;
+  private @Nullable Partitions partitions;
 
-  HeapRows(Sql sql, Relation relation, List<Term> keys) {
+  /** Takes whether the rows will be partitioned, for which a dropped row must have no hash. */
+  HeapRows(Sql sql, Relation relation, List<Term> keys, boolean partitioned) {
     this.sql = sql;
     // The query is run again for each kernel above it, which is cheap only if it sorts nothing.
     this.relation = relation.sorted() ? relation : relation.asSorted().asNumbered(sql);
     this.keys = keys;
-    hashes = new HeapColumn(ColumnType.LONG);
+    OnHeap.Hashes earlier =
+        !partitioned && keys.size() == 1 && keys.get(0) instanceof Term.Field key
+            ? this.relation.onHeap().hashes().get(key.name())
+            : null;
+    hashed = earlier != null;
+    hashes =
+        earlier != null
+            ? earlier
+            : new OnHeap.Hashes(new HeapColumn(ColumnType.LONG), "keys_" + sql.newAlias());
+  }
+
+  /** Returns the relation, with the outputs of the kernels so far. */
+  Relation relation() {
+    return relation;
   }
 
   HeapColumn hashes() {
-    return hashes;
+    return hashes.column();
   }
 
   HeapColumn input(Term term) {
-    return inputs.computeIfAbsent(term, unused -> new HeapColumn(term.type()));
+    HeapColumn earlier =
+        term instanceof Term.Field field ? relation.onHeap().values().get(field.name()) : null;
+    return earlier != null
+        ? earlier
+        : inputs.computeIfAbsent(term, unused -> new HeapColumn(term.type()));
+  }
+
+  /** Returns what gives a key to sort by, once the inputs have been transferred. */
+  Supplier<OrderKey> input(Plan.SortKey key) {
+    boolean nanIsNull =
+        key.term() instanceof Term.Call call && call.operator() == Operator.NAN_TO_NULL;
+    HeapColumn column = input(nanIsNull ? key.term().parts().get(0) : key.term());
+    return () ->
+        new OrderKey(column.cells(), key.term().type().isFloating(), nanIsNull, key.descending());
   }
 
   HeapColumn output(String name, ColumnType type) {
     return outputs.computeIfAbsent(name, unused -> new HeapColumn(type));
   }
 
-  List<HeapColumn> inputs() {
-    return Stream.concat(Stream.of(hashes), inputs.values().stream()).toList();
+  /** Ends the planning of a kernel, after which the relation has some columns and its outputs. */
+  Batch finish(Collection<String> carried) {
+    List<HeapColumn> filled = new ArrayList<>(hashed ? List.of() : List.of(hashes.column()));
+    filled.addAll(inputs.values());
+    Batch batch =
+        new Batch(
+            "SELECT count(*) FROM " + Objects.requireNonNull(relation.numbering()).table(),
+            sql.run(transfer(), row -> {}),
+            "%s FROM %s"
+                .formatted(
+                    Sql.select(Stream.concat(Stream.of(hash() + " AS h"), keyNames().stream())),
+                    hashes.table()),
+            filled,
+            List.copyOf(outputs.values()));
+    Stream<String> added =
+        outputs.entrySet().stream()
+            .map(it -> it.getValue().get(relation.position()) + " AS " + sql.alias(it.getKey()));
+    String select = relation.select(Stream.concat(new TermSql(sql).columns(carried), added));
+    relation = relation.then(select + relation.from(), onHeap(carried));
+    hashed = true;
+    inputs.clear();
+    outputs.clear();
+    return batch;
   }
 
-  List<HeapColumn> outputs() {
-    return List.copyOf(outputs.values());
+  /** Returns the rows of each key, once the hashes have been transferred. */
+  Partitions partitions(Threads threads) {
+    if (partitions == null) {
+      partitions = new Partitions(hashes.column().cells(), threads);
+    }
+    return partitions;
   }
 
-  /** Returns a query for how many positions there are, some of which a filter may have emptied. */
-  String positions() {
-    return "SELECT count(*) FROM " + Objects.requireNonNull(relation.numbering()).table();
+  private OnHeap onHeap(Collection<String> carried) {
+    Map<String, HeapColumn> values = new HashMap<>(relation.onHeap().values());
+    inputs.forEach(
+        (term, column) -> {
+          if (term instanceof Term.Field field) {
+            values.put(field.name(), column);
+          }
+        });
+    Map<String, OnHeap.Hashes> byKey = new HashMap<>(relation.onHeap().hashes());
+    if (keys.size() == 1 && keys.get(0) instanceof Term.Field key) {
+      byKey.put(key.name(), hashes);
+    }
+    OnHeap result = new OnHeap(values, byKey).only(carried);
+    result.values().putAll(outputs);
+    return result;
   }
 
-  /** Returns the names that {@link #transfer} gives the keys. */
-  List<String> keyNames() {
+  /** The counts are there only to have the puts done. */
+  private String transfer() {
+    TermSql terms = new TermSql(sql);
+    String position = relation.position();
+    List<String> puts =
+        new ArrayList<>(hashed ? List.of() : List.of(hashes.column().put(position, hash())));
+    inputs.forEach((term, column) -> puts.add(column.put(position, terms.of(term))));
+    String counts = puts.stream().collect(joining(") + count(", "count(", ")"));
+    if (hashed) {
+      return "SELECT " + counts + relation.from();
+    }
+    List<String> names = keyNames();
+    Stream<String> named =
+        IntStream.range(0, keys.size())
+            .mapToObj(
+                i -> Sql.cast(terms.of(keys.get(i)), keys.get(i).type()) + " AS " + names.get(i));
+    return "CREATE TEMP TABLE %s AS %s AS n FROM (%s%s)%s"
+        .formatted(
+            hashes.table(),
+            Sql.select(Stream.concat(names.stream(), Stream.of(counts))),
+            Sql.select(Stream.concat(Stream.of("*"), named)),
+            relation.from(),
+            Sql.clause(" GROUP BY ", names));
+  }
+
+  private List<String> keyNames() {
     return IntStream.range(0, keys.size()).mapToObj(i -> "k" + i).toList();
   }
 
-  /** Returns SQL for the hash of the keys, which is never zero. */
-  String hash() {
+  /** It is never zero, which is the hash at a position that has no row. */
+  private String hash() {
     return "((hash(%s) >> 2)::BIGINT | 1)"
         .formatted(keys.isEmpty() ? "1" : String.join(", ", keyNames()));
-  }
-
-  /** Returns a query that fills the inputs, and gives each distinct key and a count, {@code n}. */
-  String transfer() {
-    TermSql terms = new TermSql(sql);
-    String position = relation.position();
-    List<String> puts = new ArrayList<>(List.of(hashes.put(position, hash())));
-    inputs.forEach((term, column) -> puts.add(column.put(position, terms.of(term))));
-    String counts = puts.stream().collect(joining(") + count(", "count(", ") AS n"));
-    Stream<String> named =
-        IntStream.range(0, keys.size())
-            .mapToObj(i -> Sql.cast(terms.of(keys.get(i)), keys.get(i).type()) + " AS k" + i);
-    return "%s FROM (%s%s)%s"
-        .formatted(
-            Sql.select(Stream.concat(keyNames().stream(), Stream.of(counts))),
-            Sql.select(Stream.concat(Stream.of("*"), named)),
-            relation.from(),
-            Sql.clause(" GROUP BY ", keyNames()));
-  }
-
-  /** Returns the relation with some of its columns, and the outputs. */
-  Relation result(Iterable<String> carried) {
-    List<String> columns = new ArrayList<>();
-    carried.forEach(name -> columns.add(sql.alias(name)));
-    outputs.forEach(
-        (name, column) -> columns.add(column.get(relation.position()) + " AS " + sql.alias(name)));
-    return relation.then(relation.select(columns.stream()) + relation.from());
   }
 }

@@ -24,17 +24,13 @@ final class HeapSpace implements AutoCloseable {
     }
   }
 
-  void allocate(HeapColumn column, long rows) throws DeclinedException {
+  void allocate(List<HeapColumn> more, long rows) throws DeclinedException {
     if (rows > MOST_ROWS) {
       throw new DeclinedException("There are too many rows for an array");
     }
-    take(rows * Long.BYTES);
-    columns.add(column);
-    column.allocate((int) rows);
-  }
-
-  void free(HeapColumn column) {
-    giveBack((long) column.free() * Long.BYTES);
+    take(rows * Long.BYTES * more.size());
+    columns.addAll(more);
+    more.forEach(column -> column.allocate((int) rows));
   }
 
   void take(long bytes) throws DeclinedException {

@@ -10,6 +10,7 @@ import dev.goose.tables.kernels.Threads;
 import dev.goose.tables.kernels.WindowFunction;
 import dev.goose.tables.kernels.WindowKernel;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,8 @@ final class HeapWindows {
   private final Map<List<Plan.SortKey>, List<Supplier<WindowFunction>>> byOrder =
       new LinkedHashMap<>();
 
+  private final Map<List<Plan.SortKey>, List<Supplier<OrderKey>>> keys = new HashMap<>();
+
   private HeapWindows(HeapRows rows) {
     this.rows = rows;
   }
@@ -50,12 +53,12 @@ final class HeapWindows {
     return windows.outputs().values().stream().allMatch(HeapWindows::canCompute);
   }
 
-  static Relation of(Plan.Windows windows, Relation input, Sql sql, HeapSpace space) {
-    HeapRows rows = new HeapRows(sql, input, windows.partition());
+  /** Adds windows to rows that have the same partitions. */
+  static void add(Plan.Windows windows, HeapRows rows, Sql sql, HeapSpace space) {
     HeapWindows work = new HeapWindows(rows);
     windows.outputs().forEach(work::add);
-    sql.prepare(new KernelStep(Timings.WINDOW, sql, space, List.of(rows), work::compute));
-    return rows.result(windows.carried());
+    var batch = rows.finish(windows.carried());
+    sql.prepare(new KernelStep(Timings.WINDOW, space, List.of(batch), work::compute));
   }
 
   private static boolean canCompute(Window window) {
@@ -66,7 +69,7 @@ final class HeapWindows {
   }
 
   private void add(String name, Window window) {
-    window.order().forEach(key -> rows.input(key.term()));
+    keys.computeIfAbsent(window.order(), order -> order.stream().map(rows::input).toList());
     byOrder
         .computeIfAbsent(window.order(), unused -> new ArrayList<>())
         .add(function(window, rows.output(name, window.type())));
@@ -115,13 +118,14 @@ final class HeapWindows {
   }
 
   private void compute(Threads threads) {
-    Partitions partitions = new Partitions(rows.hashes().cells());
+    Partitions partitions = rows.partitions(threads);
     byOrder.forEach(
         (order, functions) -> {
-          List<OrderKey> keys =
-              order.stream().map(key -> rows.input(key.term()).asKey(key.descending())).toList();
           WindowKernel.run(
-              partitions, keys, () -> functions.stream().map(Supplier::get).toList(), threads);
+              partitions,
+              Objects.requireNonNull(keys.get(order)).stream().map(Supplier::get).toList(),
+              () -> functions.stream().map(Supplier::get).toList(),
+              threads);
         });
   }
 }

@@ -6,92 +6,87 @@ import dev.goose.tables.HeapSpace.DeclinedException;
 import dev.goose.tables.kernels.Threads;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBConnection;
 
 /** Brings some relations' columns into the heap, and runs a kernel that fills their outputs. */
 final class KernelStep implements Database.Step {
   /** What a kernel may need besides its columns, for its partitions and for sorting. */
-  private static final int WORKING_BYTES_A_ROW = 24;
+  private static final int WORKING_BYTES_A_ROW = 32;
 
-  final String operation;
+  /** DuckDB gives each thread this many rows at a time. */
+  private static final int ROW_GROUP = 122_880;
 
+  private final String name;
   private final HeapSpace space;
-  private final List<HeapRows> sides;
+  private final List<HeapRows.Batch> sides;
   private final Consumer<Threads> kernel;
-  private final Database.Run transfer;
-  private boolean hashesDiffer;
-  private double seconds;
+  private long rows;
 
-  KernelStep(
-      String operation, Sql sql, HeapSpace space, List<HeapRows> sides, Consumer<Threads> kernel) {
-    this.operation = operation;
+  /** Takes what a profile calls it. */
+  KernelStep(String name, HeapSpace space, List<HeapRows.Batch> sides, Consumer<Threads> kernel) {
+    this.name = name;
     this.space = space;
     this.sides = sides;
     this.kernel = kernel;
-    HeapRows first = sides.get(0);
-    transfer =
-        sql.run(
-            "SELECT count(*) = count(DISTINCT h), sum(n) FROM (SELECT %s AS h, sum(n) AS n FROM (%s)%s)"
-                .formatted(
-                    first.hash(),
-                    sides.stream().map(HeapRows::transfer).collect(joining(" UNION ALL ")),
-                    Sql.clause(" GROUP BY ", first.keyNames())),
-            row -> hashesDiffer = row.getBoolean(1));
   }
 
-  /** Returns the kernel's own time, over all its threads. */
-  double seconds() {
-    return seconds;
+  /**
+   * Returns the time that it took over all threads, supposing that all which had rows were busy.
+   */
+  Timings.Operation timing(double elapsedSeconds) {
+    long busy = Math.min(Database.threads().count(), rows / ROW_GROUP + 1);
+    return new Timings.Operation(name, (double) busy * elapsedSeconds);
   }
 
   @Override
   public void on(DuckDBConnection connection, Consumer<Database.Stop> running) throws SQLException {
     HeapColumn.register(connection);
     try {
-      long working = allocate(connection, running) * WORKING_BYTES_A_ROW;
-      space.take(working);
-      transfer.on(connection, running);
-      List<HeapColumn> inputs = sides.stream().flatMap(side -> side.inputs().stream()).toList();
-      if (!hashesDiffer || !inputs.stream().allMatch(HeapColumn::isFaithful)) {
-        throw new DeclinedException("Two values would be taken for each other");
+      for (HeapRows.Batch side : sides) {
+        transfer(side, connection, running);
       }
-      compute(running);
-      inputs.forEach(space::free);
-      space.giveBack(working);
+      String shared =
+          sides.stream()
+              .map(HeapRows.Batch::hashes)
+              .collect(joining(" UNION ", "SELECT count(*) - count(DISTINCT h) FROM (", ")"));
+      if (number(shared, connection, running) > 0) {
+        throw new DeclinedException("Two keys have the same hash");
+      }
+      space.take(rows * WORKING_BYTES_A_ROW);
+      Threads threads = Database.threads();
+      running.accept(threads::stop);
+      kernel.accept(threads);
+      space.giveBack(rows * WORKING_BYTES_A_ROW);
+    } catch (CancellationException e) {
+      throw new SQLException("Interrupted", e);
     } catch (ArithmeticException | OutOfMemoryError e) {
       // DuckDB sums in more bits, and can spill.
       throw new DeclinedException(e.toString());
     }
   }
 
-  /** Makes room for every column, and returns the number of rows. */
-  private long allocate(DuckDBConnection connection, Consumer<Database.Stop> running)
+  private void transfer(
+      HeapRows.Batch side, DuckDBConnection connection, Consumer<Database.Stop> running)
       throws SQLException {
-    long all = 0;
-    for (HeapRows side : sides) {
-      long[] rows = {0};
-      new Database.Run(side.positions(), List.of(), row -> rows[0] = row.getLong(1))
-          .on(connection, running);
-      for (HeapColumn column : side.inputs()) {
-        space.allocate(column, rows[0]);
-      }
-      for (HeapColumn column : side.outputs()) {
-        space.allocate(column, rows[0]);
-      }
-      all += rows[0];
+    long positions = number(side.count(), connection, running);
+    rows += positions;
+    space.allocate(side.outputs(), positions);
+    if (!side.inputs().isEmpty()) {
+      space.allocate(side.inputs(), positions);
+      side.transfer().on(connection, running);
     }
-    return all;
+    if (!side.inputs().stream().allMatch(HeapColumn::isFaithful)) {
+      throw new DeclinedException("A value would be taken for null");
+    }
   }
 
-  private void compute(Consumer<Database.Stop> running) throws SQLException {
-    Threads threads = Database.threads();
-    running.accept(threads::stop);
-    long start = System.nanoTime();
-    kernel.accept(threads);
-    seconds = (System.nanoTime() - start) / 1e9 + threads.helpedSeconds();
-    if (threads.isStopped()) {
-      throw new SQLException("Interrupted");
-    }
+  private static long number(
+      String query, DuckDBConnection connection, Consumer<Database.Stop> running)
+      throws SQLException {
+    long[] number = {0};
+    new Database.Run(query, List.of(), row -> number[0] = row.getLong(1)).on(connection, running);
+    return number[0];
   }
 }

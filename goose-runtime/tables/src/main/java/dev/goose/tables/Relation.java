@@ -9,9 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sorted whether the rows come in that order
  * @param numbering the further column by which that order can be restored, if it has one
+ * @param onHeap what kernels hold of it, by that numbering
  */
-record Relation(String query, boolean sorted, @Nullable Numbering numbering) {
-  /** A column that holds each row's position, from 0, in a temporary table that it came from. */
+record Relation(String query, boolean sorted, @Nullable Numbering numbering, OnHeap onHeap) {
+  Relation(String query, boolean sorted, @Nullable Numbering numbering) {
+    this(query, sorted, numbering, OnHeap.NOTHING);
+  }
+
+  /** A column that holds each row's position, from 0, in a stored table that it came from. */
   record Numbering(String column, String table) {}
 
   static Relation inOrder(String query) {
@@ -36,8 +41,12 @@ record Relation(String query, boolean sorted, @Nullable Numbering numbering) {
   }
 
   /** Returns a query on this that keeps its order and its numbering. */
-  Relation then(String other) {
-    return new Relation(other, sorted, numbering);
+  Relation then(String other, OnHeap held) {
+    return new Relation(other, sorted, numbering, held);
+  }
+
+  Relation where(String condition) {
+    return then("SELECT *" + from() + " WHERE " + condition, onHeap);
   }
 
   /** Returns this with its rows in order. It must be sorted or numbered. */
@@ -52,7 +61,7 @@ record Relation(String query, boolean sorted, @Nullable Numbering numbering) {
     }
     // Storing the rows takes every thread, where row_number() would leave the work to one.
     String table = sql.stage(query);
-    String column = table + "_row";
+    String column = sql.newAlias();
     return new Relation(
         "SELECT *, rowid AS " + column + " FROM " + table, true, new Numbering(column, table));
   }

@@ -41,6 +41,8 @@ final class Sql {
   private final List<Check> checks = new ArrayList<>();
   private final Map<String, Scanned> scanned = new HashMap<>();
 
+  private int unnamed;
+
   /** Rows that Java makes, which it passes on one at a time. */
   interface Feed {
     void into(Sink sink) throws SQLException;
@@ -62,6 +64,11 @@ final class Sql {
 
   String alias(String column) {
     return aliases.computeIfAbsent(column, unused -> "c" + aliases.size());
+  }
+
+  /** Returns an alias for a column that has no name. */
+  String newAlias() {
+    return "n" + unnamed++;
   }
 
   /** Returns a new alias for a column as its source has it, by which a profile will know it. */

@@ -3,8 +3,10 @@ package dev.goose.tables;
 import java.lang.ref.Cleaner;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** Rows that DuckDB holds: outside the heap, and on disk if they do not fit in its memory. */
 final class Stored implements AutoCloseable {
@@ -50,6 +52,19 @@ final class Stored implements AutoCloseable {
     return new Plan.Scan(new Rows(this, " WHERE rowid >= " + from + " AND rowid < " + to), fields);
   }
 
+  /** Returns a plan's rows with their positions, if it only scans all of some stored rows. */
+  static Optional<Relation> numbered(Plan plan, Sql sql) {
+    if (!(plan instanceof Plan.Scan scan
+        && scan.source() instanceof Rows rows
+        && rows.where.isEmpty())) {
+      return Optional.empty();
+    }
+    var numbering = new Relation.Numbering(sql.newAlias(), rows.stored.table);
+    Stream<String> position = Stream.of("rowid AS " + numbering.column());
+    String select = Sql.select(Stream.concat(rows.columns(scan.fields(), sql), position));
+    return Optional.of(new Relation(select + " FROM " + numbering.table(), true, numbering));
+  }
+
   @Override
   public void close() {
     dropping.clean();
@@ -71,17 +86,16 @@ final class Stored implements AutoCloseable {
   private record Rows(Stored stored, String where) implements Source {
     @Override
     public Reading open(List<Term.Field> wanted) {
-      return sql ->
-          Sql.select(
-                  wanted.stream()
-                      .map(
-                          field ->
-                              sql.scanned(this, field, stored.column(field))
-                                  + " AS "
-                                  + sql.alias(field.name())))
-              + " FROM "
-              + stored.table
-              + where;
+      return sql -> Sql.select(columns(wanted, sql)) + " FROM " + stored.table + where;
+    }
+
+    Stream<String> columns(List<Term.Field> wanted, Sql sql) {
+      return wanted.stream()
+          .map(
+              field ->
+                  sql.scanned(this, field, stored.column(field))
+                      + " AS "
+                      + sql.alias(field.name()));
     }
 
     @Override

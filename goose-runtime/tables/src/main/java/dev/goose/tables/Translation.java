@@ -41,7 +41,7 @@ final class Translation {
   }
 
   private Relation numbered(Plan plan) {
-    return relation(plan, true).asNumbered(sql);
+    return Stored.numbered(plan, sql).orElseGet(() -> relation(plan, true).asNumbered(sql));
   }
 
   private Relation numberedIf(boolean needed, Plan plan) {
@@ -57,10 +57,12 @@ final class Translation {
           filter.input() instanceof Plan.Scan scan
               ? scan(scan, filter.conditions())
               : relation(filter.input(), ordered);
-      return input.then("SELECT *" + input.from() + " WHERE " + terms.all(filter.conditions()));
+      return input.where(terms.all(filter.conditions()));
     } else if (plan instanceof Plan.Project project) {
       Relation input = relation(project.input(), ordered);
-      return input.then(input.select(terms.outputs(project.outputs())) + input.from());
+      return input.then(
+          input.select(terms.outputs(project.outputs())) + input.from(),
+          input.onHeap().through(project.outputs()));
     } else if (plan instanceof Plan.Group group) {
       return group(group, ordered);
     } else if (plan instanceof Plan.Sort sort) {
@@ -68,10 +70,9 @@ final class Translation {
     } else if (plan instanceof Plan.Limit limit) {
       return limit(limit);
     } else if (plan instanceof Plan.Windows windows) {
-      Relation input = numbered(windows.input());
       return heap != null && HeapWindows.canCompute(windows)
-          ? HeapWindows.of(windows, input, sql, heap)
-          : new WindowSql(sql, input).of(windows);
+          ? onHeap(windows, heap).relation()
+          : new WindowSql(sql, numbered(windows.input())).of(windows);
     } else if (plan instanceof Plan.GroupingSets groups) {
       return groupingSets(groups);
     } else if (plan instanceof Plan.Distinct distinct) {
@@ -96,6 +97,17 @@ final class Translation {
 
   private Relation scan(Plan.Scan scan, List<Term> conditions) {
     return Relation.inOrder(readings.apply(scan, conditions).select(sql));
+  }
+
+  private HeapRows onHeap(Plan.Windows windows, HeapSpace space) {
+    HeapRows rows =
+        windows.input() instanceof Plan.Windows inner
+                && inner.partition().equals(windows.partition())
+                && HeapWindows.canCompute(inner)
+            ? onHeap(inner, space)
+            : new HeapRows(sql, numbered(windows.input()), windows.partition(), true);
+    HeapWindows.add(windows, rows, sql, space);
+    return rows;
   }
 
   private Relation group(Plan.Group group, boolean ordered) {

@@ -29,7 +29,7 @@ class LimitsTest {
 
   @Test
   void theHeapsAndDatabasesOfAMachineFitInIt() {
-    long machine = 8 * CORES * HEAP;
+    long machine = 8L * CORES * HEAP;
     assertThat(outsideHeap(Allowance.ofGoose(1, HEAP), machine) + HEAP)
         .isWithin(1000)
         .of(machine / 10 * 8);

@@ -18,6 +18,8 @@ interface Market {
 
   record Paired(Integer id, String symbol, Integer source, Double weight) {}
 
+  record Marked(int id, String symbol, LocalDate day, Integer units, Double weight) {}
+
   record Lagged(String symbol, LocalDate day, Double previous) {}
 
   record Placed(String symbol, int place) {}

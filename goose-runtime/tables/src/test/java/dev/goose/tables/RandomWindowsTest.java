@@ -1,7 +1,10 @@
 package dev.goose.tables;
 
 import static com.google.common.truth.Truth.assertWithMessage;
+import static dev.goose.tables.MarketColumns.Signal.SOURCE;
+import static dev.goose.tables.MarketColumns.Signal.WEIGHT;
 import static dev.goose.tables.MarketColumns.Tick.DAY;
+import static dev.goose.tables.MarketColumns.Tick.ID;
 import static dev.goose.tables.MarketColumns.Tick.PRICE;
 import static dev.goose.tables.MarketColumns.Tick.SYMBOL;
 import static dev.goose.tables.MarketColumns.Tick.UNITS;
@@ -9,6 +12,8 @@ import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsLast;
 import static java.util.Comparator.reverseOrder;
 
+import dev.goose.tables.Market.Marked;
+import dev.goose.tables.Market.Signal;
 import dev.goose.tables.Market.Tick;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -19,6 +24,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -48,6 +54,29 @@ class RandomWindowsTest {
           new Statistic(
               UNITS.quantile(0.25), true, ifAtLeast(1, RandomWindowsTest::lowerQuartile)));
 
+  private static final List<UnaryOperator<Table<Tick>>> STAGES =
+      List.of(
+          table -> table.filter(ID.gt(4).and(UNITS.orElse(0).ne(1))),
+          table -> table.filter(SYMBOL.ne("s1")),
+          table -> table.filter(PRICE.rank().over(DAY).le(2L)),
+          table -> table.derive(Tick.class, UNITS.orElse(0).as(ID), ID.as(UNITS)),
+          table -> table.derive(Tick.class, UNITS.lag(1).over(SYMBOL).orderBy(DAY).as(UNITS)),
+          table -> table.derive(Tick.class, UNITS.lead(1).max().rolling(3, 1).over(ID).as(UNITS)),
+          table -> table.derive(Tick.class, SYMBOL.lag(1).orderBy(PRICE).as(SYMBOL)),
+          table -> table.distinct(SYMBOL, DAY),
+          table -> table.sort(UNITS.descending()).limit(30),
+          table -> {
+            var marks = table.derive(Signal.class, ID.as(SOURCE), PRICE.as(WEIGHT));
+            return table
+                .derive(Tick.class, UNITS.lag(1).over(SYMBOL).as(UNITS))
+                .asOfJoin(
+                    marks,
+                    Marked.class,
+                    DAY.after(MarketColumns.Signal.DAY),
+                    SYMBOL.matches(MarketColumns.Signal.SYMBOL))
+                .derive(Tick.class, MarketColumns.Marked.WEIGHT.as(PRICE));
+          });
+
   private Random random;
   private List<Tick> rows;
   private boolean descending;
@@ -65,6 +94,9 @@ class RandomWindowsTest {
       descending = random.nextBoolean();
       checkShifts();
       checkRanks();
+      for (int chain = 0; chain < 4; chain++) {
+        checkStages();
+      }
       STATISTICS.forEach(this::checkFrames);
     }
   }
@@ -77,6 +109,22 @@ class RandomWindowsTest {
         placed(UNITS.lead(by)),
         (all, at) -> at + by < all.size() ? all.get(at + by).units() : null);
     check((descending ? DAY.descending() : DAY).rowNumber().over(SYMBOL), (all, at) -> at + 1);
+  }
+
+  /** Windows on top of each other share columns, through renamings and filters. */
+  private void checkStages() {
+    // DuckDB takes -0.0 for 0.0, and may return either.
+    Table<Tick> table =
+        Table.of(
+            Tick.class,
+            Table.of(Tick.class, rows).derive(Tick.class, PRICE.plus(0.0).as(PRICE)).rows());
+    Table<Tick> stepwise = table;
+    for (int step = 0; step < 6; step++) {
+      UnaryOperator<Table<Tick>> stage = STAGES.get(random.nextInt(STAGES.size()));
+      table = stage.apply(table);
+      stepwise = Table.of(Tick.class, stage.apply(stepwise).rows());
+    }
+    assertWithMessage(table.explain()).that(table.rows()).isEqualTo(stepwise.rows());
   }
 
   private void checkRanks() {
@@ -161,10 +209,11 @@ class RandomWindowsTest {
   }
 
   private static boolean areClose(Object actual, Object expected) {
-    return actual instanceof Number a && expected instanceof Number b
-        ? Double.compare(a.doubleValue(), b.doubleValue()) == 0
-            || Math.abs(a.doubleValue() - b.doubleValue()) < 1e-11
-        : Objects.equals(actual, expected);
+    if (actual instanceof Number a && expected instanceof Number b) {
+      return Double.compare(a.doubleValue(), b.doubleValue()) == 0
+          || Math.abs(a.doubleValue() - b.doubleValue()) < 1e-11;
+    }
+    return Objects.equals(actual, expected);
   }
 
   private static double[] values(List<Tick> ticks, boolean ofUnits) {

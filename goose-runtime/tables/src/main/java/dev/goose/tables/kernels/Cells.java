@@ -7,6 +7,7 @@ package dev.goose.tables.kernels;
 public final class Cells {
   public static final long NULL = Long.MAX_VALUE;
 
+  static final long NAN = of(Double.NaN);
   private static final long NEGATIVE_ZERO = of(-0.0);
 
   private Cells() {}

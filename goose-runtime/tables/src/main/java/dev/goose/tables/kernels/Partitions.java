@@ -4,44 +4,55 @@ import java.util.Arrays;
 
 /** The positions of the rows that have each key, in ascending order. */
 public final class Partitions {
-  /** The key at a position that has no row, as a filter has dropped it. */
-  static final long ABSENT = 0;
-
+  private final KeyIndex index = new KeyIndex();
   private final int[] starts;
   private final int[] rows;
 
-  // A table of keys with linear probing, at most a quarter full so that most are found at once.
-  private long[] slots = new long[16];
-  private int[] numbers = new int[slots.length];
-  private int count;
-
-  /** Takes each row's key, which is a hash whose upper bits are well mixed. */
-  public Partitions(long[] keys) {
-    int[] sizes = new int[16];
-    for (long key : keys) {
-      if (key != ABSENT) {
-        int partition = add(key);
-        if (partition == sizes.length) {
-          sizes = Arrays.copyOf(sizes, 2 * partition);
-        }
-        sizes[partition]++;
+  /**
+   * Takes each row's key, which is a hash, or zero at a position that has no row. Each thread
+   * counts the keys in one slice of the rows, and later puts that slice's rows in their places.
+   */
+  public Partitions(long[] keys, Threads threads) {
+    Slice[] slices = new Slice[Math.min(threads.count(), keys.length / Threads.BATCH_ROWS + 1)];
+    long length = keys.length;
+    Arrays.setAll(
+        slices,
+        i ->
+            new Slice(
+                keys,
+                (int) (length * i / slices.length),
+                (int) (length * (i + 1) / slices.length)));
+    threads.forEach(slices.length, () -> i -> slices[i].count());
+    for (Slice slice : slices) {
+      for (int key = 0; key < slice.own.size(); key++) {
+        index.add(slice.own.key(key));
       }
     }
-    starts = new int[count + 1];
-    for (int partition = 0; partition < count; partition++) {
-      starts[partition + 1] = starts[partition] + sizes[partition];
-    }
-    rows = new int[starts[count]];
-    int[] next = Arrays.copyOf(starts, count);
-    for (int row = 0; row < keys.length; row++) {
-      if (keys[row] != ABSENT) {
-        rows[next[numbers[slot(keys[row])]]++] = row;
+    starts = new int[count() + 1];
+    for (Slice slice : slices) {
+      for (int key = 0; key < slice.own.size(); key++) {
+        starts[index.find(slice.own.key(key)) + 1] += slice.places[key];
       }
     }
+    for (int partition = 0; partition < count(); partition++) {
+      starts[partition + 1] += starts[partition];
+    }
+    int[] next = starts.clone();
+    for (Slice slice : slices) {
+      for (int key = 0; key < slice.own.size(); key++) {
+        int partition = index.find(slice.own.key(key));
+        int size = slice.places[key];
+        slice.places[key] = next[partition];
+        next[partition] += size;
+      }
+    }
+    int[] placed = new int[starts[count()]];
+    threads.forEach(slices.length, () -> i -> slices[i].place(placed));
+    rows = placed;
   }
 
   int count() {
-    return count;
+    return index.size();
   }
 
   /** Returns how many rows the partitions before one have between them. */
@@ -59,43 +70,42 @@ public final class Partitions {
 
   /** Returns the partition that has a key, or -1. */
   int find(long key) {
-    int slot = slot(key);
-    return slots[slot] == ABSENT ? -1 : numbers[slot];
+    return index.find(key);
   }
 
-  private int add(long key) {
-    int slot = slot(key);
-    if (slots[slot] == ABSENT) {
-      if (count >= slots.length / 4) {
-        grow();
-        slot = slot(key);
+  private static final class Slice {
+    final KeyIndex own = new KeyIndex();
+
+    /** For each of its own keys, first how many rows have it, and then where the next one goes. */
+    int[] places = new int[16];
+
+    private final long[] keys;
+    private final int from;
+    private final int to;
+
+    Slice(long[] keys, int from, int to) {
+      this.keys = keys;
+      this.from = from;
+      this.to = to;
+    }
+
+    void count() {
+      for (int row = from; row < to; row++) {
+        if (keys[row] != KeyIndex.NONE) {
+          int key = own.add(keys[row]);
+          if (key == places.length) {
+            places = Arrays.copyOf(places, 2 * key);
+          }
+          places[key]++;
+        }
       }
-      slots[slot] = key;
-      numbers[slot] = count++;
     }
-    return numbers[slot];
-  }
 
-  /** Returns where a key is, or else where it would go. */
-  private int slot(long key) {
-    int mask = slots.length - 1;
-    int slot = (int) (key >>> 24) & mask;
-    while (slots[slot] != key && slots[slot] != ABSENT) {
-      slot = (slot + 1) & mask;
-    }
-    return slot;
-  }
-
-  private void grow() {
-    long[] oldSlots = slots;
-    int[] oldNumbers = numbers;
-    slots = new long[2 * oldSlots.length];
-    numbers = new int[slots.length];
-    for (int old = 0; old < oldSlots.length; old++) {
-      if (oldSlots[old] != ABSENT) {
-        int slot = slot(oldSlots[old]);
-        slots[slot] = oldSlots[old];
-        numbers[slot] = oldNumbers[old];
+    void place(int[] rows) {
+      for (int row = from; row < to; row++) {
+        if (keys[row] != KeyIndex.NONE) {
+          rows[places[own.find(keys[row])]++] = row;
+        }
       }
     }
   }

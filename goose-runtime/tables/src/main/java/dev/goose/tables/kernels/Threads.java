@@ -2,11 +2,11 @@ package dev.goose.tables.kernels;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
@@ -17,7 +17,6 @@ public final class Threads {
 
   private final Executor helpers;
   private final int count;
-  private final AtomicLong helpedNanos = new AtomicLong();
   private volatile boolean stopped;
 
   public Threads(Executor helpers, int count) {
@@ -25,18 +24,13 @@ public final class Threads {
     this.count = count;
   }
 
-  /** Has loops end early, with their work undone. */
+  /** Has loops end early, with a {@link CancellationException}. */
   public void stop() {
     stopped = true;
   }
 
-  public boolean isStopped() {
-    return stopped;
-  }
-
-  /** Returns the time that helpers have spent, added up. */
-  public double helpedSeconds() {
-    return helpedNanos.get() / 1e9;
+  public int count() {
+    return count;
   }
 
   /** Does each of some batches once, with a worker that each thread makes for itself. */
@@ -57,7 +51,7 @@ public final class Threads {
         };
     List<CompletableFuture<Void>> all = new ArrayList<>();
     for (int i = 1; i < Math.min(count, batches); i++) {
-      all.add(CompletableFuture.runAsync(() -> timed(loop), helpers));
+      all.add(CompletableFuture.runAsync(loop, helpers));
     }
     all.add(CompletableFuture.runAsync(loop, Runnable::run));
     try {
@@ -67,6 +61,9 @@ public final class Threads {
         throw error;
       }
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+    if (stopped) {
+      throw new CancellationException();
     }
   }
 
@@ -92,11 +89,5 @@ public final class Threads {
             }
           };
         });
-  }
-
-  private void timed(Runnable loop) {
-    long start = System.nanoTime();
-    loop.run();
-    helpedNanos.addAndGet(System.nanoTime() - start);
   }
 }

@@ -27,9 +27,11 @@ class SortedRowsTest {
       long[] first = LongStream.generate(kinds.get(random.nextInt(4))).limit(size).toArray();
       long[] second = LongStream.generate(kinds.get(random.nextInt(4))).limit(size).toArray();
       sorted.load(
-          new Partitions(LongStream.generate(() -> 1).limit(size).toArray()),
+          new Partitions(
+              LongStream.generate(() -> 1).limit(size).toArray(), new Threads(Runnable::run, 3)),
           0,
-          List.of(new OrderKey(first, false, false), new OrderKey(second, false, true)));
+          List.of(
+              new OrderKey(first, false, false, false), new OrderKey(second, false, false, true)));
 
       Comparator<Integer> order =
           Comparator.<Integer>comparingLong(row -> first[row])
