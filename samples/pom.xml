@@ -68,6 +68,7 @@
       </activation>
       <modules>
         <module>sales</module>
+        <module>factors</module>
         <module>sweep</module>
         <module>manual</module>
         <module>benchmarks</module>

@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>dev.goose</groupId>
+      <artifactId>goose-factors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
       <artifactId>goose-sales</artifactId>
       <version>${project.version}</version>
     </dependency>

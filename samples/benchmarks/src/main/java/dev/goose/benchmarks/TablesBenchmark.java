@@ -1,22 +1,19 @@
 package dev.goose.benchmarks;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.goose.Goose;
 import dev.goose.Run;
 import dev.goose.benchmarks.history.Timings;
 import dev.goose.benchmarks.tables.HandWritten;
+import dev.goose.benchmarks.tables.Python;
 import dev.goose.benchmarks.tables.Sums;
 import dev.goose.samples.sales.Sales;
 import dev.goose.samples.sales.SalesGraph;
 import dev.goose.samples.sales.SalesReport;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 
 /**
@@ -59,7 +56,6 @@ public final class TablesBenchmark {
   }
 
   private static void warm(String format) throws Exception {
-    String python = System.getenv("PYTHON");
     boolean csv = format.equals("csv");
     Path file = FOLDER.resolve("sales." + format);
     Path store = Files.createTempDirectory(FOLDER, "history").resolve("history.db");
@@ -67,49 +63,60 @@ public final class TablesBenchmark {
     try (HandWritten sql = new HandWritten(file);
         Goose learning =
             Goose.builder().store("jdbc:sqlite:" + store).withoutProgressBar().build();
+        Goose lazy =
+            Goose.builder().store("jdbc:sqlite:" + store + ".lazy").withoutProgressBar().build();
         Goose fresh = Goose.builder().withoutHistory().withoutProgressBar().build()) {
       Sums sums = sql.groupingSets();
       double[] seconds =
           Timings.medians(
               csv ? 1 : 20,
               csv ? 3 : 21,
-              checked(sums, () -> bothSums(learning, file)),
-              checked(sums, () -> bothSums(fresh, file)),
+              checked(sums, () -> together(learning, file)),
+              checked(sums, () -> together(fresh, file)),
               checked(sums, sql::twoQueries),
               checked(sums, sql::temporaryTable),
               checked(sums, sql::groupingSets),
               checked(sums.byX(), () -> fresh.run(flow, SalesGraph.BY_X)),
-              checked(sums.byX(), sql::byX));
+              checked(sums.byX(), sql::byX),
+              checked(sums, () -> oneAfterTheOther(lazy, file)));
       double goose = seconds[0];
       double best = Arrays.stream(seconds, 2, 5).min().orElseThrow();
       System.out.printf("%s, %,d MB%n", format, Files.size(file) / 1_000_000);
       print(
-          "GOOSE, with history", goose, "%.2fx the best SQL (target: at most 1.15x)", goose / best);
-      print("GOOSE, without", seconds[1], "%.2fx the best SQL", seconds[1] / best);
+          "GOOSE, both together",
+          goose,
+          "%.2fx the best SQL (target: at most 1.15x)",
+          goose / best);
+      print("GOOSE, without history", seconds[1], "%.2fx the best SQL", seconds[1] / best);
       print(
-          "SQL, one sum at a time",
-          Math.min(seconds[2], seconds[3]),
-          "GOOSE takes %.2fx this",
-          goose / Math.min(seconds[2], seconds[3]));
+          "GOOSE, one at a time",
+          seconds[7],
+          "%.2fx the best SQL for one at a time",
+          seconds[7] / Math.min(seconds[2], seconds[3]));
       List<String> ways = List.of("two queries", "temporary table", "grouping sets");
       for (int i = 0; i < ways.size(); i++) {
         print("SQL, " + ways.get(i), seconds[2 + i], "%.2fx GOOSE", seconds[2 + i] / goose);
       }
       print("GOOSE, first sum alone", seconds[5], "%.2fx its SQL", seconds[5] / seconds[6]);
-      if (python == null) {
-        System.out.println("Set PYTHON to one with pandas, pyarrow and polars, to time those too.");
-        return;
-      }
-      for (String library : List.of("pandas", "polars")) {
-        Peer peer = peer(python, library, file);
+      Optional<Python> python = Python.find();
+      for (String library : python.isPresent() ? List.of("pandas", "polars") : List.<String>of()) {
+        Peer peer = python.orElseThrow().run("sales.py", Peer.class, library, file);
         check(sums, peer.sums());
-        String target = library.equals("pandas") ? " (target: at least 4x)" : "";
+        String target =
+            library.equals("pandas")
+                ? " (target: at least 4x)"
+                : csv ? "" : " (target: at least 1x)";
         print(library, peer.seconds(), "%.2fx GOOSE" + target, peer.seconds() / goose);
       }
     }
   }
 
-  private static Sums bothSums(Goose goose, Path file) {
+  private static Sums together(Goose goose, Path file) {
+    var sums = goose.run(SalesGraph.of(new Sales.Inputs(file)), SalesGraph.BY_X, SalesGraph.BY_Y);
+    return new Sums(sums.get(SalesGraph.BY_X), sums.get(SalesGraph.BY_Y));
+  }
+
+  private static Sums oneAfterTheOther(Goose goose, Path file) {
     try (Run<Sales> run = goose.open(SalesGraph.of(new Sales.Inputs(file)))) {
       return new Sums(run.get(SalesGraph.BY_X), run.get(SalesGraph.BY_Y));
     }
@@ -123,25 +130,6 @@ public final class TablesBenchmark {
     if (!expected.equals(found)) {
       throw new IllegalStateException("The rivals' sums differ");
     }
-  }
-
-  private static Peer peer(String python, String library, Path file)
-      throws IOException, InterruptedException {
-    String script;
-    try (InputStream in =
-        Objects.requireNonNull(TablesBenchmark.class.getResourceAsStream("tables/sales.py"))) {
-      script = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    }
-    Process process =
-        new ProcessBuilder(python, "-c", script, library, file.toString())
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    byte[] output = process.getInputStream().readAllBytes();
-    if (process.waitFor() != 0) {
-      throw new IllegalStateException(
-          python + " failed. Name one with pandas, pyarrow and polars.");
-    }
-    return new ObjectMapper().readValue(output, Peer.class);
   }
 
   private static void print(String rival, double seconds, String comparison, double ratio) {
