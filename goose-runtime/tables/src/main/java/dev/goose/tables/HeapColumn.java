@@ -41,12 +41,10 @@ final class HeapColumn {
   /** Gives the database the functions, unless it has them. */
   static synchronized void register(Connection connection) throws SQLException {
     if (!registered) {
-      register(connection, "goose_put_long", DuckDBColumnType.BIGINT, null, HeapColumn::putLongs);
-      register(
-          connection, "goose_put_double", DuckDBColumnType.DOUBLE, null, HeapColumn::putDoubles);
-      register(connection, "goose_get_long", null, DuckDBColumnType.BIGINT, HeapColumn::getLongs);
-      register(
-          connection, "goose_get_double", null, DuckDBColumnType.DOUBLE, HeapColumn::getDoubles);
+      register(connection, "goose_put_long", DuckDBColumnType.BIGINT, null, HeapColumn::store);
+      register(connection, "goose_put_double", DuckDBColumnType.DOUBLE, null, HeapColumn::store);
+      register(connection, "goose_get_long", null, DuckDBColumnType.BIGINT, HeapColumn::load);
+      register(connection, "goose_get_double", null, DuckDBColumnType.DOUBLE, HeapColumn::load);
       registered = true;
     }
   }
@@ -117,54 +115,38 @@ final class HeapColumn {
     return Objects.requireNonNull(ALLOCATED.get(in.vector(0).getLong(0)));
   }
 
-  private static void putLongs(DuckDBDataChunkReader in, DuckDBWritableVector unused) {
+  private static void store(DuckDBDataChunkReader in, DuckDBWritableVector unused) {
     HeapColumn column = namedIn(in);
     long[] cells = column.cells();
+    boolean floating = column.type.isFloating();
     DuckDBReadableVector positions = in.vector(1);
     DuckDBReadableVector values = in.vector(2);
     for (int i = 0, rows = (int) in.rowCount(); i < rows; i++) {
-      long cell = values.getLong(i, Cells.NULL);
-      if (!Cells.canHold(cell) && !values.isNull(i)) {
-        column.faithful = false;
+      long cell = Cells.NULL;
+      if (!values.isNull(i)) {
+        cell = floating ? Cells.of(values.getDouble(i)) : values.getLong(i);
+        if (!Cells.canHold(cell)) {
+          column.faithful = false;
+        }
       }
       cells[(int) positions.getLong(i)] = cell;
     }
   }
 
-  private static void putDoubles(DuckDBDataChunkReader in, DuckDBWritableVector unused) {
-    long[] cells = namedIn(in).cells();
+  private static void load(DuckDBDataChunkReader in, DuckDBWritableVector out) {
+    HeapColumn column = namedIn(in);
+    long[] cells = column.cells();
+    boolean floating = column.type.isFloating();
     DuckDBReadableVector positions = in.vector(1);
-    DuckDBReadableVector values = in.vector(2);
-    for (int i = 0, rows = (int) in.rowCount(); i < rows; i++) {
-      cells[(int) positions.getLong(i)] =
-          values.isNull(i) ? Cells.NULL : Cells.of(values.getDouble(i));
-    }
-  }
-
-  private static void getLongs(DuckDBDataChunkReader in, DuckDBWritableVector out) {
     VectorWriter writer = new VectorWriter(out);
-    long[] cells = namedIn(in).cells();
-    DuckDBReadableVector positions = in.vector(1);
     for (int i = 0, rows = (int) in.rowCount(); i < rows; i++) {
       long cell = cells[(int) positions.getLong(i)];
       if (cell == Cells.NULL) {
         out.setNull(i);
+      } else if (floating) {
+        writer.setDouble(i, Cells.toDouble(cell));
       } else {
         writer.setLong(i, cell);
-      }
-    }
-  }
-
-  private static void getDoubles(DuckDBDataChunkReader in, DuckDBWritableVector out) {
-    VectorWriter writer = new VectorWriter(out);
-    long[] cells = namedIn(in).cells();
-    DuckDBReadableVector positions = in.vector(1);
-    for (int i = 0, rows = (int) in.rowCount(); i < rows; i++) {
-      long cell = cells[(int) positions.getLong(i)];
-      if (cell == Cells.NULL) {
-        out.setNull(i);
-      } else {
-        writer.setDouble(i, Cells.toDouble(cell));
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.goose.tables;
 
+import dev.goose.tables.kernels.Threads;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,10 @@ final class HeapSpace implements AutoCloseable {
     }
     take(rows * Long.BYTES * more.size());
     columns.addAll(more);
-    more.forEach(column -> column.allocate((int) rows));
+    // Clearing a long array takes as long as some kernels do.
+    Threads threads =
+        rows < Threads.BATCH_ROWS ? new Threads(Runnable::run, 1) : Database.threads();
+    threads.forEach(more.size(), () -> i -> more.get(i).allocate((int) rows));
   }
 
   void take(long bytes) throws DeclinedException {

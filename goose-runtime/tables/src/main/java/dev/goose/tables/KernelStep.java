@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 
 /** Brings some relations' columns into the heap, and runs a kernel that fills their outputs. */
@@ -72,9 +73,9 @@ final class KernelStep implements Database.Step {
       throws SQLException {
     long positions = number(side.count(), connection, running);
     rows += positions;
-    space.allocate(side.outputs(), positions);
+    space.allocate(
+        Stream.concat(side.inputs().stream(), side.outputs().stream()).toList(), positions);
     if (!side.inputs().isEmpty()) {
-      space.allocate(side.inputs(), positions);
       side.transfer().on(connection, running);
     }
     if (!side.inputs().stream().allMatch(HeapColumn::isFaithful)) {

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 /** Shares a loop between the calling thread and some helpers. Any thread may stop it. */
 public final class Threads {
   /** Fewer rows than this are done sooner than another thread would wake. */
-  static final int BATCH_ROWS = 1 << 15;
+  public static final int BATCH_ROWS = 1 << 15;
 
   private final Executor helpers;
   private final int count;
@@ -34,7 +34,7 @@ public final class Threads {
   }
 
   /** Does each of some batches once, with a worker that each thread makes for itself. */
-  void forEach(int batches, Supplier<IntConsumer> workers) {
+  public void forEach(int batches, Supplier<IntConsumer> workers) {
     AtomicInteger next = new AtomicInteger();
     Runnable loop =
         () -> {
