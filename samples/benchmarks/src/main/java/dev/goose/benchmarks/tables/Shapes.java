@@ -11,8 +11,6 @@ import dev.goose.flow.Blueprint;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.samples.sales.Sales.Row;
-import dev.goose.samples.sales.Sales.XZ;
-import dev.goose.samples.sales.SalesColumns;
 import dev.goose.tables.Column;
 import dev.goose.tables.Table;
 import java.io.IOException;
@@ -121,14 +119,16 @@ public final class Shapes implements AutoCloseable {
                 .join(
                     Table.parquet(right, Id.class),
                     XZ.class,
-                    SalesColumns.XZ.X.matches(
-                        new Column.OfNumber<Id, Integer, Long>(Id.class, "y")))
-                .get(SalesColumns.XZ.Z.sum()),
+                    new Column.OfNumber<XZ, Integer, Long>(XZ.class, "x")
+                        .matches(new Column.OfNumber<Id, Integer, Long>(Id.class, "y")))
+                .get(new Column.OfNumber<XZ, Double, Double>(XZ.class, "z").sum()),
         () ->
             sum(
                 "SELECT sum(l.z) FROM %s l JOIN %s r ON l.x = r.y"
                     .formatted(quoted(left), quoted(right))));
   }
+
+  private record XZ(int x, double z) {}
 
   private record Id(int y) {}
 

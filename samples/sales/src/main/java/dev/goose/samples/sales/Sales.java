@@ -17,10 +17,6 @@ public interface Sales {
 
   record Row(int a, int x, int y, double z, String note) {}
 
-  record XZ(int x, double z) {}
-
-  record YZ(int y, double z) {}
-
   @Task
   static Table<Row> rows(Path file) {
     return file.toString().toLowerCase(Locale.ROOT).endsWith(".parquet")
@@ -34,12 +30,12 @@ public interface Sales {
   }
 
   @Task
-  static Map<Integer, Double> byX(Table<XZ> big) {
-    return big.groupBy(SalesColumns.XZ.X).toMap(SalesColumns.XZ.Z.sum());
+  static Map<Integer, Double> byX(Table<Row> big) {
+    return big.groupBy(SalesColumns.Row.X).toMap(SalesColumns.Row.Z.sum());
   }
 
   @Task
-  static Map<Integer, Double> byY(Table<YZ> big) {
-    return big.groupBy(SalesColumns.YZ.Y).toMap(SalesColumns.YZ.Z.sum());
+  static Map<Integer, Double> byY(Table<Row> big) {
+    return big.groupBy(SalesColumns.Row.Y).toMap(SalesColumns.Row.Z.sum());
   }
 }
