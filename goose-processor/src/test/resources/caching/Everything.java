@@ -75,8 +75,8 @@ public class Everything {
   }
 
   @Task(cache = true)
-  static double charged() {
-    return lib.Fees.on(100);
+  static double charged() throws Exception {
+    return lib.Fees.on(100) + Integer.parseInt(lib.Fees.rates().get());
   }
 
   @Task

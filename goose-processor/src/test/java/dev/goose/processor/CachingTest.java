@@ -78,6 +78,26 @@ class CachingTest {
   }
 
   @Test
+  void whatOnlyAnAnnotationSaysIsInTheKey() throws Exception {
+    edit(
+        "class Doubling",
+        """
+        @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)
+        @java.lang.annotation.Target(java.lang.annotation.ElementType.RECORD_COMPONENT)
+        @interface Column { String value(); }
+        @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)
+        @interface Using { Class<?> value(); }
+        record Row(@Column("first") int price) {}
+        class Converter { Row convert() { return new Row(11); } }
+        @Using(Converter.class) class Doubling""");
+    study();
+    edit("new Row(11)", "new Row(12)");
+    assertThat(study()).contains("model: miss: the code of 'model' changed");
+    edit("\"first\"", "\"second\"");
+    assertThat(study()).contains("model: miss: the code of 'model' changed");
+  }
+
+  @Test
   void aRunThatIsKilledWhileItWritesResumesWithTheRightValues() throws Exception {
     project.fixture("caching/Blocks.java").build(Compiler.JAVAC);
     File store = root.resolve(".goose/cache/v1").toFile();

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(1800)
 class RandomEditsTest {
   private static final Pattern EDITABLE = Pattern.compile("/\\* edit \\*/ (\\d+)");
-  private static final List<String> FILES = List.of("data", "named", "literal");
+  private static final List<String> FILES = List.of("data", "named", "literal", "rates");
 
   private final Random random = new Random(1);
   private final Map<String, String> variables = new TreeMap<>(Map.of("MODE", "0", "REGION", "0"));
@@ -48,7 +48,20 @@ class RandomEditsTest {
         new Project(root.resolve("library"))
             .source(
                 "lib/Fees.java",
-                "package lib; public class Fees { public static double fee; public static double on(int n) { return n * fee; } }");
+                """
+                package lib;
+                import java.nio.file.*;
+                public class Fees {
+                  public interface Rates { String get() throws Exception; }
+                  public static double fee;
+                  public static double on(int n) { return n * fee; }
+                  public static Rates rates() {
+                    return new Rates() {
+                      public String get() throws Exception { return Files.readString(Path.of("rates")); }
+                    };
+                  }
+                }
+                """);
     Path jar = Project.jar(library.build(Compiler.JAVAC).classes(), root.resolve("fees-1.0.jar"));
     project = new Project(root).dependsOn(jar);
     source = Files.readString(Project.FIXTURES.resolve("caching/Everything.java"));

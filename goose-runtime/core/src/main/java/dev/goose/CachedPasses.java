@@ -5,6 +5,7 @@ import dev.goose.cache.Store;
 import dev.goose.cache.Survey;
 import dev.goose.execute.ArgumentChangedException;
 import dev.goose.execute.Pass;
+import dev.goose.program.Cull;
 import dev.goose.program.Operation;
 import dev.goose.program.Orders;
 import dev.goose.program.Port;
@@ -39,16 +40,27 @@ final class CachedPasses {
   private final Compiled compiled;
   private final Settings settings;
   private final List<@Nullable Object> constants;
+  private final BitSet outputs;
   private final Runner runner;
   private final Map<Step, String> findings = new ConcurrentHashMap<>();
   private final Set<String> warned;
+
+  /** The ports that earlier requests have returned. */
+  private final BitSet answered = new BitSet();
+
   private @Nullable Attempt current;
 
-  CachedPasses(Compiled compiled, Engine engine, List<@Nullable Object> constants, Runner runner) {
+  CachedPasses(
+      Compiled compiled,
+      Engine engine,
+      List<@Nullable Object> constants,
+      BitSet outputs,
+      Runner runner) {
     this.compiled = compiled;
     settings = engine.settings;
     warned = engine.warned;
     this.constants = constants;
+    this.outputs = outputs;
     this.runner = runner;
   }
 
@@ -110,7 +122,9 @@ final class CachedPasses {
     int faults = 0;
     for (int restarts = 0; ; restarts++) {
       try {
-        return attempt.compute(wanted, expected, reader);
+        T result = attempt.compute(wanted, expected, reader);
+        answered.or(wanted);
+        return result;
       } catch (RuntimeException e) {
         current = null; // What it observed may include failures, which a new request tries again.
         Throwable cause = e instanceof TaskFailedException ? e.getCause() : e;
@@ -122,6 +136,9 @@ final class CachedPasses {
         boolean differs =
             failure.kind() == CacheFailedException.Kind.VALUE_DIFFERS
                 && restarts < compiled.program.steps().size();
+        if (differs) {
+          refuseIfAnsweredFrom(e);
+        }
         faults += differs ? 0 : 1;
         String distrust =
             failure.kind() == CacheFailedException.Kind.NOT_SHARED
@@ -134,12 +151,25 @@ final class CachedPasses {
     }
   }
 
+  /** A hit can be dropped only until the caller has it. */
+  private void refuseIfAnsweredFrom(RuntimeException differing) {
+    String task = differing instanceof TaskFailedException failed ? failed.task() : null;
+    if (Cull.of(compiled.program, answered, new BitSet()).steps().stream()
+        .anyMatch(step -> task == null || compiled.program.steps().get(step).name().equals(task))) {
+      throw new GooseException(
+          "%s gave another value when it ran again, and an output that this run has returned was made from the earlier one. A new run will use only one."
+              .formatted(task == null ? "A task" : "'" + task + "'"),
+          differing);
+    }
+  }
+
   private Survey survey(@Nullable Survey earlier, @Nullable String distrust) {
     return new Survey(
         compiled.program,
         constants,
         settings.cacheFolder(),
         settings.cacheLimit(),
+        outputs,
         earlier,
         distrust);
   }

@@ -105,7 +105,7 @@ public final class Run<P> implements AutoCloseable {
             context,
             listeners.isEmpty() ? null : listeners,
             settings.watchers());
-    cached = caches ? new CachedPasses(compiled, engine, constants, this::pass) : null;
+    cached = caches ? new CachedPasses(compiled, engine, constants, expected, this::pass) : null;
     engine.opened(this);
   }
 

@@ -45,6 +45,17 @@ public class ChangedArgumentTest {
     double price;
   }
 
+  private static final class Countdown {
+    private int left = 3;
+
+    int next() {
+      if (left == 0) {
+        throw new IllegalStateException();
+      }
+      return left--;
+    }
+  }
+
   /** Works its mean out on first use. */
   private static final class Sample {
     private final double[] values = {1, 3};
@@ -91,6 +102,8 @@ public class ChangedArgumentTest {
         Named.of(
             "a builder",
             new Change(in -> new StringBuilder("b").reverse(), v -> ((Appendable) v).append('a'))),
+        Named.of(
+            "a getter that counts", new Change(in -> new Countdown(), v -> ((Countdown) v).next())),
         Named.of("a generator", new Change(in -> new Random(1), v -> ((Random) v).nextInt())));
   }
 

@@ -40,6 +40,22 @@ class MissReasonsTest extends CacheFixture {
   }
 
   @Test
+  void aChangeIsStillNamedAfterARunForOtherOutputsHasSeenIt() {
+    var builder = Blueprint.builder("P");
+    var n = builder.input("n");
+    var other = builder.task("other").reads(n).cache().returns(in -> in.get(0));
+    builder.task("last").reads(n).cache().returns(in -> in.get(0));
+    Blueprint<Object> blueprint = builder.build();
+    run(blueprint.bind(1));
+    try (Goose goose = Fixtures.builder(folder).build()) {
+      goose.run(blueprint.bind(2), other);
+    }
+    run(blueprint.bind(2));
+
+    assertThat(cache("last")).isEqualTo("miss: input 'n' changed");
+  }
+
+  @Test
   void anEvictedResultIsSaidToBeEvicted() {
     settings = builder -> builder.cacheLimit(1_000);
     run(scaled().bind(Fixtures.range(30), 1));

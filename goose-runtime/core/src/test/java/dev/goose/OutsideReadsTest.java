@@ -14,6 +14,7 @@ import java.io.File;
 import java.io.FileReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,8 +27,10 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Date;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TimeZone;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -61,6 +65,8 @@ class OutsideReadsTest extends CacheFixture {
   private static final Pattern WORD = Pattern.compile("\\w+");
   private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("dd/MM/yyyy");
   private static final Comparator<String> BY_LENGTH = Comparator.comparing(text -> text.length());
+  private static final Path OUTPUT = Path.of("target", "outside-reads-output.txt");
+  private static final Gate SENTINEL = new Gate();
   private static final Random SHARED = new Random(1);
   private static final AtomicInteger COUNTER = new AtomicInteger();
   private static int count;
@@ -70,6 +76,26 @@ class OutsideReadsTest extends CacheFixture {
 
     @Override
     public void close() {}
+  }
+
+  @SuppressWarnings("ImmutableEnumChecker")
+  private enum Tax {
+    HIGH;
+
+    int rate;
+  }
+
+  /** Loads a file on first use. */
+  private static final class Dictionary {
+    static final String TEXT = load();
+
+    private static String load() {
+      try {
+        return Files.readString(Path.of(System.getProperty(PROPERTY)));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 
   private record Quote(int price) {
@@ -134,6 +160,12 @@ class OutsideReadsTest extends CacheFixture {
         Named.of(
             "its folder's name",
             in -> in.<Path>get(0).getParent().getFileName() + Files.readString(in.get(0))),
+        Named.of(
+            "writing to a constant path",
+            in -> {
+              Files.writeString(OUTPUT, "" + System.nanoTime());
+              return 1;
+            }),
         Named.of("a seeded generator", in -> new Random(7).nextInt()),
         Named.of("nanoTime", in -> System.nanoTime() == 0),
         Named.of("a method that is never called", in -> new Quote(1).price()),
@@ -257,6 +289,7 @@ class OutsideReadsTest extends CacheFixture {
   @Test
   void aPropertyIsInTheKeyOfTheTasksThatReadIt() {
     Flow<Object> named = single(in -> System.getProperty(PROPERTY)).bind(0);
+    Flow<Object> asked = single(in -> System.getProperties().getProperty(PROPERTY)).bind(0);
     Flow<Object> any = single(in -> Integer.getInteger(in.<String>get(0))).bind(PROPERTY);
     try {
       for (int value : List.of(1, 2)) {
@@ -264,7 +297,10 @@ class OutsideReadsTest extends CacheFixture {
         assertThat(run(any)).isEqualTo(value);
         assertThat(run(named)).isEqualTo("" + value);
       }
+      run(asked);
       System.setProperty(PROPERTY + ".other", "");
+      run(asked);
+      assertThat(cache("last")).isEqualTo("hit");
       run(named);
       assertThat(cache("last")).isEqualTo("hit");
     } finally {
@@ -307,6 +343,47 @@ class OutsideReadsTest extends CacheFixture {
     assertThat(run(flow)).isEqualTo(-7);
     run(flow);
     assertThat(cache("last")).isEqualTo("hit");
+  }
+
+  @Test
+  void soAreTheFieldsOfAnEnumAndTheComparatorBehindAWrapper() {
+    for (int rate : List.of(1, 2)) {
+      Tax.HIGH.rate = rate;
+      assertThat(run(single(in -> Tax.values()[0].rate).bind(0))).isEqualTo(rate);
+      assertThat(run(single(in -> EnumSet.allOf(Tax.class).iterator().next().rate).bind(0)))
+          .isEqualTo(rate);
+    }
+    Blueprint<Object> lookUp = single(in -> in.<Map<?, ?>>get(0).containsKey("A"));
+    for (boolean anyCase : List.of(false, true)) {
+      Map<String, Integer> map = new TreeMap<>(anyCase ? String.CASE_INSENSITIVE_ORDER : null);
+      map.put("a", 1);
+      assertThat(run(lookUp.bind(Collections.unmodifiableMap(map)))).isEqualTo(anyCase);
+    }
+  }
+
+  @Test
+  void aConstantThatATaskReturnsIsItselfInAHit() {
+    Flow<Object> flow = single(in -> new HashMap<>(Map.of(SENTINEL, 4))).bind(0);
+    run(flow);
+
+    assertThat(((Map<?, ?>) run(flow)).get(SENTINEL)).isEqualTo(4);
+    assertThat(cache("last")).isEqualTo("hit");
+  }
+
+  @Test
+  void makingAKeyNeverLoadsAFileBeforeItsTaskHasWrittenIt() {
+    Path file = folder.resolve("dictionary");
+    var builder = Blueprint.builder("P");
+    builder
+        .task("fetched")
+        .returns(in -> Files.writeString(Path.of(System.getProperty(PROPERTY)), "words") != null);
+    builder.task("last").reads("fetched").cache().returns(in -> Dictionary.TEXT);
+    System.setProperty(PROPERTY, file.toString());
+    try {
+      assertThat(run(builder.build().bind())).isEqualTo("words");
+    } finally {
+      System.clearProperty(PROPERTY);
+    }
   }
 
   @Test

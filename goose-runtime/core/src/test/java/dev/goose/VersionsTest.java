@@ -7,11 +7,15 @@ import dev.goose.annotations.DataFile;
 import dev.goose.cache.Store;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Flow;
+import dev.goose.flow.Output;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -100,6 +104,56 @@ class VersionsTest extends CacheFixture {
 
     DRAW.set(2);
     assertThat(run(flow)).isEqualTo("22");
+  }
+
+  @Test
+  void aLazyRunSaysSoIfItHasAlreadyReturnedTheOtherVersion() {
+    Flow<Object> flow = halves(false).bind(List.of("a"));
+    Output<Object, Object> train = Output.named("train");
+    try (Goose goose = Fixtures.builder(folder).build()) {
+      goose.run(flow, train);
+      DRAW.set(2);
+      try (Run<Object> run = goose.open(flow, train, LAST)) {
+        assertThat(run.get(train)).isEqualTo(Map.of("a", 1));
+        assertThat(assertThrows(GooseException.class, () -> run.get(LAST)))
+            .hasMessageThat()
+            .contains("'drawn' gave another value");
+      }
+    }
+    assertThat(run(flow)).isEqualTo("{a=2} {a=2}");
+  }
+
+  @Test
+  void aSetThatChanceOrdersKeepsTheOrderThatItsHitsSaw() {
+    var builder = Blueprint.builder("P");
+    builder
+        .task("rows")
+        .returns(in -> new HashSet<>(IntStream.range(0, 50).mapToObj(Row::new).toList()));
+    builder.task("kept").reads("rows").cache().returns(in -> in.get(0).toString());
+    builder
+        .task("last")
+        .reads("rows")
+        .reads("kept")
+        .returns(in -> in.get(0).toString().equals(in.get(1)));
+    Flow<Object> flow = builder.build().bind();
+    run(flow);
+
+    assertThat(run(flow)).isEqualTo(true);
+    assertThat(cache("kept")).isEqualTo("hit");
+  }
+
+  /** It hashes by identity, so each set of them has an order of its own. */
+  private static final class Row {
+    private final int number;
+
+    Row(int number) {
+      this.number = number;
+    }
+
+    @Override
+    public String toString() {
+      return Integer.toString(number);
+    }
   }
 
   private static Blueprint<Object> halves(boolean cached) {

@@ -2,8 +2,10 @@ package dev.goose.cache;
 
 import dev.goose.program.Program;
 import dev.goose.program.Step;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -20,16 +22,20 @@ final class Changes {
   private static final int PREFIX = 8;
 
   private final Store store;
-  private final String name;
+  private final List<String> names;
   private final Map<String, String> before;
   private final Map<String, String> now;
   private final Map<Step, String> own = new HashMap<>();
 
   /** Starts from the previous run, which an earlier attempt at this one has already read. */
-  Changes(Store store, Program program, @Nullable Changes earlier) {
+  Changes(Store store, Program program, BitSet outputs, @Nullable Changes earlier) {
     this.store = store;
-    name = "pipeline " + program.name();
-    before = earlier == null ? store.note(name) : earlier.before;
+    // The last run for the same outputs counts most, as others may since have seen the change.
+    names = List.of("pipeline " + program.name(), "outputs " + program.name() + outputs);
+    before = earlier == null ? new HashMap<>() : earlier.before;
+    if (earlier == null) {
+      names.forEach(name -> before.putAll(store.note(name)));
+    }
     now = new HashMap<>(before);
   }
 
@@ -70,7 +76,7 @@ final class Changes {
 
   void save() {
     if (!now.equals(before)) {
-      store.note(name, now);
+      names.forEach(name -> store.note(name, now));
     }
   }
 }

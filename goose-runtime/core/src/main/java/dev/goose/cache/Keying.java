@@ -53,7 +53,7 @@ final class Keying {
   /** The files that each step's digests were made from. */
   private final Map<Step, Map<Path, FileFingerprints.State>> named = new HashMap<>();
 
-  Keying(Program program, List<@Nullable Object> constants, Store store, @Nullable Keying earlier) {
+  Keying(Program program, List<@Nullable Object> constants, Store store, Changes changes) {
     this.program = program;
     this.constants = constants;
     this.store = store;
@@ -61,7 +61,7 @@ final class Keying {
     code = new CodeFingerprints(program, files);
     reads = new ReadFingerprints(code, files);
     roles = new Roles(program, code);
-    changes = new Changes(store, program, earlier == null ? null : earlier.changes);
+    this.changes = changes;
   }
 
   /** Gives keys to those of some steps that can have them, and returns the ones to observe next. */

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,9 @@ final class ReadFingerprints {
 
   private record Static(String digest, StaticDigest contents, List<Path> paths) {}
 
+  /** The classes whose constants tasks read, and so may return. */
+  final Set<String> constantOwners = new TreeSet<>();
+
   private final CodeFingerprints code;
   private final FileFingerprints files;
   private final Map<Field, Static> statics = new HashMap<>();
@@ -57,7 +61,7 @@ final class ReadFingerprints {
   Found of(TaskCode task, Set<Class<?>> given) {
     ClassPath classPath = code.classPathOf(task.owner());
     ReadAnalysis analysis = new ReadAnalysis(classPath);
-    Reads reads = analysis.from(Set.of(task), given, field -> inspect(field, classPath).contents());
+    Reads reads = analysis.from(Set.of(task), given, field -> contentsOf(field, classPath));
     Map<String, String> digests = new TreeMap<>();
     BiConsumer<String, Supplier<String>> add =
         (what, digest) -> {
@@ -75,12 +79,26 @@ final class ReadFingerprints {
     if (reads.usesWorkingDirectory()) {
       add.accept("the working directory", () -> Path.of("").toAbsolutePath().toString());
     }
+    if (reads.readsResources()) {
+      digests.put("the class path changed", classPath.everything(files::of));
+    }
     if (reads.countsCores()) {
       add.accept("the number of cores", () -> "" + Runtime.getRuntime().availableProcessors());
     }
     Reads.Unknown unknown = reads.unknown();
     for (Field field : reads.statics()) {
       String name = StaticDigest.nameOf(field);
+      if (Modifier.isFinal(field.getModifiers())) {
+        constantOwners.add(field.getDeclaringClass().getName());
+      }
+      if (!classPath.canRead(field)) {
+        continue; // What its initialiser will read is among the task's reads.
+      } else if (reads.usesOnlyNameOf(field)) {
+        add.accept(
+            describe("static field", name),
+            () -> new StaticDigest(new Hasher(), classPath).ofField(field));
+        continue;
+      }
       Static value = inspect(field, classPath);
       value.paths().forEach(files::of);
       add.accept(describe("static field", name), () -> inspect(field, classPath).digest());
@@ -112,6 +130,15 @@ final class ReadFingerprints {
     }
   }
 
+  private @Nullable StaticDigest contentsOf(Field field, ClassPath classPath) {
+    if (!classPath.canRead(field)) {
+      return null;
+    }
+    // A path holds no code, and its file is not to be looked at unless the task reads it.
+    boolean path = field.getType() == Path.class || field.getType() == File.class;
+    return path ? new StaticDigest(new Hasher(), classPath) : inspect(field, classPath).contents();
+  }
+
   private Static inspect(Field field, ClassPath classPath) {
     Static known = statics.get(field);
     if (known == null) {
@@ -124,6 +151,11 @@ final class ReadFingerprints {
                 paths.add(value instanceof File file ? file.toPath() : (Path) value);
               }
               return super.addSpecial(value) || ValueFingerprint.addOutside(value, hasher, files);
+            }
+
+            @Override
+            protected boolean passesOverGenerators() {
+              return false; // Nothing says whether the task draws from one.
             }
 
             @Override

@@ -36,6 +36,7 @@ public final class Shelf implements AutoCloseable {
   private final Codec codec;
   private final ScratchSpace space;
   private final Versions.Writer versions;
+  private final FirstOrders orders;
   private final AtomicLong bytesSinceTrim = new AtomicLong();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
@@ -49,7 +50,8 @@ public final class Shelf implements AutoCloseable {
     store = new Store(Path.of(place.folder()));
     mostBytes = place.mostBytes();
     codec = new Codec(loader);
-    versions = new Versions.Writer(store);
+    versions = new Versions.Writer(store, space.worker());
+    orders = new FirstOrders(store);
     if (!store.hasIdentity(place.identity())) {
       throw new CacheFailedException(
           CacheFailedException.Kind.NOT_SHARED,
@@ -96,12 +98,14 @@ public final class Shelf implements AutoCloseable {
   public @Nullable Object keep(
       Order.Keep order,
       String task,
-      @Nullable Object value,
+      @Nullable Object result,
       List<@Nullable Object> arguments,
       Scratch scratch) {
     Optional<Set<Path>> paths = Optional.of(Set.of());
+    Object value;
     boolean same;
     try {
+      value = orders.apply(result);
       if (order.watch() != null) {
         paths = space.pathsIn(value);
         testify(order.watch(), paths, arguments);
@@ -110,6 +114,7 @@ public final class Shelf implements AutoCloseable {
     } catch (IOException | RuntimeException e) {
       throw new CacheFailedException(e);
     }
+    order.place().constantOwners().forEach(codec::keepConstantsOf);
     Object kept = value;
     String key = order.key();
     try {

@@ -40,6 +40,7 @@ import java.util.stream.Stream;
  * v1/notes/NAME    what earlier runs saw, to save time and to explain misses
  * v1/named/STEP/   the files that results were seen to name; never evicted
  * v1/versions/STEP/ the checksums of the values that a step has given; never evicted
+ * v1/orders/NAME   the order that a set's keys first had; never evicted
  * v1/discards      why results that were computed are not here
  * v1/identity/ID   an empty file, by which a worker knows that it sees the driver's folder
  * v1/pledges/ID    what a pass that has not ended may have stored
@@ -77,6 +78,7 @@ public final class Store {
   private final Path notes;
   private final Path named;
   private final Path versions;
+  private final Path orders;
   private final Path identity;
   private final Path partial;
   final Discards discards;
@@ -90,6 +92,7 @@ public final class Store {
     notes = root.resolve("notes");
     named = root.resolve("named");
     versions = root.resolve("versions");
+    orders = root.resolve("orders");
     identity = root.resolve("identity");
     discards = new Discards(root.resolve("discards"));
     partial = root.resolve("partial");
@@ -121,6 +124,7 @@ public final class Store {
       }
     }
     delete(list(notes));
+    delete(list(orders));
     delete(list(partial));
     return delete(list(entries));
   }
@@ -161,7 +165,7 @@ public final class Store {
       }
     }
     for (Path folder :
-        List.of(entries, epochs, notes, named, versions, identity, partial, pledges)) {
+        List.of(entries, epochs, notes, named, versions, orders, identity, partial, pledges)) {
       Files.createDirectories(folder);
     }
   }
@@ -180,6 +184,10 @@ public final class Store {
   /** The folder is private, so a name need not be hard to guess. */
   static String randomName() {
     return Long.toHexString(ThreadLocalRandom.current().nextLong());
+  }
+
+  Path order(String name) {
+    return orders.resolve(name);
   }
 
   Path versions(String step) {

@@ -3,6 +3,7 @@ package dev.goose.cache;
 import dev.goose.code.UnsureException;
 import dev.goose.flow.Caching;
 import dev.goose.program.Cull;
+import dev.goose.program.Operation;
 import dev.goose.program.Order;
 import dev.goose.program.Orders;
 import dev.goose.program.Port;
@@ -51,7 +52,7 @@ public final class Survey {
   public record Decision(Orders orders, Shortcuts shortcuts) {}
 
   private final Program program;
-  private final Order.Place place;
+  private Order.Place place;
   private final Store store;
 
   private final Keying keying;
@@ -70,6 +71,8 @@ public final class Survey {
   /**
    * Opens the store. If it cannot be used, that costs a warning, and every call runs.
    *
+   * @param constants the inputs and overrides, in which sets are given their {@link FirstOrders}
+   * @param outputs the ports that the run is for
    * @param earlier that of the attempt at this request which had to start again, if one did
    * @param distrust why the request must run without the cache, if it must
    */
@@ -78,6 +81,7 @@ public final class Survey {
       List<@Nullable Object> constants,
       Path folder,
       long mostBytes,
+      BitSet outputs,
       @Nullable Survey earlier,
       @Nullable String distrust) {
     this.program = program;
@@ -88,14 +92,23 @@ public final class Survey {
         store.open();
         identity = store.identity();
         Pledge.enforce(store);
+        FirstOrders orders = new FirstOrders(store);
+        for (int i = 0; i < constants.size(); i++) {
+          constants.set(i, orders.apply(constants.get(i)));
+        }
       } else {
         giveUp(distrust);
       }
     } catch (IOException e) {
       giveUp(e.toString());
     }
-    place = new Order.Place(folder.toString(), identity, mostBytes);
-    keying = new Keying(program, constants, store, earlier == null ? null : earlier.keying);
+    place = new Order.Place(folder.toString(), identity, mostBytes, List.of());
+    keying =
+        new Keying(
+            program,
+            constants,
+            store,
+            new Changes(store, program, outputs, earlier == null ? null : earlier.keying.changes));
   }
 
   /** Returns the ports to compute and {@link #observe} next; none once some ports have keys. */
@@ -149,6 +162,12 @@ public final class Survey {
   public Decision decide(BitSet wanted, BitSet held) {
     BitSet steps = Cull.of(program, wanted, held).steps();
     bytesHeld = 0;
+    place =
+        new Order.Place(
+            place.folder(),
+            place.identity(),
+            place.mostBytes(),
+            List.copyOf(keying.reads.constantOwners));
     BitSet whole = new BitSet();
     wanted.stream()
         .filter(port -> !held.get(port))
@@ -310,8 +329,12 @@ public final class Survey {
   /** Returns the order for a cell that is needed, or null if it is simply to run. */
   private @Nullable Order consult(Step step, Cell cell) {
     Caching caching = step.policy().caching();
-    if (caching == null) {
-      return keying.roles.isObserved(step) ? null : keep(step, cell, null);
+    if (!(step.operation() instanceof Operation.Call)) {
+      return null;
+    } else if (caching == null) {
+      return keying.roles.isObserved(step)
+          ? new Order.Keep(place, null, null, null)
+          : keep(step, cell, null);
     }
     String key = cell.key;
     Found found = key == null ? new Found(cell.doubt, null) : lookUp(cell, caching, key);

@@ -2,6 +2,8 @@ package dev.goose.cache;
 
 import dev.goose.code.UnsureException;
 import dev.goose.program.Order;
+import dev.goose.value.Hasher;
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,7 +21,7 @@ import java.util.Map;
  * rest on the value itself. That changes their keys, and drops every hit made from either version.
  *
  * <p>A worker adds a record before any reader can see the value, so a kill loses none that matters.
- * Each appends to a file of its own, and nothing is ever rewritten.
+ * Each appends to a file of its own name, in which a call has one record however often it is made.
  */
 final class Versions {
   private static final int RECORD_BYTES = 2 * Long.BYTES;
@@ -74,10 +76,12 @@ final class Versions {
     private static final int MOST_OPEN = 64;
 
     private final Store store;
+    private final String name;
     private final Map<String, OutputStream> files = new HashMap<>();
 
-    Writer(Store store) {
+    Writer(Store store, String worker) {
       this.store = store;
+      name = Hasher.of(worker);
     }
 
     /** Records a value's checksum, and returns whether it is the one that the key had before. */
@@ -92,8 +96,11 @@ final class Versions {
           close();
         }
         Path folder = Files.createDirectories(store.versions(version.step()));
-        out = new FileOutputStream(folder.resolve(Store.randomName()).toFile());
+        File file = folder.resolve(name).toFile();
+        out = new FileOutputStream(file, true);
         files.put(version.step(), out);
+        // A full disk may have cut the last record short.
+        out.write(new byte[Math.floorMod(-file.length(), RECORD_BYTES)]);
       }
       out.write(
           ByteBuffer.allocate(RECORD_BYTES).putLong(version.cell()).putLong(checksum).array());

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 enum Access {
   CLOCK(
       "reads the clock",
-      "java/lang/System\\.currentTimeMillis.*",
+      "[\\w/]+\\.currentTimeMillis\\(.*|(?!java/)[\\w/]+\\.now\\(\\).*",
       "java/time/[\\w/]+\\.(now|dateNow)\\((Ljava/time/ZoneId;)?\\).*",
       "java/time/(Clock|InstantSource)\\.(system\\w*|tick[A-Z]\\w*)\\(.*",
       "java/util/Date\\.<init>\\(\\)V",
@@ -95,6 +95,7 @@ enum Access {
   PROPERTY(
       "reads a system property",
       "java/lang/(System\\.getPropert(y|ies)|Integer\\.getInteger|Long\\.getLong|Boolean\\.getBoolean)\\(.*"),
+  RESOURCE("reads a resource", "java/lang/Class(Loader)?\\.get(System)?Resource.*"),
   CORES("counts the cores", "java/lang/Runtime\\.availableProcessors.*"),
   DEFAULT_CHARSET(
       "uses the default character set",

@@ -9,6 +9,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -16,6 +17,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -112,9 +115,29 @@ final class ClassFile {
     shape.visit(node.version, node.access, node.name, node.signature, node.superName, interfaces);
     shape.visibleAnnotations = node.visibleAnnotations;
     shape.fields = instanceFields();
+    shape.recordComponents = node.recordComponents;
     Textifier text = new Textifier();
     shape.accept(new TraceClassVisitor(null, text, null));
     return Hasher.of(print(text));
+  }
+
+  /** Returns the classes that annotations here name, as one names a library's converter. */
+  List<Type> classesInAnnotations() {
+    List<@Nullable Object> found = new ArrayList<>();
+    found.add(node.visibleAnnotations);
+    node.fields.forEach(field -> found.add(field.visibleAnnotations));
+    node.methods.forEach(method -> found.add(method.visibleAnnotations));
+    List<Type> classes = new ArrayList<>();
+    for (int i = 0; i < found.size(); i++) {
+      if (found.get(i) instanceof Type type) {
+        classes.add(type);
+      } else if (found.get(i) instanceof List<?> more) {
+        found.addAll(more);
+      } else if (found.get(i) instanceof AnnotationNode annotation) {
+        found.add(annotation.values);
+      }
+    }
+    return classes;
   }
 
   List<FieldNode> instanceFields() {

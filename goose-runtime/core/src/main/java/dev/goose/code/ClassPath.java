@@ -3,19 +3,22 @@ package dev.goose.code;
 import dev.goose.flow.Body;
 import dev.goose.value.Anatomy;
 import dev.goose.value.Hasher;
+import dev.goose.value.PrivateAccess;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.CodeSource;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where one task's code comes from, as things stand when this is made. Folders, and the jar that
  * holds the task, are the user's code, which is digested method by method. Other jars are
- * dependencies, which count as a whole. Not thread-safe.
+ * dependencies, which count as a whole. Thread-safe.
  */
 public final class ClassPath {
   /** Who wrote a class, which decides how far it is searched for what it reads. */
@@ -62,9 +65,10 @@ public final class ClassPath {
   private final ClassLoader loader;
   private final @Nullable Path home;
   private final String organisation;
-  private final Map<Class<?>, ClassFile> files = new HashMap<>();
-  private final Map<Path, Boolean> folders = new HashMap<>();
-  private @Nullable String dependencies;
+  private final Map<Class<?>, ClassFile> files = new ConcurrentHashMap<>();
+  private final Map<Path, Boolean> folders = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Reads> initialisers = new ConcurrentHashMap<>();
+  private volatile @Nullable String dependencies;
 
   /** Takes the class path of one of the user's classes. */
   public ClassPath(Class<?> root) {
@@ -99,12 +103,30 @@ public final class ClassPath {
     return released ? Author.LIBRARY : Author.USER;
   }
 
-  boolean isUsers(Class<?> type) {
+  boolean isDigestedByMethod(Class<?> type) {
     if (Anatomy.isJdk(type) || isGoose(type)) {
       return false;
     }
     Path own = homeOf(type);
     return own == null || own.equals(home) || isFolder(own);
+  }
+
+  /** Returns what it takes to give a class's static fields their first values. */
+  public Reads initialiserOf(Class<?> type) {
+    return initialisers.computeIfAbsent(
+        type,
+        unused ->
+            new ReadAnalysis(this)
+                .from(Set.of(new TaskCode(type, "<clinit>")), Set.of(), field -> null));
+  }
+
+  /**
+   * Returns whether a static field can be read now without changing what a run does. Its class may
+   * load a file on first use, which an earlier task has yet to write.
+   */
+  public boolean canRead(Field field) {
+    Class<?> owner = field.getDeclaringClass();
+    return PrivateAccess.isInitialised(owner) || !initialiserOf(owner).looksOutside();
   }
 
   ClassFile file(Class<?> type) {

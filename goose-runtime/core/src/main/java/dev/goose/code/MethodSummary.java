@@ -39,8 +39,16 @@ final class MethodSummary {
     }
   }
 
-  /** A static field, which is only {@code written} if its value has no part in the result. */
-  record Static(String owner, String name, boolean written) {}
+  /** How a method uses a static field. */
+  enum Use {
+    READ,
+    /** It is a path whose file is not read. */
+    NAME,
+    /** Its value has no part in the result. */
+    WRITE
+  }
+
+  record Static(String owner, String name, Use use) {}
 
   /**
    * A call that reaches outside.
@@ -51,6 +59,7 @@ final class MethodSummary {
 
   final List<Call> calls = new ArrayList<>();
   final List<String> instantiated = new ArrayList<>();
+  final List<String> classLiterals = new ArrayList<>();
   final List<Static> statics = new ArrayList<>();
   final List<Outside> outside = new ArrayList<>();
 
@@ -65,7 +74,7 @@ final class MethodSummary {
     this.owner = owner;
     this.method = method;
     if (Modifier.isNative(method.access)) {
-      outside.add(new Outside(Access.SERVICE, owner, "native code", null));
+      outside.add(new Outside(Access.SERVICE, "java/lang/System", "native code", null));
     }
     for (AbstractInsnNode instruction : method.instructions) {
       if (instruction instanceof MethodInsnNode call) {
@@ -95,7 +104,7 @@ final class MethodSummary {
     if (constant instanceof String text) {
       texts.add(text);
     } else if (constant instanceof Type type && type.getSort() == Type.OBJECT) {
-      instantiated.add(type.getInternalName()); // A library may make one from its class.
+      classLiterals.add(type.getInternalName());
     } else if (constant instanceof Handle handle && handle.getTag() > Opcodes.H_PUTSTATIC) {
       // A lambda or a method reference counts as called where it is made, with unknown arguments.
       int tag = handle.getTag();
@@ -111,13 +120,17 @@ final class MethodSummary {
 
   private void field(FieldInsnNode field) {
     if (field.getOpcode() == Opcodes.PUTSTATIC) {
-      statics.add(new Static(field.owner, field.name, true));
+      statics.add(new Static(field.owner, field.name, Use.WRITE));
     } else if (field.getOpcode() != Opcodes.GETSTATIC) {
       return;
     } else if (field.owner.equals("java/lang/System") && field.name.equals("in")) {
       outside.add(new Outside(Access.SERVICE, field.owner, "System.in", null));
     } else if (!field.owner.startsWith("java/") && !uses().isOnlyLogged(field)) {
-      statics.add(new Static(field.owner, field.name, uses().isOnlyUpdated(field)));
+      boolean path =
+          field.desc.equals("Ljava/nio/file/Path;") || field.desc.equals("Ljava/io/File;");
+      Use use = path && uses().isNeverRead(field) ? Use.NAME : Use.READ;
+      statics.add(
+          new Static(field.owner, field.name, uses().isOnlyUpdated(field) ? Use.WRITE : use));
     }
   }
 
@@ -169,12 +182,33 @@ final class MethodSummary {
         }
       }
       case READ, WRITE -> add(access, call, null);
+      case VARIABLE, PROPERTY -> {
+        if (!uses().isOnlyLogged(instruction)) {
+          namesRead(instruction, subject).forEach(name -> add(access, call, name));
+        }
+      }
       default -> {
         if (access == Access.PROGRAM || !uses().isOnlyLogged(instruction)) {
           add(access, call, DataFlow.literal(subject));
         }
       }
     }
+  }
+
+  /** Returns the names that a call looks up, or that its whole map is asked for; null for any. */
+  private List<@Nullable String> namesRead(MethodInsnNode call, Set<AbstractInsnNode> argument) {
+    List<@Nullable String> names = new ArrayList<>();
+    if (!call.desc.startsWith("()")) {
+      names.add(DataFlow.literal(argument));
+      return names;
+    }
+    for (AbstractInsnNode user : flow().users(call)) {
+      boolean looksUp =
+          user instanceof MethodInsnNode asked
+              && asked.name.matches("get(OrDefault|Property)?|containsKey");
+      names.add(looksUp ? DataFlow.literal(flow().operand(user, 1)) : null);
+    }
+    return names;
   }
 
   /** Returns the path that a call makes, if all its parts are literals. */

@@ -58,7 +58,7 @@ public final class Reach {
   /** Starts from the methods of a name, and from the classes that they take and return. */
   public Reach from(Class<?> owner, String name) {
     hasher.add(owner.getName());
-    if (!classPath.isUsers(owner)) {
+    if (!classPath.isDigestedByMethod(owner)) {
       hasher.add(name);
 
       return this;
@@ -82,12 +82,12 @@ public final class Reach {
       for (PrivateAccess.MethodName body : PrivateAccess.methodsCalledBy(type)) {
         if (!body.owner().contains("$$Lambda")) {
           // The name of a lambda counts only where its code is not followed.
-          hasher.add(classPath.isUsers(load(type, body.owner())) ? "" : body.name());
+          hasher.add(classPath.isDigestedByMethod(load(type, body.owner())) ? "" : body.name());
           call(type, body.owner(), body.name(), body.descriptor());
         }
       }
       return this;
-    } else if (!classPath.isUsers(type) || !instantiated.add(type)) {
+    } else if (!classPath.isDigestedByMethod(type) || !instantiated.add(type)) {
       return this;
     }
     ClassFile file = classPath.file(type);
@@ -101,6 +101,11 @@ public final class Reach {
     supertypes(type).forEach(this::instancesOf);
     // A library that fills an object by reflection makes instances of its fields' classes too.
     file.instanceFields().forEach(field -> instantiateAll(type, field.desc, field.signature));
+    // Or of those that its annotations name, or the arguments of its supertypes, as a type token's.
+    file.classesInAnnotations().forEach(named -> instantiateAll(type, named.getDescriptor()));
+    if (file.node.signature != null) {
+      new SignatureReader(file.node.signature).accept(instantiating(type));
+    }
     if (type.isSealed()) {
       Stream.of(type.getPermittedSubclasses()).forEach(this::instancesOf);
     }
@@ -166,7 +171,7 @@ public final class Reach {
 
   /** Reaches a method where a class declares it, or else wherever it may be inherited from. */
   private void resolve(Class<?> type, String name, String descriptor) {
-    if (classPath.isUsers(type)) {
+    if (classPath.isDigestedByMethod(type)) {
       MethodNode method = classPath.file(type).method(name, descriptor);
       if (method != null) {
         reach(type, method);
@@ -177,7 +182,7 @@ public final class Reach {
   }
 
   private void read(Class<?> type, String name) {
-    if (classPath.isUsers(type)) {
+    if (classPath.isDigestedByMethod(type)) {
       try {
         Field unused = type.getDeclaredField(name);
         resolve(type, "<clinit>", "()V");
@@ -198,13 +203,7 @@ public final class Reach {
 
   /** Adds instances of each class that a descriptor or generic signature names. */
   private void instantiateAll(Class<?> from, @Nullable String... signatures) {
-    SignatureVisitor visitor =
-        new SignatureVisitor(Opcodes.ASM9) {
-          @Override
-          public void visitClassType(String name) {
-            instancesOf(load(from, name));
-          }
-        };
+    SignatureVisitor visitor = instantiating(from);
     for (String signature : signatures) {
       if (signature != null) {
         // As a method's, so that one way of reading serves for a field's too.
@@ -212,6 +211,15 @@ public final class Reach {
         new SignatureReader(method ? signature : "()" + signature).accept(visitor);
       }
     }
+  }
+
+  private SignatureVisitor instantiating(Class<?> from) {
+    return new SignatureVisitor(Opcodes.ASM9) {
+      @Override
+      public void visitClassType(String name) {
+        instancesOf(load(from, name));
+      }
+    };
   }
 
   static List<Class<?>> supertypes(Class<?> type) {

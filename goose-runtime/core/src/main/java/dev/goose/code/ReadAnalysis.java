@@ -7,11 +7,13 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -29,6 +31,7 @@ import org.objectweb.asm.tree.MethodNode;
  */
 public final class ReadAnalysis {
   private static final int LIBRARY_DEPTH = 3;
+  private static final Pattern PATH_TYPE = Pattern.compile("Ljava/(io/File|nio/file/Path);");
 
   /** A method to search, and how many calls deep in libraries it lies. */
   private record Visit(Member member, int depth) {}
@@ -39,8 +42,10 @@ public final class ReadAnalysis {
   private final Deque<Visit> pending = new ArrayDeque<>();
   private final Set<Class<?>> instantiated = new LinkedHashSet<>();
 
-  /** The declared receivers of the virtual calls so far, by name and descriptor. */
-  private final Map<String, Set<Class<?>>> receivers = new HashMap<>();
+  /**
+   * By name and descriptor, the declared receivers of the virtual calls, and their least depths.
+   */
+  private final Map<String, Map<Class<?>, Integer>> receivers = new HashMap<>();
 
   public ReadAnalysis(ClassPath classPath) {
     this.classPath = classPath;
@@ -62,7 +67,7 @@ public final class ReadAnalysis {
     }
     given.forEach(this::given);
     Set<Field> inspected = new HashSet<>();
-    while (!pending.isEmpty()) {
+    while (!pending.isEmpty() || inspected.size() < reads.statics.size()) {
       for (Visit next = pending.poll(); next != null; next = pending.poll()) {
         search(next.member(), next.depth());
       }
@@ -71,7 +76,7 @@ public final class ReadAnalysis {
         if (contents != null) {
           contents.classes().forEach(this::given);
         }
-        if (contents == null || contents.opaque() != null) {
+        if (contents == null || !contents.isComplete()) {
           from(field.getDeclaringClass(), "<clinit>");
         }
       }
@@ -79,7 +84,7 @@ public final class ReadAnalysis {
     return reads;
   }
 
-  /** Returns the user's classes of which the task's result may hold instances. */
+  /** Returns the classes of which the task's result may hold instances. */
   public Set<Class<?>> instantiated() {
     return instantiated;
   }
@@ -104,20 +109,42 @@ public final class ReadAnalysis {
       return;
     }
     if (type.isArray()
-        || classPath.authorOf(type) != ClassPath.Author.USER
+        || classPath.authorOf(type) == ClassPath.Author.PLATFORM
         || !instantiated.add(type)) {
       return;
     }
+    addStateOfConstants(type);
     Set<String> callbacks = new HashSet<>();
-    addForeignMethods(type, callbacks);
+    if (classPath.authorOf(type) == ClassPath.Author.USER) {
+      addForeignMethods(type, callbacks);
+    }
     for (String signature : signaturesOf(type)) {
-      int split = signature.indexOf('(');
-      boolean called =
-          callbacks.contains(signature.substring(0, split))
-              || receivers.getOrDefault(signature, Set.of()).stream()
-                  .anyMatch(receiver -> receiver.isAssignableFrom(type));
-      if (called) {
-        resolve(type, signature.substring(0, split), signature.substring(split), 0);
+      String name = signature.substring(0, signature.indexOf('('));
+      String descriptor = signature.substring(name.length());
+      if (callbacks.contains(name)) {
+        resolve(type, name, descriptor, LIBRARY_DEPTH);
+      }
+      receivers
+          .getOrDefault(signature, Map.of())
+          .forEach(
+              (receiver, depth) -> {
+                if (receiver.isAssignableFrom(type)) {
+                  resolve(type, name, descriptor, depth);
+                }
+              });
+    }
+  }
+
+  /** An enum's constants may have fields, and code can come by any of them without naming it. */
+  private void addStateOfConstants(Class<?> type) {
+    if (type.isEnum()
+        && classPath.authorOf(type) == ClassPath.Author.USER
+        && !classPath.file(type).instanceFields().isEmpty()) {
+      for (Field field : type.getDeclaredFields()) {
+        if (field.isSynthetic() && field.getType() == type.arrayType()) {
+          reads.statics.add(field);
+          reads.staticsReadInFull.add(field);
+        }
       }
     }
   }
@@ -126,26 +153,46 @@ public final class ReadAnalysis {
     Class<?> owner = member.owner();
     MethodSummary summary = classPath.file(owner).summary(member.method());
     for (MethodSummary.Outside outside : summary.outside) {
-      // A library looks at a file's folder before it writes, and has variables of its own.
-      if (depth == 0
-          || (outside.access() != Access.NEIGHBOUR && outside.access() != Access.VARIABLE)) {
+      // A library looks at a file's folder before it writes, and deeper down has variables of its
+      // own.
+      int deepest =
+          outside.access() == Access.NEIGHBOUR
+              ? 0
+              : outside.access() == Access.VARIABLE ? 1 : LIBRARY_DEPTH;
+      if (depth <= deepest) {
         add(owner, outside, member.name());
       }
     }
     summary.statics.forEach(field -> add(find(owner, field.owner()), field, member));
     summary.calls.forEach(call -> follow(owner, call, depth));
+    summary.instantiated.stream()
+        .map(name -> find(owner, name))
+        .filter(Objects::nonNull)
+        .forEach(this::given);
+    addStateOfConstants(owner);
     if (depth == 0) {
-      reads.texts.addAll(summary.texts);
-      summary.instantiated.stream()
+      summary.classLiterals.stream()
           .map(name -> find(owner, name))
           .filter(Objects::nonNull)
-          .forEach(this::given);
+          .forEach(type -> fillByReflection(type, member));
+      reads.texts.addAll(summary.texts);
+    }
+  }
+
+  /** A library that is given a class may make instances, and fill their paths from any text. */
+  private void fillByReflection(Class<?> type, Member caller) {
+    given(type);
+    if (classPath.authorOf(type) == ClassPath.Author.USER
+        && classPath.file(type).instanceFields().stream()
+            .anyMatch(field -> PATH_TYPE.matcher(field.desc + field.signature).find())) {
+      String call = "filling a " + type.getSimpleName();
+      reads.add(new MethodSummary.Outside(Access.NEW_PATH, "", call, null), caller.name());
     }
   }
 
   private void add(Class<?> from, MethodSummary.Outside outside, String caller) {
-    // A path that is handed to the user's own method is followed there.
-    Class<?> callee = outside.access() == Access.READ ? find(from, outside.owner()) : null;
+    // A call of the user's own method is followed, whatever its name and parameters suggest.
+    Class<?> callee = outside.owner().startsWith("java/") ? null : find(from, outside.owner());
     if (callee == null || classPath.authorOf(callee) != ClassPath.Author.USER) {
       reads.add(outside, caller);
     }
@@ -167,8 +214,11 @@ public final class ReadAnalysis {
         || Logging.includes(field.getType().getName())
         || !(own || isSetting(field))) {
       return;
-    } else if (!use.written()) {
+    } else if (use.use() != MethodSummary.Use.WRITE) {
       reads.statics.add(field);
+      if (use.use() == MethodSummary.Use.READ) {
+        reads.staticsReadInFull.add(field);
+      }
     } else if (own && !user.method().name.equals("<clinit>")) {
       reads.staticsWritten.add(field);
     }
@@ -188,19 +238,18 @@ public final class ReadAnalysis {
   }
 
   private void follow(Class<?> from, MethodSummary.Call call, int depth) {
-    boolean callsBack = call.virtual() && depth == 0;
     Class<?> owner = call.owner().startsWith("java/") ? null : find(from, call.owner());
     if (owner == null) {
-      return; // Whatever overrides a method of the JDK's counts already.
+      return; // Whatever the user wrote to override a method of the JDK's counts already.
     }
     resolve(owner, call.name(), call.descriptor(), depth);
-    if (callsBack
-        && receivers
-            .computeIfAbsent(call.name() + call.descriptor(), s -> new HashSet<>())
-            .add(owner)) {
+    Map<Class<?>, Integer> known =
+        receivers.computeIfAbsent(call.name() + call.descriptor(), unused -> new LinkedHashMap<>());
+    if (call.virtual() && depth < known.getOrDefault(owner, Integer.MAX_VALUE)) {
+      known.put(owner, depth);
       instantiated.stream()
           .filter(owner::isAssignableFrom)
-          .forEach(type -> resolve(type, call.name(), call.descriptor(), 0));
+          .forEach(type -> resolve(type, call.name(), call.descriptor(), depth));
     }
   }
 
@@ -226,10 +275,10 @@ public final class ReadAnalysis {
     }
   }
 
-  /** Returns the name and descriptor of each instance method that the user wrote for a class. */
+  /** Returns the name and descriptor of each of a class's instance methods, but for the JDK's. */
   private Set<String> signaturesOf(Class<?> type) {
     Set<String> signatures = new LinkedHashSet<>();
-    if (classPath.authorOf(type) == ClassPath.Author.USER) {
+    if (classPath.authorOf(type) != ClassPath.Author.PLATFORM) {
       classPath.file(type).node.methods.stream()
           .filter(method -> !Modifier.isStatic(method.access))
           .forEach(method -> signatures.add(method.name + method.desc));

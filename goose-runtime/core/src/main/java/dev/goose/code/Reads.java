@@ -1,6 +1,7 @@
 package dev.goose.code;
 
 import java.lang.reflect.Field;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -36,6 +37,7 @@ public final class Reads {
   private final Set<String> variables = new TreeSet<>();
   private final Set<String> properties = new TreeSet<>();
   final Set<Field> statics = new TreeSet<>(BY_NAME);
+  final Set<Field> staticsReadInFull = new HashSet<>();
   final Set<Field> staticsWritten = new TreeSet<>(BY_NAME);
   final Set<String> texts = new HashSet<>();
   private final Set<Access> accesses = EnumSet.noneOf(Access.class);
@@ -68,6 +70,11 @@ public final class Reads {
     return statics;
   }
 
+  /** Returns whether one of those is a path whose file the code never reads. */
+  public boolean usesOnlyNameOf(Field field) {
+    return !staticsReadInFull.contains(field);
+  }
+
   /** Returns the static fields that the code assigns, or whose objects it adds to. */
   public Set<Field> staticsWritten() {
     return staticsWritten;
@@ -98,9 +105,29 @@ public final class Reads {
         || accesses.contains(Access.PROGRAM);
   }
 
+  /** Returns whether the code draws unseeded random numbers, or makes a generator of them. */
+  public boolean isRandom() {
+    return accesses.contains(Access.RANDOMNESS) || accesses.contains(Access.CLOCK);
+  }
+
+  /** Returns whether the code looks at anything that a task may have to make first. */
+  boolean looksOutside() {
+    return !Collections.disjoint(accesses, Set.of(Access.READ, Access.PROGRAM, Access.SERVICE));
+  }
+
   /** Returns whether the code makes a path from text that is not one literal. */
   public boolean buildsPaths() {
     return unknownPath != null || buildsOtherPaths;
+  }
+
+  /** Returns whether the code, or a library that it calls, reads from the class path. */
+  public boolean readsResources() {
+    return accesses.contains(Access.RESOURCE);
+  }
+
+  /** Returns whether the code starts a program. */
+  public boolean startsPrograms() {
+    return accesses.contains(Access.PROGRAM);
   }
 
   /** Returns whether the code asks how many cores there are. */

@@ -22,6 +22,7 @@ public class StaticDigest extends ValueDigest {
   private final Set<Class<?>> classes = new LinkedHashSet<>();
   private @Nullable Class<?> opaque;
   private boolean random;
+  private boolean skippedCache;
 
   public StaticDigest(Hasher hasher, ClassPath classPath) {
     super(hasher);
@@ -34,6 +35,9 @@ public class StaticDigest extends ValueDigest {
       return of(PrivateAccess.read(PrivateAccess.open(field), null));
     } catch (UnsureException e) {
       throw e;
+    } catch (UnsupportedOperationException e) {
+      opaque = field.getType(); // It is a library's collection that cannot be listed.
+      return "";
     } catch (RuntimeException | LinkageError e) {
       throw new UnsureException(nameOf(field) + " cannot be read: " + e);
     }
@@ -42,7 +46,8 @@ public class StaticDigest extends ValueDigest {
   /** Returns what a user would call a field. */
   public static String nameOf(Field field) {
     String owner = field.getDeclaringClass().getName();
-    return owner.substring(owner.lastIndexOf('.') + 1).replace('$', '.') + "." + field.getName();
+    String name = field.isSynthetic() ? "values()" : field.getName();
+    return owner.substring(owner.lastIndexOf('.') + 1).replace('$', '.') + "." + name;
   }
 
   /** Returns the classes in the value that the JDK does not define. */
@@ -55,6 +60,16 @@ public class StaticDigest extends ValueDigest {
     return opaque;
   }
 
+  /** Returns whether all of the value was looked into. */
+  public final boolean isComplete() {
+    return opaque == null && !skippedCache;
+  }
+
+  /** Returns whether to leave out a library's generators, which many of its objects hold unused. */
+  protected boolean passesOverGenerators() {
+    return true;
+  }
+
   /** Returns whether the value holds a generator, whose draws depend on the order of all calls. */
   public final boolean isRandom() {
     return random;
@@ -64,7 +79,12 @@ public class StaticDigest extends ValueDigest {
   protected boolean addSpecial(Object value) {
     boolean generator = value instanceof RandomGenerator;
     random |= generator;
-    return generator || Logging.includes(value.getClass().getName());
+    boolean ofLibrary =
+        value.getClass().getPackageName().contains(".random")
+            && classPath.authorOf(value.getClass()) == ClassPath.Author.LIBRARY;
+    return generator
+        || (ofLibrary && passesOverGenerators())
+        || Logging.includes(value.getClass().getName());
   }
 
   @Override
@@ -92,6 +112,9 @@ public class StaticDigest extends ValueDigest {
     boolean cache =
         (field.getModifiers() & (Modifier.TRANSIENT | Modifier.VOLATILE)) != 0
             || held instanceof ConcurrentHashMap;
-    return !cache || classPath.authorOf(field.getDeclaringClass()) != ClassPath.Author.LIBRARY;
+    boolean skipped =
+        cache && classPath.authorOf(field.getDeclaringClass()) == ClassPath.Author.LIBRARY;
+    skippedCache |= skipped;
+    return !skipped;
   }
 }

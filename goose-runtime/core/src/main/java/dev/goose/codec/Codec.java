@@ -4,6 +4,7 @@ import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Scratch;
 import dev.goose.storage.Deferred;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +27,8 @@ public final class Codec {
   private final ClassLoader loader;
   private final Map<String, Layout> layouts = new ConcurrentHashMap<>();
 
+  private final Map<String, Constants> constants = new ConcurrentHashMap<>();
+
   public Codec(ClassLoader loader) {
     this.loader = loader;
   }
@@ -45,7 +48,7 @@ public final class Codec {
           int position = files.size() - 1;
           return encode(new Saved(deferred.save(file.path()), position));
         };
-    byte[] bytes = guarded(() -> new Encoder(files, save).write(value));
+    byte[] bytes = guarded(() -> new Encoder(this, files, save).write(value));
     return new Encoded(bytes, List.copyOf(files));
   }
 
@@ -79,7 +82,16 @@ public final class Codec {
           deferred.add(each);
           return new byte[0];
         };
-    return new Outline(guarded(() -> new Encoder(files, note).write(value)), files, deferred);
+    return new Outline(guarded(() -> new Encoder(this, files, note).write(value)), files, deferred);
+  }
+
+  /** Has the constants of a class that tasks read stay themselves, wherever in a value they are. */
+  public void keepConstantsOf(String className) {
+    constants.computeIfAbsent(className, name -> Constants.of(load(name)));
+  }
+
+  Collection<Constants> constants() {
+    return constants.values();
   }
 
   /** Returns the layout that a descriptor names, if this JVM's class has the same. */

@@ -1,12 +1,16 @@
 package dev.goose.codec;
 
 import dev.goose.value.Anatomy;
+import dev.goose.value.IterationOrder;
 import dev.goose.value.PrivateAccess;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.ConcurrentModificationException;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,19 +19,49 @@ import org.jspecify.annotations.Nullable;
  * as with a marker for "no value", so a copy has to be the reader's own constant.
  */
 final class Constants {
-  /** One of them. */
-  record Constant(Field field, Object value) {
+  /** Ends the name of an object that a constant holds, where that is a collection or a map. */
+  static final String MEMBER = "[]";
+
+  private static final int MOST_MEMBERS = 1_000;
+
+  /** One of them, or a member of one. */
+  record Constant(Field field, Object value, boolean isMember) {
+    /**
+     * Returns the objects in it that have only their identity, if it is a small collection or map.
+     */
+    List<Object> members() {
+      List<Object> members = new ArrayList<>();
+      boolean holds =
+          value instanceof Collection || value instanceof Map || value instanceof Object[];
+      if (holds && !Anatomy.isJdk(field.getDeclaringClass())) {
+        try {
+          for (Collection<?> part : Anatomy.of(value).elements(value)) {
+            if (part.size() <= MOST_MEMBERS) {
+              part.stream().filter(Constants::hasOnlyIdentity).forEach(members::add);
+            }
+          }
+        } catch (ConcurrentModificationException e) {
+          // Tasks are filling it, so it is no fixed set of constants.
+        }
+      }
+      return members;
+    }
+
+    Constant member(Object member) {
+      return new Constant(field, member, true);
+    }
+
     /**
      * Returns whether its name is enough: the JDK's are the same everywhere, and so is a lambda.
      */
     boolean isKnownByName() {
       Class<?> type = value.getClass();
       return Anatomy.isJdk(field.getDeclaringClass())
-          || (type.isHidden() && Layout.of(type).kind == Layout.Kind.REFUSED);
+          || (!isMember && type.isHidden() && Layout.of(type).kind == Layout.Kind.REFUSED);
     }
 
     String name() {
-      return field.getDeclaringClass().getName() + "#" + field.getName();
+      return field.getDeclaringClass().getName() + "#" + field.getName() + (isMember ? MEMBER : "");
     }
   }
 
@@ -81,15 +115,30 @@ final class Constants {
     return List.copyOf(near);
   }
 
-  /** Returns the value of the constant that has a {@link Constant#name}. */
-  static @Nullable Object named(String name, Codec codec) {
+  static Constants of(Class<?> owner) {
+    return KNOWN.get(owner);
+  }
+
+  /** Returns the constant that has a {@link Constant#name}, or all the members that do. */
+  static List<Object> named(String name, Codec codec) {
     int split = name.indexOf('#');
-    String field = name.substring(split + 1);
-    return KNOWN.get(codec.load(name.substring(0, split))).fields.stream()
-        .filter(each -> each.getName().equals(field))
-        .findFirst()
-        .map(each -> PrivateAccess.read(PrivateAccess.open(each), null))
-        .orElseThrow(() -> new CodecException("there is no constant " + name));
+    String wanted = name.substring(split + 1).replace(MEMBER, "");
+    for (Field field : of(codec.load(name.substring(0, split))).fields) {
+      if (field.getName().equals(wanted)) {
+        Object value = PrivateAccess.read(PrivateAccess.open(field), null);
+        return value == null
+            ? List.of()
+            : name.endsWith(MEMBER) ? new Constant(field, value, false).members() : List.of(value);
+      }
+    }
+    throw new CodecException("there is no constant " + name);
+  }
+
+  private static boolean hasOnlyIdentity(@Nullable Object value) {
+    return value != null
+        && !Anatomy.isJdk(value.getClass())
+        && !(value instanceof Enum)
+        && !IterationOrder.hasOwnHashCode(value.getClass());
   }
 
   /** Returns the constants, of which a class that has never been used has none. */
@@ -103,7 +152,7 @@ final class Constants {
       Object value = PrivateAccess.read(PrivateAccess.open(field), null);
       if (value != null
           && !(value instanceof String || value instanceof Enum || value instanceof Class)) {
-        found.add(new Constant(field, value));
+        found.add(new Constant(field, value, false));
       }
     }
     values = found;

@@ -6,17 +6,17 @@ import dev.goose.annotations.DataFile;
 import dev.goose.value.Hasher;
 import dev.goose.value.PrivateAccess;
 import dev.goose.value.ValueDigest;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectStreamClass;
 import java.lang.reflect.Array;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one value, as an {@link Encoder} wrote it. */
@@ -59,7 +59,7 @@ final class Decoder {
     if (tag == Encoder.NULL) {
       return null;
     } else if (tag == Encoder.CONSTANT) {
-      return numbered(Constants.named(in.text(), codec));
+      return numbered(Constants.named(in.text(), codec).get(0));
     } else if (tag % 2 == 0) {
       return objects.get((tag - Encoder.EARLIER) / 2);
     }
@@ -86,7 +86,7 @@ final class Decoder {
       case ZONE -> ZoneId.of(in.text());
       case PATH -> Path.of(in.text());
       case PRIMITIVES -> in.array(type.getComponentType());
-      case SERIAL -> fromSerialForm((byte[]) in.array(byte.class));
+      case SERIAL -> SerialForm.read((byte[]) in.array(byte.class), codec);
       case DATA_FILE -> files.get(in.count());
       case DEFERRED -> {
         var saved = (Codec.Saved) requireNonNull(codec.decode((byte[]) in.array(byte.class)));
@@ -133,14 +133,36 @@ final class Decoder {
   /** Returns this JVM's constant for each copy of one, unless its content is different here. */
   private IdentityHashMap<Object, Object> ownConstants() {
     IdentityHashMap<Object, Object> own = new IdentityHashMap<>(0);
+    Map<String, Map<String, Object>> candidates = new HashMap<>();
     for (int left = in.count(); left > 0; left--) {
       Object copy = requireNonNull(objects.get(in.count()));
-      Object constant = Constants.named(in.text(), codec);
-      if (constant != null && checksum(constant).equals(checksum(copy))) {
+      String name = in.text();
+      Object constant = candidates.computeIfAbsent(name, this::candidatesFor).get(checksum(copy));
+      if (constant != null) {
         own.put(copy, constant);
+      } else if (name.endsWith(Constants.MEMBER)
+          && name.startsWith(copy.getClass().getName() + "#")) {
+        throw new CodecException(
+            "a %s is known by its identity in a registry, which lacks it here; give it an equals method"
+                .formatted(copy.getClass().getName()));
       }
     }
     return own;
+  }
+
+  /** Returns by their checksums the objects that a constant's name may stand for. */
+  private Map<String, Object> candidatesFor(String name) {
+    Map<String, Object> found = new HashMap<>();
+    Set<String> ambiguous = new HashSet<>();
+    for (Object candidate : Constants.named(name, codec)) {
+      String checksum = checksum(candidate);
+      if (found.getOrDefault(checksum, candidate) != candidate) {
+        ambiguous.add(checksum);
+      }
+      found.put(checksum, candidate);
+    }
+    found.keySet().removeAll(ambiguous);
+    return found;
   }
 
   /** Replaces objects wherever the value refers to them, if the field's type allows it. */
@@ -192,19 +214,5 @@ final class Decoder {
   private static Object constantOf(Class<?> type, String name) {
     // A constant with a body has a class of its own.
     return Enum.valueOf((Class) (type.isEnum() ? type : type.getSuperclass()), name);
-  }
-
-  private Object fromSerialForm(byte[] bytes) {
-    try (ObjectInputStream serial =
-        new ObjectInputStream(new ByteArrayInputStream(bytes)) {
-          @Override
-          protected Class<?> resolveClass(ObjectStreamClass described) {
-            return codec.load(described.getName());
-          }
-        }) {
-      return serial.readObject();
-    } catch (IOException | ClassNotFoundException e) {
-      throw new CodecException(e.toString(), e);
-    }
   }
 }

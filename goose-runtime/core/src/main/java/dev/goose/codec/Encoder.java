@@ -5,9 +5,7 @@ import dev.goose.storage.Deferred;
 import dev.goose.value.IterationOrder;
 import dev.goose.value.ObjectNumbers;
 import dev.goose.value.PrivateAccess;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.file.FileSystems;
@@ -44,6 +42,7 @@ final class Encoder {
   /** A string this short costs more to look for among all objects than to write again. */
   private static final int SHORT_TEXT = 32;
 
+  private final Codec codec;
   private final List<DataFile> files;
   private final Function<Deferred, byte[]> save;
   private final ByteSink out = new ByteSink();
@@ -74,8 +73,10 @@ final class Encoder {
    * @param files takes each data file, which is written as its position there
    * @param save gives what to write for a deferred value
    */
-  Encoder(List<DataFile> files, Function<Deferred, byte[]> save) {
+  Encoder(Codec codec, List<DataFile> files, Function<Deferred, byte[]> save) {
+    this.codec = codec;
     this.files = files;
+    codec.constants().forEach(this::know);
     this.save = save;
   }
 
@@ -125,7 +126,30 @@ final class Encoder {
     } else if (value.getClass() == Object.class && !fixed) {
       throw new CodecException("a plain Object has only its identity, which a copy would lose");
     }
-    head(type, value);
+    if (type.layout.mayBeCanonical && isCanonical(type.layout, value)) {
+      head(meet(Serializable.class), value);
+    } else {
+      head(type, value);
+    }
+  }
+
+  /**
+   * Returns whether an object's class keeps a registry, in which its serial form finds it again.
+   */
+  private boolean isCanonical(Layout layout, Object value) {
+    try {
+      layout.mayBeCanonical = SerialForm.read(SerialForm.of(value), codec) == value;
+    } catch (CodecException e) {
+      layout.mayBeCanonical = false;
+    }
+    return layout.mayBeCanonical;
+  }
+
+  private void know(Constants near) {
+    for (Constants.Constant constant : near.values()) {
+      constants.putIfAbsent(constant.value(), constant);
+      constant.members().forEach(member -> constants.putIfAbsent(member, constant.member(member)));
+    }
   }
 
   private Numbered meet(Class<?> type) {
@@ -133,11 +157,7 @@ final class Encoder {
     if (met == null) {
       met = new Numbered(Layout.of(type));
       classes.put(type, met);
-      for (Constants near : met.layout.constants) {
-        for (Constants.Constant constant : near.values()) {
-          constants.putIfAbsent(constant.value(), constant);
-        }
-      }
+      met.layout.constants.forEach(this::know);
     }
     return met;
   }
@@ -171,7 +191,7 @@ final class Encoder {
       case CLASS -> out.text(((Class<?>) value).getName());
       case ZONE -> out.text(((ZoneId) value).getId());
       case PRIMITIVES -> out.array(value);
-      case SERIAL -> out.array(serialForm(value));
+      case SERIAL -> out.array(SerialForm.of(value));
       case DEFERRED -> out.array(save.apply((Deferred) value));
       case PATH -> out.text(textOf((Path) value));
       case DATA_FILE -> {
@@ -199,18 +219,11 @@ final class Encoder {
   private void primitives(Layout layout, Object value) {
     for (int i = 0; i < layout.primitives.length; i++) {
       long bits = PrivateAccess.bits(layout.primitives[i], value);
-      boolean stale = i == layout.cachedHash && bits != 0 && isLocalHash(bits, value);
-      if (stale && Modifier.isFinal(layout.primitives[i].getModifiers())) {
-        throw new CodecException(
-            "a %s keeps a hash code that rests on identity, as an enum's does, and would be wrong in another JVM"
-                .formatted(layout.type.getName()));
+      if (layout.cachedHashes.get(i)) {
+        bits = CachedHashes.forCopy(layout.primitives[i], bits, value);
       }
-      out.bits(stale ? 0 : bits, layout.widths[i]); // The copy works it out again on first use.
+      out.bits(bits, layout.widths[i]);
     }
-  }
-
-  private static boolean isLocalHash(long bits, Object value) {
-    return IterationOrder.hashesByIdentity(value) && bits == value.hashCode();
   }
 
   private void content(Object value) {
@@ -225,7 +238,7 @@ final class Encoder {
       reference(PrivateAccess.read(field, value), Modifier.isFinal(field.getModifiers()));
     }
     if (layout.shuffled) {
-      Collection<?> keys = HashTables.keysOf(value);
+      Collection<?> keys = IterationOrder.keysOf(value);
       out.count(keys.size());
       keys.forEach(key -> reference(key, true));
     }
@@ -238,17 +251,7 @@ final class Encoder {
     return path.toString();
   }
 
-  private static byte[] serialForm(Object value) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream serial = new ObjectOutputStream(bytes)) {
-      serial.writeObject(value);
-    } catch (IOException e) {
-      throw refusal(value);
-    }
-    return bytes.toByteArray();
-  }
-
-  private static CodecException refusal(Object value) {
+  static CodecException refusal(Object value) {
     Class<?> type = value.getClass();
     return new CodecException(
         type.isHidden()

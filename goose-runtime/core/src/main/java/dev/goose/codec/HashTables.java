@@ -1,5 +1,7 @@
 package dev.goose.codec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.goose.value.Anatomy;
 import dev.goose.value.IterationOrder;
 import dev.goose.value.PrivateAccess;
@@ -8,19 +10,16 @@ import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Hashtable;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,10 +50,6 @@ final class HashTables {
     return refillableBase(type) != null
         || (!Anatomy.isJdk(type)
             && (Map.class.isAssignableFrom(type) || Set.class.isAssignableFrom(type)));
-  }
-
-  static Collection<?> keysOf(Object container) {
-    return container instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) container;
   }
 
   void add(Object table) {
@@ -98,7 +93,7 @@ final class HashTables {
   void verifyOthers() {
     for (Object table : tables) {
       if (refillableBase(table.getClass()) == null
-          && keysOf(table).stream()
+          && IterationOrder.keysOf(table).stream()
               .anyMatch(key -> key != null && IterationOrder.hashesByIdentity(key))
           && !findsItsKeys(table)) {
         throw new CodecException(
@@ -120,12 +115,17 @@ final class HashTables {
       return;
     }
     List<Map.Entry<Object, Object>> entries = new ArrayList<>(plain.size());
-    plain.forEach((key, value) -> entries.add(entry(key, value)));
+    plain.forEach((key, value) -> entries.add(new AbstractMap.SimpleEntry<>(key, value)));
     plain.clear();
-    fill(plain, entries);
+    for (Map.Entry<Object, Object> entry : entries) {
+      plain.put(entry.getKey(), entry.getValue());
+    }
+    if (plain instanceof HashMap || plain instanceof Hashtable) {
+      newEntries.addAll(plain.entrySet());
+    }
     Layout.of(base).copy(plain, table);
     if (table.getClass() == HashMap.class) {
-      replacements.put(table, fill(new IterationOrder.Preserved<>(), entries));
+      replace(table, entries.stream().map(Map.Entry::getKey).toList());
     }
   }
 
@@ -144,37 +144,19 @@ final class HashTables {
         }
       }
     }
-    if (Arrays.equals(each.order(), keysOf(container).toArray())) {
-      return;
-    }
-    Map<Object, Object> ordered = new IterationOrder.Preserved<>();
-    if (container instanceof Map<?, ?> map) {
-      replacements.put(container, Collections.unmodifiableMap(ordered));
-      fill(ordered, Stream.of(each.order()).map(key -> entry(key, map.get(key))).toList());
-    } else {
-      replacements.put(container, Collections.unmodifiableSet(setOver(ordered)));
-      fill(ordered, Stream.of(each.order()).map(key -> entry(key, true)).toList());
+    if (!Arrays.equals(each.order(), IterationOrder.keysOf(container).toArray())) {
+      replace(container, Arrays.asList(each.order()));
     }
   }
 
-  private Map<Object, Object> fill(
-      Map<Object, Object> map, List<Map.Entry<Object, Object>> entries) {
-    entries.forEach(entry -> map.put(entry.getKey(), entry.getValue()));
-    if (map instanceof HashMap || map instanceof Hashtable) {
-      newEntries.addAll(map.entrySet());
+  private void replace(Object container, List<?> order) {
+    Object replacement = IterationOrder.reordered(container, order);
+    replacements.put(container, replacement);
+    Object inner = replacement;
+    while (!(inner instanceof HashMap<?, ?> table)) {
+      inner = requireNonNull(IterationOrder.backing(inner));
     }
-    return map;
-  }
-
-  private static Map.Entry<Object, Object> entry(Object key, @Nullable Object value) {
-    return new AbstractMap.SimpleEntry<>(key, value);
-  }
-
-  /** Returns a set of a map's keys, in that map's order. */
-  private static Set<?> setOver(Map<?, ?> map) {
-    Object set = PrivateAccess.allocate(LinkedHashSet.class);
-    Layout.of(HashSet.class).setReference(set, 0, map);
-    return (Set<?>) set;
+    newEntries.addAll(table.entrySet());
   }
 
   /** Gives a view of a map that is replaced, such as its key set, the same view of the new one. */
@@ -183,7 +165,7 @@ final class HashTables {
         && IterationOrder.backing(view) instanceof Map<?, ?> old
         && replacements.get(old) instanceof Map<?, ?> map) {
       if (view.getClass() == HashSet.class) {
-        replacements.put(view, setOver(map));
+        replace(view, new ArrayList<>(map.keySet()));
       } else if (view.getClass() == old.keySet().getClass()) {
         replacements.put(view, map.keySet());
       } else if (view.getClass() == old.values().getClass()) {
@@ -195,7 +177,7 @@ final class HashTables {
   }
 
   private static boolean findsItsKeys(Object container) {
-    Collection<?> keys = keysOf(container);
+    Collection<?> keys = IterationOrder.keysOf(container);
     for (Object key : keys) {
       if (!keys.contains(key)) {
         return false;

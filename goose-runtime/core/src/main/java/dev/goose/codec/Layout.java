@@ -17,15 +17,14 @@ import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,8 +76,11 @@ final class Layout {
   final boolean shuffled;
   final boolean looksUpKeys;
 
-  /** Which of the primitives may hold the object's own hash code, or -1. */
-  final int cachedHash;
+  /** Which of the primitives may hold a hash code. */
+  final BitSet cachedHashes;
+
+  /** Whether serialising one may give back the very same object, until one has not. */
+  volatile boolean mayBeCanonical;
 
   private volatile @Nullable Setters setters;
   private volatile @Nullable String descriptor;
@@ -103,13 +105,14 @@ final class Layout {
         (kind == Kind.FIELDS && !inline) || type.isHidden() ? Constants.near(type) : List.of();
     shuffled = IterationOrder.isShuffled(type);
     looksUpKeys = HashTables.looksUpKeys(type);
-    cachedHash =
-        IntStream.range(0, primitives.length)
-            .filter(i -> !Anatomy.isJdk(primitives[i].getDeclaringClass()))
-            .filter(i -> primitives[i].getType() == int.class)
-            .filter(i -> primitives[i].getName().toLowerCase(Locale.ROOT).contains("hash"))
-            .findFirst()
-            .orElse(-1);
+    cachedHashes = CachedHashes.among(primitives);
+    mayBeCanonical =
+        kind == Kind.FIELDS
+            && !Anatomy.isJdk(type)
+            && !type.isHidden()
+            && Serializable.class.isAssignableFrom(type)
+            && !(Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type))
+            && (Anatomy.declares(type, "readResolve") || Anatomy.declares(type, "writeReplace"));
   }
 
   static Layout of(Class<?> type) {
@@ -253,7 +256,8 @@ final class Layout {
       return Kind.PATH;
     } else if (ZoneId.class.isAssignableFrom(type)) {
       return Kind.ZONE;
-    } else if (Anatomy.hasNativeState(type) && declares(type, "writeObject")) {
+    } else if (type == Serializable.class
+        || (Anatomy.hasNativeState(type) && Anatomy.declares(type, "writeObject"))) {
       return Kind.SERIAL;
     } else if (Anatomy.isTiedToJvm(type)
         || (type.isHidden() && !Serializable.class.isAssignableFrom(type))) {
@@ -271,11 +275,7 @@ final class Layout {
       return false;
     }
     // A compiled pattern is made of lambdas.
-    return type == Pattern.class || declares(type, "readResolve");
-  }
-
-  private static boolean declares(Class<?> type, String method) {
-    return Stream.of(type.getDeclaredMethods()).anyMatch(each -> each.getName().equals(method));
+    return type == Pattern.class || Anatomy.declares(type, "readResolve");
   }
 
   private static List<Field> fieldsOf(Class<?> type) {

@@ -47,14 +47,14 @@ final class ArgumentGuard {
   }
 
   private final Bench bench;
-  private final ArgumentGuards guards;
+  private final RunningCalls runningCalls;
   private @Nullable SampledChecksum checksums;
   private @Nullable ThreadState state;
   private @Nullable WatchedCall call;
 
   ArgumentGuard(Bench bench) {
     this.bench = bench;
-    guards = bench.run.guards;
+    runningCalls = bench.run.runningCalls;
   }
 
   /** Takes the checksums of a call that is about to start. */
@@ -74,7 +74,7 @@ final class ArgumentGuard {
     if (ended != null) {
       check(ended, false);
       if (result != null && checksums().canChange(result) && holdsSharedPart(result, ended)) {
-        guards.notePassesOnSharedParts(ended.in().step);
+        runningCalls.notePassesOnSharedParts(ended.in().step);
       }
     }
   }
@@ -123,7 +123,7 @@ final class ArgumentGuard {
     for (Watched argument : ended.arguments()) {
       if ((argument.shared() || failed)
           && checksum(argument.value(), argument.budget()) != argument.checksum()) {
-        throw guards.changed(ended, argument);
+        throw runningCalls.changed(ended, argument);
       }
     }
     state().running = null;
@@ -169,7 +169,7 @@ final class ArgumentGuard {
 
   private ThreadState state() {
     if (state == null) {
-      state = guards.ofThisThread();
+      state = runningCalls.ofThisThread();
     }
     return state;
   }

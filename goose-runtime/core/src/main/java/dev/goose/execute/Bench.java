@@ -26,7 +26,7 @@ final class Bench {
     this.program = program;
     this.run = run;
     this.demands = demands;
-    sharing = new Sharing(program, demands, run.guards);
+    sharing = new Sharing(program, demands, run.runningCalls);
     this.typicalSeconds = typicalSeconds;
   }
 

@@ -143,7 +143,7 @@ final class JobRunner {
       // A result that holds the path of a scratch file is refused here, before it can be stored.
       in.checkFiles(result);
       String task = call.task().qualifiedName();
-      run.guards.checkRunningCalls();
+      run.runningCalls.checkArguments();
       result = run.shelf(order.place()).keep(order, task, result, in.values(), in);
       in.measureFiles();
     }

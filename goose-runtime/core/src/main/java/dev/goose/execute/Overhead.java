@@ -1,7 +1,8 @@
 package dev.goose.execute;
 
 /**
- * What it costs to hand a job to a worker and take it back, as measured. Its executor guards it.
+ * What it costs to hand a job to a worker and take it back, as measured. Its executor runningCalls
+ * it.
  *
  * @hidden
  */

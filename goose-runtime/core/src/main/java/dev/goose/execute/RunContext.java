@@ -38,7 +38,7 @@ public final class RunContext implements AutoCloseable {
   final ScratchSpace scratch;
   final Journal journal;
   final Resources resources = new Resources();
-  final ArgumentGuards guards = new ArgumentGuards();
+  final RunningCalls runningCalls = new RunningCalls();
   final Duration firstBackOff;
   final Path cacheFolder;
 
@@ -143,11 +143,6 @@ public final class RunContext implements AutoCloseable {
   /** Returns the loader of the user's code. */
   public ClassLoader loader() {
     return loader;
-  }
-
-  /** Returns what an executor keeps for this run, if it has made it. */
-  public <T extends Attachment> @Nullable T findAttachment(Class<T> type) {
-    return type.cast(attachments.get(type));
   }
 
   /** Returns what an executor keeps for this run, which closes with it. */

@@ -15,15 +15,15 @@ final class Sharing {
 
   private final Program program;
   private final Demands demands;
-  private final ArgumentGuards guards;
+  private final RunningCalls runningCalls;
 
   /** What the graph alone says of each port, or zero. Threads that race only repeat the work. */
   private byte @Nullable [] byGraph;
 
-  Sharing(Program program, Demands demands, ArgumentGuards guards) {
+  Sharing(Program program, Demands demands, RunningCalls runningCalls) {
     this.program = program;
     this.demands = demands;
-    this.guards = guards;
+    this.runningCalls = runningCalls;
   }
 
   /** Returns the port that gives a call one of its arguments. */
@@ -37,7 +37,7 @@ final class Sharing {
     if (isSharedByGraph(port)) {
       return true;
     } else if (step.operation() instanceof Operation.Call) {
-      return guards.passesOnSharedParts(step);
+      return runningCalls.passesOnSharedParts(step);
     }
     // GOOSE's own steps hand on what they read. A gather's other reads are its keys.
     List<Port> sources = step.gathers() ? step.reads().subList(0, 1) : step.reads();

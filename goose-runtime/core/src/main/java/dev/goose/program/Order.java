@@ -1,12 +1,17 @@
 package dev.goose.program;
 
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the cache wants done about one call. It is plain data, and travels with the call. */
 public sealed interface Order {
-  /** The cache's folder, what tells it from another at that path, and the most that it may hold. */
-  record Place(String folder, String identity, long mostBytes) {}
+  /**
+   * The cache's folder, what tells it from another at that path, and the most that it may hold.
+   *
+   * @param constantOwners the classes whose constants results may hold
+   */
+  record Place(String folder, String identity, long mostBytes, List<String> constantOwners) {}
 
   /** Nothing that runs will read the value, so write null instead. */
   record Skip() implements Order {}

@@ -37,6 +37,15 @@ public final class Recent<K, V> {
     return values.get(key);
   }
 
+  /** Forgets a key's value. */
+  public synchronized void forget(K key) {
+    V old = values.remove(key);
+    if (old != null) {
+      total -= weight.applyAsInt(old);
+      forgotten.accept(old);
+    }
+  }
+
   /** Returns a key's value, making it if it is not remembered. */
   public synchronized V get(K key, Function<K, V> make) {
     V value = values.get(key);

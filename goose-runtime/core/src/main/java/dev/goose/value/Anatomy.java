@@ -156,6 +156,17 @@ public record Anatomy(
     return TIED.get(type);
   }
 
+  /** Returns whether a class, or one that it extends, declares a method of some name. */
+  public static boolean declares(Class<?> type, String method) {
+    for (Class<?> level = type; level != null; level = level.getSuperclass()) {
+      if (Arrays.stream(level.getDeclaredMethods())
+          .anyMatch(each -> each.getName().equals(method))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Returns whether a class that is not the JDK's shows signs of state outside the heap. */
   public static boolean hasNativeState(Class<?> type) {
     try {
@@ -168,7 +179,8 @@ public record Anatomy(
           }
         }
         for (Field field : declaredFields(level)) {
-          if (field.getType() == long.class && field.getName().matches("(?i).*(handle|ptr)")) {
+          if (field.getType() == long.class
+              && field.getName().matches("(?i).*handle|native.*|(.*c)?ptr")) {
             return true;
           }
         }

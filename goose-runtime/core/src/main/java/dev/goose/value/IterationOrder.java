@@ -2,12 +2,16 @@ package dev.goose.value;
 
 import java.lang.reflect.Field;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Hashtable;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +42,17 @@ public final class IterationOrder {
   }
 
   /** A copy of a hash table that keeps the order which the table had in another JVM. */
-  public static final class Preserved<K, V> extends LinkedHashMap<K, V> implements Known {
+  private static final class Preserved<K, V> extends LinkedHashMap<K, V> implements Known {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public boolean isArbitrary() {
+      return true;
+    }
+  }
+
+  /** The same for a set. */
+  private static final class PreservedSet<E> extends LinkedHashSet<E> implements Known {
     private static final long serialVersionUID = 1;
 
     @Override
@@ -78,6 +92,30 @@ public final class IterationOrder {
     return isArbitrary(backing(container));
   }
 
+  /** Returns a map's keys, or a collection itself. */
+  public static Collection<?> keysOf(Object container) {
+    return container instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) container;
+  }
+
+  /** Returns whether a value is of a class that {@link #reordered} has a stand-in for. */
+  public static boolean canReorder(Object value) {
+    Class<?> type = value.getClass();
+    return type == HashMap.class || type == HashSet.class || isShuffled(type);
+  }
+
+  /** Returns a set or map like another, but with its keys in a given order. */
+  public static Object reordered(Object container, List<?> keys) {
+    boolean fixed = isShuffled(container.getClass());
+    if (container instanceof Map<?, ?> map) {
+      Map<@Nullable Object, @Nullable Object> ordered = new Preserved<>();
+      keys.forEach(key -> ordered.put(key, map.get(key)));
+      return fixed ? Collections.unmodifiableMap(ordered) : ordered;
+    }
+    Set<@Nullable Object> ordered = new PreservedSet<>();
+    ordered.addAll(keys);
+    return fixed ? Collections.unmodifiableSet(ordered) : ordered;
+  }
+
   /** Returns the set or map behind one of the JDK's views or wrappers, or null if there is none. */
   public static @Nullable Object backing(Object container) {
     for (Field field : Anatomy.jdkFields(container.getClass())) {
@@ -94,7 +132,8 @@ public final class IterationOrder {
     return !hashesByContent(value, DEEPEST_KEY);
   }
 
-  static boolean hasOwnHashCode(Class<?> type) {
+  /** Returns whether a class works out its hash code, rather than take its identity. */
+  public static boolean hasOwnHashCode(Class<?> type) {
     return !HASHES_BY_IDENTITY.get(type);
   }
 

@@ -12,13 +12,14 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * Finds the fields that a class fills on first use, such as a remembered hash code or mean. Setting
  * one does not change what the object means.
  *
- * <p>A field is lazy if it is private, and outside constructors is set only by getters that begin
- * by testing whether some field of theirs is still null, zero or false.
+ * <p>A field is lazy if it is private, and outside constructors is set only by getters, once they
+ * have found that a field is still null, zero or false.
  */
 final class LazyFields {
   private LazyFields() {}
@@ -35,10 +36,12 @@ final class LazyFields {
     Set<String> filledOnUse = new HashSet<>();
     Set<String> changed = new HashSet<>();
     for (MethodNode method : node.methods) {
-      Set<String> written = isGuardedGetter(method) ? filledOnUse : changed;
+      int[] lazy = stillDefaultBranch(method);
       for (AbstractInsnNode instruction : method.instructions) {
         if (instruction.getOpcode() == Opcodes.PUTFIELD && !method.name.equals("<init>")) {
-          written.add(((FieldInsnNode) instruction).name);
+          int at = method.instructions.indexOf(instruction);
+          (at > lazy[0] && at < lazy[1] ? filledOnUse : changed)
+              .add(((FieldInsnNode) instruction).name);
         }
       }
     }
@@ -46,24 +49,25 @@ final class LazyFields {
     return filledOnUse;
   }
 
-  private static boolean isGuardedGetter(MethodNode method) {
-    if (!method.desc.startsWith("()") || method.desc.endsWith("V")) {
-      return false;
-    }
-    boolean readsField = false;
+  /**
+   * Returns the bounds of the code that a getter runs if the field that it first tests is unset.
+   */
+  private static int[] stillDefaultBranch(MethodNode method) {
+    boolean getter = method.desc.startsWith("()") && !method.desc.endsWith("V");
     for (AbstractInsnNode instruction : method.instructions) {
-      int opcode = instruction.getOpcode();
-      if (instruction instanceof JumpInsnNode) {
-        return readsField
-            && (opcode == Opcodes.IFNULL
-                || opcode == Opcodes.IFNONNULL
-                || opcode == Opcodes.IFEQ
-                || opcode == Opcodes.IFNE);
-      } else if (opcode == Opcodes.PUTFIELD) {
-        return false;
+      if (getter && instruction instanceof JumpInsnNode jump) {
+        boolean testsField =
+            jump.getPrevious() instanceof FieldInsnNode
+                || jump.getPrevious() instanceof VarInsnNode;
+        int target = method.instructions.indexOf(jump.label);
+        return switch (testsField ? jump.getOpcode() : Opcodes.NOP) {
+          case Opcodes.IFNONNULL, Opcodes.IFNE ->
+              new int[] {method.instructions.indexOf(jump), target};
+          case Opcodes.IFNULL, Opcodes.IFEQ -> new int[] {target, method.instructions.size()};
+          default -> new int[2];
+        };
       }
-      readsField |= opcode == Opcodes.GETFIELD;
     }
-    return false;
+    return new int[2];
   }
 }

@@ -229,9 +229,12 @@ public final class SampledChecksum {
       return new Plan(kind, List.of(), kind == Kind.CONSTANT || kind == Kind.EXEMPT);
     }
     List<Field> fields = new ArrayList<>();
+    // A class that writes its own serial form marks as transient even what it is made of.
+    int exempt =
+        Modifier.VOLATILE | (Anatomy.declares(type, "writeObject") ? 0 : Modifier.TRANSIENT);
     for (Class<?> level = type; !Anatomy.isJdk(level); level = level.getSuperclass()) {
       List<Field> own = Anatomy.declaredFields(level);
-      own.removeIf(field -> (field.getModifiers() & (Modifier.TRANSIENT | Modifier.VOLATILE)) != 0);
+      own.removeIf(field -> (field.getModifiers() & exempt) != 0);
       if (own.stream().anyMatch(SampledChecksum::isPrivateVariable)) {
         Set<String> lazy = LazyFields.of(level);
         own.removeIf(field -> isPrivateVariable(field) && lazy.contains(field.getName()));
@@ -266,6 +269,7 @@ public final class SampledChecksum {
       return Kind.CONTAINER;
     } else if (type == StringBuilder.class
         || type == BitSet.class
+        || name.matches("java\\.awt\\.(geom\\..*|Point|Rectangle|Dimension|Polygon)")
         || Buffer.class.isAssignableFrom(type)
         || RandomGenerator.class.isAssignableFrom(type)
         || name.endsWith("SummaryStatistics")) {

@@ -11,14 +11,17 @@ import java.net.URI;
 import java.net.URL;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.text.SimpleDateFormat;
 import java.time.LocalDate;
 import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Calendar;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -218,7 +221,7 @@ public class ValueDigest {
     if (container instanceof Map<?, ?> map) {
       hasher.add(-11);
       List<@Nullable Object> both = new ArrayList<>(2 * map.size() + 1);
-      both.add(map instanceof SortedMap<?, ?> sorted ? sorted.comparator() : defaultsOf(map));
+      both.add(map instanceof Properties ? IterationOrder.backing(map) : comparatorOf(map));
       List<Map.Entry<?, ?>> entries = new ArrayList<>(map.size());
       map.forEach((key, held) -> entries.add(new AbstractMap.SimpleEntry<>(key, held)));
       for (Map.Entry<?, ?> entry : inOrder(container, entries, Map.Entry::getKey)) {
@@ -261,15 +264,18 @@ public class ValueDigest {
     return sorted;
   }
 
-  private static @Nullable Object comparatorOf(Collection<?> collection) {
-    if (collection instanceof PriorityQueue<?> queue) {
+  /** Returns what orders a container, or the one that it wraps, and so decides what it finds. */
+  private static @Nullable Object comparatorOf(@Nullable Object container) {
+    if (container instanceof PriorityQueue<?> queue) {
       return queue.comparator();
+    } else if (container instanceof SortedSet<?> sorted) {
+      return sorted.comparator();
+    } else if (container instanceof SortedMap<?, ?> sorted) {
+      return sorted.comparator();
     }
-    return collection instanceof SortedSet<?> sorted ? sorted.comparator() : null;
-  }
-
-  private static @Nullable Object defaultsOf(Map<?, ?> map) {
-    return map instanceof Properties ? IterationOrder.backing(map) : null;
+    return container == null || container instanceof HashMap
+        ? null
+        : comparatorOf(IterationOrder.backing(container));
   }
 
   /** Adds the state that one of the JDK's classes keeps, where caches lie among the fields. */
@@ -278,6 +284,15 @@ public class ValueDigest {
     if (value instanceof Throwable thrown) {
       hasher.add(thrown.toString());
       addAll(Collections.singleton(thrown.getCause()));
+    } else if (value instanceof SimpleDateFormat format) {
+      // Its calendar holds the time at which it was made, or last used.
+      Calendar calendar = format.getCalendar();
+      hasher
+          .add(format.toPattern())
+          .add(format.getTimeZone().getID())
+          .add(calendar.getCalendarType());
+      hasher.add(calendar.getFirstDayOfWeek()).add(format.isLenient() ? 1 : 0);
+      hasher.add(Arrays.toString(format.getDateFormatSymbols().getMonths()));
     } else if (value instanceof BigInteger number) {
       hasher.addArray(number.toByteArray());
     } else if (isToldByText(value)) {

@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.goose.Unseen;
 import dev.goose.value.Hasher;
 import dev.goose.value.ValueDigest;
 import java.io.IOException;
@@ -96,6 +97,30 @@ class ExactValuesTest {
       Model model = new Model();
       model.load(in.readUTF());
       handle = model.handle;
+    }
+  }
+
+  /** Keeps one object for each name, and says so to Java's serialisation. */
+  private static final class Zone implements Serializable {
+    private static final long serialVersionUID = 1;
+    private static final Unseen<Zone> ONLY = new Unseen<>();
+
+    private Object readResolve() {
+      return ONLY.get();
+    }
+  }
+
+  private static final class Unit {
+    static final Map<String, Unit> KNOWN = new HashMap<>();
+
+    final String name;
+
+    Unit(String name) {
+      this.name = name;
+    }
+
+    static Unit of(String name) {
+      return KNOWN.computeIfAbsent(name, Unit::new);
     }
   }
 
@@ -209,6 +234,20 @@ class ExactValuesTest {
     assertThat(copy(BigDecimal.ONE)).isSameInstanceAs(BigDecimal.ONE);
     assertThat(((TreeSet<?>) copy(new TreeSet<>(BY_LENGTH))).comparator())
         .isSameInstanceAs(BY_LENGTH);
+  }
+
+  @Test
+  void anObjectFromARegistryIsFoundThereAgainOrRefused() {
+    Zone.ONLY.set(new Zone());
+    assertThat(copy(Zone.ONLY.get())).isSameInstanceAs(Zone.ONLY.get());
+
+    byte[] bytes = CODEC.encode(Unit.of("kg"));
+    assertThat(CODEC.decode(bytes)).isSameInstanceAs(Unit.of("kg"));
+    assertThat(Unit.of("kg").name).isEqualTo("kg");
+    Unit.KNOWN.clear();
+    assertThat(assertThrows(CodecException.class, () -> CODEC.decode(bytes)))
+        .hasMessageThat()
+        .contains("registry");
   }
 
   @Test

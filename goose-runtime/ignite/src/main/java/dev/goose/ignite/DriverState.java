@@ -1,13 +1,19 @@
 package dev.goose.ignite;
 
+import dev.goose.GooseException;
 import dev.goose.code.ClassPath;
 import dev.goose.code.Reads;
 import dev.goose.code.StaticDigest;
 import dev.goose.code.UnsureException;
+import dev.goose.codec.Codec;
+import dev.goose.codec.CodecException;
+import dev.goose.storage.Sizes;
 import dev.goose.value.Hasher;
 import dev.goose.value.PrivateAccess;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,6 +22,7 @@ import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,24 +47,22 @@ record DriverState(
           "(java|jdk|sun|com\\.sun|os|user|file|line|path|native|stdin|stdout|stderr|goose|org\\.sqlite)\\..*"
               + "|(?i)ignite.*");
 
+  private static final double MOST_SENT_BYTES = 1e6;
+
   /**
    * A static field and its value.
    *
-   * @param shown the value, if it is a number, a flag or an enum, which is no secret
+   * @param value the value itself, if it is small, can travel, and a worker may be able to set it
    */
-  record StaticField(String owner, String name, String digest, String shown) {
-    /** Returns a field's value in this JVM, or throws {@link UnsureException}. */
-    static StaticField of(Field field, ClassPath code) {
-      String digest = new StaticDigest(Hasher.checksum(), code).ofField(field);
-      Object value = PrivateAccess.read(PrivateAccess.open(field), null);
-      boolean plain = value instanceof Number || value instanceof Boolean || value instanceof Enum;
-      return new StaticField(
-          field.getDeclaringClass().getName(), field.getName(), digest, plain ? "" + value : "");
+  @SuppressWarnings("ArrayRecordComponent") // Compared by its digest.
+  record StaticField(String owner, String name, String digest, byte @Nullable [] value) {
+    private String identity() {
+      return owner + "." + name + "=" + digest;
     }
   }
 
   /** Returns the present state of what a program reads. */
-  static DriverState of(ProgramReads reads) {
+  static DriverState of(ProgramReads reads, Codec codec) {
     boolean allProperties = reads.properties().contains(Reads.ALL);
     Map<String, @Nullable String> properties = new TreeMap<>();
     reads.properties().forEach(name -> properties.put(name, System.getProperty(name)));
@@ -76,13 +81,23 @@ record DriverState(
     List<StaticField> statics = new ArrayList<>();
     for (Field field : reads.statics()) {
       try {
-        statics.add(StaticField.of(field, reads.code()));
+        if (reads.code().canRead(field)) {
+          codec.keepConstantsOf(field.getDeclaringClass().getName());
+          statics.add(describe(field, reads.code(), codec));
+        }
       } catch (UnsureException e) {
         // Its class works only on the workers, so nothing here can have set it.
       }
     }
     return new DriverState(
         TimeZone.getDefault().getID(), localesNow(), properties, allProperties, variables, statics);
+  }
+
+  /** Returns the static fields whose values are not as they were in an earlier state. */
+  List<StaticField> staticsChangedSince(DriverState earlier) {
+    Set<String> known =
+        earlier.statics.stream().map(StaticField::identity).collect(Collectors.toSet());
+    return statics.stream().filter(field -> !known.contains(field.identity())).toList();
   }
 
   static List<String> localesNow() {
@@ -101,6 +116,28 @@ record DriverState(
     return System.getProperties().stringPropertyNames().stream()
         .filter(name -> !isOfTheJvm(name))
         .toList();
+  }
+
+  private static StaticField describe(Field field, ClassPath code, Codec codec) {
+    StaticDigest contents = new StaticDigest(Hasher.checksum(), code);
+    String digest = contents.ofField(field);
+    if (contents.isRandom() && !code.initialiserOf(field.getDeclaringClass()).isRandom()) {
+      throw new GooseException(
+          "A task draws from the seeded static generator %s, whose numbers each worker would repeat. Make one in the task, from a seed and its key."
+              .formatted(StaticDigest.nameOf(field)));
+    }
+    Object value = PrivateAccess.read(PrivateAccess.open(field), null);
+    boolean settable =
+        !Modifier.isFinal(field.getModifiers())
+            || value instanceof Map
+            || value instanceof Collection;
+    byte[] bytes;
+    try {
+      bytes = settable && Sizes.of(value) <= MOST_SENT_BYTES ? codec.encode(value) : null;
+    } catch (CodecException e) {
+      bytes = null;
+    }
+    return new StaticField(field.getDeclaringClass().getName(), field.getName(), digest, bytes);
   }
 
   static String digestOfVariable(String name) {

@@ -2,17 +2,23 @@ package dev.goose.ignite;
 
 import dev.goose.GooseException;
 import dev.goose.code.UnsureException;
+import dev.goose.codec.Codec;
 import dev.goose.execute.Pass;
+import dev.goose.value.PrivateAccess;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a run's tasks take for granted of the JVM that they run in. Thread-safe. */
+/** What a pass's tasks take for granted of the JVM that they run in. Thread-safe. */
 final class Expectations {
   private static final String DIRECTORY = Path.of("").toAbsolutePath().toString();
 
@@ -20,18 +26,18 @@ final class Expectations {
   private final ProgramReads reads;
   private volatile boolean hasNoRelativePath;
 
-  Expectations(Pass pass) {
+  /** Searches the steps to come, given the classes of the objects in the run's inputs. */
+  Expectations(Pass pass, BitSet steps, Set<Class<?>> given) {
     constants = pass.setting().constants();
-    Set<Class<?>> given = InputContents.of(constants, Set.of()).classes;
     Pass.Source source = pass.setting().source();
     try {
       reads =
           source
               .blueprint()
               .derived(
-                  List.of(given, source.overridden()),
+                  List.of(steps, given, source.overridden()),
                   ProgramReads.class,
-                  () -> ProgramReads.of(pass.program(), given));
+                  () -> ProgramReads.of(pass.program(), steps, given));
     } catch (UnsureException e) {
       throw new GooseException(
           "The code of %s cannot be checked for the workers: %s"
@@ -40,8 +46,8 @@ final class Expectations {
   }
 
   /** Returns the state of this JVM now, for a worker to take on. */
-  DriverState state() {
-    return DriverState.of(reads);
+  DriverState state(Codec codec) {
+    return DriverState.of(reads, codec);
   }
 
   /** Throws if a worker differs from this JVM in a way that it cannot change, and that matters. */
@@ -54,29 +60,43 @@ final class Expectations {
     }
     String directory = worker.offer.directory();
     if (reads.usesFiles() && !directory.equals(DIRECTORY) && !hasNoRelativePath) {
-      Optional<String> path = findRelativePath();
-      if (path.isPresent()) {
+      Optional<String> fault = findRelativePath();
+      if (fault.isPresent()) {
         throw new GooseException(
-            "'%s' is a relative path, but the working directory is %s on the driver and %s on worker '%s'. Make the path absolute, or start both in one folder."
-                .formatted(path.get(), DIRECTORY, directory, worker));
+            "%s, but the working directory is %s on the driver and %s on worker '%s'. Make the path absolute, or start both in one folder."
+                .formatted(fault.get(), DIRECTORY, directory, worker));
       }
       hasNoRelativePath = true;
     }
   }
 
-  /** Text counts as a path if the code builds paths, and the text names something that is here. */
+  /**
+   * Returns why some path is or may be relative. One that code builds from text is taken to be
+   * absolute if some text that the code can see is, and none names something in the working
+   * directory.
+   */
   private Optional<String> findRelativePath() {
-    String[] here = reads.buildsPaths() ? new File(DIRECTORY).list() : null;
-    Set<String> names = here == null ? Set.of() : Set.of(here);
-    InputContents inputs = InputContents.of(constants, names);
-    return Stream.of(
-            Stream.ofNullable(inputs.path),
-            reads.paths().stream().filter(path -> !new File(path).isAbsolute()),
-            Stream.ofNullable(inputs.text),
-            reads.texts().stream()
-                .filter(text -> !names.isEmpty() && InputContents.startsWithAny(text, names))
-                .map(text -> text.replace("\u0001", "...")))
-        .flatMap(found -> found)
-        .findFirst();
+    Set<String> names = new HashSet<>();
+    List<@Nullable Object> visible = new ArrayList<>(constants);
+    if (reads.buildsPaths() || reads.startsPrograms()) {
+      names.add(".");
+      names.addAll(List.of(Objects.requireNonNullElse(new File(DIRECTORY).list(), new String[0])));
+      reads.texts().forEach(text -> visible.add(text.replace("\u0001", "*")));
+      reads.properties().forEach(name -> visible.add(System.getProperty(name)));
+      reads.variables().forEach(name -> visible.add(System.getenv(name)));
+      reads.statics().stream()
+          .filter(field -> field.getType() == String.class && reads.code().canRead(field))
+          .forEach(field -> visible.add(PrivateAccess.read(PrivateAccess.open(field), null)));
+    }
+    InputContents found = InputContents.of(visible, names);
+    Stream<String> literals = reads.paths().stream().filter(path -> !new File(path).isAbsolute());
+    return Stream.of(Stream.ofNullable(found.path), literals, Stream.ofNullable(found.text))
+        .flatMap(paths -> paths)
+        .findFirst()
+        .map(path -> "'" + path + "' is a relative path")
+        .or(
+            () ->
+                Optional.of("A task makes a path from text, none of which is absolute")
+                    .filter(unused -> reads.buildsPaths() && !found.hasAbsolutePath));
   }
 }

@@ -136,10 +136,7 @@ public final class IgniteCluster implements Executor {
 
   @Override
   public void conclude(Pass pass) {
-    Session session = pass.run().findAttachment(Session.class);
-    if (session != null) {
-      session.conclude(pass);
-    }
+    driver.session(pass).conclude(pass);
   }
 
   /** Leaves the cluster, and ends the workers that {@link #startLocal} started. */

@@ -21,6 +21,9 @@ final class InputContents extends ValueDigest {
   /** The first text that names something in the working directory, if any does. */
   @Nullable String text;
 
+  /** Whether any path or text in them is absolute. */
+  boolean hasAbsolutePath;
+
   private final Set<String> localNames;
 
   private InputContents(Set<String> localNames) {
@@ -39,7 +42,13 @@ final class InputContents extends ValueDigest {
   static boolean startsWithAny(String text, Set<String> names) {
     int slash = text.replace(File.separatorChar, '/').indexOf('/');
     String first = slash < 0 ? text : text.substring(0, slash);
-    return names.contains(first) || (slash > 0 && (first.equals(".") || first.equals("..")));
+    return (first.equals(".") || first.equals("..")) ? slash > 0 : names.contains(first);
+  }
+
+  /** Returns whether some text is an absolute path or a URI, and more than a separator. */
+  static boolean isAbsolute(String text) {
+    return text.length() > 1
+        && (new File(text).isAbsolute() || text.contains("://") || text.startsWith("file:"));
   }
 
   @Override
@@ -47,12 +56,15 @@ final class InputContents extends ValueDigest {
     if (text == null && !localNames.isEmpty() && startsWithAny(met, localNames)) {
       text = met;
     }
+    hasAbsolutePath |= !localNames.isEmpty() && isAbsolute(met);
   }
 
   @Override
   protected boolean addSpecial(Object value) {
     if (value instanceof Path || value instanceof File) {
-      path = path != null || new File(value.toString()).isAbsolute() ? path : value.toString();
+      boolean absolute = isAbsolute(value.toString());
+      hasAbsolutePath |= absolute;
+      path = path != null || absolute ? path : value.toString();
       return true;
     }
     Class<?> element = value.getClass().getComponentType();

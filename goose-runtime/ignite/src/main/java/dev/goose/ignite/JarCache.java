@@ -19,6 +19,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +37,7 @@ final class JarCache {
   static final int MOST_PROGRAMS = 16;
 
   /** A program, and the version of the user's code that it is of. */
-  record Installed(Program program, Code code) {
+  record Installed(Program program, Code code, Messages.Install request) {
     /** Gives up one hold on the code. */
     void release() {
       code.letGo();
@@ -72,6 +73,23 @@ final class JarCache {
       found.code().retain();
     }
     return found;
+  }
+
+  /**
+   * Trades a hold on a program for one on the same in a new class loader, whose static fields no
+   * task has touched.
+   */
+  synchronized Installed reload(Installed used) {
+    Messages.Install request = used.request();
+    try {
+      versions.remove(request.version());
+      Installed fresh = compile(request);
+      programs.forget(request.program());
+      programs.get(request.program(), unused -> fresh).code().retain();
+      return fresh;
+    } finally {
+      used.release();
+    }
   }
 
   /** Takes the next bytes of a jar. A chunk that is not full is the last. */
@@ -111,7 +129,7 @@ final class JarCache {
     }
     try {
       var source = (Pass.Source) Objects.requireNonNull(code.codec.decode(wanted.source()));
-      return new Installed(source.compile(), code);
+      return new Installed(source.compile(), code, wanted);
     } catch (CodecException | LinkageError e) {
       code.letGo();
       throw new GooseException("A worker could not load the pipeline: " + e.getMessage(), e);
@@ -138,6 +156,7 @@ final class JarCache {
   final class Code extends Lease {
     final URLClassLoader loader;
     final Codec codec;
+    final WorkerStatics statics;
 
     private final String version;
     private final List<String> jars;
@@ -156,6 +175,7 @@ final class JarCache {
       }
       loader = new UserLoader(urls);
       codec = new Codec(loader);
+      statics = new WorkerStatics(loader, codec);
     }
 
     private void letGo() {
@@ -166,7 +186,7 @@ final class JarCache {
 
     @Override
     protected void free() {
-      versions.remove(version);
+      versions.remove(version, this);
       try {
         loader.close();
       } catch (IOException e) {
@@ -182,6 +202,7 @@ final class JarCache {
 
   /** Prefers the user's version of everything to the worker's, but for the JDK and GOOSE itself. */
   private static final class UserLoader extends URLClassLoader {
+    private static final ClassLoader JDK = ClassLoader.getPlatformClassLoader();
     private static final ClassLoader WORKER = JarCache.class.getClassLoader();
 
     static {
@@ -189,13 +210,36 @@ final class JarCache {
     }
 
     UserLoader(URL[] urls) {
-      super("goose-user", urls, ClassLoader.getPlatformClassLoader());
+      // Java finds the JDK's own services through the parents, though nothing else comes from
+      // there.
+      super("goose-user", urls, ClassLoader.getSystemClassLoader());
+    }
+
+    @Override
+    public @Nullable URL getResource(String name) {
+      URL ofJdk = JDK.getResource(name);
+      return ofJdk != null ? ofJdk : findResource(name);
+    }
+
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+      return findResources(name);
     }
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
       Class<?> type = name.startsWith("dev.goose.") ? fromWorker(name) : null;
-      return type != null ? type : super.loadClass(name, resolve);
+      if (type != null) {
+        return type;
+      }
+      synchronized (getClassLoadingLock(name)) {
+        Class<?> loaded = findLoadedClass(name);
+        try {
+          return loaded != null ? loaded : JDK.loadClass(name);
+        } catch (ClassNotFoundException e) {
+          return findClass(name);
+        }
+      }
     }
 
     private static @Nullable Class<?> fromWorker(String name) {

@@ -23,6 +23,7 @@ final class Mission {
   final Pass pass;
   final Messages.PassId id;
   final Pass.Brief brief;
+  private final Expectations expectations;
   private final DriverState state;
 
   // Guarded by the dispatcher.
@@ -42,13 +43,14 @@ final class Mission {
     this.pass = pass;
     this.id = id;
     brief = pass.brief();
-    state = session.expectations.state();
+    expectations = new Expectations(pass, brief.stepsToCome(), session.inputClasses);
+    state = expectations.state(session.codec);
     pace = new float[pass.program().steps().size()];
     Arrays.fill(pace, Float.POSITIVE_INFINITY);
   }
 
   Messages.Open opening(Member member) {
-    session.expectations.check(member);
+    expectations.check(member);
     ScratchSpace scratch = pass.run().scratch();
     return new Messages.Open(
         member.node.id,

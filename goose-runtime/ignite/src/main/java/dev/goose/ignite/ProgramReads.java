@@ -11,6 +11,7 @@ import dev.goose.program.Operation;
 import dev.goose.program.Program;
 import dev.goose.program.Step;
 import java.lang.reflect.Field;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What all the tasks of a program can read besides their arguments.
+ * What some tasks of a program can read besides their arguments.
  *
  * @param paths the literals that the code makes into paths
  * @param texts its other literals, if it builds paths from text
@@ -33,18 +34,19 @@ record ProgramReads(
     boolean usesDefaultCharset,
     boolean usesFiles,
     boolean buildsPaths,
+    boolean startsPrograms,
     Set<String> paths,
     Set<String> texts) {
   /**
-   * Searches a program's code.
+   * Searches the code of some steps.
    *
    * @param given the classes of the objects in its inputs
    * @throws GooseException if one task hands a value to another through a static field
    */
-  static ProgramReads of(Program program, Set<Class<?>> given) {
+  static ProgramReads of(Program program, BitSet steps, Set<Class<?>> given) {
     Map<Body, Step> tasks = new LinkedHashMap<>();
     Map<Body, Step> resources = new LinkedHashMap<>();
-    for (Step step : program.steps()) {
+    for (Step step : steps.stream().mapToObj(program.steps()::get).toList()) {
       if (step.operation() instanceof Operation.Call call) {
         tasks.putIfAbsent(call.body(), step);
       } else if (step.operation() instanceof Operation.Describe resource) {
@@ -71,6 +73,7 @@ record ProgramReads(
         ofTasks.usesDefaultCharset(),
         ofTasks.usesFiles() || ofResources.usesFiles(),
         ofTasks.buildsPaths() || ofResources.buildsPaths(),
+        ofTasks.startsPrograms(),
         union(ofTasks.paths(), ofResources.paths()),
         union(ofTasks.texts(), ofResources.texts()));
   }
@@ -97,8 +100,9 @@ record ProgramReads(
         (body, step) -> {
           Reads own = search(Map.of(body, step), given, code);
           own.staticsWritten().forEach(field -> writers.putIfAbsent(field, step));
+          // A task may fill a field on first use, but a number that it reads and sets is a tally.
           own.statics().stream()
-              .filter(field -> !own.staticsWritten().contains(field))
+              .filter(field -> !own.staticsWritten().contains(field) || isTally(field, step))
               .forEach(field -> readers.putIfAbsent(field, step));
         });
     readers.forEach(
@@ -109,6 +113,12 @@ record ProgramReads(
                     .formatted(reader, StaticDigest.nameOf(field), writers.get(field)));
           }
         });
+  }
+
+  private static boolean isTally(Field field, Step step) {
+    return field.getType().isPrimitive()
+        && field.getType() != boolean.class
+        && !step.space().isRoot();
   }
 
   private static <T> Set<T> union(Set<T> some, Set<T> others) {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +26,9 @@ final class Session implements RunContext.Attachment {
   final UUID id = UUID.randomUUID();
   final Driver driver;
   final Codec codec;
-  final Expectations expectations;
+
+  /** The classes of the objects in the inputs, whose methods tasks may call. */
+  final Set<Class<?>> inputClasses;
 
   /** The flow's inputs and the outputs that have been delivered, for workers that need them. */
   final Depot depot;
@@ -47,7 +50,7 @@ final class Session implements RunContext.Attachment {
     this.driver = driver;
     this.classPath = classPath;
     codec = classPath.codec;
-    expectations = new Expectations(first);
+    inputClasses = InputContents.of(first.setting().constants(), Set.of()).classes;
     source = first.setting().source();
     program = first.program();
     depot = new Depot(codec, first.run().scratch());
@@ -93,7 +96,13 @@ final class Session implements RunContext.Attachment {
 
   /** Ends a pass on the workers that had a part in it, and gives it their measures. */
   void conclude(Pass pass) {
-    Mission mission = mission(pass);
+    Mission mission;
+    synchronized (this) {
+      mission = latest;
+    }
+    if (mission == null || mission.pass != pass) {
+      return; // It stopped before any worker heard of it.
+    }
     mission.freeWhatLastsOnePass();
     // A resource may be slow to close, and the measures are not to wait for that.
     boolean closing =

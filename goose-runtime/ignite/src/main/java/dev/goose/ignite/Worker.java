@@ -47,6 +47,10 @@ public final class Worker implements AutoCloseable {
   private final RunFolder jarFolder;
   private final JarCache jars;
   private final CompletableFuture<Node> node = new CompletableFuture<>();
+
+  /** Held while a pass is opened, which may run the user's static initialisers. */
+  private final Object opening = new Object();
+
   private final CountDownLatch stopped = new CountDownLatch(1);
 
   /** It is added to and taken from under this object's monitor. */
@@ -144,38 +148,69 @@ public final class Worker implements AutoCloseable {
 
   private Messages.Reply work(Messages.Work work) {
     Messages.Open open = work.open();
+    if (open != null && !open(work.pass(), open)) {
+      return new Messages.NotInstalled();
+    }
     WorkerRun run;
     Outpost outpost;
     synchronized (this) {
       run = runs.get(work.pass().run());
-      if (run == null
-          && open != null
-          && over.find(work.pass()) == null
-          && node.join().sees(open.driver())) {
-        JarCache.Installed installed = jars.take(open.program());
-        if (installed == null) {
-          return new Messages.NotInstalled();
-        }
-        run = new WorkerRun(work.pass().run(), open, siteFor(open), installed);
-        runs.put(work.pass().run(), run);
-      }
       if (run == null) {
         throw new GooseException("Worker '" + options.spec().name() + "' has closed this run");
-      }
-      if (open != null && over.find(work.pass()) == null) {
-        List<DriverState> running = new ArrayList<>();
-        runs.forEach(
-            (id, other) ->
-                running.addAll(id.equals(work.pass().run()) ? List.of() : other.states()));
-        WorkerState.adopt(open.state(), running, options.spec().name());
       }
       outpost = over.find(work.pass()) == null ? run.outpostFor(work.pass(), open) : null;
     }
     run.depot.free(work.free());
-    if (open != null && outpost != null) {
-      WorkerState.check(open.state(), run.loader(), options.spec().name());
-    }
     return outpost == null ? new Messages.Declined(List.of()) : new Shift(run, outpost).run(work);
+  }
+
+  /**
+   * Makes this JVM as a pass's tasks expect it, and opens its run. It needs the program for that.
+   */
+  private boolean open(PassId pass, Messages.Open open) {
+    String name = options.spec().name();
+    synchronized (opening) {
+      if (over.find(pass) != null) {
+        return true;
+      }
+      WorkerRun run = runs.get(pass.run());
+      List<WorkerRun> others = runs.values().stream().filter(other -> other != run).toList();
+      WorkerState.adopt(
+          open.state(), others.stream().flatMap(other -> other.states().stream()).toList(), name);
+      Predicate<WorkerStatics> inUse =
+          own -> others.stream().anyMatch(other -> other.statics() == own);
+      if (run != null) {
+        var changed = open.state().staticsChangedSince(run.state);
+        WorkerState.refuseStatic(run.statics().adopt(changed, inUse.test(run.statics())), name);
+        run.state = open.state();
+        return true;
+      }
+      JarCache.Installed installed = jars.take(open.program());
+      if (installed == null) {
+        return false;
+      }
+      WorkerStatics statics = installed.code().statics;
+      String differing = statics.adopt(open.state().statics(), inUse.test(statics));
+      if (differing != null) {
+        installed = jars.reload(installed); // Earlier runs may have left it so.
+        differing = installed.code().statics.adopt(open.state().statics(), false);
+      }
+      if (differing != null || !admit(pass, open, installed)) {
+        installed.release();
+      }
+      WorkerState.refuseStatic(differing, name);
+      return true;
+    }
+  }
+
+  /** Opens a run, unless it or its driver has meanwhile ended. */
+  private synchronized boolean admit(
+      PassId pass, Messages.Open open, JarCache.Installed installed) {
+    boolean live = over.find(pass) == null && node.join().sees(open.driver());
+    if (live) {
+      runs.put(pass.run(), new WorkerRun(pass.run(), open, siteFor(open), installed));
+    }
+    return live;
   }
 
   private Messages.Ended end(Messages.End end) {

@@ -47,7 +47,8 @@ final class WorkerRun {
   /** The passes that are open: one, unless the end of another has been slow to come. */
   private final Map<PassId, Outpost> outposts = new ConcurrentHashMap<>();
 
-  private volatile DriverState state;
+  /** What its latest pass took for granted of this JVM. */
+  volatile DriverState state;
 
   /** What {@link System#nanoTime} would have read when the run began, had it not paused. */
   private volatile long origin;
@@ -80,7 +81,6 @@ final class WorkerRun {
         pass,
         unused -> {
           origin = System.nanoTime() - (long) (Objects.requireNonNull(open).seconds() * 1e9);
-          state = open.state();
           return new Outpost(program, context, open.brief(), site.slots());
         });
   }
@@ -90,8 +90,8 @@ final class WorkerRun {
     return outposts.isEmpty() ? List.of() : List.of(state);
   }
 
-  ClassLoader loader() {
-    return context.loader();
+  WorkerStatics statics() {
+    return installed.code().statics;
   }
 
   void halt(PassId pass) {

@@ -1,41 +1,24 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.code.ClassPath;
-import dev.goose.code.StaticDigest;
-import dev.goose.code.UnsureException;
-import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.TimeZone;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a worker's JVM read to tasks as their driver's does, or says how the two differ. */
 final class WorkerState {
-  /**
-   * The digest that each static field had before any task ran here. What tasks have put in it
-   * since, as in a table of remembered results, they would have put in the driver's too.
-   */
-  private static final ClassValue<Map<String, String>> FIRST_DIGESTS =
-      new ClassValue<>() {
-        @Override
-        protected Map<String, String> computeValue(Class<?> type) {
-          return new ConcurrentHashMap<>();
-        }
-      };
-
   private WorkerState() {}
 
   /**
-   * Takes on a driver's zone, locale and properties.
+   * Takes on a driver's zone, locale and properties, and checks its variables.
    *
    * @param running the states of the passes that are under way, which must not be disturbed
    */
   static void adopt(DriverState driver, List<DriverState> running, String worker) {
+    checkVariables(driver, worker);
     for (DriverState other : running) {
       String conflict = conflict(driver, other);
       if (conflict != null) {
@@ -60,8 +43,8 @@ final class WorkerState {
     driver.properties().forEach((name, value) -> adopt(name, value, worker));
   }
 
-  /** Checks what cannot be set. It may initialise the user's classes, and so take long. */
-  static void check(DriverState driver, ClassLoader loader, String worker) {
+  /** Checks the environment, which cannot be set. */
+  private static void checkVariables(DriverState driver, String worker) {
     driver
         .variables()
         .forEach(
@@ -73,7 +56,6 @@ final class WorkerState {
                     "Set it alike on both, pass its value as an input, or read it in a @Resource.");
               }
             });
-    driver.statics().forEach(field -> check(field, loader, worker));
   }
 
   private static void adopt(String property, @Nullable String value, String worker) {
@@ -85,33 +67,6 @@ final class WorkerState {
       System.clearProperty(property);
     } else {
       System.setProperty(property, value);
-    }
-  }
-
-  private static void check(DriverState.StaticField wanted, ClassLoader loader, String worker) {
-    Field field;
-    DriverState.StaticField found;
-    try {
-      Class<?> owner = Class.forName(wanted.owner(), false, loader);
-      field = owner.getDeclaredField(wanted.name());
-      found = DriverState.StaticField.of(field, new ClassPath(owner));
-    } catch (ReflectiveOperationException | UnsureException e) {
-      throw new GooseException(
-          "Worker '%s' cannot read %s.%s: %s"
-              .formatted(worker, wanted.owner(), wanted.name(), e.getMessage()));
-    }
-    String first =
-        FIRST_DIGESTS
-            .get(field.getDeclaringClass())
-            .computeIfAbsent(wanted.name(), n -> found.digest());
-    if (!wanted.digest().equals(found.digest()) && !wanted.digest().equals(first)) {
-      String values = " (" + wanted.shown() + " against " + found.shown() + ")";
-      throw differs(
-          "The static field "
-              + StaticDigest.nameOf(field)
-              + (wanted.shown().isEmpty() ? "" : values),
-          worker,
-          "Pass its value as an input.");
     }
   }
 
@@ -132,6 +87,13 @@ final class WorkerState {
 
   private static boolean reads(DriverState state, String property) {
     return state.allProperties() || state.properties().containsKey(property);
+  }
+
+  /** Throws if it is given the name of a static field that differs. */
+  static void refuseStatic(@Nullable String field, String worker) {
+    if (field != null) {
+      throw differs("The static field " + field, worker, "Pass its value as an input.");
+    }
   }
 
   private static GooseException differs(String what, String worker, String remedy) {

@@ -12,6 +12,7 @@ import dev.goose.flow.Body;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.history.Warnings;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,9 +22,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import java.util.TimeZone;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.random.RandomGeneratorFactory;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -39,6 +42,14 @@ class SameOnAWorkerTest {
   private static final List<String> REGIONS = new ArrayList<>();
   private static double fee;
   private static int handedOver;
+  private static final Random SEEDED = new Random(1);
+
+  @SuppressWarnings("ImmutableEnumChecker")
+  private enum Tax {
+    HIGH;
+
+    double rate;
+  }
 
   @RegisterExtension final Warnings warnings = new Warnings();
   @TempDir Path folder;
@@ -56,27 +67,68 @@ class SameOnAWorkerTest {
   }
 
   @Test
-  void aStaticFieldThatDiffersStopsTheRunAndNothingIsCached() {
-    assertThat(run(single(in -> fee + REGIONS.size(), 0))).isEqualTo(0.0);
+  void aStaticFieldHasTheDriversValue() {
+    Flow<Object> flow = single(in -> fee + "" + REGIONS, 0);
     try {
       fee = 0.25;
-      assertThat(failure(single(in -> fee, 0)))
-          .contains("SameOnAWorkerTest.fee (0.25 against 0.0)");
       REGIONS.add("east");
-      assertThat(failure(single(in -> REGIONS.size(), 0))).contains("SameOnAWorkerTest.REGIONS");
-      assertThat(Fixtures.filesIn(folder.resolve("cache/v1/entries"))).hasSize(1);
+      assertThat(run(flow)).isEqualTo("0.25[east]");
     } finally {
       fee = 0;
       REGIONS.clear();
     }
+    assertThat(run(flow)).isEqualTo("0.0[]");
   }
 
   @Test
-  void whatTasksRememberOnAWorkerIsNoDifference() {
-    for (int n = 2; n < 6; n++) {
-      assertThat(run(single(in -> SQUARES.computeIfAbsent(in.get(0), x -> x * x), n)))
-          .isEqualTo(n * n);
+  void oneThatCannotBeSetStopsTheRunAndNothingIsCached() {
+    Tax.HIGH.rate = 0.5;
+    try {
+      assertThat(failure(single(in -> Tax.values()[0].rate, 0))).contains("SameOnAWorkerTest.Tax.");
+      assertThat(failure(single(in -> SEEDED.nextInt(), 0)))
+          .contains("generator SameOnAWorkerTest.SEEDED");
+      assertThat(Fixtures.filesIn(folder.resolve("cache/v1/entries"))).isEmpty();
+    } finally {
+      Tax.HIGH.rate = 0;
     }
+  }
+
+  @Test
+  void whatTasksRememberOnAWorkerLastsOnlyWhileItHolds() {
+    Body remembering = in -> SQUARES.computeIfAbsent(in.get(0), x -> x * x + (int) fee);
+    try {
+      for (int round = 0; round < 6; round++) {
+        fee = round < 3 ? 0 : 100;
+        assertThat(run(single(remembering, 2))).isEqualTo(4 + (int) fee);
+      }
+      SQUARES.put(3, -1);
+      assertThat(run(single(remembering, 3))).isEqualTo(-1);
+    } finally {
+      fee = 0;
+      SQUARES.clear();
+    }
+  }
+
+  @Test
+  void aMemoOfAFileDoesNotOutliveItsRun() throws IOException {
+    Path file = folder.resolve("a");
+    Body remembering =
+        in -> {
+          int number = Integer.parseInt(Files.readString(in.get(0)));
+          return SQUARES.computeIfAbsent(0, unused -> number);
+        };
+    for (int number = 0; number < 5; number++) {
+      Files.writeString(file, "" + number);
+      assertThat(run(single(remembering, file))).isEqualTo(number);
+    }
+  }
+
+  @Test
+  void theJdksOwnServicesAreFound() {
+    Body seeded = in -> RandomGeneratorFactory.of("Xoshiro256PlusPlus").create(1L).nextLong();
+
+    assertThat(run(single(seeded, 0)))
+        .isEqualTo(RandomGeneratorFactory.of("Xoshiro256PlusPlus").create(1L).nextLong());
   }
 
   @Test
@@ -149,6 +201,9 @@ class SameOnAWorkerTest {
             .contains("'pom.xml' is a relative path");
         assertThat(failure.apply(single(in -> Files.writeString(Path.of("out"), ""), 0)))
             .contains("'out' is a relative path");
+        assertThat(
+                failure.apply(single(in -> Files.readString(Path.of(in.get(0) + ".xml")), "pom")))
+            .contains("none of which is absolute");
         assertThat(failure.apply(single(in -> System.getenv("GOOSE_TEST_REGION"), 0)))
             .contains("variable GOOSE_TEST_REGION");
         assertThat(failure.apply(single(in -> Charset.defaultCharset(), 0)))

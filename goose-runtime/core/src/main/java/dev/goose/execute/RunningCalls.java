@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the {@link ArgumentGuard}s of one run on one worker know together. Thread-safe. */
-final class ArgumentGuards {
+/** The calls that a run's {@link ArgumentGuard}s are watching on one worker. Thread-safe. */
+final class RunningCalls {
   private final Map<Thread, ArgumentGuard.ThreadState> threads = new ConcurrentHashMap<>();
   private final Set<Step> passingOn = ConcurrentHashMap.newKeySet();
 
@@ -34,7 +34,7 @@ final class ArgumentGuards {
    * Checks the calls that are under way, before a result is stored. One that has not ended may have
    * changed a value before the result's own call read it.
    */
-  void checkRunningCalls() {
+  void checkArguments() {
     for (ArgumentGuard.ThreadState thread : threads.values()) {
       ArgumentGuard.WatchedCall call = thread.running;
       for (ArgumentGuard.Watched argument :
