@@ -102,7 +102,7 @@ public final class PipelineProcessor extends AbstractProcessor {
     TypeElement pipeline = wiring.declaration().type();
     ModuleElement module = processingEnv.getElementUtils().getModuleOf(pipeline);
     String moduleName = module == null ? "" : module.getQualifiedName().toString();
-    if (!sees(pipeline, "dev.goose.flow.Blueprint")) {
+    if (!sees(pipeline, "dev.goose.flow.Body.Methods")) {
       report(Problem.at(Site.of(pipeline), Fault.MISSING_RUNTIME, pipeline.getSimpleName()));
       return;
     }

@@ -40,6 +40,35 @@ class LargePipelinesTest {
   }
 
   @Test
+  void theWidestUseCompilesAndRuns() throws Exception {
+    String use =
+        """
+        @Pipeline interface Sub { record Inputs(%1$s) {} %2$s }
+        record Wide(%3$s) {}
+        @Use(Sub.class) @Outputs Wide wide(%1$s);
+        """
+            .formatted(
+                join(254, ", ", i -> "int t" + i),
+                join(
+                    254,
+                    "\n",
+                    i -> "@Task static int c%s(int t%1$s) { return t%1$s; }".formatted(i)),
+                join(254, ", ", i -> "int c" + i));
+    assertThat(pipeline(chain(254) + use).build(JAVAC).run("PGraph", "C253")).isEqualTo(253);
+  }
+
+  @Test
+  void declarationsTooLongForOneMethodAreDivided() throws Exception {
+    String all = join(300, ", ", i -> "\"t" + i + "\"");
+    String waits =
+        join(
+            60,
+            "\n",
+            i -> "@Task(after = {%s}) static int w%s() { return %2$s; }".formatted(all, i));
+    assertThat(pipeline(chain(300) + waits).build(JAVAC).run("PGraph", "W59")).isEqualTo(59);
+  }
+
+  @Test
   void oneTaskMayNameMoreThanAConstantCanHold() throws Exception {
     String name = "长".repeat(30);
     String source =

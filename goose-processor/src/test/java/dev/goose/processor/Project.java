@@ -88,11 +88,14 @@ final class Project {
   }
 
   Compiler.Result tryToBuild(Compiler compiler, String... options) throws Exception {
-    List<String> arguments = new ArrayList<>(List.of("-encoding", "UTF-8"));
+    List<String> arguments = new ArrayList<>();
     arguments.addAll(List.of("-processorpath", System.getProperty("java.class.path")));
     arguments.addAll(
         List.of("-d", classes().toString(), "-s", root.resolve("generated").toString()));
     arguments.addAll(List.of(options));
+    if (!arguments.contains("-encoding")) {
+      arguments.addAll(List.of("-encoding", "UTF-8"));
+    }
     if (!arguments.contains("-cp")) {
       arguments.addAll(List.of("-cp", path(classPath) + File.pathSeparator + classes()));
     }

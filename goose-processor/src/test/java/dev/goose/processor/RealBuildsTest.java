@@ -3,9 +3,11 @@ package dev.goose.processor;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.goose.processor.Compiler.JAVAC;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.annotations.Pipeline;
 import dev.goose.flow.Flow;
+import dev.goose.flow.Policy;
 import dev.goose.graph.Graph;
 import dev.goose.graph.format.GraphFiles;
 import java.io.File;
@@ -110,7 +112,7 @@ class RealBuildsTest {
   void awkwardNamesAndTypesCompileAndRun(Compiler compiler) throws Exception {
     Project app = project("app").fixture("awkward/Awkward.java").fixture("awkward/ETL.java");
     for (String name :
-        List.of("Chunk1", "Duration", "Override", "Generated", "Blueprint", "Script")) {
+        List.of("Chunk1", "Duration", "Override", "Generated", "Blueprint", "Body", "Builder")) {
       app.source(name + ".java", "package shadows; final class " + name + " {}");
     }
     app.fixture("awkward/Shadows.java").fixture("awkward/Arguments.java").build(compiler);
@@ -140,6 +142,46 @@ class RealBuildsTest {
     assertThat(app.tryToBuild(JAVAC).log())
         .contains(
             "[UnusablePipeline] The compiled pipeline Words cannot be used: lib.WordsGraph is missing");
+  }
+
+  @Test
+  void aJarFromTheFirstProcessorAsksToBeRecompiled() throws Exception {
+    Project old =
+        project("old")
+            .fixture("outdated/Old.java")
+            .fixture("outdated/OldGraph.java")
+            .fixture("outdated/Script.java")
+            .build(JAVAC, "-proc:none");
+    assertThat(assertThrows(LinkageError.class, () -> old.run("OldGraph", "ONE")))
+        .hasMessageThat()
+        .startsWith("OldGraph was compiled with an older goose-processor. Recompile it");
+
+    String user = "@Pipeline interface P { @Use(value = Old.class, output = \"one\") int one(); }";
+    Project app = project("app").dependsOn(old.classes()).source("P.java", IMPORTS + user);
+    assertThat(app.tryToBuild(JAVAC).log()).contains("comes from another version. Rebuild it");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void labelsAndVersionsStayTextInAnyEncoding(Compiler compiler) throws Exception {
+    String literal = "\"\\\"); $L\\r\\n*/ \\\\u0022 \\u00e9\\u2028\\ud83e\"";
+    String text = "\"); $L\r\n*/ \\u0022 \u00e9\u2028\ud83e";
+    String source =
+        """
+        @Pipeline public interface P {
+          @Task(cache = true, version = %s, requires = "\\u00e9 \\"$S") static int one() { return 1; }
+          @Task static Object policy() {
+            return ((dev.goose.flow.Declaration.Task) PGraph.blueprint().declarations().get(0)).policy();
+          }
+        }
+        """;
+    Project app =
+        project("app")
+            .source("P.java", IMPORTS + source.formatted(literal))
+            .build(compiler, "-encoding", "US-ASCII");
+    Policy policy = (Policy) app.run("PGraph", "POLICY");
+    assertThat(policy.caching().version()).isEqualTo(text);
+    assertThat(policy.needs().labels()).containsExactly("\u00e9 \"$S");
   }
 
   @Test

@@ -12,11 +12,11 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 public @interface Generated {
-  /** The version of the form in which {@link #signatures} are written. */
+  /** The version of the generated code, which a pipeline that uses this one must share. */
   int version();
 
   /**
-   * A line for each method that has parameters: its name and theirs, between spaces. Class files
+   * An item for each method that has parameters: its name and theirs, between spaces. Class files
    * lose those names, and a pipeline that uses this one from a jar needs them, as do messages.
    */
   String[] signatures() default {};

@@ -13,7 +13,7 @@ import javax.lang.model.element.TypeElement;
  * {@link Generated} annotation on its graph class.
  */
 public final class Signatures {
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   /** Takes every name from the parameter itself. */
   public static final Signatures IN_SOURCE = new Signatures(Map.of());
@@ -31,8 +31,7 @@ public final class Signatures {
       return Optional.empty();
     }
     Map<String, List<String>> byMethod = new HashMap<>();
-    for (String signature :
-        String.join("\n", marks.texts(Generated.class, "signatures")).split("\n", -1)) {
+    for (String signature : marks.texts(Generated.class, "signatures")) {
       List<String> names = List.of(signature.split(" ", -1));
       byMethod.put(names.get(0), names.subList(1, names.size()));
     }

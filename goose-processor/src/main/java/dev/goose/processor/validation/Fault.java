@@ -15,8 +15,8 @@ public enum Fault {
   EMPTY_PIPELINE("%s has no tasks. Annotate a static method with @Task."),
   INPUTS_NOT_RECORD("Inputs must be a record, such as: record Inputs(Path prices, int span) {}"),
   MISSING_RUNTIME(
-      "The code generated for %s needs dev.goose.flow. Add the dependency dev.goose:goose-runtime"
-          + " and, in a module, 'requires dev.goose'."),
+      "The code generated for %s needs dev.goose.flow. Add the dependency dev.goose:goose-runtime,"
+          + " of the same version as goose-processor, and, in a module, 'requires dev.goose'."),
   TOO_LARGE("There are %,d %s, and the limit is %,d. %s"),
   CANNOT_WRITE(
       "Cannot write the code for %s: %s. If another class has that name, rename one of them; and"

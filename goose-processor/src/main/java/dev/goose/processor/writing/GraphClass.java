@@ -34,13 +34,13 @@ final class GraphClass {
 
   /** Returns the graph class, and any others that cannot be nested in it. */
   static List<TypeSpec.Builder> of(Wiring wiring, Names names) {
-    Text signatures = new Text();
+    List<String> signatures = new ArrayList<>();
     List<Shape> outputs = new ArrayList<>();
     String pipeline = names.pipeline.topLevelClassName().simpleName();
     boolean hidesPipeline = false;
     for (Wired wired : wiring.steps()) {
       if (!wired.step().parameters().isEmpty()) {
-        signatures.line(Signatures.of(wired.step()));
+        signatures.add(Signatures.of(wired.step()));
       }
       for (Value value : wired.step().values()) {
         if (value.isOutput()) {
@@ -50,10 +50,10 @@ final class GraphClass {
       }
     }
 
-    // Each file costs javac dearly, but nested code could not call ETL.etl() past the constant ETL.
+    // Nested code could not call ETL.etl(), since the constant ETL would hide the class.
     ClassName apart = names.helper("Tasks");
     ClassName tasks = hidesPipeline ? apart : names.graph.nestedClass(apart.simpleName());
-    TypeSpec.Builder type = facade(wiring.declaration(), names, tasks, signatures.blocks());
+    TypeSpec.Builder type = facade(wiring.declaration(), names, tasks, signatures);
     List<TypeSpec.Builder> classes = new ArrayList<>(List.of(type));
     if (hidesPipeline) {
       classes.add(TasksClass.fill(Names.generatedClass(tasks, List.of()), tasks, wiring, names));
@@ -76,7 +76,7 @@ final class GraphClass {
   }
 
   private static TypeSpec.Builder facade(
-      Declaration pipeline, Names names, ClassName tasks, List<CodeBlock> signatures) {
+      Declaration pipeline, Names names, ClassName tasks, List<String> signatures) {
     TypeSpec.Builder type =
         Names.generatedClass(names.graph, signatures)
             .addJavadoc(
@@ -120,26 +120,24 @@ final class GraphClass {
           .computeIfAbsent(JavaTypes.qualified(output.whole()), unused -> new ArrayList<>())
           .add(output);
     }
-    List<FieldSpec> fields = new ArrayList<>();
-    for (List<Shape> alike : byType.values()) {
-      Value first = alike.get(0).value();
-      StringBuilder code = new StringBuilder("output(\"" + first.name() + "\")");
-      for (Shape next : alike.subList(1, alike.size())) {
-        code.append(
-            ",\n    " + next.value().constant() + " = output(\"" + next.value().name() + "\")");
-      }
-      TypeName type =
-          first.isVoid() ? ClassName.get(Void.class) : TypeName.get(alike.get(0).whole()).box();
-      fields.add(
-          FieldSpec.builder(
-                  ParameterizedTypeName.get(Names.OUTPUT, names.pipeline, type),
-                  first.constant(),
-                  PUBLIC,
-                  STATIC,
-                  FINAL)
-              .initializer("$L", code)
-              .build());
+    return byType.values().stream().map(alike -> declaration(alike, names)).toList();
+  }
+
+  private static FieldSpec declaration(List<Shape> alike, Names names) {
+    Value first = alike.get(0).value();
+    CodeBlock.Builder code = CodeBlock.builder().add("named($S)", first.name());
+    for (Shape next : alike.subList(1, alike.size())) {
+      code.add(",\n    $L = named($S)", next.value().constant(), next.value().name());
     }
-    return fields;
+    TypeName type =
+        first.isVoid() ? ClassName.get(Void.class) : TypeName.get(alike.get(0).whole()).box();
+    return FieldSpec.builder(
+            ParameterizedTypeName.get(Names.OUTPUT, names.pipeline, type),
+            first.constant(),
+            PUBLIC,
+            STATIC,
+            FINAL)
+        .initializer(code.build())
+        .build();
   }
 }

@@ -2,7 +2,6 @@ package dev.goose.processor.writing;
 
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
-import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
@@ -18,16 +17,17 @@ final class Names {
 
   static final ClassName ARGUMENTS = ClassName.get(RUNTIME, "Arguments");
   static final ClassName BLUEPRINT = ClassName.get(RUNTIME, "Blueprint");
+  static final ClassName BODY = ClassName.get(RUNTIME, "Body");
+  static final ClassName BUILDER = BLUEPRINT.nestedClass("Builder");
   static final ClassName FLOW = ClassName.get(RUNTIME, "Flow");
   static final ClassName OUTPUT = ClassName.get(RUNTIME, "Output");
-  static final ClassName SCRIPT = ClassName.get(RUNTIME, "Script");
 
   /** The processor has checked the casts, and the pipeline's author has had any other warning. */
   private static final AnnotationSpec QUIET =
       AnnotationSpec.builder(SuppressWarnings.class)
           .addMember(
               "value",
-              "{\"all\", \"cast\", \"deprecation\", \"exports\", \"removal\", \"serial\", \"unchecked\"}")
+              "{\"all\", \"cast\", \"deprecation\", \"exports\", \"rawtypes\", \"removal\", \"serial\", \"unchecked\"}")
           .build();
 
   final ClassName pipeline;
@@ -49,12 +49,10 @@ final class Names {
   }
 
   /** Starts a top-level generated class, which records the given signatures. */
-  static TypeSpec.Builder generatedClass(ClassName name, List<CodeBlock> signatures) {
+  static TypeSpec.Builder generatedClass(ClassName name, List<String> signatures) {
     AnnotationSpec.Builder generated =
         AnnotationSpec.builder(Generated.class).addMember("version", "$L", Signatures.VERSION);
-    if (!signatures.isEmpty()) {
-      generated.addMember("signatures", "{$L}", CodeBlock.join(signatures, ", "));
-    }
+    signatures.forEach(signature -> generated.addMember("signatures", "$S", signature));
     return TypeSpec.classBuilder(name).addAnnotation(generated.build()).addAnnotation(QUIET);
   }
 }

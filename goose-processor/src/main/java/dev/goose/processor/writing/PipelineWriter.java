@@ -29,7 +29,7 @@ public final class PipelineWriter {
     String home = names.graph.packageName();
     for (TypeSpec.Builder type : GraphClass.of(wiring, names)) {
       writeClass(
-          JavaFile.builder(home, type.build()).addStaticImport(Names.SCRIPT, "output"),
+          JavaFile.builder(home, type.build()).addStaticImport(Names.OUTPUT, "named"),
           pipeline,
           filer);
     }

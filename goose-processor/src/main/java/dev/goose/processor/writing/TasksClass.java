@@ -6,73 +6,66 @@ import static javax.lang.model.element.Modifier.STATIC;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.TypeSpec;
-import dev.goose.processor.model.Value;
 import dev.goose.processor.model.Wiring;
 import dev.goose.processor.model.Wiring.Wired;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 
 /**
- * Builds the class that declares a pipeline to the runtime and calls its methods. Those that it has
- * no room for are called by classes nested in it.
+ * Builds the class that declares a pipeline to the runtime and calls its methods. The steps that it
+ * has no room for go in classes nested in it, each of which has a constant pool of its own.
  */
 final class TasksClass {
+  /** HotSpot compiles no longer method, and the switch runs for every call of a task. */
+  private static final int MOST_SWITCH_BYTES = 8_000;
+
+  /** A method holds 65,535 bytes. This leaves room for the inputs, and for estimates to be low. */
+  private static final int MOST_DECLARATION_BYTES = 50_000;
+
   private TasksClass() {}
 
   static TypeSpec.Builder fill(TypeSpec.Builder type, ClassName tasks, Wiring wiring, Names names) {
+    List<BuilderCalls> groups = groups(wiring, names);
+    groups.get(0).addTo(type.addModifiers(FINAL));
     CodeBlock.Builder build =
         CodeBlock.builder()
-            .add(
-                "$1T script = new $1T($2T.class, $3S);\n",
-                names.ofPipeline(Names.SCRIPT),
-                names.pipeline,
-                wiring.declaration().qualifiedName());
-    for (ClassName sub : subPipelines(wiring)) {
-      build.add("script.include($T.blueprint());\n", sub);
-    }
-    List<Declarations> chunks = chunks(wiring, names);
-    for (int i = 0; i < chunks.size(); i++) {
-      Declarations chunk = chunks.get(i);
-      ClassName name = i == 0 ? tasks : tasks.nestedClass(tasks.simpleName() + i);
-      if (i == 0) {
-        chunk.cases.addTo(type);
-      } else {
-        type.addType(chunk.cases.addTo(TypeSpec.classBuilder(name).addModifiers(STATIC)).build());
-      }
-      for (CodeBlock block : chunk.text.blocks()) {
-        build.add("script.follow(new $T(), $L);\n", name, block);
-      }
+            .addStatement(
+                "$T builder = $T.builder($S)",
+                names.ofPipeline(Names.BUILDER),
+                Names.BLUEPRINT,
+                wiring.declaration().qualifiedName())
+            .addStatement("new $T().declare(builder)", tasks);
+    for (int i = 1; i < groups.size(); i++) {
+      ClassName name = tasks.nestedClass(tasks.simpleName() + i);
+      type.addType(
+          groups.get(i).addTo(TypeSpec.classBuilder(name).addModifiers(STATIC, FINAL)).build());
+      build.addStatement("new $T().declare(builder)", name);
     }
     return type.addField(names.ofPipeline(Names.BLUEPRINT), "BLUEPRINT", STATIC, FINAL)
-        .addStaticBlock(build.add("BLUEPRINT = script.build();\n").build());
+        .addStaticBlock(build.addStatement("BLUEPRINT = builder.build()").build());
   }
 
-  private static Set<ClassName> subPipelines(Wiring wiring) {
-    Set<ClassName> graphs = new LinkedHashSet<>();
+  /** Divides the steps among as few classes as can hold them. */
+  private static List<BuilderCalls> groups(Wiring wiring, Names names) {
+    BuilderCalls group = new BuilderCalls(names);
+    List<BuilderCalls> groups = new ArrayList<>(List.of(group));
+    wiring.declaration().inputs().forEach(group::input);
+    int switchBytes = 0;
+    int declarationBytes = 0;
     for (Wired wired : wiring.steps()) {
-      if (wired.sub() != null) {
-        graphs.add(new Names(wired.sub().declaration().type()).graph);
+      int inSwitch = MethodSwitch.bytesFor(wired.step());
+      int inDeclaration = BuilderCalls.bytesFor(wired);
+      if (switchBytes + inSwitch > MOST_SWITCH_BYTES
+          || declarationBytes + inDeclaration > MOST_DECLARATION_BYTES) {
+        group = new BuilderCalls(names);
+        groups.add(group);
+        switchBytes = 0;
+        declarationBytes = 0;
       }
+      switchBytes += inSwitch;
+      declarationBytes += inDeclaration;
+      group.step(wired);
     }
-    return graphs;
-  }
-
-  private static List<Declarations> chunks(Wiring wiring, Names names) {
-    Declarations chunk = new Declarations(names);
-    List<Declarations> chunks = new ArrayList<>(List.of(chunk));
-    for (Value input : wiring.declaration().inputs()) {
-      chunk.input(input);
-    }
-    for (Wired wired : wiring.steps()) {
-      if (!chunk.cases.reserve(wired.step())) {
-        chunk = new Declarations(names);
-        chunk.cases.reserve(wired.step());
-        chunks.add(chunk);
-      }
-      chunk.step(wired);
-    }
-    return chunks;
+    return groups;
   }
 }

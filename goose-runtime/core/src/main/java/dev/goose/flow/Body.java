@@ -19,12 +19,24 @@ public interface Body extends Serializable {
   @Nullable Object run(Arguments in) throws Throwable;
 
   /**
+   * Generated code that calls some of a pipeline's methods.
+   *
+   * @hidden
+   */
+  interface Methods extends Serializable {
+    /** Calls the method of a given name, with the values of its arguments. */
+    @Nullable Object call(String method, @Nullable Object[] values, Arguments arguments)
+        throws Throwable;
+  }
+
+  /**
    * A body that the processor wrote, which only calls the method of its task's name.
    *
    * @param pipeline the class that declares the method
+   * @param method the name of the task, resource or component
    * @hidden
    */
-  record Generated(Class<?> pipeline, Script.Methods methods, int method) implements Body {
+  record Generated(Class<?> pipeline, Methods methods, String method) implements Body {
     /** Returns the name that a task's method has for one of its arguments, if that is recorded. */
     public @Nullable String parameterName(String task, int position) {
       var marked =
@@ -40,9 +52,8 @@ public interface Body extends Serializable {
         return null;
       }
       Class<?>[] types = declared.get().getParameterTypes();
-      return String.join("\n", marked.signatures())
-          .lines()
-          .map(line -> line.split(" ", -1))
+      return Stream.of(marked.signatures())
+          .map(signature -> signature.split(" ", -1))
           .filter(words -> words[0].equals(task) && words.length == types.length + 1)
           .flatMap(
               words ->

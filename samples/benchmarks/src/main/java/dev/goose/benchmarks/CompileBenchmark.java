@@ -21,7 +21,8 @@ import java.util.stream.Stream;
  * Times a fresh javac on pipelines of several shapes: with no processor, with GOOSE's, and with
  * Dagger's on the same tree as a module. Then times the generated class's first use.
  *
- * <p>Arguments, all optional: the number of tasks, of rounds, and the shapes.
+ * <p>Arguments, all optional: the number of tasks, of rounds, and the shapes; or {@code dagger},
+ * for that comparison alone.
  */
 public final class CompileBenchmark {
   private static final String RUNTIME =
@@ -56,7 +57,11 @@ public final class CompileBenchmark {
   }
 
   private void run(List<String> args) throws IOException, InterruptedException {
-    System.out.println("Shape      Tasks   javac   GOOSE  Ratio (target 2 at 1,000)  First use");
+    if (args.equals(List.of("dagger"))) {
+      compareWithDagger();
+      return;
+    }
+    System.out.println("Shape      Tasks   javac   GOOSE  Ratio  First use");
     if (!args.isEmpty()) {
       for (Shape shape : Shape.values()) {
         if (args.size() < 3 || args.contains(shape.name().toLowerCase(Locale.ROOT))) {
@@ -69,46 +74,59 @@ public final class CompileBenchmark {
       return;
     }
     time(Shape.TREE, 5, 3);
-    double tree = time(Shape.TREE, 1_000, 5);
+    time(Shape.TREE, 1_000, 5);
     for (Shape shape : Shape.values()) {
       if (shape != Shape.TREE) {
         time(shape, 1_000, 3);
       }
     }
     time(Shape.TREE, 10_000, 1);
-    double dagger =
-        compile(
-            Shape.treeAsModule(1_000),
-            "-cp",
-            path("dagger.dagger.\\d|inject|jspecify"),
-            "-processorpath",
-            path("."),
-            "-processor",
-            "dagger.internal.codegen.ComponentProcessor");
-    System.out.printf(
-        "Dagger takes %.2f s on the tree of 1,000: %.2fx GOOSE (target: at least 3x)%n",
-        dagger, dagger / tree);
+    compareWithDagger();
   }
 
-  /** Prints a row of medians, and returns GOOSE's seconds. */
-  private double time(Shape shape, int tasks, int rounds) throws IOException, InterruptedException {
+  /** The two take turns, so that a change in the machine's speed affects both. */
+  private void compareWithDagger() throws IOException, InterruptedException {
+    double[] ours = new double[5];
+    double[] dagger = new double[ours.length];
+    for (int round = 0; round < ours.length; round++) {
+      ours[round] = compileWithGoose(Shape.TREE.source(1_000));
+      dagger[round] =
+          compile(
+              Shape.treeAsModule(1_000),
+              "-cp",
+              path("dagger.dagger.\\d|inject|jspecify"),
+              "-processorpath",
+              path("."),
+              "-processor",
+              "dagger.internal.codegen.ComponentProcessor");
+    }
+    System.out.printf(
+        "On the tree of 1,000 Dagger takes %.2f s and GOOSE %.2f s: %.2fx (target: at least 3x)%n",
+        median(dagger), median(ours), median(dagger) / median(ours));
+  }
+
+  private double compileWithGoose(String source) throws IOException, InterruptedException {
+    return compile(source, "-cp", path(RUNTIME), "-processorpath", path(PROCESSOR));
+  }
+
+  /** Prints a row of medians. */
+  private void time(Shape shape, int tasks, int rounds) throws IOException, InterruptedException {
     String source = shape.source(tasks);
     double[] plain = new double[rounds];
     double[] ours = new double[rounds];
     for (int round = 0; round < rounds; round++) {
       plain[round] = compile(source, "-cp", path(RUNTIME), "-proc:none");
-      ours[round] = compile(source, "-cp", path(RUNTIME), "-processorpath", path(PROCESSOR));
+      ours[round] = compileWithGoose(source);
     }
     String classPath = path(RUNTIME + "|benchmarks") + File.pathSeparator + classes();
     System.out.printf(
-        "%-9s %,6d %5.2f s %5.2f s  %.2f %27.0f ms%n",
+        "%-9s %,6d %5.2f s %5.2f s  %.2f %8.0f ms%n",
         shape.name().toLowerCase(Locale.ROOT),
         tasks,
         median(plain),
         median(ours),
         median(ours) / median(plain),
         Double.parseDouble(call("java", List.of("-cp", classPath, FirstUse.class.getName()))));
-    return median(ours);
   }
 
   private String path(String pattern) {

@@ -1,0 +1,221 @@
+package dev.goose.processor.writing;
+
+import static javax.lang.model.element.Modifier.PRIVATE;
+import static javax.lang.model.element.Modifier.STATIC;
+
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.NameAllocator;
+import com.palantir.javapoet.TypeSpec;
+import dev.goose.graph.Needs;
+import dev.goose.graph.Quantities;
+import dev.goose.processor.model.Options;
+import dev.goose.processor.model.Row;
+import dev.goose.processor.model.Step;
+import dev.goose.processor.model.Step.Parameter;
+import dev.goose.processor.model.Step.Parameter.Supply;
+import dev.goose.processor.model.Step.Part;
+import dev.goose.processor.model.Value;
+import dev.goose.processor.model.Wiring;
+import dev.goose.processor.model.Wiring.Read;
+import dev.goose.processor.model.Wiring.Wired;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Builds the method that declares some consecutive steps to a {@code Blueprint.Builder}. */
+final class BuilderCalls {
+  /** A compiler recurses once for each call in a chain, so a long one would overflow its stack. */
+  private static final int LONGEST_CHAIN = 50;
+
+  private final MethodSpec.Builder declare;
+  private final MethodSwitch methods;
+  private final Map<Row, MethodSpec> columnLists = new LinkedHashMap<>();
+  private final NameAllocator columnListNames = new NameAllocator();
+  private int variables;
+
+  BuilderCalls(Names names) {
+    // Names need no type argument to check them, and inferring one for each task slows javac.
+    declare = MethodSpec.methodBuilder("declare").addParameter(Names.BUILDER, "builder");
+    methods = new MethodSwitch(names.pipeline);
+  }
+
+  /** Returns at least as many bytes as a step's declaration and its lists of columns compile to. */
+  static int bytesFor(Wired wired) {
+    Step step = wired.step();
+    int bytes = 80 + 15 * step.parts().size() + 8 * step.options().requires().size();
+    for (Read read : wired.reads()) {
+      bytes += 22 + 8 * Row.ofTable(read.dependency().type()).map(r -> r.names().size()).orElse(0);
+    }
+    return bytes;
+  }
+
+  void input(Value input) {
+    declare.addStatement("builder.input($S)", input.name());
+  }
+
+  void step(Wired wired) {
+    Step step = wired.step();
+    if (step.kind() == Step.Kind.RESOURCE) {
+      resource(wired);
+      return;
+    }
+    List<CodeBlock> calls = new ArrayList<>(List.of(CodeBlock.of(".task($S)", step.name())));
+    for (Read read : wired.reads()) {
+      calls.add(CodeBlock.of(format(read.access()), read.source().name()));
+      if (read.access() != Wiring.Access.AFTER) {
+        Row.ofTable(read.dependency().type())
+            .map(row -> columnLists.computeIfAbsent(row, this::columnList))
+            .ifPresent(columns -> calls.add(CodeBlock.of(".viewing($N())", columns)));
+      }
+    }
+    if (step.cross()) {
+      calls.add(CodeBlock.of(".cross()"));
+    }
+    calls.addAll(wired.sub() == null ? task(step) : use(step, wired.sub()));
+    chain(calls);
+  }
+
+  /** Gives a class the method {@code declare}, and all that it calls. */
+  TypeSpec.Builder addTo(TypeSpec.Builder type) {
+    methods.addTo(type.addMethod(declare.build()));
+    return type.addMethods(columnLists.values());
+  }
+
+  private void resource(Wired wired) {
+    CodeBlock.Builder inputs = CodeBlock.builder();
+    wired.reads().forEach(read -> inputs.add(",$W$S", read.source().name()));
+    Step step = wired.step();
+    declare.addStatement(
+        "builder.resource($S, $L$L)", step.name(), methods.call(step), inputs.build());
+  }
+
+  private static String format(Wiring.Access access) {
+    return switch (access) {
+      case PLAIN, RESOURCE, GATHER -> ".reads($S)";
+      case EACH -> ".each($S)";
+      case EACH_VALUE -> ".eachValue($S)";
+      case OUTCOMES -> ".outcomes($S)";
+      case REDUCE -> ".reduces($S)";
+      case AFTER -> ".after($S)";
+    };
+  }
+
+  private MethodSpec columnList(Row row) {
+    return MethodSpec.methodBuilder(columnListNames.newName("columnsOf" + row))
+        .addModifiers(PRIVATE, STATIC)
+        .returns(String[].class)
+        .addStatement("return new $T[] {$L}", String.class, literals(row.names()))
+        .build();
+  }
+
+  private List<CodeBlock> task(Step step) {
+    List<CodeBlock> calls = options(step.options());
+    if (step.takes(Supply.SCRATCH)) {
+      calls.add(CodeBlock.of(".writesFiles()"));
+    }
+    for (Part part : step.parts()) {
+      calls.add(CodeBlock.of(".part($S, $L)", part.value().name(), methods.accessor(step, part)));
+    }
+    calls.add(
+        CodeBlock.of(
+            step.result().isVoid() ? ".performs($L)" : ".returns($L)", methods.call(step)));
+    return calls;
+  }
+
+  private static List<CodeBlock> options(Options options) {
+    Needs needs = options.needs();
+    List<CodeBlock> calls = new ArrayList<>();
+    if (options.retries() != 0) {
+      calls.add(CodeBlock.of(".retries($L)", options.retries()));
+    }
+    if (!options.timeout().isEmpty()) {
+      calls.add(CodeBlock.of(".timeout($L)", duration(options.timeout())));
+    }
+    if (needs.cpus() != 1) {
+      calls.add(CodeBlock.of(".cpus($L)", needs.cpus()));
+    }
+    if (needs.memory() != 0) {
+      calls.add(CodeBlock.of(".memory($LL)", needs.memory()));
+    }
+    if (needs.gpus() != 0) {
+      calls.add(CodeBlock.of(".gpus($L)", needs.gpus()));
+    }
+    if (!needs.labels().isEmpty()) {
+      calls.add(CodeBlock.of(".requires($L)", literals(needs.labels())));
+    }
+    if (needs.maxConcurrent() != 0) {
+      calls.add(CodeBlock.of(".maxConcurrent($L)", needs.maxConcurrent()));
+    }
+    if (options.cache()) {
+      calls.add(CodeBlock.of(".cache()"));
+    }
+    if (!options.expires().isEmpty()) {
+      calls.add(CodeBlock.of(".expires($L)", duration(options.expires())));
+    }
+    if (!options.version().isEmpty()) {
+      calls.add(CodeBlock.of(".version($L)", literal(options.version())));
+    }
+    return calls;
+  }
+
+  private List<CodeBlock> use(Step step, Wiring sub) {
+    CodeBlock.Builder uses =
+        CodeBlock.builder().add(".uses($T.blueprint()", new Names(sub.declaration().type()).graph);
+    for (Parameter parameter : step.parameters()) {
+      uses.add(",$W$S", parameter.name());
+    }
+    List<CodeBlock> calls = new ArrayList<>(List.of(uses.add(")").build()));
+    for (Part part : step.parts()) {
+      calls.add(CodeBlock.of(".takes($S, $S)", part.value().name(), part.from()));
+    }
+    calls.add(
+        step.parts().isEmpty()
+            ? CodeBlock.of(".output($S)", step.output())
+            : CodeBlock.of(".assembles($L)", methods.assembly(step)));
+    return calls;
+  }
+
+  /** Adds calls as one chain, or as several that each continue from a variable. */
+  private void chain(List<CodeBlock> calls) {
+    String receiver = "builder";
+    List<CodeBlock> rest = calls;
+    while (rest.size() > LONGEST_CHAIN) {
+      String variable = "unfinished" + ++variables;
+      CodeBlock first = CodeBlock.join(rest.subList(0, LONGEST_CHAIN), "$Z");
+      declare.addStatement("var $L = $L$L", variable, receiver, first);
+      receiver = variable;
+      rest = rest.subList(LONGEST_CHAIN, rest.size());
+    }
+    declare.addStatement("$L$L", receiver, CodeBlock.join(rest, "$Z"));
+  }
+
+  private static CodeBlock duration(String text) {
+    return CodeBlock.of("$T.parse($S)", Duration.class, Quantities.parseDuration(text));
+  }
+
+  private static CodeBlock literals(List<String> texts) {
+    return texts.stream().map(BuilderCalls::literal).collect(CodeBlock.joining(",$W"));
+  }
+
+  /**
+   * Returns a string literal in ASCII. JavaPoet's own would break at a Unicode line separator, and
+   * would lose characters that the source's encoding lacks.
+   */
+  private static CodeBlock literal(String text) {
+    StringBuilder escaped = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char letter = text.charAt(i);
+      escaped.append(
+          switch (letter) {
+            case '"', '\\' -> "\\" + letter;
+            case '\n' -> "\\n";
+            case '\r' -> "\\r";
+            default -> letter >= ' ' && letter <= '~' ? letter : "\\u%04x".formatted((int) letter);
+          });
+    }
+    return CodeBlock.of("\"$L\"", escaped);
+  }
+}
