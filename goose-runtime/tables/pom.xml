@@ -31,11 +31,6 @@
       <artifactId>fastcsv</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>dev.goose</groupId>
       <artifactId>goose-processor</artifactId>
       <scope>test</scope>

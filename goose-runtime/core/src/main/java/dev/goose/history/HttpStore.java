@@ -27,7 +27,6 @@ final class HttpStore implements Store {
     this.tess = new ServiceClient(url.address(), TIMEOUT);
   }
 
-  // Returning the interface keeps this class, and HTTP, from loading beside Store.
   static Store open(StoreUrl url) {
     try {
       return new HttpStore(url);
@@ -52,7 +51,8 @@ final class HttpStore implements Store {
     for (List<RawRow> batch : batches(rows, TessRequests.MAX_ITEMS)) {
       var intake = new TessRequests.Intake(batch, imported);
       try {
-        added += tess.post("/v1/executions", intake::write, Messages.field("added", Cursor::count));
+        added +=
+            tess.post("/v1/executions", intake.toJson(), Messages.field("added", Cursor::count));
       } catch (ServiceException e) {
         throw url.failure(
             sent == 0
@@ -67,12 +67,12 @@ final class HttpStore implements Store {
 
   @Override
   public void rollUp() {
-    post("/v1/roll-ups", out -> {}, in -> in.parser().skipChildren());
+    post("/v1/roll-ups", Map.of(), in -> in.parser().skipChildren());
   }
 
   @Override
   public Map<String, TaskStatistics> statistics() {
-    return new TreeMap<>(post("/v1/statistics", out -> {}, TessReplies.STATISTICS));
+    return new TreeMap<>(post("/v1/statistics", Map.of(), TessReplies.STATISTICS));
   }
 
   @Override
@@ -92,12 +92,12 @@ final class HttpStore implements Store {
       String path, Collection<String> tasks, int most, Cursor.Reader<Map<String, T>> reader) {
     Map<String, T> found = new HashMap<>();
     for (List<String> batch : batches(List.copyOf(tasks), most)) {
-      found.putAll(post(path, out -> TessRequests.writeTasks(batch, out), reader));
+      found.putAll(post(path, TessRequests.naming(batch), reader));
     }
     return found;
   }
 
-  private <T> T post(String path, Messages.Fields message, Cursor.Reader<T> reader) {
+  private <T> T post(String path, Object message, Cursor.Reader<T> reader) {
     try {
       return tess.post(path, message, reader);
     } catch (ServiceException e) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -28,55 +29,43 @@ public final class TessReplies {
   private TessReplies() {}
 
   /** Returns a reply that holds statistics, by task. */
-  public static Messages.Fields statistics(Map<String, TaskStatistics> found) {
-    return out -> {
-      out.writeObjectFieldStart("statistics");
-      for (TaskStatistics statistics : found.values()) {
-        out.writeObjectFieldStart(statistics.task());
-        out.writeNumberField("calls", statistics.calls());
-        out.writeNumberField("failures", statistics.failures());
-        for (Map.Entry<String, Statistic> field : FieldNames.STATISTICS.entrySet()) {
-          double figure = statistics.figures().getOrDefault(field.getValue(), Double.NaN);
-          Messages.writeAmount(out, field.getKey(), figure);
-        }
-        out.writeEndObject();
-      }
-      out.writeEndObject();
-    };
+  public static Object statistics(Map<String, TaskStatistics> found) {
+    Map<String, Object> byTask = new LinkedHashMap<>();
+    found.forEach((task, statistics) -> byTask.put(task, figures(statistics)));
+    return Map.of("statistics", byTask);
   }
 
   /** Returns a reply that holds an estimate for each call, in order. */
-  public static Messages.Fields estimates(List<Call> calls, TaskModels models) {
-    return out -> {
-      out.writeArrayFieldStart("estimates");
-      for (Call call : calls) {
-        TaskModel model = models.of(call.task());
-        out.writeStartObject();
-        out.writeStringField("task", call.task());
-        for (Map.Entry<String, Measure> field : FieldNames.MEASURES.entrySet()) {
-          Messages.writeAmount(out, field.getKey(), model.expected(field.getValue(), call));
-        }
-        Messages.writeAmount(out, "memoryBoundBytes", model.memoryBound(call));
-        if (model.typicalWidth().isPresent()) {
-          out.writeNumberField("typicalWidth", model.typicalWidth().getAsInt());
-        }
-        out.writeEndObject();
-      }
-      out.writeEndArray();
-    };
+  public static Object estimates(List<Call> calls, TaskModels models) {
+    return Map.of(
+        "estimates", calls.stream().map(call -> estimate(call, models.of(call.task()))).toList());
   }
 
   /**
    * Returns a reply that holds samples as they are stored, for a client that fits its own models.
    */
-  public static Messages.Fields samples(Map<String, Sample> found) {
-    return out -> {
-      out.writeObjectFieldStart("samples");
-      for (Map.Entry<String, Sample> sample : found.entrySet()) {
-        out.writeBinaryField(sample.getKey(), SampleCodec.encode(sample.getValue()));
-      }
-      out.writeEndObject();
-    };
+  public static Object samples(Map<String, Sample> found) {
+    Map<String, byte[]> byTask = new LinkedHashMap<>();
+    found.forEach((task, sample) -> byTask.put(task, SampleCodec.encode(sample)));
+    return Map.of("samples", byTask);
+  }
+
+  private static Map<String, Object> figures(TaskStatistics statistics) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("calls", statistics.calls());
+    fields.put("failures", statistics.failures());
+    FieldNames.STATISTICS.forEach(
+        (name, figure) -> fields.put(name, statistics.figures().getOrDefault(figure, Double.NaN)));
+    return fields;
+  }
+
+  private static Map<String, Object> estimate(Call call, TaskModel model) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("task", call.task());
+    FieldNames.MEASURES.forEach((name, measure) -> fields.put(name, model.expected(measure, call)));
+    fields.put("memoryBoundBytes", model.memoryBound(call));
+    model.typicalWidth().ifPresent(width -> fields.put("typicalWidth", width));
+    return fields;
   }
 
   private static <T> Cursor.Reader<Map<String, T>> byTask(String name, TaskReader<T> reader) {

@@ -1,26 +1,13 @@
 package dev.goose.http;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.goose.graph.format.Cursor;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Turns the body of a request or a reply, which is one JSON object, into a value and back. */
+/** Reads the body of a request or a reply, which is one JSON object. */
 public final class Messages {
-
   private static final int BRIEF_END = 1_000;
-  private static final JsonFactory JSON =
-      JsonFactory.builder().enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER).build();
-
-  /** Writes the fields of a message, into an object that is open. */
-  public interface Fields {
-    /** Writes the fields. */
-    void write(JsonGenerator out) throws IOException;
-  }
 
   private Messages() {}
 
@@ -51,27 +38,6 @@ public final class Messages {
       }
       return Cursor.required(value, line, "a reply", name);
     };
-  }
-
-  /** Returns a message, in UTF-8. */
-  public static byte[] write(Fields fields) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator out = JSON.createGenerator(bytes)) {
-      out.writeStartObject();
-      fields.write(out);
-      out.writeEndObject();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
-  }
-
-  /** Writes a field unless its amount is unknown or unlimited, for which JSON has no number. */
-  public static void writeAmount(JsonGenerator out, String field, double amount)
-      throws IOException {
-    if (Double.isFinite(amount)) {
-      out.writeNumberField(field, amount);
-    }
   }
 
   /** Returns an error's text without its middle, if it quotes more than anyone would read. */

@@ -2,6 +2,7 @@ package dev.goose.http;
 
 import dev.goose.graph.Quantities;
 import dev.goose.graph.format.Cursor;
+import dev.goose.json.JsonOutput;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -88,13 +89,12 @@ public final class ServiceClient {
     }
   }
 
-  /** Posts a message and reads the reply. An interrupt ends the call, and stays set. */
-  public <T> T post(String path, Messages.Fields message, Cursor.Reader<T> reader)
-      throws ServiceException {
+  /** Posts a message as JSON, and reads the reply. An interrupt ends the call, and stays set. */
+  public <T> T post(String path, Object message, Cursor.Reader<T> reader) throws ServiceException {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(address + path))
             .header("Content-Type", "application/json")
-            .POST(BodyPublishers.ofByteArray(Messages.write(message)));
+            .POST(BodyPublishers.ofByteArray(JsonOutput.toBytes(message)));
     if (!token.isEmpty()) {
       request.header("Authorization", "Bearer " + token);
     }

@@ -1,149 +1,91 @@
 package dev.goose.report;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.goose.annotations.Outcome;
-import dev.goose.graph.format.GraphJson;
-import dev.goose.report.StorageReport.Curve;
+import dev.goose.graph.Graph;
+import dev.goose.json.JsonOutput;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Writes the run report format. */
-final class ReportJson {
+/** The run report format. */
+record ReportJson(
+    String format,
+    int version,
+    String pipeline,
+    double seconds,
+    double predictedSeconds,
+    List<Profile.Entry> profile,
+    List<Profile.Entry> operations,
+    List<Failure> tolerated,
+    Storage storage,
+    Timeline timeline,
+    Graph graph) {
   private static final int VERSION = 1;
-
-  private final JsonGenerator json;
-
-  private ReportJson(JsonGenerator json) {
-    this.json = json;
-  }
 
   static void write(Report report, Path file) throws IOException {
     Path folder = file.toAbsolutePath().getParent();
     if (folder != null && !Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }
-    try (JsonGenerator json = new JsonFactory().createGenerator(Files.newOutputStream(file))) {
-      new ReportJson(json).report(report);
+    Profile profile = report.profile();
+    ReportJson json =
+        new ReportJson(
+            "goose-run",
+            VERSION,
+            report.pipeline(),
+            report.seconds(),
+            report.predictedSeconds(),
+            profile.entries(),
+            profile.operations(),
+            report.tolerated().stream().map(Failure::of).toList(),
+            Storage.of(report.storage()),
+            report.timeline(),
+            report.graph());
+    try (OutputStream out = Files.newOutputStream(file)) {
+      JsonOutput.write(json, out);
     }
   }
 
-  private void report(Report report) throws IOException {
-    json.writeStartObject();
-    json.writeStringField("format", "goose-run");
-    json.writeNumberField("version", VERSION);
-    json.writeStringField("pipeline", report.pipeline());
-    json.writeNumberField("seconds", report.seconds());
-    ifKnown("predictedSeconds", report.predictedSeconds());
-    entries("profile", report.profile().entries());
-    entries("operations", report.profile().operations());
-    failures(report.tolerated());
-    storage(report.storage());
-    timeline(report.timeline());
-    json.writeFieldName("graph");
-    GraphJson.write(report.graph(), json);
-    json.writeEndObject();
-  }
-
-  private void entries(String name, List<Profile.Entry> entries) throws IOException {
-    json.writeArrayFieldStart(name);
-    for (Profile.Entry entry : entries) {
-      json.writeStartObject();
-      json.writeStringField("task", entry.task());
-      json.writeNumberField("calls", entry.calls());
-      json.writeNumberField("seconds", entry.seconds());
-      json.writeNumberField("share", entry.share());
-      json.writeEndObject();
-    }
-    json.writeEndArray();
-  }
-
-  private void failures(List<Outcome.Failure<?>> failures) throws IOException {
-    json.writeArrayFieldStart("tolerated");
-    for (Outcome.Failure<?> failure : failures) {
-      json.writeStartObject();
-      call(failure.task(), failure.keys());
-      json.writeStringField("cause", failure.cause().toString());
-      json.writeEndObject();
-    }
-    json.writeEndArray();
-  }
-
-  private void storage(StorageReport storage) throws IOException {
-    json.writeObjectFieldStart("storage");
-    json.writeBooleanField("passedBudget", storage.passedBudget());
-    curve("bytes", storage.bytes());
-    curve("fileCount", storage.fileCount());
-    json.writeObjectFieldStart("bytesByWorker");
-    for (Map.Entry<String, Curve> worker : storage.bytesByWorker().entrySet()) {
-      curve(worker.getKey(), worker.getValue());
-    }
-    json.writeEndObject();
-    json.writeArrayFieldStart("files");
-    for (StoredFile file : storage.files()) {
-      json.writeStartObject();
-      json.writeStringField("name", file.name());
-      call(file.task(), file.keys());
-      json.writeStringField("worker", file.worker());
-      json.writeNumberField("bytes", file.bytes());
-      json.writeNumberField("created", file.created());
-      json.writeNumberField("freed", file.freed());
-      json.writeNumberField("retentionRate", storage.retentionRate(file));
-      json.writeBooleanField("delivered", file.delivered());
-      json.writeEndObject();
-    }
-    json.writeEndArray();
-    json.writeEndObject();
-  }
-
-  private void timeline(Timeline timeline) throws IOException {
-    json.writeObjectFieldStart("timeline");
-    json.writeNumberField("omitted", timeline.omitted());
-    json.writeArrayFieldStart("spans");
-    for (Timeline.Span span : timeline.spans()) {
-      json.writeStartObject();
-      call(span.task(), span.keys());
-      json.writeStringField("worker", span.worker());
-      json.writeStringField("thread", span.thread());
-      json.writeNumberField("start", span.start());
-      json.writeNumberField("end", span.end());
-      ifKnown("predicted", span.predicted());
-      json.writeBooleanField("failed", span.failed());
-      json.writeEndObject();
-    }
-    json.writeEndArray();
-    json.writeEndObject();
-  }
-
-  private void ifKnown(String name, double amount) throws IOException {
-    if (!Double.isNaN(amount)) {
-      json.writeNumberField(name, amount);
+  record Failure(String task, List<String> keys, String cause) {
+    static Failure of(Outcome.Failure<?> failure) {
+      List<String> keys = failure.keys().stream().map(String::valueOf).toList();
+      return new Failure(failure.task(), keys, failure.cause().toString());
     }
   }
 
-  private void call(String task, List<?> keys) throws IOException {
-    json.writeStringField("task", task);
-    json.writeArrayFieldStart("keys");
-    for (Object key : keys) {
-      json.writeString(String.valueOf(key));
+  record Storage(
+      boolean passedBudget,
+      Curve bytes,
+      Curve fileCount,
+      Map<String, Curve> bytesByWorker,
+      List<RetainedFile> files) {
+    static Storage of(StorageReport storage) {
+      Map<String, Curve> byWorker = new LinkedHashMap<>();
+      storage.bytesByWorker().forEach((worker, curve) -> byWorker.put(worker, Curve.of(curve)));
+      return new Storage(
+          storage.passedBudget(),
+          Curve.of(storage.bytes()),
+          Curve.of(storage.fileCount()),
+          byWorker,
+          storage.files().stream()
+              .map(file -> new RetainedFile(file, storage.retentionRate(file)))
+              .toList());
     }
-    json.writeEndArray();
   }
 
-  private void curve(String name, Curve curve) throws IOException {
-    json.writeObjectFieldStart(name);
-    json.writeNumberField("peak", curve.peak());
-    json.writeArrayFieldStart("points");
-    for (StorageReport.Point point : curve.points()) {
-      json.writeStartArray();
-      json.writeNumber(point.seconds());
-      json.writeNumber(point.amount());
-      json.writeEndArray();
+  record RetainedFile(@JsonUnwrapped StoredFile file, double retentionRate) {}
+
+  /** Each point is a pair: the seconds, and the amount. */
+  record Curve(long peak, List<List<Number>> points) {
+    static Curve of(StorageReport.Curve curve) {
+      return new Curve(
+          curve.peak(),
+          curve.points().stream().map(at -> List.<Number>of(at.seconds(), at.amount())).toList());
     }
-    json.writeEndArray();
-    json.writeEndObject();
   }
 }

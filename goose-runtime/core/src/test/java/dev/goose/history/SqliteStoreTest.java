@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.goose.http.Messages;
+import dev.goose.json.JsonOutput;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -93,9 +95,7 @@ final class SqliteStoreTest extends StoreContract {
                   Messages.read(exchange.getRequestBody().readAllBytes(), TessRequests.Intake::read)
                       .rows());
           exchange.sendResponseHeaders(requests.incrementAndGet() == 2 ? 500 : 200, 0);
-          exchange
-              .getResponseBody()
-              .write(Messages.write(out -> out.writeNumberField("added", added)));
+          exchange.getResponseBody().write(JsonOutput.toBytes(Map.of("added", added)));
           exchange.close();
         });
     tess.start();

@@ -1,9 +1,10 @@
 package dev.goose.server;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.goose.graph.Graph;
 import dev.goose.graph.Quantities;
-import dev.goose.graph.format.GraphJson;
 import dev.goose.http.Messages;
+import dev.goose.json.JsonOutput;
 import dev.goose.optimise.Explanation;
 import dev.goose.optimise.Recommender;
 import dev.goose.optimise.json.Catalogue;
@@ -13,12 +14,12 @@ import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.TimeLimit;
 import io.javalin.http.HttpStatus;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The optimiser service. It keeps nothing between requests. */
 final class Geos implements Service {
@@ -38,9 +39,41 @@ final class Geos implements Service {
     this.limits = limits;
   }
 
-  /** Plans a graph that has its costs, and returns the fields that are the result. */
+  /** Plans a graph that has its costs, and returns the maker of the fields that are the result. */
   private interface Planning {
-    Messages.Fields on(Plan plan, Cluster cluster);
+    Supplier<Object> on(Plan plan, Cluster cluster);
+  }
+
+  private record Reply(
+      @JsonUnwrapped Object result, TimedHistory.Use history, List<String> notes) {}
+
+  /** The steps come first, by which {@code goose view} knows a verbose reply. */
+  private record Planned(
+      @JsonUnwrapped @Nullable Object steps,
+      @JsonUnwrapped Object plan,
+      String pipeline,
+      Graph optimised) {
+    static Planned of(Explanation result, boolean verbose) {
+      return new Planned(
+          verbose ? PlanJson.steps(result) : null,
+          PlanJson.fields(result.plan(), result.cluster()),
+          result.pipelines().get(result.chosen()).name(),
+          result.plan().toGraph());
+    }
+  }
+
+  private record Recommended(List<Choice> choices, @Nullable Choice pick) {
+    static Recommended of(Recommender.Recommendation result) {
+      return new Recommended(
+          result.choices().stream().map(Choice::of).toList(),
+          result.pick().map(Choice::of).orElse(null));
+    }
+  }
+
+  private record Choice(ClusterJson cluster, double seconds, double cost) {
+    static Choice of(Recommender.Choice choice) {
+      return new Choice(ClusterJson.of(choice.cluster()), choice.seconds(), choice.cost());
+    }
   }
 
   @Override
@@ -54,11 +87,11 @@ final class Geos implements Service {
   }
 
   @Override
-  public Map<String, Function<byte[], Messages.Fields>> operations() {
+  public Map<String, Function<byte[], byte[]>> operations() {
     return Map.of("/v1/plans", this::plan, "/v1/recommendations", this::recommend);
   }
 
-  private Messages.Fields plan(byte[] body) {
+  private byte[] plan(byte[] body) {
     PlanRequest request = Messages.read(body, in -> PlanRequest.read(in, catalogue, limits));
     return answer(
         request.subject(),
@@ -66,61 +99,41 @@ final class Geos implements Service {
           checkProduct(plan, request.passes(), "passes", MOST_PLANNED, "/pipelines");
           Explanation result = request.optimiser().explain(plan, cluster);
           if (request.verbose()) {
-
             checkProduct(plan, result.plans().size(), "plans to list", MOST_LISTED, "/verbose");
           }
-          return out -> write(result, request.verbose(), out);
+          return () -> Planned.of(result, request.verbose());
         });
   }
 
-  private Messages.Fields recommend(byte[] body) {
+  private byte[] recommend(byte[] body) {
     var request = Messages.read(body, in -> RecommendationRequest.read(in, limits));
     return answer(
         request.subject(),
         (plan, market) -> {
           Recommender.Recommendation result = request.recommender().recommend(plan, market);
-          return out -> write(result, out);
+          return () -> Recommended.of(result);
         });
   }
 
-  private Messages.Fields answer(Subject subject, Planning planning) {
+  private byte[] answer(Subject subject, Planning planning) {
     Cluster cluster = subject.cluster();
     TimedHistory.Visit visit = history.visit();
     List<String> notes = new ArrayList<>();
-    Messages.Fields result =
-        refusingMisfits(
-            () -> {
-              Plan plan = subject.plan(visit, notes);
-              return TimeLimit.within(limits.planning(), () -> planning.on(plan, cluster));
-            });
-    return out -> {
-      try {
-        result.write(out);
-      } catch (IllegalArgumentException e) {
-        throw misfit(e); // Writing a plan simulates it, which may be the first time.
-      }
-      visit.write(out);
-      out.writeFieldName("notes");
-      out.writeArray(notes.toArray(String[]::new), 0, notes.size());
-    };
-  }
-
-  private <T> T refusingMisfits(Supplier<T> work) {
     try {
-      return work.get();
+      Plan plan = subject.plan(visit, notes);
+      Supplier<Object> result =
+          TimeLimit.within(limits.planning(), () -> planning.on(plan, cluster));
+      // Writing a plan simulates it, which may be the first time that it is found not to fit.
+      return JsonOutput.toBytes(new Reply(result.get(), visit.use(), notes));
     } catch (IllegalArgumentException e) {
-      throw misfit(e);
+      // The request was well formed, but its graph does not suit its workers or its other fields.
+      throw new Problem(HttpStatus.UNPROCESSABLE_CONTENT, e.getMessage(), "/graph");
     } catch (TimeLimit.ExceededException e) {
       throw new Problem(
           HttpStatus.UNPROCESSABLE_CONTENT,
           "planning was stopped at its limit of %s; ask for fewer pipelines, steps or workers"
               .formatted(Quantities.formatSeconds(limits.planning().toNanos() / 1e9)));
     }
-  }
-
-  /** The request was well formed, but its graph does not suit its workers or its other fields. */
-  private static Problem misfit(IllegalArgumentException cause) {
-    return new Problem(HttpStatus.UNPROCESSABLE_CONTENT, cause.getMessage(), "/graph");
   }
 
   private static void checkProduct(Plan plan, int count, String of, long most, String pointer) {
@@ -131,40 +144,6 @@ final class Geos implements Service {
           "%s tasks times %s %s is more than %s".formatted(tasks, count, of, most),
           pointer);
     }
-  }
-
-  /** The steps come first, by which {@code goose view} knows a verbose reply. */
-  private static void write(Explanation result, boolean verbose, JsonGenerator out)
-      throws IOException {
-    if (verbose) {
-      PlanJson.writeSteps(result, out);
-    }
-    PlanJson.writeFields(result.plan(), result.cluster(), out);
-    out.writeStringField("pipeline", result.pipelines().get(result.chosen()).name());
-    out.writeFieldName("optimised");
-    GraphJson.write(result.plan().toGraph(), out);
-  }
-
-  private static void write(Recommender.Recommendation result, JsonGenerator out)
-      throws IOException {
-    out.writeArrayFieldStart("choices");
-    for (Recommender.Choice choice : result.choices()) {
-      write(choice, out);
-    }
-    out.writeEndArray();
-    if (result.pick().isPresent()) {
-      out.writeFieldName("pick");
-      write(result.pick().get(), out);
-    }
-  }
-
-  private static void write(Recommender.Choice choice, JsonGenerator out) throws IOException {
-    out.writeStartObject();
-    out.writeFieldName("cluster");
-    ClusterJson.write(choice.cluster(), out);
-    Messages.writeAmount(out, "seconds", choice.seconds());
-    Messages.writeAmount(out, "cost", choice.cost());
-    out.writeEndObject();
   }
 
   /** GEOS plans with or without TESS. */

@@ -3,6 +3,7 @@ package dev.goose.server;
 import dev.goose.graph.format.Cursor;
 import dev.goose.history.StoreException;
 import dev.goose.http.Messages;
+import dev.goose.json.JsonOutput;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
@@ -56,14 +57,8 @@ final class Problem extends RuntimeException {
   }
 
   byte[] toJson() {
-    return Messages.write(
-        out -> {
-          out.writeStringField("title", status.getMessage());
-          out.writeNumberField("status", status.getCode());
-          out.writeStringField("detail", Messages.brief(String.valueOf(getMessage())));
-          if (pointer != null) {
-            out.writeStringField("pointer", pointer);
-          }
-        });
+    record Body(String title, int status, String detail, @Nullable String pointer) {}
+    String detail = Messages.brief(String.valueOf(getMessage()));
+    return JsonOutput.toBytes(new Body(status.getMessage(), status.getCode(), detail, pointer));
   }
 }

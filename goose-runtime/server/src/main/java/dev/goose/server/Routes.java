@@ -3,7 +3,7 @@ package dev.goose.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.goose.graph.format.GraphJson;
-import dev.goose.http.Messages;
+import dev.goose.json.JsonOutput;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
@@ -78,7 +78,7 @@ final class Routes {
     }
   }
 
-  private void serve(Context http, Admission admission, Function<byte[], Messages.Fields> work)
+  private void serve(Context http, Admission admission, Function<byte[], byte[]> work)
       throws IOException, InterruptedException {
     // No form in a browser can send this type.
     if (!String.valueOf(http.contentType()).matches("(?i)application/json\\s*(;.*)?")) {
@@ -89,7 +89,7 @@ final class Routes {
     try {
       byte[] body = http.req().getInputStream().readNBytes(limits.bodyBytes() + 1);
       checkSize(body.length);
-      send(http.res(), JSON, Messages.write(work.apply(body)));
+      send(http.res(), JSON, work.apply(body));
     } finally {
       admission.leave();
     }
@@ -104,17 +104,12 @@ final class Routes {
   }
 
   private void health(Context http) {
-    Map<String, Boolean> up = new LinkedHashMap<>();
-    services.keySet().forEach(service -> up.put(service.name(), service.isUp()));
-    http.status(up.containsValue(false) ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.OK);
-    Messages.Fields states =
-        out -> {
-          for (Map.Entry<String, Boolean> service : up.entrySet()) {
-            out.writeStringField(
-                service.getKey().toLowerCase(Locale.ROOT), service.getValue() ? "up" : "down");
-          }
-        };
-    send(http.res(), JSON, Messages.write(states));
+    Map<String, String> states = new LinkedHashMap<>();
+    for (Service service : services.keySet()) {
+      states.put(service.name().toLowerCase(Locale.ROOT), service.isUp() ? "up" : "down");
+    }
+    http.status(states.containsValue("down") ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.OK);
+    send(http.res(), JSON, JsonOutput.toBytes(states));
   }
 
   /** Sends the file of the requested name that lies beside a class. */

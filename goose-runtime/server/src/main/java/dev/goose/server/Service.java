@@ -1,6 +1,5 @@
 package dev.goose.server;
 
-import dev.goose.http.Messages;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -12,8 +11,8 @@ sealed interface Service extends AutoCloseable permits Tess, Geos {
   /** Returns how many requests it can usefully work on at once. */
   int width();
 
-  /** Returns, for each path, the function from a request's body to the fields of its reply. */
-  Map<String, Function<byte[], Messages.Fields>> operations();
+  /** Returns, for each path, the function from a request's body to its reply's. */
+  Map<String, Function<byte[], byte[]>> operations();
 
   /** Returns whether it can do its work, without waiting for anything. */
   boolean isUp();

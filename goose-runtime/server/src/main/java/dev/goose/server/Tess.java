@@ -5,6 +5,7 @@ import dev.goose.history.Store;
 import dev.goose.history.TessReplies;
 import dev.goose.history.TessRequests;
 import dev.goose.http.Messages;
+import dev.goose.json.JsonOutput;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -56,7 +57,7 @@ final class Tess implements Service {
   }
 
   @Override
-  public Map<String, Function<byte[], Messages.Fields>> operations() {
+  public Map<String, Function<byte[], byte[]>> operations() {
     return Map.of(
         "/v1/executions", this::executions,
         "/v1/roll-ups", this::rollUp,
@@ -65,36 +66,36 @@ final class Tess implements Service {
         "/v1/samples", this::samples);
   }
 
-  private Messages.Fields executions(byte[] body) {
+  private byte[] executions(byte[] body) {
     TessRequests.Intake intake = Messages.read(body, TessRequests.Intake::read);
     int fresh = intake.imported() ? store.importRows(intake.rows()) : store.add(intake.rows());
     int known = intake.rows().size() - fresh;
     added.increment(fresh);
     repeated.increment(known);
-    return out -> {
-      out.writeNumberField("added", fresh);
-      out.writeNumberField("repeated", known);
-    };
+    record Receipt(int added, int repeated) {}
+    return JsonOutput.toBytes(new Receipt(fresh, known));
   }
 
-  private Messages.Fields rollUp(byte[] ignored) {
+  private byte[] rollUp(byte[] ignored) {
     store.rollUp();
-    return out -> {};
+    return JsonOutput.toBytes(Map.of());
   }
 
-  private Messages.Fields statistics(byte[] body) {
+  private byte[] statistics(byte[] body) {
     Optional<List<String>> tasks = Messages.read(body, TessRequests::readTasks);
-    return TessReplies.statistics(tasks.map(store::statistics).orElseGet(store::statistics));
+    return JsonOutput.toBytes(
+        TessReplies.statistics(tasks.map(store::statistics).orElseGet(store::statistics)));
   }
 
-  private Messages.Fields estimates(byte[] body) {
+  private byte[] estimates(byte[] body) {
     List<Call> calls = Messages.read(body, TessRequests::readCalls);
     Set<String> tasks = calls.stream().map(Call::task).collect(Collectors.toSet());
-    return TessReplies.estimates(calls, store.lookUp(tasks));
+    return JsonOutput.toBytes(TessReplies.estimates(calls, store.lookUp(tasks)));
   }
 
-  private Messages.Fields samples(byte[] body) {
-    return TessReplies.samples(store.samples(Messages.read(body, TessRequests::readSampledTasks)));
+  private byte[] samples(byte[] body) {
+    return JsonOutput.toBytes(
+        TessReplies.samples(store.samples(Messages.read(body, TessRequests::readSampledTasks))));
   }
 
   /** Rolls up, which also shows whether the database can be used. Only changes are logged. */

@@ -1,6 +1,5 @@
 package dev.goose.server;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.goose.cost.CostAnnotator;
 import dev.goose.cost.Estimator;
 import dev.goose.graph.Cost;
@@ -8,7 +7,6 @@ import dev.goose.graph.Quantities;
 import dev.goose.history.StoreException;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.ExecutionException;
@@ -62,18 +60,15 @@ final class TimedHistory implements AutoCloseable {
       return NOTHING;
     }
 
-    /** Writes the fields that tell a client whether its plan had history behind it. */
-    void write(JsonGenerator out) throws IOException {
-      out.writeObjectFieldStart("history");
-      if (failure == null) {
-        out.writeStringField("status", source == null ? "none" : "consulted");
-      } else {
-        out.writeStringField("status", "unavailable");
-        out.writeStringField("reason", failure);
-      }
-      out.writeEndObject();
+    Use use() {
+      return failure == null
+          ? new Use(source == null ? "none" : "consulted", null)
+          : new Use("unavailable", failure);
     }
   }
+
+  /** What tells a client whether its plan had history behind it. */
+  record Use(String status, @Nullable String reason) {}
 
   Visit visit() {
     return new Visit();

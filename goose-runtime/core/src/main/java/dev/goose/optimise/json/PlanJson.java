@@ -1,9 +1,8 @@
 package dev.goose.optimise.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.goose.graph.format.GraphJson;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.goose.graph.Graph;
+import dev.goose.json.JsonOutput;
 import dev.goose.optimise.Explanation;
 import dev.goose.optimise.Trail;
 import dev.goose.plan.Cluster;
@@ -14,144 +13,107 @@ import dev.goose.plan.Simulator;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Writes plans and explanations as JSON, in UTF-8. An unknown amount is left out. */
 public final class PlanJson {
   /** The version of both documents. */
   private static final int VERSION = 1;
 
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-          .build();
-
-  private final JsonGenerator out;
-  private final Cluster cluster;
-
-  private PlanJson(JsonGenerator out, Cluster cluster) {
-    this.out = out;
-    this.cluster = cluster;
+  private record Heading(int version, ClusterJson cluster) {
+    Heading(Cluster cluster) {
+      this(VERSION, ClusterJson.of(cluster));
+    }
   }
+
+  private record PlanDocument(@JsonUnwrapped Heading heading, @JsonUnwrapped Jobs plan) {}
+
+  private record ExplanationDocument(@JsonUnwrapped Heading heading, @JsonUnwrapped Object steps) {}
+
+  private record Jobs(Prediction prediction, List<Job> jobs) {}
+
+  private record Job(
+      List<String> tasks,
+      @Nullable Integer region,
+      @Nullable String worker,
+      double start,
+      double end) {}
+
+  private record Steps(int chosen, Graph graph, List<Jobs> plans, List<Pipeline> pipelines) {}
+
+  private record Pipeline(String name, List<Step> steps) {}
+
+  private record Step(String pass, int plan) {}
+
+  private PlanJson() {}
 
   /** Writes a plan's prediction, and its jobs by priority. Leaves the stream open. */
   public static void write(Plan plan, Cluster cluster, OutputStream stream) throws IOException {
-    try (JsonGenerator out = JSON.createGenerator(stream)) {
-      out.writeStartObject();
-      writeFields(plan, cluster, out);
-      close(out);
-    }
+    JsonOutput.write(fields(plan, cluster), stream);
   }
 
   /** Writes the flat graph, each distinct plan, and which of those each step led to. */
   public static void write(Explanation explanation, OutputStream stream) throws IOException {
-    try (JsonGenerator out = JSON.createGenerator(stream)) {
-      out.writeStartObject();
-      new PlanJson(out, explanation.cluster()).heading();
-      writeSteps(explanation, out);
-      close(out);
-    }
+    JsonOutput.write(
+        new ExplanationDocument(new Heading(explanation.cluster()), steps(explanation)), stream);
   }
 
   /**
-   * Writes the fields of a plan's document into an object that is open.
+   * Returns the fields of a plan's document, for another to include.
    *
    * @hidden
    */
-  public static void writeFields(Plan plan, Cluster cluster, JsonGenerator out) throws IOException {
-    PlanJson json = new PlanJson(out, cluster);
-    json.heading();
-    json.planFields(plan, /* timetable= */ true);
+  public static Object fields(Plan plan, Cluster cluster) {
+    return new PlanDocument(new Heading(cluster), jobs(plan, cluster, /* timetable= */ true));
   }
 
   /**
-   * Writes the fields that only an explanation has into an object that is open.
+   * Returns the fields that only an explanation has, for another document to include.
    *
    * @hidden
    */
-  public static void writeSteps(Explanation explanation, JsonGenerator out) throws IOException {
-    out.writeNumberField("chosen", explanation.chosen());
-    out.writeFieldName("graph");
-    GraphJson.write(Plan.unfused(explanation.plan().graph()).toGraph(), out);
-    PlanJson json = new PlanJson(out, explanation.cluster());
+  public static Object steps(Explanation explanation) {
+    List<Plan> plans = explanation.plans();
     Map<Plan, Integer> positions = new HashMap<>();
-    out.writeArrayFieldStart("plans");
-    for (Plan plan : explanation.plans()) {
-      positions.put(plan, positions.size());
-      out.writeStartObject();
-      json.planFields(plan, /* timetable= */ false);
-      out.writeEndObject();
-    }
-    out.writeEndArray();
-    out.writeArrayFieldStart("pipelines");
-    for (Trail trail : explanation.pipelines()) {
-      json.pipeline(trail, positions);
-    }
-    out.writeEndArray();
+    plans.forEach(plan -> positions.put(plan, positions.size()));
+    return new Steps(
+        explanation.chosen(),
+        Plan.unfused(explanation.plan().graph()).toGraph(),
+        JsonOutput.lazyList(
+            plans.size(), i -> jobs(plans.get(i), explanation.cluster(), /* timetable= */ false)),
+        explanation.pipelines().stream().map(trail -> pipeline(trail, positions)).toList());
   }
 
-  private void heading() throws IOException {
-    out.writeNumberField("version", VERSION);
-    out.writeFieldName("cluster");
-    ClusterJson.write(cluster, out);
+  private static Pipeline pipeline(Trail trail, Map<Plan, Integer> positions) {
+    return new Pipeline(
+        trail.name(),
+        trail.steps().stream()
+            .map(step -> new Step(step.pass(), Objects.requireNonNull(positions.get(step.plan()))))
+            .toList());
   }
 
-  private static void close(JsonGenerator out) throws IOException {
-    out.writeEndObject();
-    out.writeRaw('\n');
-  }
-
-  private void pipeline(Trail trail, Map<Plan, Integer> positions) throws IOException {
-    out.writeStartObject();
-    out.writeStringField("name", trail.name());
-    out.writeArrayFieldStart("steps");
-    for (Trail.Step step : trail.steps()) {
-      out.writeStartObject();
-      out.writeStringField("pass", step.pass());
-      out.writeNumberField("plan", Objects.requireNonNull(positions.get(step.plan())));
-      out.writeEndObject();
-    }
-    out.writeEndArray();
-    out.writeEndObject();
-  }
-
-  private void planFields(Plan plan, boolean timetable) throws IOException {
+  private static Jobs jobs(Plan plan, Cluster cluster, boolean timetable) {
     Simulation schedule = Simulator.play(plan, cluster);
     Prediction prediction = Simulator.predict(schedule);
-    out.writeObjectFieldStart("prediction");
-    amount("makespan", prediction.makespan());
-    amount("peakBytes", prediction.peakBytes());
-    amount("workerSeconds", prediction.workerSeconds());
-    amount("money", prediction.money());
-    out.writeEndObject();
-    out.writeArrayFieldStart("jobs");
-    for (int job = 0; job < plan.jobs(); job++) {
-      out.writeStartObject();
-      out.writeArrayFieldStart("tasks");
-      for (int position = plan.start(job); position < plan.end(job); position++) {
-        out.writeString(plan.graph().id(plan.taskAt(position)));
-      }
-      out.writeEndArray();
-      if (plan.region(job) != Plan.NO_REGION) {
-        out.writeNumberField("region", plan.region(job));
-      }
-      if (cluster.pools().size() > 1) {
-        out.writeStringField("worker", schedule.spec(job).name());
-      }
-      if (timetable && !Double.isNaN(prediction.makespan())) {
-        amount("start", schedule.start(job));
-        amount("end", schedule.end(job));
-      }
-      out.writeEndObject();
-    }
-    out.writeEndArray();
+    boolean timed = timetable && !Double.isNaN(prediction.makespan());
+    return new Jobs(
+        prediction,
+        JsonOutput.lazyList(
+            plan.jobs(),
+            job ->
+                new Job(
+                    tasks(plan, job),
+                    plan.region(job) == Plan.NO_REGION ? null : plan.region(job),
+                    cluster.pools().size() > 1 ? schedule.spec(job).name() : null,
+                    timed ? schedule.start(job) : Double.NaN,
+                    timed ? schedule.end(job) : Double.NaN)));
   }
 
-  private void amount(String field, double amount) throws IOException {
-    if (Double.isFinite(amount)) {
-      out.writeNumberField(field, amount);
-    }
+  private static List<String> tasks(Plan plan, int job) {
+    int start = plan.start(job);
+    return JsonOutput.lazyList(plan.end(job) - start, i -> plan.graph().id(plan.taskAt(start + i)));
   }
 }

@@ -77,19 +77,20 @@ public final class RemoteOptimiser implements PlanOptimiser {
     return "GEOS at " + geos;
   }
 
+  private record Request(Graph graph, ClusterJson cluster, String objective, String prefer) {}
+
   private Plan ask(Plan plan, Cluster cluster) throws ServiceException {
+    // A run's estimates know each call's key and parameters, which TESS is not told.
+    Request request =
+        new Request(
+            plan.toGraph(),
+            ClusterJson.of(cluster),
+            objective.name().toLowerCase(Locale.ROOT),
+            /* prefer= */ "graph");
     Graph optimised =
         geos.post(
             "/v1/plans",
-            out -> {
-              out.writeFieldName("graph");
-              GraphJson.write(plan.toGraph(), out);
-              out.writeFieldName("cluster");
-              ClusterJson.write(cluster, out);
-              out.writeStringField("objective", objective.name().toLowerCase(Locale.ROOT));
-              // A run's estimates know each call's key and parameters, which TESS is not told.
-              out.writeStringField("prefer", "graph");
-            },
+            request,
             Messages.field("optimised", in -> GraphJson.read(in, GraphJson.MAX_ELEMENTS)));
     Plan checked = plan.rearrangedAs(optimised);
     Simulator.play(checked, cluster); // Refuses a job that no worker can run.

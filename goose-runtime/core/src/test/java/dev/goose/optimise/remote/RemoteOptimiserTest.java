@@ -5,8 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.goose.graph.format.GraphJson;
-import dev.goose.http.Messages;
+import dev.goose.json.JsonOutput;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
 import dev.goose.plan.Cluster;
@@ -16,6 +15,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -68,11 +68,7 @@ final class RemoteOptimiserTest {
   }
 
   private static byte[] asOneJob(Plan plan) {
-    return Messages.write(
-        out -> {
-          out.writeFieldName("optimised");
-          GraphJson.write(plan.regroup(new int[plan.jobs()]).toGraph(), out);
-        });
+    return JsonOutput.toBytes(Map.of("optimised", plan.regroup(new int[plan.jobs()]).toGraph()));
   }
 
   @Test

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.goose.benchmarks.planning.Shape;
 import dev.goose.history.Store;
 import dev.goose.history.TaskStatistics;
-import dev.goose.http.Messages;
+import dev.goose.json.JsonOutput;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
@@ -44,7 +44,7 @@ public final class Load {
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final byte[] planning =
-      Messages.write(Overheads.planning(Shape.MAP_REDUCE.graph(201, true)));
+      JsonOutput.toBytes(Overheads.planning(Shape.MAP_REDUCE.graph(201, true)));
   private final Map<Integer, Long> statuses = new ConcurrentHashMap<>();
   private final LongAdder acknowledged = new LongAdder();
   private volatile boolean over;

@@ -1,5 +1,6 @@
 package dev.goose.benchmarks.services;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.goose.benchmarks.history.Timings;
 import dev.goose.benchmarks.planning.Shape;
 import dev.goose.cost.Call;
@@ -14,6 +15,7 @@ import dev.goose.history.TessReplies;
 import dev.goose.history.TessRequests;
 import dev.goose.http.Messages;
 import dev.goose.http.ServiceClient;
+import dev.goose.json.JsonOutput;
 import dev.goose.optimise.Effort;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
@@ -25,6 +27,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Times a call in process, the writing and reading of its two messages, and the call over HTTP. */
@@ -40,20 +43,16 @@ public final class Overheads {
     List<String> names = IntStream.range(0, NAMES).mapToObj(i -> "Pipeline.task" + i).toList();
     store.add(IntStream.range(0, 10 * NAMES).mapToObj(i -> row(i, names.get(i % NAMES))).toList());
     store.rollUp();
-    Messages.Fields request =
-        out -> {
-          out.writeFieldName("tasks");
-          out.writeArray(names.toArray(String[]::new), 0, NAMES);
-        };
-    Messages.Fields reply = TessReplies.statistics(store.statistics(names));
+    Object request = Map.of("tasks", names);
+    Object reply = TessReplies.statistics(store.statistics(names));
     try (Store tess = Store.open(StoreUrl.of(url.toString()))) {
       compare(
           "1,000-name look-up",
           200,
           () -> store.statistics(names),
           () -> {
-            Messages.read(Messages.write(request), TessRequests::readTasks);
-            Messages.read(Messages.write(reply), Overheads::sumOfNumbers);
+            Messages.read(JsonOutput.toBytes(request), TessRequests::readTasks);
+            Messages.read(JsonOutput.toBytes(reply), Overheads::sumOfNumbers);
           },
           () -> tess.statistics(names));
     }
@@ -65,21 +64,18 @@ public final class Overheads {
     Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN, Effort.THOROUGH);
     Graph optimised = optimiser.optimise(graph, CLUSTER);
     Plan plan = Plan.of(optimised);
-    Messages.Fields request = planning(graph);
-    Messages.Fields reply =
-        out -> {
-          PlanJson.writeFields(plan, CLUSTER, out);
-          out.writeFieldName("optimised");
-          GraphJson.write(optimised, out);
-        };
+    Object request = planning(graph);
+    record Reply(@JsonUnwrapped Object plan, Graph optimised) {}
     ServiceClient geos = new ServiceClient(url.toString(), Duration.ofSeconds(30));
     compare(
         "10,000-node plan",
         15,
         () -> optimiser.optimise(store.annotate(graph), CLUSTER),
         () -> {
-          Messages.read(Messages.write(request), graphIn("graph"));
-          Messages.read(Messages.write(reply), graphIn("optimised"));
+          Messages.read(JsonOutput.toBytes(request), graphIn("graph"));
+          Messages.read(
+              JsonOutput.toBytes(new Reply(PlanJson.fields(plan, CLUSTER), optimised)),
+              graphIn("optimised"));
         },
         () -> geos.post("/v1/plans", request, graphIn("optimised")));
   }
@@ -89,7 +85,7 @@ public final class Overheads {
     ServiceClient geos = new ServiceClient(url.toString(), Duration.ofSeconds(30));
     for (int size : new int[] {100, NODES, 10 * NODES}) {
       for (Shape shape : List.of(Shape.STENCIL, Shape.HUBS, Shape.NESTED)) {
-        Messages.Fields request = planning(shape.graph(size, true));
+        Object request = planning(shape.graph(size, true));
         Timings.Work call = () -> geos.post("/v1/plans", request, graphIn("optimised"));
         double first = Timings.seconds(call);
         double third = Timings.medians(1, 1, () -> Timings.seconds(call))[0];
@@ -100,13 +96,8 @@ public final class Overheads {
     }
   }
 
-  static Messages.Fields planning(Graph graph) {
-    return out -> {
-      out.writeFieldName("graph");
-      GraphJson.write(graph, out);
-      out.writeFieldName("cluster");
-      ClusterJson.write(CLUSTER, out);
-    };
+  static Object planning(Graph graph) {
+    return Map.of("graph", graph, "cluster", ClusterJson.of(CLUSTER));
   }
 
   private static Cursor.Reader<Graph> graphIn(String field) {
