@@ -319,6 +319,7 @@ class RealBuildsTest {
         .containsExactly(PipelineProcessor.class.getName() + ",isolating");
   }
 
+  /** Leaves out Jackson databind, so that a plain run fails if it ever comes to load it. */
   private String runtimeModules() throws IOException {
     List<Path> modules = new ArrayList<>();
     modules.add(

@@ -34,8 +34,6 @@ public record Options(
   /** Returns what valid options ask of a worker. */
   public Needs needs() {
     long bytes = memory.isEmpty() ? 0 : Quantities.parseBytes(memory);
-    boolean plain =
-        cpus == 1 && bytes == 0 && gpus == 0 && requires.isEmpty() && maxConcurrent == 0;
-    return plain ? Needs.DEFAULT : new Needs(cpus, bytes, gpus, requires, maxConcurrent);
+    return new Needs(cpus, bytes, gpus, requires, maxConcurrent);
   }
 }

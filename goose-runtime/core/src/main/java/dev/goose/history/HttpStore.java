@@ -27,7 +27,7 @@ final class HttpStore implements Store {
     this.tess = new ServiceClient(url.address(), TIMEOUT);
   }
 
-  static Store open(StoreUrl url) {
+  static HttpStore open(StoreUrl url) {
     try {
       return new HttpStore(url);
     } catch (IllegalArgumentException e) {
