@@ -44,7 +44,7 @@ public final class Overheads {
     store.add(IntStream.range(0, 10 * NAMES).mapToObj(i -> row(i, names.get(i % NAMES))).toList());
     store.rollUp();
     Object request = Map.of("tasks", names);
-    Object reply = TessReplies.statistics(store.statistics(names));
+    var found = store.statistics(names);
     try (Store tess = Store.open(StoreUrl.of(url.toString()))) {
       compare(
           "1,000-name look-up",
@@ -52,7 +52,8 @@ public final class Overheads {
           () -> store.statistics(names),
           () -> {
             Messages.read(JsonOutput.toBytes(request), TessRequests::readTasks);
-            Messages.read(JsonOutput.toBytes(reply), Overheads::sumOfNumbers);
+            Messages.read(
+                JsonOutput.toBytes(TessReplies.statistics(found)), Overheads::sumOfNumbers);
           },
           () -> tess.statistics(names));
     }
