@@ -52,6 +52,7 @@ class ArchitectureTest {
         "plan",
         "value",
         "flow",
+        "code",
         "program",
         "report",
         "storage",

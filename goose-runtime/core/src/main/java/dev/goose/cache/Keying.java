@@ -1,10 +1,6 @@
 package dev.goose.cache;
 
-import dev.goose.code.Reads;
-import dev.goose.code.TaskCode;
 import dev.goose.code.UnsureException;
-import dev.goose.flow.Body;
-import dev.goose.flow.Caching;
 import dev.goose.program.Keys;
 import dev.goose.program.Operation;
 import dev.goose.program.Order;
@@ -34,13 +30,8 @@ final class Keying {
   final Cells cells = new Cells();
   final Roles roles;
   final Changes changes;
-  final ReadFingerprints reads;
-
-  /** The cached steps that read something which no key can show, and what that is. */
-  final Map<Step, Reads.Unknown> unknowns = new LinkedHashMap<>();
-
+  final StepDigests stepDigests;
   private final Program program;
-  private final List<@Nullable Object> constants;
   private final Store store;
   private final FileFingerprints files;
   private final CodeFingerprints code;
@@ -55,19 +46,18 @@ final class Keying {
 
   Keying(Program program, List<@Nullable Object> constants, Store store, Changes changes) {
     this.program = program;
-    this.constants = constants;
     this.store = store;
     files = new FileFingerprints(store);
     code = new CodeFingerprints(program, files);
-    reads = new ReadFingerprints(code, files);
     roles = new Roles(program, code);
     this.changes = changes;
+    stepDigests = new StepDigests(constants, store, files, code, roles, changes);
   }
 
   /** Gives keys to those of some steps that can have them, and returns the ones to observe next. */
   List<Step> advance(BitSet steps) {
     List<Step> next = new ArrayList<>();
-    reads.forget();
+    stepDigests.reads.forget();
     for (int i = steps.nextSetBit(0); i >= 0; i = steps.nextSetBit(i + 1)) {
       Step step = program.steps().get(i);
       if (roles.isKeyed(step) && Roles.sources(step).stream().allMatch(this::isSettled)) {
@@ -191,12 +181,11 @@ final class Keying {
     Map<List<Object>, Cell> made = cells.create(step);
     Set<Class<?>> given = new LinkedHashSet<>();
     Roles.sources(step).forEach(source -> given.addAll(classes.getOrDefault(source, Set.of())));
-    classes.put(step, given);
     try {
-      Hasher hasher = ownDigest(step, given);
-      String doubt =
-          step.operation() instanceof Operation.Call ? addReads(step, hasher, given) : null;
-      String own = hasher.finish();
+      StepDigests.StepDigest digest = stepDigests.of(step, given);
+      classes.put(step, digest.classes());
+      String own = digest.digest();
+      String doubt = digest.doubt();
       if (doubt != null) {
         roles.markUnsure(step);
         made.values().forEach(cell -> cell.doubt = doubt);
@@ -225,33 +214,9 @@ final class Keying {
       }
     }
     if (observes) {
-      given.clear(); // Its values will show their classes.
+      classes.put(step, new LinkedHashSet<>()); // Its values will show their classes.
     }
     noteFiles(step);
-  }
-
-  /**
-   * Adds what a call reads besides its arguments, and returns why that is not all, if it is not.
-   */
-  private @Nullable String addReads(Step step, Hasher hasher, Set<Class<?>> given) {
-    Operation.Call call = (Operation.Call) step.operation();
-    Set<Class<?>> within = new LinkedHashSet<>(given);
-    within.addAll(roles.code(step).classes());
-    ReadFingerprints.Found found = reads.of(TaskCode.of(call.body(), step.name()), within);
-    // Its body has run by the time that its readers do, and is no part of its result.
-    found.classes().stream().filter(type -> !Body.class.isAssignableFrom(type)).forEach(given::add);
-    found
-        .digests()
-        .forEach((change, digest) -> hasher.add(change).add(changes.note(step, change, digest)));
-    Reads.Unknown unknown = found.unknown();
-    if (Roles.expires(step)) {
-      return null;
-    } else if (Roles.takesResource(step)) {
-      return "'" + step + "' takes a resource, and has no expiry";
-    } else if (unknown != null && step.policy().caching() != null) {
-      unknowns.put(step, unknown);
-    }
-    return unknown == null ? null : "'" + step + "' may give another result: " + unknown.what();
   }
 
   private void addVersions(Step step, String own) {
@@ -301,29 +266,6 @@ final class Keying {
       }
     }
     changes.note(step, "a file that the result of '" + step + "' names changed", all.finish());
-  }
-
-  /** Starts the digest of all that a step's cells have in common. */
-  private Hasher ownDigest(Step step, Set<Class<?>> given) {
-    Hasher hasher = new Hasher().add(step.name()).add(step.writes().toString());
-    if (step.operation() instanceof Operation.Constant constant) {
-      String value = ValueFingerprint.of(constants.get(constant.position()), code, files, given);
-      return hasher.add(changes.note(step, "input '" + step + "' changed", value));
-    }
-    CodeFingerprints.Code own = roles.code(step);
-    hasher.add(changes.note(step, "the code of '" + step + "' changed", own.digest()));
-    hasher.add(
-        changes.note(
-            step, "the JDK or a dependency of '" + step + "' changed", own.dependencies()));
-    if (step.operation() instanceof Operation.Call call) {
-      Caching caching = call.policy().caching();
-      String version = caching == null ? "" : caching.version();
-      String epoch = store.epoch(call.task());
-      hasher.add(call.task().qualifiedName()).add(call.arguments());
-      hasher.add(changes.note(step, "the version of '" + step + "' changed", version));
-      hasher.add(changes.note(step, "'" + step + "' was refreshed", epoch));
-    }
-    return hasher;
   }
 
   private void key(Step step, String own, List<Object> keys, Cell cell) {

@@ -167,7 +167,7 @@ public final class Survey {
             place.folder(),
             place.identity(),
             place.mostBytes(),
-            List.copyOf(keying.reads.constantOwners));
+            List.copyOf(keying.stepDigests.reads.constantOwners));
     BitSet whole = new BitSet();
     wanted.stream()
         .filter(port -> !held.get(port))
@@ -265,13 +265,13 @@ public final class Survey {
 
   /** Returns a digest of the settings and static fields that keys rest on, as they are now. */
   public String settingsNow() {
-    return keying.reads.now();
+    return keying.stepDigests.reads.now();
   }
 
   /** Returns a warning for each cached task that had to run because of something that it reads. */
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>();
-    keying.unknowns.forEach(
+    keying.stepDigests.unknowns.forEach(
         (step, unknown) -> {
           if (findings.containsKey(step)) {
             warnings.add(

@@ -19,14 +19,18 @@ public record TaskCode(Class<?> owner, @Nullable String method) {
     if (body instanceof Body.Generated generated) {
       return new TaskCode(generated.pipeline(), step.substring(step.lastIndexOf('/') + 1));
     }
-    // The builder wraps the user's lambda in one of its own.
-    Class<?> owner = body.getClass();
-    if (ClassPath.isGoose(owner)) {
+    return new TaskCode(unwrap(body).getClass(), null);
+  }
+
+  /** Returns the user's own lambda or object, which the builder may hold in a body of its own. */
+  public static Object unwrap(Body body) {
+    Object code = body;
+    if (ClassPath.isGoose(body.getClass())) {
       for (Field field : Anatomy.of(body).fields()) {
         Object held = PrivateAccess.read(field, body);
-        owner = held == null || Anatomy.isJdk(held.getClass()) ? owner : held.getClass();
+        code = held == null || Anatomy.isJdk(held.getClass()) ? code : held;
       }
     }
-    return new TaskCode(owner, null);
+    return code;
   }
 }

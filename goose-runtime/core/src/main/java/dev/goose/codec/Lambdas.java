@@ -21,12 +21,9 @@ final class Lambdas {
   }
 
   static String nameOf(Object lambda) {
-    SerializedLambda form;
-    try {
-      Method describe = PrivateAccess.open(lambda.getClass().getDeclaredMethod("writeReplace"));
-      form = (SerializedLambda) describe.invoke(lambda);
-    } catch (ReflectiveOperationException e) {
-      throw new CodecException("a " + lambda.getClass().getName() + " has no name", e);
+    SerializedLambda form = PrivateAccess.describe(lambda);
+    if (form == null) {
+      throw Encoder.refusal(lambda);
     }
     StringBuilder captured = new StringBuilder(":");
     for (int i = 0; i < form.getCapturedArgCount(); i++) {

@@ -1,11 +1,11 @@
 package dev.goose.execute;
 
+import dev.goose.code.TaskCode;
 import dev.goose.flow.Body;
 import dev.goose.program.Operation;
 import dev.goose.storage.Demand;
+import dev.goose.value.PrivateAccess;
 import java.lang.invoke.SerializedLambda;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.util.Optional;
 
 /** Finds the method in which the user's code for a task starts. */
@@ -17,30 +17,18 @@ final class EntryPoints {
     if (call.body() instanceof Body.Generated generated) {
       return Optional.of(new Demand.Method(generated.pipeline(), call.task().name()));
     }
+    Object lambda = TaskCode.unwrap(call.body());
+    SerializedLambda form = PrivateAccess.describe(lambda);
+    if (form == null) {
+      return Optional.empty();
+    }
     try {
-      Object lambda = unwrapped(call.body());
-      Method describe = lambda.getClass().getDeclaredMethod("writeReplace");
-      describe.setAccessible(true);
-      if (!(describe.invoke(lambda) instanceof SerializedLambda form)) {
-        return Optional.empty();
-      }
       String owner = form.getImplClass().replace('/', '.');
       ClassLoader loader = lambda.getClass().getClassLoader();
       return Optional.of(
           new Demand.Method(Class.forName(owner, false, loader), form.getImplMethodName()));
-    } catch (ReflectiveOperationException | RuntimeException e) {
+    } catch (ClassNotFoundException e) {
       return Optional.empty();
     }
-  }
-
-  /** The builder holds a typed lambda in a record of its own. */
-  private static Object unwrapped(Body body) throws IllegalAccessException {
-    Class<?> type = body.getClass();
-    if (!type.isRecord() || !type.getPackageName().equals(Body.class.getPackageName())) {
-      return body;
-    }
-    Field code = type.getDeclaredFields()[0];
-    code.setAccessible(true);
-    return code.get(body);
   }
 }

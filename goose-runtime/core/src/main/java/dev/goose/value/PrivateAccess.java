@@ -4,6 +4,7 @@ import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -147,6 +148,16 @@ public final class PrivateAccess {
       return called;
     } catch (ReflectiveOperationException e) {
       throw failure(e);
+    }
+  }
+
+  /** Returns how a lambda describes itself, or null if the object is no serialisable lambda. */
+  public static @Nullable SerializedLambda describe(Object lambda) {
+    try {
+      Method describe = open(lambda.getClass().getDeclaredMethod("writeReplace"));
+      return describe.invoke(lambda) instanceof SerializedLambda form ? form : null;
+    } catch (ReflectiveOperationException e) {
+      return null;
     }
   }
 
