@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -179,6 +180,11 @@ final class Sql {
   static String select(Stream<String> columns) {
     String list = columns.collect(joining(", "));
     return "SELECT " + (list.isEmpty() ? "true" : list);
+  }
+
+  /** Returns a name in the form in which SQL compares names. */
+  static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
   }
 
   /** Returns a name as SQL, for the few places where an alias will not do. */

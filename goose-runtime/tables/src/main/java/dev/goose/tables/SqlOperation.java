@@ -1,6 +1,6 @@
 package dev.goose.tables;
 
-import static dev.goose.tables.Purity.lower;
+import static dev.goose.tables.Sql.lower;
 import static java.util.stream.Collectors.toSet;
 
 import java.sql.SQLException;
@@ -24,7 +24,7 @@ final class SqlOperation {
   final List<Input> inputs = new ArrayList<>();
 
   private final String written;
-  private UserQuery query;
+  private final UserQuery query;
   private final List<Term.@Nullable Literal> values = new ArrayList<>();
   private final String inAnyOrder;
   private final String inOrder;
@@ -36,12 +36,11 @@ final class SqlOperation {
     written = text.strip().replaceAll("\\s+", " ");
     Arrays.stream(given).forEach(value -> values.add(value == null ? null : literal(value)));
     query = new UserQuery(text, given.length);
-    Purity.check(
-        query.query(),
-        tables.keySet().stream().map(Purity::lower).collect(toSet()),
+    Set<String> offered =
         tables.values().stream()
-            .flatMap(table -> table.schema.names().stream().map(Purity::lower))
-            .collect(toSet()));
+            .flatMap(table -> table.schema.names().stream().map(Sql::lower))
+            .collect(toSet());
+    Purity.check(query.query(), tables.keySet().stream().map(Sql::lower).collect(toSet()), offered);
     Set<String> named = query.columns();
     tables.forEach(
         (name, table) -> {
@@ -54,18 +53,22 @@ final class SqlOperation {
           }
         });
     // First as it was written, so that a message speaks of nothing that was added.
-    width = matchColumns(schema, query.text(), tables);
-    Ties.settle(query.query());
+    String asWritten = query.text();
+    width = matchColumns(schema, asWritten, tables);
+    Ties.settle(query.query(), offered);
+    String settled = query.text();
     try {
-      matchColumns(schema, query.text(), tables);
+      if (!settled.equals(asWritten)) {
+        matchColumns(schema, settled, tables);
+      }
     } catch (IllegalArgumentException e) {
-      // Such as an aggregate with no GROUP BY, whose one row has no ties and no columns to add.
-      query = new UserQuery(text, given.length);
+      throw new IllegalArgumentException(
+          "The SQL has ties that GOOSE cannot settle, so its rows could change between runs. Give each table an alias that no column has, and have each window and ORDER BY read plain columns of a subquery.",
+          e);
     }
-    String unsettled = query.text();
     query.settleOrder(width);
     inOrder = query.text();
-    inAnyOrder = query.dependsOnOrder() ? inOrder : unsettled;
+    inAnyOrder = query.dependsOnOrder() ? inOrder : settled;
   }
 
   static <R extends Record> Table<R> table(

@@ -13,6 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Syntax {
   private static final JsonFactory JSON = new JsonFactory();
+  private static final Map<String, Syntax> MODELS = new ConcurrentHashMap<>();
 
   private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
 
@@ -35,6 +39,16 @@ final class Syntax {
     } catch (IOException e) {
       throw new IllegalArgumentException("The SQL nests too deep: " + e.getMessage(), e);
     }
+  }
+
+  /** Returns a new tree for a fixed query, which is parsed only once. */
+  static Syntax model(String sql) {
+    return MODELS
+        .computeIfAbsent(sql, Syntax::parse)
+        .nodes("statements")
+        .get(0)
+        .node("node")
+        .copy();
   }
 
   /** Returns the SQL of a root. */
@@ -73,7 +87,7 @@ final class Syntax {
         : List.of();
   }
 
-  void set(String field, String value) {
+  void set(String field, Object value) {
     fields.put(field, value);
   }
 
@@ -85,6 +99,36 @@ final class Syntax {
     return copy;
   }
 
+  void replaceWith(Syntax other) {
+    fields.clear();
+    fields.putAll(other.fields);
+  }
+
+  /** Returns a copy that shares no node with this. */
+  private Syntax copy() {
+    Syntax copy = new Syntax();
+    fields.forEach((field, value) -> copy.fields.put(field, copyOf(value)));
+    return copy;
+  }
+
+  boolean isQuery() {
+    return text("type").endsWith("_NODE");
+  }
+
+  boolean isStar() {
+    return text("type").equals("STAR");
+  }
+
+  /** Returns the name of the function that this calls, in lower case. */
+  String function() {
+    return Sql.lower(text("function_name"));
+  }
+
+  /** Returns a query's ORDER BY, DISTINCT or LIMIT, given the type of its node. */
+  Optional<Syntax> modifier(String type) {
+    return nodes("modifiers").stream().filter(it -> it.text("type").equals(type)).findFirst();
+  }
+
   /** Returns the nodes directly under this one. */
   List<Syntax> children() {
     return fields.values().stream().flatMap(Syntax::nodesIn).toList();
@@ -92,11 +136,29 @@ final class Syntax {
 
   /** Returns this and every node under it. */
   List<Syntax> all() {
+    return descend(node -> true);
+  }
+
+  /** Returns this and the nodes under it, but for those of the queries inside it. */
+  List<Syntax> ownNodes() {
+    return descend(node -> !node.isQuery());
+  }
+
+  private List<Syntax> descend(Predicate<Syntax> enters) {
     List<Syntax> all = new ArrayList<>(List.of(this));
     for (int i = 0; i < all.size(); i++) {
-      all.addAll(all.get(i).children());
+      all.get(i).children().stream().filter(enters).forEach(all::add);
     }
     return all;
+  }
+
+  private static @Nullable Object copyOf(@Nullable Object value) {
+    if (value instanceof List<?> list) {
+      List<@Nullable Object> copy = new ArrayList<>();
+      list.forEach(element -> copy.add(copyOf(element)));
+      return copy;
+    }
+    return value instanceof Syntax node ? node.copy() : value;
   }
 
   private static Stream<Syntax> nodesIn(@Nullable Object value) {

@@ -1,8 +1,7 @@
 package dev.goose.tables;
 
-import static dev.goose.tables.Purity.lower;
-
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -12,157 +11,158 @@ import java.util.Set;
  * none, it is refused, since an order made up here would seldom be the one meant.
  */
 final class Ties {
-  private static final Set<String> BY_POSITION =
-      Set.of("row_number", "ntile", "lag", "lead", "first_value");
-  private static final Set<String> NEEDING_ORDER =
+  /** Macros around {@code list}, to which no order can be given. */
+  private static final Set<String> NEVER_ORDERED =
       Set.of(
-          "first",
-          "last",
-          "any_value",
-          "arbitrary",
-          "list",
-          "array_agg",
-          "string_agg",
-          "listagg",
-          "group_concat");
-  private static final Set<String> CHOOSING =
-      Set.of("arg_min", "arg_max", "argmin", "argmax", "min_by", "max_by", "mode");
-
-  private final Syntax ascending = key("1");
-  private int aliases;
+          "json_group_array", "json_group_object", "variant_group_array", "variant_group_object");
 
   private Ties() {}
 
-  static void settle(Syntax query) {
-    Ties ties = new Ties();
+  /** Changes a query in place. It takes the names of its tables' columns, in lower case. */
+  static void settle(Syntax query, Set<String> columns) {
+    RowOrder rowOrder = new RowOrder(query);
+    WindowTies windows = new WindowTies(new RowKeys(query, columns), rowOrder);
+    // The whole query is put in order later, and EXISTS does not ask which rows there are.
+    Set<Syntax> exempt = new HashSet<>(List.of(query));
     for (Syntax node : query.all()) {
-      if (node.text("type").equals("SELECT_NODE")) {
-        ties.settle(node, node.equals(query));
-      }
-    }
-  }
-
-  private void settle(Syntax select, boolean outermost) {
-    for (Syntax node : ownNodes(select)) {
-      String function = lower(node.text("function_name"));
-      if (node.text("class").equals("WINDOW")) {
-        settleWindow(node, function, select);
-      } else if (NEEDING_ORDER.contains(function) || CHOOSING.contains(function)) {
-        settleAggregate(node, function);
-      } else if (node.text("type").equals("ORDER_MODIFIER")
-          && !outermost
-          && select.nodes("modifiers").contains(node)
-          && !UserQuery.ordersByAll(node)
-          && select.nodes("modifiers").stream().noneMatch(Ties::isPlainDistinct)) {
-        node.nodes("orders").addAll(tieBreakers(select));
-      }
-    }
-  }
-
-  private void settleWindow(Syntax window, String function, Syntax select) {
-    String frame = window.text("start") + " " + window.text("end");
-    boolean byPosition = BY_POSITION.contains(function) || frame.contains("_ROWS");
-    List<Syntax> order = window.nodes("orders");
-    if (order.isEmpty()) {
-      boolean needsOrder =
-          byPosition || NEEDING_ORDER.contains(function) || function.endsWith("_value");
-      // With an empty OVER (), the rows pass in their table's order.
-      if (needsOrder
-          && !window.nodes("partitions").isEmpty()
-          && window.nodes("arg_orders").isEmpty()) {
-        throw unordered(function, "(...) OVER (PARTITION BY symbol ORDER BY day)");
-      }
-    } else if (byPosition && !frame.matches(".*(ING_RANGE|_GROUPS).*")) {
-      order.addAll(tieBreakers(select));
-    }
-  }
-
-  private void settleAggregate(Syntax call, String function) {
-    List<Syntax> order = call.node("order_bys").nodes("orders");
-    if (order.isEmpty() && NEEDING_ORDER.contains(function)) {
-      throw unordered(function, "(price ORDER BY day)");
-    }
-    call.nodes("arguments").stream()
-        .limit(1)
-        .forEach(it -> order.addAll(by(it.node("expression"))));
-  }
-
-  /** Returns keys that tell a query's rows apart: its groups' keys, or else all its columns. */
-  private List<Syntax> tieBreakers(Syntax select) {
-    List<Syntax> outputs = select.nodes("select_list");
-    List<Syntax> keys = new ArrayList<>();
-    if (select.text("aggregate_handling").equals("FORCE_AGGREGATES")) {
-      // Beside an aggregate, GROUP BY ALL allows a key only inside another.
-      for (Syntax output : outputs) {
-        if (output.text("type").equals("COLUMN_REF")) {
-          Syntax least = key("min(1)");
-          least
-              .node("expression")
-              .nodes("arguments")
-              .replaceAll(it -> it.with("expression", output));
-          keys.add(least);
+      if (node.text("subquery_type").equals("EXISTS")) {
+        exempt.add(node.node("subquery").node("node"));
+      } else if (node.text("type").equals("JOIN")) {
+        checkJoin(node, rowOrder);
+      } else if (node.isQuery()) {
+        for (Syntax part : node.ownNodes()) {
+          if (part.text("class").equals("WINDOW")) {
+            windows.settle(part, node);
+          } else if (part.has("function_name")) {
+            settleAggregate(part);
+          }
+        }
+        settleDistinct(node);
+        if (!exempt.contains(node)) {
+          settleSubquery(node);
         }
       }
-    } else if (select.nodes("group_expressions").isEmpty()) {
-      addRows(select.node("from_table"), keys);
-    }
-    for (Syntax key : select.nodes("group_expressions")) {
-      String position = key.has("literal") ? key.node("literal").text("text") : "";
-      boolean byPosition =
-          position.matches("[1-9]\\d{0,4}") && Integer.parseInt(position) <= outputs.size();
-      keys.addAll(by(byPosition ? outputs.get(Integer.parseInt(position) - 1) : key));
-    }
-    return keys;
-  }
-
-  /** A table's name stands for its whole row. */
-  private void addRows(Syntax table, List<Syntax> keys) {
-    if (table.text("type").equals("JOIN")) {
-      addRows(table.node("left"), keys);
-      if (!table.text("join_type").matches("SEMI|ANTI")) {
-        addRows(table.node("right"), keys);
-      }
-    } else if (!table.text("type").equals("EMPTY")) {
-      if (table.text("alias").isEmpty()) {
-        String own =
-            table.has("function")
-                ? table.node("function").text("function_name")
-                : table.text("table_name");
-        table.set("alias", own.isEmpty() ? "rows " + aliases++ : own);
-      }
-      keys.add(key(Sql.quoted(table.text("alias"))));
     }
   }
 
-  private static Syntax key(String expression) {
-    return UserQuery.orderBy(expression).nodes("orders").get(0);
-  }
-
-  private List<Syntax> by(Syntax expression) {
-    return Set.of("CONSTANT", "PARAMETER").contains(expression.text("class"))
-        ? List.of()
-        : List.of(ascending.with("expression", expression));
-  }
-
-  private static boolean isPlainDistinct(Syntax modifier) {
-    return modifier.text("type").equals("DISTINCT_MODIFIER")
-        && modifier.nodes("distinct_on_targets").isEmpty();
-  }
-
-  /** Returns the nodes under a query, but for those of the queries inside it. */
-  private static List<Syntax> ownNodes(Syntax select) {
-    List<Syntax> nodes = new ArrayList<>(List.of(select));
-    for (int i = 0; i < nodes.size(); i++) {
-      nodes.get(i).children().stream()
-          .filter(it -> !it.text("type").endsWith("_NODE"))
-          .forEach(nodes::add);
-    }
-    return nodes;
-  }
-
-  private static IllegalArgumentException unordered(String function, String example) {
+  static IllegalArgumentException unordered(String function, String example) {
     return new IllegalArgumentException(
-        "The SQL calls %s() on rows in no order, so its value can change between runs. Give it one, as in %1$s%s."
+        "The SQL calls %s() on rows in no order, so its value can change between runs. Give it one, as in %s."
             .formatted(function, example));
+  }
+
+  private static void checkJoin(Syntax join, RowOrder rowOrder) {
+    if (join.text("ref_type").equals("ASOF")) {
+      throw new IllegalArgumentException(
+          "The SQL has an ASOF JOIN, which takes any of several rows as near, so its rows can change between runs. Join with Table.asOfJoin, and give that table to Table.sql by name.");
+    } else if (join.text("ref_type").equals("POSITIONAL")
+        && !(rowOrder.holdsIn(join.node("left")) && rowOrder.holdsIn(join.node("right")))) {
+      throw new IllegalArgumentException(
+          "The SQL has a POSITIONAL JOIN of rows in no order, so its rows can change between runs. Make each side a subquery with an ORDER BY.");
+    }
+  }
+
+  private static void settleAggregate(Syntax call) {
+    String function = call.function();
+    List<Syntax> order = call.node("order_bys").nodes("orders");
+    if (NEVER_ORDERED.contains(function)) {
+      throw unordered(function, "to_json(list(price ORDER BY day))");
+    } else if (order.isEmpty() && SqlFunctions.needsOrder(function)) {
+      throw unordered(function, function + "(price ORDER BY day)");
+    } else if (SqlFunctions.needsOrder(function) || SqlFunctions.choosesAmongTies(function)) {
+      order.addAll(SortKeys.byFirstArgument(call));
+    }
+  }
+
+  /**
+   * A plain DISTINCT that is sorted by something other than its columns takes that from any of its
+   * equal rows. DISTINCT ON takes it from the first.
+   */
+  private static void settleDistinct(Syntax query) {
+    List<Syntax> order =
+        query.modifier("ORDER_MODIFIER").map(it -> it.nodes("orders")).orElse(List.of());
+    query
+        .modifier("DISTINCT_MODIFIER")
+        .map(it -> it.nodes("distinct_on_targets"))
+        .filter(List::isEmpty)
+        .filter(unused -> !order.stream().allMatch(key -> isOutput(key.node("expression"), query)))
+        .ifPresent(targets -> targets.addAll(outputs(query)));
+  }
+
+  /** Rows that are equal in every column may come in any order, since nothing can tell. */
+  private static void settleSubquery(Syntax query) {
+    Syntax clause = query.modifier("ORDER_MODIFIER").orElse(null);
+    if (clause != null) {
+      if (!SortKeys.areAll(clause)) {
+        if (!query.has("select_list") && !listsColumns(query)) {
+          selectAllFrom(query);
+        }
+        outputs(query).forEach(output -> clause.nodes("orders").add(SortKeys.by(output)));
+      }
+      return;
+    }
+    for (Syntax modifier : query.nodes("modifiers")) {
+      boolean limits = modifier.text("type").startsWith("LIMIT");
+      if (limits || !modifier.nodes("distinct_on_targets").isEmpty()) {
+        throw new IllegalArgumentException(
+            "The SQL has a subquery with %s but no ORDER BY, so its rows can change between runs. Give it one, or ORDER BY ALL if any rows will do."
+                .formatted(limits ? "LIMIT or OFFSET" : "DISTINCT ON"));
+      }
+    }
+  }
+
+  /** Returns whether the number of a query's columns can be told from its text. */
+  private static boolean listsColumns(Syntax query) {
+    if (query.has("select_list")) {
+      return query.nodes("select_list").stream().noneMatch(Ties::hasStar);
+    }
+    return !query.text("setop_type").equals("UNION_BY_NAME")
+        && listsColumns(query.nodes("children").get(0));
+  }
+
+  /**
+   * Moves a set operation into the FROM clause, since no star in its ORDER BY gives its columns.
+   */
+  private static void selectAllFrom(Syntax operation) {
+    Syntax select = Syntax.model("SELECT * FROM (SELECT 1)");
+    Syntax inner = select.node("from_table").node("subquery").node("node");
+    inner.replaceWith(operation);
+    select.set("modifiers", operation.nodes("modifiers"));
+    inner.set("modifiers", List.of());
+    operation.replaceWith(select);
+  }
+
+  private static boolean hasStar(Syntax expression) {
+    return expression.ownNodes().stream().anyMatch(Syntax::isStar);
+  }
+
+  /** Returns expressions that stand for a query's columns in its ORDER BY. */
+  private static List<Syntax> outputs(Syntax query) {
+    if (!query.has("select_list")) {
+      return outputs(query.nodes("children").get(0));
+    }
+    List<Syntax> outputs = new ArrayList<>();
+    boolean afterStar = false;
+    for (Syntax output : query.nodes("select_list")) {
+      afterStar |= hasStar(output);
+      if (!afterStar) {
+        outputs.add(SortKeys.position(outputs.size() + 1));
+      } else if (!SortKeys.isConstant(output)) {
+        outputs.add(output);
+      }
+    }
+    return outputs;
+  }
+
+  private static boolean isOutput(Syntax key, Syntax query) {
+    List<String> name = key.texts("column_names");
+    return SortKeys.isConstant(key)
+        || key.isStar()
+        || (name.size() == 1
+            && query.nodes("select_list").stream()
+                .anyMatch(
+                    it ->
+                        it.text("alias").equals(name.get(0))
+                            || it.texts("column_names").equals(name)));
   }
 }

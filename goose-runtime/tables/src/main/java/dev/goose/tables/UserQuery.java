@@ -1,7 +1,6 @@
 package dev.goose.tables;
 
-import static dev.goose.tables.Purity.lower;
-import static java.util.stream.Collectors.joining;
+import static dev.goose.tables.Sql.lower;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.HashSet;
@@ -16,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The one SELECT given to {@link Table#sql}: what it names, and how to put its rows in order. */
 final class UserQuery {
-  /** The kinds of node after which DuckDB's rows may come in any order. */
-  private static final Set<String> REORDERING =
-      Set.of("JOIN", "PIVOT", "DISTINCT_MODIFIER", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE");
-
   private final Syntax root;
   private final List<Syntax> nodes;
 
@@ -98,7 +93,8 @@ final class UserQuery {
 
   /** Returns whether the order of its rows decides which rows it has. */
   boolean dependsOnOrder() {
-    return query().nodes("modifiers").stream().anyMatch(it -> !isOrder(it));
+    return query().nodes("modifiers").stream()
+        .anyMatch(it -> !it.text("type").equals("ORDER_MODIFIER"));
   }
 
   /**
@@ -106,37 +102,17 @@ final class UserQuery {
    * query that only filters and computes is left to keep the order of its table.
    */
   void settleOrder(int columns) {
-    String positions =
-        IntStream.rangeClosed(1, columns).mapToObj(Integer::toString).collect(joining(", "));
-    Syntax byColumns = orderBy(positions);
-    List<Syntax> modifiers = query().nodes("modifiers");
-    Syntax own = modifiers.stream().filter(UserQuery::isOrder).findFirst().orElse(null);
+    List<Syntax> byColumns =
+        IntStream.rangeClosed(1, columns).mapToObj(SortKeys::position).map(SortKeys::by).toList();
+    Syntax own = query().modifier("ORDER_MODIFIER").orElse(null);
     if (own != null) {
-      own.nodes("orders").addAll(ordersByAll(own) ? List.of() : byColumns.nodes("orders"));
-    } else if (nodes.stream().anyMatch(UserQuery::reorders)) {
-      long distinct = modifiers.stream().filter(UserQuery::reorders).count();
-      modifiers.add((int) distinct, byColumns);
+      own.nodes("orders").addAll(SortKeys.areAll(own) ? List.of() : byColumns);
+    } else if (nodes.stream().anyMatch(RowOrder::isLostAt)) {
+      Syntax clause = SortKeys.emptyClause();
+      clause.nodes("orders").addAll(byColumns);
+      boolean afterDistinct = query().modifier("DISTINCT_MODIFIER").isPresent();
+      query().nodes("modifiers").add(afterDistinct ? 1 : 0, clause);
     }
-  }
-
-  /** Returns the node of an ORDER BY clause. */
-  static Syntax orderBy(String keys) {
-    return new UserQuery("SELECT 1 ORDER BY " + keys, 0).query().nodes("modifiers").get(0);
-  }
-
-  static boolean ordersByAll(Syntax clause) {
-    return clause.nodes("orders").get(0).node("expression").text("type").equals("STAR");
-  }
-
-  private static boolean isOrder(Syntax modifier) {
-    return modifier.text("type").equals("ORDER_MODIFIER");
-  }
-
-  private static boolean reorders(Syntax node) {
-    return REORDERING.contains(node.text("type"))
-        || Set.of("WINDOW", "SUBQUERY").contains(node.text("class"))
-        || !node.nodes("group_expressions").isEmpty()
-        || node.text("aggregate_handling").equals("FORCE_AGGREGATES");
   }
 
   private void renameParameters(int values) {

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UserSqlTest {
   private static final List<Tick> ROWS =
@@ -145,6 +146,35 @@ class UserSqlTest {
           select sum(id) * row_number() over (order by sum(id)) as units from t          | 16
           select range, row_number() over (order by range % 1) as units from range(2, 0, -1) | 1 2
           select symbol, row_number() over (order by count(*)) as units from t group by all | 1 2 3 4
+          select rank() over w as units from t window w as (order by price rows 2 preceding) | 1 2 2 4
+          select 4 * cume_dist() over (order by price rows 1 preceding) as units from t  | 1 3 3 4
+          select count(*) over (order by price rows unbounded preceding exclude group) as units from t | 0 1 1 3
+          select sum(id) over (order by price rows between unbounded preceding and unbounded following exclude ties) as units from t | 10 11 16 16
+          select count(*) over (order by price rows 1 preceding exclude current row) as units from t | 0 1 1 1
+          select id, row_number() over (order by price range 1 preceding) as units from (from t order by id desc) | 1 4 2 3
+          select last_value(id) over (order by price) as units from (from t order by id desc) | 1 4 6 6
+          select nth_value(id, 2) over (order by price desc groups 1 preceding) as units from t qualify id > 4 | 5 5
+          select first_value(nullif(id, 5) ignore nulls) over (partition by day order by price) as units from t | 1 4 6 6
+          select list(id) over (partition by day order by price)[1] as units from (from t order by id desc) | 1 4 5 5
+          select len(list(distinct price) over (order by day)) as units from t           | 1 2 2 3
+          select arg_max(-id, price) over (partition by day) as units from t             | -6 -6 -4 -1
+          select arg_min(id, day) over (order by price rows unbounded preceding) as units from t | 1 4 5 5
+          select units from (select -id as units, price from t union select 0, 7 order by price limit 2) | -6 -1
+          select units from (select distinct -id as units, price from t order by price limit 2) | -6 -1
+          select id as units from (select distinct *, 1 from (from t order by id desc) order by price limit 2) | 1 5
+          select units from (select distinct on (day) -id as units from t order by day)  | -6 -4 -1
+          select units from (select distinct id % 2 as units from t order by price limit 1) | 1
+          select id, row_number() over () as units from (select id from t group by id)   | 1 2 3 4
+          with s as (from t order by id desc) select id, row_number() over () as units from s | 4 3 2 1
+          select id, row_number() over (order by day) as units from (from t order by id desc) price | 4 1 2 3
+          select -id, row_number() over (order by count(*)) as units from t group by all | 1 2 3 4
+          select id + 1 as k, row_number() over (order by count(*)) as units from t group by k | 1 2 3 4
+          select geomean(1) * row_number() over (order by 1) as units from t             | 1
+          select units from (select -id as units from t order by price limit 2), (select max(id) from t order by 1) | -6 -1
+          select id as units from (from t union by name select 2 as id, 7 as price order by price limit 2) | 1 2
+          select id as units from t where exists (from t u where u.id = t.id + 1 limit 1) | 4 5
+          select t.id * u.id as units from t positional join (from t order by id) u      | 4 6 20 30
+          select -id, count(*) as n, n + row_number() over (order by count(*)) as units, n * 2 from t group by all | 2 3 4 5
           select range as units from range(2)                                            | 0 1
           select a as units from (pivot (select symbol, id from t) on symbol in ('a') using sum(id)) | 5
           with recursive r(units) as (select 1 union all select units + 1 from r where units < 3) from r | 1 2 3
@@ -187,6 +217,19 @@ class UserSqlTest {
           select reservoir_quantile(id, 0.5) over () as units from t      | calls reservoir_quantile()
           select first(id) as units from t                                | as in first(price ORDER BY day)
           select lag(id) over (partition by symbol) as units from t       | calls lag() on rows in no order
+          select current_date.year() as units                             | reads current_date
+          select CURRENT_TIMESTAMP.epoch().round() as units               | reads current_timestamp
+          select localtimestamp.epoch() as units                          | reads localtimestamp
+          select approx_quantile(id, 0.5) as units from t                 | calls approx_quantile()
+          select length(json_group_array(id)) as units from t             | as in to_json(list(
+          select id as units from (select id from t group by id limit 2)  | LIMIT or OFFSET but no ORDER BY
+          select id as units from (from t union from t offset 2)          | LIMIT or OFFSET but no ORDER BY
+          select id as units from (select distinct on (day) id from t)    | DISTINCT ON but no ORDER BY
+          select count(*) over (order by day rows 1 preceding exclude ties) as units from t | Count it in GROUPS
+          select arg_max(id, price) over (order by day) as units from t   | ROWS UNBOUNDED PRECEDING
+          select id as units from t price qualify row_number() over (order by day) = 1 | an alias that no column has
+          select u.id as units from t asof join t u using (day)           | Join with Table.asOfJoin
+          select t.id as units from t positional join (select distinct day from t) | POSITIONAL JOIN of rows in no order
           from t using sample 2                                           | takes a random sample
           describe 'x.csv'                                                | does more than select rows
           with d as (delete from t returning *) from d                    | does more than select rows
@@ -202,6 +245,22 @@ class UserSqlTest {
     assertThat(assertThrows(IllegalArgumentException.class, () -> units(query)))
         .hasMessageThat()
         .contains(reason);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select distinct last_value(id) over (partition by id % 7 order by g) as units from u",
+        "select distinct arg_max(id, g) over (partition by id % 7) as units from u",
+        "select id as units from (select id, g from u union select id, g from u order by g limit 5)",
+        "select id as units from (from u union from u order by g limit 5)",
+        "select id as units from (select distinct id, g from u order by g limit 5)",
+        "select id as units from (select distinct on (g) id from u order by g)"
+      })
+  void tiesAreSettledWhicheverRowComesFirst(String query) {
+    String rows = "with u as (select range as id, range % 3 as g from range(5000) order by ";
+    assertThat(units(rows + "hash(id)) " + query).rows())
+        .isEqualTo(units(rows + "id) " + query).rows());
   }
 
   @Test
