@@ -14,15 +14,13 @@ import org.duckdb.ProfilerPrintFormat;
  */
 final class Execution {
   private final Plan plan;
-  private final boolean ordered;
   private final boolean timed;
   private final IdentityHashMap<Plan.Scan, Source.Reading> readings = new IdentityHashMap<>();
   private boolean onHeap = true;
 
-  /** Takes whether the order of the rows matters, and whether the time of each operation does. */
-  Execution(Plan plan, boolean ordered, boolean timed) {
+  /** Takes whether the time of each operation matters. */
+  Execution(Plan plan, boolean timed) {
     this.plan = plan;
-    this.ordered = ordered;
     this.timed = timed;
   }
 
@@ -31,7 +29,7 @@ final class Execution {
       Sql sql = new Sql();
       try (HeapSpace heap = new HeapSpace()) {
         Translation translation = new Translation(sql, this::reading, onHeap ? heap : null);
-        return take(sql.steps(template.around(translation.from(plan, ordered), sql), reader), sql);
+        return take(sql.steps(template.around(translation.from(plan, true), sql), reader), sql);
       } catch (HeapSpace.DeclinedException e) {
         onHeap = false;
       } catch (SQLException e) {

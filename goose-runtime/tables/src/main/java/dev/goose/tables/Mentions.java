@@ -10,7 +10,6 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,6 +38,7 @@ record Mentions(
   private static final String INITIALISER = "<clinit>";
   private static final Pattern STAR =
       Pattern.compile("(?i)(select|distinct|[,.])\\s*\\*|^\\s*from\\b");
+  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]+");
   private static final int MOST_METHODS = 200;
   private static final Set<String> READING_ROWS =
       Set.of(
@@ -128,7 +128,7 @@ record Mentions(
       if (value instanceof Type type && type.getSort() == Type.OBJECT && !initialising) {
         classes.add(type.getClassName());
       } else if (value instanceof String text && !initialising) {
-        words.addAll(List.of(plain(text).split("[^\\p{L}\\p{N}]+")));
+        WORD.matcher(text).results().forEach(word -> words.add(plain(word.group())));
         hasStar |= STAR.matcher(text).find();
       }
     }

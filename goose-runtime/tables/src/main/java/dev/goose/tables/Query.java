@@ -75,17 +75,16 @@ final class Query {
         reader);
   }
 
-  /** Returns a hash of the rows, whatever their order. */
+  /** Returns a hash of the rows and their order, which decides what a lag or a limit gives. */
   long checksum() {
     long[] checksum = {0};
     run(
         "checksum " + fields,
-        false,
         (from, sql) ->
-            fields.stream()
-                    .map(field -> ", " + sql.alias(field.name()))
-                    .collect(joining("", "SELECT (hash(sum(hash(0", "))) >> 1)::BIGINT"))
-                + from,
+            "SELECT (hash(sum(hashed)) >> 1)::BIGINT FROM (SELECT hash(row_number() OVER ()%s) AS hashed%s)"
+                .formatted(
+                    fields.stream().map(field -> ", " + sql.alias(field.name())).collect(joining()),
+                    from),
         row -> checksum[0] = row.getLong(1));
     return checksum[0];
   }
@@ -96,11 +95,6 @@ final class Query {
 
   /** Runs a statement, and returns what its operations took if a run wants to know. */
   Timings run(String purpose, Template template, Database.RowReader reader) {
-    return run(purpose, true, template, reader);
-  }
-
-  private Timings run(
-      String purpose, boolean ordered, Template template, Database.RowReader reader) {
     Set<Journal> journals = new LinkedHashSet<>();
     shares.forEach(share -> journals.add(share.journal()));
     journals.forEach(
@@ -116,7 +110,7 @@ final class Query {
     // What the reader does with the rows is its own time.
     long[] firstRow = {0};
     Timings timings =
-        new Execution(optimised, ordered, !journals.isEmpty())
+        new Execution(optimised, !journals.isEmpty())
             .run(
                 template,
                 row -> {

@@ -56,7 +56,8 @@ interface Desk {
 
   @Task
   static List<Total> inSql(Table<Trade> trades) {
-    String query = "select book, count(*) * max(price) as paid from t group by book";
+    String query =
+        "select book, count(*) * max(price) as paid from t where lotSize is not null group by book";
     return Table.sql(Total.class, query, Map.of("t", trades)).rows();
   }
 

@@ -53,7 +53,7 @@ class SharingTest {
     assertKept(DeskGraph.BY_BOOK, "[book, price]");
     assertKept(DeskGraph.TOTALS, "[book, fee]");
     assertKept(DeskGraph.LARGE_FEES, "[lotSize, fee]");
-    assertKept(DeskGraph.IN_SQL, "[book, price]");
+    assertKept(DeskGraph.IN_SQL, "[book, lotSize, price]");
     assertKept(DeskGraph.EVERYTHING, "[book, lotSize, price, fee, note]");
     assertKept(DeskGraph.LARGE, "[book, lotSize, price, fee, note]");
   }

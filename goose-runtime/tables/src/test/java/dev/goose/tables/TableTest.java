@@ -67,10 +67,12 @@ class TableTest {
   }
 
   @Test
-  void aChecksumFollowsTheRowsInViewAndNotTheirOrder() {
+  void aChecksumFollowsTheRowsInViewAndTheirOrder() {
     Table<Order> dearer = ORDERS.derive(Order.class, PRICE.times(2.0).as(PRICE));
 
-    assertThat(ORDERS.sort(PRICE.descending()).checksum(null)).isEqualTo(ORDERS.checksum(null));
+    assertThat(ORDERS.sort(PRICE.descending()).checksum(null)).isNotEqualTo(ORDERS.checksum(null));
+    assertThat(Table.of(Order.class, dearer.sort(PRICE).rows()).checksum(null))
+        .isEqualTo(dearer.sort(PRICE).checksum(null));
     assertThat(dearer.checksum(null)).isNotEqualTo(ORDERS.checksum(null));
     assertThat(dearer.checksum(Set.of("id"))).isEqualTo(ORDERS.checksum(Set.of("id")));
     assertThat(ORDERS.limit(0).checksum(Set.of())).isNotEqualTo(ORDERS.checksum(Set.of()));
