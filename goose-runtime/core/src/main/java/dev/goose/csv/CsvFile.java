@@ -4,14 +4,19 @@ import dev.goose.csv.CsvRows.Quotes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.charset.Charset;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +33,8 @@ public final class CsvFile {
 
   /** All that came from a pipe, which cannot be opened again. */
   private final byte @Nullable [] piped;
+
+  private @Nullable Boolean decodes;
 
   /** Takes the character set of a file that has no byte order mark. */
   public CsvFile(Path path, Charset charset) throws IOException {
@@ -67,6 +74,21 @@ public final class CsvFile {
   }
 
   /**
+   * Returns whether a cell stands for bytes that are not text in the file's character set. Those
+   * are read as U+FFFD, but a sound file may hold that character too.
+   */
+  public boolean isUndecodable(String cell) {
+    if (cell.indexOf(0) >= 0) {
+      return true;
+    } else if (cell.indexOf('\uFFFD') < 0) {
+      return false;
+    } else if (decodes == null) {
+      decodes = decodesWhole();
+    }
+    return !decodes;
+  }
+
+  /**
    * Returns the row near the top that is most like the header sought, under any of some separators.
    * That row may still lack names, and there is none if every row is blank.
    *
@@ -100,5 +122,31 @@ public final class CsvFile {
   /** Opens the rows from a line on. */
   public CsvRows rowsFrom(long line, char separator, Quotes quotes) throws IOException {
     return new CsvRows(bytes(), charset, separator, quotes, line);
+  }
+
+  private boolean decodesWhole() {
+    try (Reader text = new InputStreamReader(bytes(), markedCharset().newDecoder())) {
+      text.transferTo(Writer.nullWriter());
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** FastCSV follows a byte order mark, but does not say which it found. */
+  private Charset markedCharset() throws IOException {
+    try (InputStream in = bytes()) {
+      byte[] start = in.readNBytes(4);
+      return Stream.of("UTF-8", "UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")
+          .map(Charset::forName)
+          .filter(
+              marked -> {
+                byte[] mark = "\uFEFF".getBytes(marked);
+                return start.length >= mark.length
+                    && Arrays.equals(mark, Arrays.copyOf(start, mark.length));
+              })
+          .findFirst()
+          .orElse(charset);
+    }
   }
 }

@@ -13,12 +13,6 @@ public record CsvRow(long line, List<String> cells, BitSet quoted) {
   /** The characters of which a blank cell consists. */
   public static final String SPACES = " \t\r\n\u00A0";
 
-  /**
-   * A pattern for numbers such as 1.234. Programs put semicolons between cells where the decimal
-   * mark is a comma, and there the point marks thousands.
-   */
-  public static final String PERHAPS_THOUSANDS = "[-+]?[1-9]\\d{0,2}\\.\\d{3}";
-
   /** Returns whether a cell has nothing but spaces. */
   public static boolean isBlank(String cell) {
     for (int i = 0; i < cell.length(); i++) {
@@ -27,11 +21,6 @@ public record CsvRow(long line, List<String> cells, BitSet quoted) {
       }
     }
     return true;
-  }
-
-  /** Returns whether some of a cell's bytes were not text in the file's character set. */
-  public static boolean isUndecodable(String cell) {
-    return cell.indexOf('\uFFFD') >= 0 || cell.indexOf(0) >= 0;
   }
 
   /** Returns the number of cells, up to the last that is not blank. */

@@ -3,6 +3,7 @@ package dev.goose.tables;
 import static java.util.stream.Collectors.joining;
 
 import dev.goose.csv.CsvRow;
+import dev.goose.csv.DecimalMark;
 import java.util.List;
 import java.util.Optional;
 
@@ -121,7 +122,7 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
   boolean isAmbiguous(String text) {
     return field.type().isNumber()
         && !format.knowsDecimalMark()
-        && text.strip().matches(CsvRow.PERHAPS_THOUSANDS);
+        && DecimalMark.POINT.isAmbiguousIn(text.strip());
   }
 
   /** Says why a cell has no value, and what to do. */
@@ -137,7 +138,7 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
             .map(pattern -> "a %s of the form %s".formatted(field.type(), pattern.text()))
             .orElse(field.type().described());
     return isAmbiguous(cell)
-        ? "'%s' is between semicolons, so its point may mark thousands, and no other number here tells. If it is a decimal point, say so with CsvFormat.decimalPoint."
+        ? "'%s' is between semicolons, so its point may mark thousands, and no other number in this file tells. If it is a decimal point, say so with CsvFormat.decimalPoint."
             .formatted(cell)
         : "'%s' is not %s.%s".formatted(shown, expected, advice(cell));
   }
@@ -217,7 +218,7 @@ record CsvCell(String name, Term.Field field, CsvFormat format, boolean padded) 
     return format.knowsDecimalMark()
         ? value
         : "CASE WHEN NOT regexp_full_match(%s, '%s') THEN %s END"
-            .formatted(trimmed(name), CsvRow.PERHAPS_THOUSANDS, value);
+            .formatted(trimmed(name), DecimalMark.POINT.ambiguousPattern(), value);
   }
 
   private String number(String text) {

@@ -41,7 +41,7 @@ record CsvLayout(CsvHeader start, Header header, boolean hasHeader, Optional<Str
       }
       CsvHeader start = found.orElseGet(() -> withoutRows(format.separators().charAt(0)));
       Header header = new Header(given.orElse(start.names()));
-      if (start.names().stream().anyMatch(CsvRow::isUndecodable)
+      if (start.names().stream().anyMatch(file::isUndecodable)
           && !header.missing(schema).isEmpty()) {
         throw new TableException(path + ": " + CsvScanner.undecodable(format));
       }
@@ -90,7 +90,7 @@ record CsvLayout(CsvHeader start, Header header, boolean hasHeader, Optional<Str
     List<CsvRow> found = Stream.concat(start.above().stream(), Stream.of(start.row())).toList();
     List<String> rows = found.stream().map(row -> spelt(row, start.separator())).toList();
     String longest = BYTE_ORDER_MARK + String.join("\r\n", rows) + "\r\n";
-    if (CsvRow.isUndecodable(longest)) {
+    if (file.isUndecodable(longest)) {
       return Optional.empty();
     }
     try (InputStream bytes = file.bytes()) {

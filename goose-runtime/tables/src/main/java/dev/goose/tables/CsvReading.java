@@ -3,6 +3,7 @@ package dev.goose.tables;
 import static java.util.stream.Collectors.joining;
 
 import dev.goose.csv.CsvFile;
+import dev.goose.csv.DecimalMark;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -37,28 +38,34 @@ final class CsvReading implements Source.Reading {
   private final CsvSource source;
   private final List<Term.Field> fields;
   private final Map<Path, CsvLayout> layouts = new HashMap<>();
-  private final List<List<Path>> runs;
+  private final List<Path> allFiles;
   private Mode mode = Mode.WANTED_COLUMNS;
   private boolean expectsUsualCells = true;
 
-  /** The first file of each run that has been found to have decimal points between semicolons. */
+  /** The files that have been found to have decimal points between semicolons. */
   private final Set<Path> withDecimalPoints = new HashSet<>();
 
   CsvReading(CsvSource source, List<Term.Field> fields, List<Term> conditions) {
     this.source = source;
     this.fields = fields;
-    List<Path> files =
+    allFiles =
         PartitionPruning.of(
-            source.set().list(), source.schema(), conditions, file -> layout(file).header());
-    runs =
-        FileSet.runs(files, file -> List.of(layout(file).scan(), CsvFile.isGzip(file))).stream()
-            .map(Map.Entry::getValue)
-            .toList();
+            source.set().list(),
+            source.schema(),
+            conditions,
+            files -> files.stream().map(file -> layout(file).header()));
+    allFiles.forEach(this::layout);
   }
 
   @Override
   public String select(Sql sql) {
-    return sql.concatenation(runs, files -> select(files, sql));
+    var runs =
+        FileSet.runs(
+            allFiles,
+            file ->
+                List.of(
+                    layout(file).scan(), CsvFile.isGzip(file), withDecimalPoints.contains(file)));
+    return sql.concatenation(runs, run -> select(run.getValue(), sql));
   }
 
   @Override
@@ -85,7 +92,9 @@ final class CsvReading implements Source.Reading {
 
   /** Only between semicolons may a point be other than a decimal one. */
   private CsvFormat format(Path file) {
-    boolean hasPoints = layout(file).start().separator() != ';' || withDecimalPoints.contains(file);
+    boolean hasPoints =
+        !DecimalMark.suggestsComma(layout(file).start().separator())
+            || withDecimalPoints.contains(file);
     return hasPoints && !source.format().knowsDecimalMark()
         ? source.format().decimalPoint()
         : source.format();
@@ -203,8 +212,9 @@ final class CsvReading implements Source.Reading {
   }
 
   private void refuse(List<Path> files, int position, CsvCell cell, String text) {
-    if (cell.isAmbiguous(text) && files.stream().anyMatch(this::hasDecimalPoint)) {
-      withDecimalPoints.add(files.get(0));
+    // Each file must show its own mark, since another may have been saved by another program.
+    if (cell.isAmbiguous(text)
+        && withDecimalPoints.addAll(files.stream().filter(this::hasDecimalPoint).toList())) {
       expectsUsualCells = true;
       return;
     }

@@ -3,6 +3,7 @@ package dev.goose.tables;
 import dev.goose.csv.CsvFile;
 import dev.goose.csv.CsvRow;
 import dev.goose.csv.CsvRows;
+import dev.goose.csv.DecimalMark;
 import dev.goose.csv.MalformedCsvException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -12,23 +13,20 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /**
  * Reads a CSV file's rows in Java: all of an untidy one, or as far as a fault, whose line DuckDB's
  * parallel reader does not know.
  */
 record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
-  private static final Pattern DECIMAL_POINT =
-      Pattern.compile("(?!" + CsvRow.PERHAPS_THOUSANDS + "$)[-+]?\\d*\\.\\d+([eE].+)?");
-
   /**
    * Passes on some cells of each row that is not blank, and throws unless it has a cell for each
    * column and nothing beyond.
    */
   void read(List<Integer> positions, Sql.Sink sink) throws SQLException {
     CsvRow header = new CsvRow(0, layout.header().names(), new BitSet());
-    try (CsvRows rows = open()) {
+    CsvFile csv = csv();
+    try (CsvRows rows = open(csv)) {
       for (CsvRow row = rows.next(); row != null; row = rows.next()) {
         if (!row.fits(header)) {
           throw new TableException(
@@ -41,7 +39,7 @@ record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
                       header.cells().size(),
                       layout.start().separator()));
         }
-        add(row, positions, sink);
+        add(csv, row, positions, sink);
       }
     } catch (IOException e) {
       throw unreadable(file, e);
@@ -57,8 +55,7 @@ record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
   /** Returns whether some columns have a number whose point can only be a decimal one. */
   boolean hasDecimalPoint(List<Integer> positions) {
     return find(row ->
-            positions.stream()
-                .anyMatch(at -> DECIMAL_POINT.matcher(cell(row, at).strip()).matches()))
+            positions.stream().anyMatch(at -> DecimalMark.POINT.isShownBy(cell(row, at).strip())))
         .isPresent();
   }
 
@@ -77,12 +74,13 @@ record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
         e);
   }
 
-  private void add(CsvRow row, List<Integer> positions, Sql.Sink sink) throws SQLException {
+  private void add(CsvFile csv, CsvRow row, List<Integer> positions, Sql.Sink sink)
+      throws SQLException {
     sink.add(
         column -> {
           int position = positions.get(column);
           String cell = cell(row, position);
-          if (CsvRow.isUndecodable(cell)) {
+          if (csv.isUndecodable(cell)) {
             throw new TableException(place(row, position) + ": " + undecodable(format));
           }
           return cell.isEmpty() && !row.quoted().get(position) ? null : cell;
@@ -90,7 +88,7 @@ record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
   }
 
   private Optional<CsvRow> find(Predicate<CsvRow> sought) {
-    try (CsvRows rows = open()) {
+    try (CsvRows rows = open(csv())) {
       CsvRow row = rows.next();
       while (row != null && !sought.test(row)) {
         row = rows.next();
@@ -105,8 +103,15 @@ record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
     return position < row.cells().size() ? row.cells().get(position) : "";
   }
 
-  private CsvRows open() throws IOException {
-    CsvFile csv = new CsvFile(file, format.charset());
+  private CsvFile csv() {
+    try {
+      return new CsvFile(file, format.charset());
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  private CsvRows open(CsvFile csv) throws IOException {
     return layout.hasHeader()
         ? csv.rowsUnder(layout.start(), CsvRows.Quotes.STRICT)
         : csv.rowsFrom(1, layout.start().separator(), CsvRows.Quotes.STRICT);

@@ -49,11 +49,13 @@ final class FileListing extends SimpleFileVisitor<Path> {
     this.hiddenWanted = hiddenWanted;
   }
 
-  /** Returns the files of a format in a folder, and in its partitions and tables. */
+  /** Returns the files of a format in a folder, and at any depth in its partitions and tables. */
   static List<Path> ofFolder(Path folder, String format) throws IOException {
     Pattern extension = extensionOf(format);
     Predicate<Path> hasExtension = path -> extension.matcher(nameOf(path)).find();
-    Predicate<Path> enters = hasExtension.or(path -> Partition.isNamed(nameOf(path)));
+    // All that is under a partition or a table belongs to it, whatever the folders in between.
+    Predicate<Path> holdsRows = hasExtension.or(path -> Partition.isNamed(nameOf(path)));
+    Predicate<Path> enters = path -> holdsRows.test(folder) || holdsRows.test(path.getName(0));
     return new FileListing(folder, extension, enters, hasExtension, List.of()).walk();
   }
 
@@ -133,6 +135,8 @@ final class FileListing extends SimpleFileVisitor<Path> {
 
   private List<Path> walk() throws IOException {
     Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, this);
+    LoggedTables.refuse(
+        Stream.concat(Stream.of(root), files.stream().map(Path::getParent)).toList());
     files.sort(null);
     Set<Path> all = new HashSet<>(files);
     for (Path file : files) {

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Parquet files, read as a record. */
 record ParquetSource(FileSet set, Schema schema) implements Source {
@@ -34,12 +35,7 @@ record ParquetSource(FileSet set, Schema schema) implements Source {
 
   @Override
   public Reading open(List<Term.Field> fields, List<Term> conditions) {
-    List<Path> files =
-        PartitionPruning.of(
-            set.list(),
-            schema,
-            conditions,
-            file -> new Header(footerOf(file, ParquetFooter.of(List.of(file))).names));
+    List<Path> files = PartitionPruning.of(set.list(), schema, conditions, ParquetSource::headers);
     Map<Path, ParquetFooter> footers = ParquetFooter.of(files);
     // Over all the files, so that those which differ only in this are still read by one scan.
     Set<String> withNulls = new HashSet<>();
@@ -52,6 +48,11 @@ record ParquetSource(FileSet set, Schema schema) implements Source {
   @Override
   public String toString() {
     return set.toString();
+  }
+
+  static Stream<Header> headers(List<Path> files) {
+    Map<Path, ParquetFooter> footers = ParquetFooter.of(files);
+    return files.stream().map(file -> new Header(footerOf(file, footers).names));
   }
 
   private static ParquetFooter footerOf(Path file, Map<Path, ParquetFooter> footers) {

@@ -2,17 +2,20 @@ package dev.goose.tables;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leaves out the files whose folders show that a filter would drop all their rows, before they are
- * opened. The filter itself decides, run on a table with a row for each file.
+ * Leaves out the files whose folders show that a filter would drop all their rows, so that only
+ * their headers are read. The filter itself decides, run on a table with a row for each file.
  */
 final class PartitionPruning {
   /** No component can have this name. */
@@ -33,19 +36,45 @@ final class PartitionPruning {
     }
   }
 
-  /** Returns the files that may have rows which meet some conditions, and at least one. */
+  /**
+   * Returns the files that may have rows which meet some conditions, and at least one.
+   *
+   * @param headers reads the headers of some files, or throws
+   */
   static List<Path> of(
-      List<Path> files, Schema schema, List<Term> conditions, Function<Path, Header> headers) {
+      List<Path> files,
+      Schema schema,
+      List<Term> conditions,
+      Function<List<Path>, Stream<Header>> headers) {
     if (files.size() == 1) {
       return files;
     }
     PartitionPruning pruning = new PartitionPruning(files, schema, conditions);
     List<Path> kept = pruning.kept();
-    // Where the files hold a column themselves, their values count and the folders prove nothing.
-    return kept.size() < files.size()
-            && pruning.columns.keySet().retainAll(headers.apply(kept.get(0)).missing(schema))
-        ? pruning.kept()
-        : kept;
+    if (kept.size() == files.size()) {
+      return files;
+    }
+    // Where any file holds a column itself, its values count and the folders prove nothing.
+    boolean held = false;
+    for (Header header : readable(files, headers)) {
+      held |= pruning.columns.keySet().retainAll(header.missing(schema));
+    }
+    return held ? pruning.kept() : kept;
+  }
+
+  /** A file that cannot be read has no rows to lose. The scan reports it, if it is kept. */
+  private static Set<Header> readable(
+      List<Path> files, Function<List<Path>, Stream<Header>> headers) {
+    Set<Header> found = new HashSet<>();
+    try {
+      headers.apply(files).forEach(found::add);
+    } catch (TableException e) {
+      if (files.size() > 1) {
+        found.addAll(readable(files.subList(0, files.size() / 2), headers));
+        found.addAll(readable(files.subList(files.size() / 2, files.size()), headers));
+      }
+    }
+    return found;
   }
 
   private Optional<List<@Nullable Object>> valuesOf(Term.Field field, String name) {

@@ -6,22 +6,22 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * Files that are unpivoted as they are read, so that no record need list their columns, and each
  * file may have its own.
  *
- * @param headers finds a file's header, given some of the columns that it has
+ * @param headers finds the headers of files, given some of the columns that they have
  * @param sources reads a file as some columns
  */
 record WideSource(
     FileSet set,
     Unpivoting unpivoting,
-    BiFunction<Path, Schema, Header> headers,
+    BiFunction<List<Path>, Schema, Stream<Header>> headers,
     BiFunction<Path, Schema, Source> sources)
     implements Source {
   private record Part(Reading reading, Map<String, Term.Field> cells) {}
@@ -30,7 +30,7 @@ record WideSource(
     return new WideSource(
         new FileSet(path, "csv"),
         unpivoting,
-        (file, schema) -> CsvLayout.of(file, schema, format).header(),
+        (files, schema) -> files.stream().map(file -> CsvLayout.of(file, schema, format).header()),
         (file, schema) -> new CsvSource(new FileSet(file, "csv"), schema, format));
   }
 
@@ -38,8 +38,7 @@ record WideSource(
     return new WideSource(
         new FileSet(path, "parquet"),
         unpivoting,
-        (file, schema) ->
-            new Header(Objects.requireNonNull(ParquetFooter.of(List.of(file)).get(file)).names),
+        (files, schema) -> ParquetSource.headers(files),
         (file, schema) -> new ParquetSource(new FileSet(file, "parquet"), schema));
   }
 
@@ -50,9 +49,19 @@ record WideSource(
 
   @Override
   public Reading open(List<Term.Field> fields) {
+    return open(fields, List.of());
+  }
+
+  @Override
+  public Reading open(List<Term.Field> fields, List<Term> conditions) {
     List<Term.Field> copied = unpivoting.copied().stream().filter(fields::contains).toList();
     Set<String> carried = Term.columns(copied);
-    List<Part> parts = set.list().stream().map(file -> open(file, copied)).toList();
+    Schema schema = unpivoting.narrow().withColumns(copiedColumns());
+    List<Term> onCopied =
+        conditions.stream().filter(it -> carried.containsAll(Term.columns(List.of(it)))).toList();
+    List<Path> files =
+        PartitionPruning.of(set.list(), schema, onCopied, some -> headers.apply(some, schema));
+    List<Part> parts = files.stream().map(file -> open(file, copied)).toList();
     return new Reading() {
       @Override
       public String select(Sql sql) {
@@ -81,12 +90,18 @@ record WideSource(
     return set + " unpivoted";
   }
 
+  /** Returns the components that are copied, with their names in the files. */
+  private Map<Term.Field, String> copiedColumns() {
+    Map<Term.Field, String> columns = new LinkedHashMap<>();
+    unpivoting.copied().forEach(it -> columns.put(it, unpivoting.narrow().nameInFiles(it)));
+    return columns;
+  }
+
   private Part open(Path file, List<Term.Field> wanted) {
     Schema narrow = unpivoting.narrow();
-    Map<Term.Field, String> columns = new LinkedHashMap<>();
-    unpivoting.copied().forEach(field -> columns.put(field, narrow.nameInFiles(field)));
+    Map<Term.Field, String> columns = copiedColumns();
     Schema copied = narrow.withColumns(columns);
-    Header header = headers.apply(file, copied);
+    Header header = headers.apply(List.of(file), copied).findFirst().orElseThrow();
     var taken = Set.copyOf(header.positions(copied, file, file.toString()).values());
     Map<String, Term.Field> cells = new LinkedHashMap<>();
     for (int i = 0; i < header.names().size(); i++) {

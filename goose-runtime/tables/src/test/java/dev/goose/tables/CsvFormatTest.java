@@ -220,4 +220,16 @@ class CsvFormatTest {
   private Path write(String text) throws IOException {
     return TestFiles.text(folder.resolve("v.csv"), text);
   }
+
+  @Test
+  void aReplacementCharacterIsTextInASoundFile() throws IOException {
+    record Note(String note, int id) {}
+    Path file = folder.resolve("notes.csv");
+    for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE")) {
+      for (String header : List.of("note,id\n", "note, id\n", "note,id\r")) {
+        Files.write(file, ("\uFEFF" + header + "a\uFFFD,1\n").getBytes(charset));
+        assertThat(Table.csv(file, Note.class).rows()).containsExactly(new Note("a\uFFFD", 1));
+      }
+    }
+  }
 }

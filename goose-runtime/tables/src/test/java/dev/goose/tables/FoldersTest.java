@@ -69,6 +69,58 @@ class FoldersTest {
   }
 
   @Test
+  void allThatIsUnderAPartitionBelongsToIt() throws IOException {
+    part("csv", "year=2023/city=a", 1);
+    part("csv", "year=2024/batch1/city=a/more", 2);
+    part("csv", "year=2024/_temporary/city=a", 3);
+
+    assertThat(Table.csv(folder, Sale.class).list(ID)).containsExactly(1, 2);
+    assertThat(Table.csv(folder.resolve("year=2024"), Sale.class).list(ID)).containsExactly(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "_delta_log/00000000000000000000.json, a Delta",
+    "metadata/v1.metadata.json, an Iceberg",
+    "metadata/00001-5c2f-4e.gz.metadata.json, an Iceberg",
+    ".hoodie/hoodie.properties, a Hudi"
+  })
+  void aTableWithALogIsRefused(String log, String kind) throws IOException {
+    Path file = part("parquet", "t/data/year=2024", 1);
+    TestFiles.text(folder.resolve("t").resolve(log), "{}");
+
+    for (String path : List.of("t", "t/data", "t/data/year=2024/*", "**/*.parquet")) {
+      assertThat(refusal(Table.parquet(folder.resolve(path), Year.class)))
+          .startsWith(folder.resolve("t") + ": it is " + kind + " table");
+    }
+    assertThat(Table.parquet(file, Year.class).rows()).containsExactly(new Year(2024));
+  }
+
+  @Test
+  void aFilterLosesNoRowWhereOnlySomeFilesHoldTheColumn() throws IOException {
+    TestFiles.text(folder.resolve("year=2023/city=a/p.csv"), "id,year\n1,2024\n");
+    TestFiles.parquet(folder.resolve("year=2023/city=a/p.parquet"), "1 AS id, 2024 AS year");
+    for (String format : List.of("csv", "parquet")) {
+      part(format, "year=2024/city=a", 2);
+      assertThat(read(format, Sale.class).filter(YEAR.eq(2024)).list(ID)).containsExactly(1, 2);
+    }
+  }
+
+  @Test
+  void eachFileMustShowItsOwnDecimalMark() throws IOException {
+    record Amount(double amount) {}
+    TestFiles.text(folder.resolve("a.csv"), "x;amount\na;1.234\nb;1.5\n");
+    TestFiles.text(folder.resolve("b.csv"), "x;amount\na;1.234\n");
+    Table<Amount> amounts = Table.csv(folder, Amount.class);
+    assertThat(refusal(amounts)).contains("b.csv, line 2, column 'amount': '1.234' is between");
+
+    TestFiles.text(folder.resolve("b.csv"), "x;amount\na;1.234\nb;0.125\n");
+    assertThat(amounts.rows().stream().map(Amount::amount).toList())
+        .containsExactly(1.234, 1.5, 1.234, 0.125)
+        .inOrder();
+  }
+
+  @Test
   void aFileBesideItsCompressedCopyIsRefused() {
     Table<Name> table = Table.of(Name.class, List.of(new Name("a")));
     table.writeCsv(folder.resolve("a.csv"));

@@ -42,6 +42,17 @@ class WideFilesTest {
   }
 
   @Test
+  void aFilterPrunesPartitions() throws IOException {
+    TestFiles.text(folder.resolve("day=2024-01-01/symbol=x/a.csv"), "ann,bob\n1,2\n");
+    TestFiles.text(folder.resolve("day=2024-01-02/symbol=y/a.csv"), "ann,ann\n3,4\n");
+    Table<Price> prices = Table.unpivotCsv(folder, Price.class, SYMBOL, PRICE);
+
+    assertThat(TestFiles.refusal(prices)).contains("two columns are named 'ann'");
+    assertThat(prices.filter(MarketColumns.Price.DAY.eq(START).and(SYMBOL.eq("bob"))).rows())
+        .containsExactly(new Price(START, "bob", 2));
+  }
+
+  @Test
   void aBoxedValueKeepsTheEmptyCells() {
     Path file = folder.resolve("wide.parquet");
     Table.of(Wide.class, List.of(new Wide(START, null, 2.0))).writeParquet(file);

@@ -1,29 +1,28 @@
 package dev.goose.cli.traces;
 
-import dev.goose.csv.CsvRow;
+import dev.goose.csv.DecimalMark;
 import java.util.regex.Pattern;
 
 /** Reads one file's decimal commas, and refuses a point that may there mark thousands. */
 final class DecimalMarks {
-  private static final Pattern THOUSANDS = Pattern.compile(CsvRow.PERHAPS_THOUSANDS);
-
-  /** A comma that cannot be for thousands. */
-  private static final Pattern DECIMAL_COMMA =
-      Pattern.compile("(?<=\\d),(?=(\\d\\d?|\\d{4,})(?!\\d))|(?<=^0|\\d{4}),(?=\\d)");
+  /** A figure may have units, and several numbers, as in {@code 1m 2,5s}. */
+  private static final Pattern NUMBER_WITH_COMMA = Pattern.compile("\\d+,\\d+");
 
   private boolean suggestsCommas;
   private String doubtful = "";
 
   DecimalMarks(char separator) {
-    suggestsCommas = separator == ';';
+    suggestsCommas = DecimalMark.suggestsComma(separator);
   }
 
   /** Returns a figure with a point for any decimal comma. */
   String withPoint(String figure) {
     String pointed =
-        figure.indexOf(',') < 0 ? figure : DECIMAL_COMMA.matcher(figure).replaceAll(".");
+        figure.indexOf(',') < 0
+            ? figure
+            : NUMBER_WITH_COMMA.matcher(figure).replaceAll(it -> pointed(it.group()));
     suggestsCommas |= !pointed.equals(figure);
-    if (doubtful.isEmpty() && THOUSANDS.matcher(figure).matches()) {
+    if (doubtful.isEmpty() && DecimalMark.POINT.isAmbiguousIn(figure)) {
       doubtful = figure;
     }
     if (suggestsCommas && !doubtful.isEmpty()) {
@@ -33,5 +32,9 @@ final class DecimalMarks {
               + "' may mark thousands; save with commas between fields and a decimal point");
     }
     return pointed;
+  }
+
+  private static String pointed(String number) {
+    return DecimalMark.COMMA.isShownBy(number) ? number.replace(',', '.') : number;
   }
 }

@@ -53,7 +53,7 @@ final class TraceTable {
     }
     if (!isHeader.test(columnNames(header.names()))) {
       throw new IllegalArgumentException(
-          header.names().stream().anyMatch(CsvRow::isUndecodable)
+          header.names().stream().anyMatch(file::isUndecodable)
               ? file.path() + ": it is not UTF-8 text; save the file as UTF-8"
               : file.path() + ": found no header with " + wanted);
     }

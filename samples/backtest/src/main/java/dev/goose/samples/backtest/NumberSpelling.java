@@ -1,5 +1,6 @@
 package dev.goose.samples.backtest;
 
+import dev.goose.csv.DecimalMark;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -17,9 +18,6 @@ enum NumberSpelling {
       "like 1234 or 1234.5; this mark may be for thousands, and no other price here tells");
 
   private static final Pattern THOUSANDS_SPACE = Pattern.compile("(?<=\\d)\\h(?=\\d{3}(?!\\d))");
-  private static final Pattern ONLY_A_COMMA = Pattern.compile(onlyDecimalIf(",", "\\."));
-  private static final Pattern ONLY_A_POINT =
-      Pattern.compile(onlyDecimalIf("\\.", ",") + "|[+.].*|.*\\.|.*[eE].*");
 
   private final Pattern pattern;
   private final String description;
@@ -31,16 +29,11 @@ enum NumberSpelling {
 
   /** Returns the spelling that some cells prove, or else the one that their separator implies. */
   static NumberSpelling of(List<String> cells, char separator) {
-    if (cells.stream()
-        .anyMatch(
-            cell -> cell.contains(",") && ONLY_A_COMMA.matcher(withoutSpaces(cell)).matches())) {
+    if (cells.stream().anyMatch(cell -> cell.contains(",") && DecimalMark.COMMA.isShownBy(cell))) {
       return COMMA;
     }
     // Where the decimal mark is a comma, programs put something else between cells.
-    return separator == ','
-            || cells.stream()
-                .map(NumberSpelling::withoutSpaces)
-                .anyMatch(ONLY_A_POINT.asMatchPredicate())
+    return separator == ',' || cells.stream().anyMatch(DecimalMark.POINT::isShownBy)
         ? POINT
         : UNKNOWN;
   }
@@ -62,11 +55,5 @@ enum NumberSpelling {
 
   private static String withoutSpaces(String cell) {
     return THOUSANDS_SPACE.matcher(cell).replaceAll("");
-  }
-
-  /** Returns a pattern for the numbers in which a mark cannot be for thousands. */
-  private static String onlyDecimalIf(String mark, String other) {
-    return "\\d+%1$s(\\d\\d?|\\d{4,})|(0|\\d{4,})%1$s\\d+|\\d{1,3}(%2$s\\d{3})+%1$s\\d+"
-        .formatted(mark, other);
   }
 }

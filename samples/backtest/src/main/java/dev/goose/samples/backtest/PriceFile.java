@@ -55,7 +55,7 @@ final class PriceFile {
       CsvHeader header =
           csv.findHeader(CsvFile.SEPARATORS, names -> isHeader(names) ? 0 : 1)
               .orElseThrow(() -> new IOException(file + " is empty"));
-      if (header.names().stream().anyMatch(CsvRow::isUndecodable)) {
+      if (header.names().stream().anyMatch(csv::isUndecodable)) {
         throw new IOException(
             file
                 + ", line "
