@@ -9,6 +9,7 @@ import dev.goose.flow.Output;
 import dev.goose.history.History;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
+import dev.goose.optimise.Passes;
 import dev.goose.optimise.PlanOptimiser;
 import dev.goose.plan.WorkerSpec;
 import dev.goose.program.Port;
@@ -290,6 +291,11 @@ public final class Goose implements AutoCloseable {
       ordering = false;
       PlanOptimiser unchanged = (plan, cluster) -> plan;
       return optimiser(unchanged);
+    }
+
+    /** Makes a job of each task, in the usual order, to compare with. */
+    public Builder withoutFusion() {
+      return optimiser(Passes.depthFirstOrder());
     }
 
     /** Lets a test reach with a few keys what otherwise takes a hundred thousand. */

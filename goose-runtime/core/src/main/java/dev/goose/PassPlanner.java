@@ -104,24 +104,36 @@ final class PassPlanner implements Planner {
   }
 
   @Override
-  public synchronized Schedule plan(Stage stage) {
-    Block block = stage.block();
-    boolean detailed = byKey.computeIfAbsent(block, this::isWorthEstimating);
-    PlannedStage plan;
-    if (orders != null) {
-      plan =
-          make(
-              stage,
-              new OrderedCosts(
-                  stage, orders, detailed ? new CostsByKey(stage) : new TypicalCosts()));
-    } else if (detailed) {
-      plan = make(stage, new CostsByKey(stage));
-    } else {
-      plan =
-          cache.get(
-              new PlanCache.Shape(block, stage.extent(), stage.window()),
-              shape -> make(stage, new TypicalCosts()));
+  public @Nullable Schedule cachedPlan(Stage stage) {
+    PlannedStage known = orders != null || isDetailed(stage) ? null : cache.find(shapeOf(stage));
+    return known == null ? null : note(stage, known);
+  }
+
+  @Override
+  public Schedule plan(Stage stage) {
+    Schedule known = cachedPlan(stage);
+    if (known != null) {
+      return known;
     }
+    boolean detailed = isDetailed(stage);
+    Stage.Costs costs = detailed ? new CostsByKey(stage) : new TypicalCosts();
+    PlannedStage plan =
+        make(stage, orders == null ? costs : new OrderedCosts(stage, orders, costs));
+    return note(
+        stage, orders != null || detailed ? plan : cache.get(shapeOf(stage), shape -> plan));
+  }
+
+  private static PlanCache.Shape shapeOf(Stage stage) {
+    return new PlanCache.Shape(stage.block(), stage.extent(), stage.window());
+  }
+
+  private synchronized boolean isDetailed(Stage stage) {
+    return byKey.computeIfAbsent(stage.block(), this::isWorthEstimating);
+  }
+
+  /** Counts a stage's plan in the pass's prediction and explanation. */
+  private synchronized Schedule note(Stage stage, PlannedStage plan) {
+    Block block = stage.block();
     predictions.merge(
         block.wave(), new Load(plan.predictedSeconds(), plan.workSeconds()), Load::beside);
     if (stage.window().from() == 0) {

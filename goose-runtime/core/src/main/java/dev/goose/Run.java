@@ -287,6 +287,9 @@ public final class Run<P> implements AutoCloseable {
       settings.executor().execute(pass);
       check(scheduler.verdict().ending());
       pass.beginDelivery();
+      if (cancelled) {
+        throw cancellation(); // It may have ended the verdict that has just been replaced.
+      }
       T taken = reader.apply(pass);
       if (!last && pass.verdict().isReached()) {
         check(pass.verdict().ending());

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 public class RandomPipelineTest {
   private static final String FILE = "out.txt";
+  private static final int SLOW_ONE_IN = 29;
 
   @TempDir Path folder;
   private boolean sawAHit;
@@ -51,6 +53,11 @@ public class RandomPipelineTest {
   /** Has the last word on the settings, so that another executor can be put to these tests. */
   protected Goose.Builder placed(Goose.Builder builder) {
     return builder;
+  }
+
+  /** Returns how long a call must take for the executor to move the calls that follow it. */
+  protected Duration slowCall() {
+    return Duration.ofMillis(3);
   }
 
   /** Returns where the workers make files. */
@@ -301,7 +308,10 @@ public class RandomPipelineTest {
         }
       }
       task.retries(def.flaky() ? 1 : 0).maxConcurrent(def.limit());
-      Body body = caching ? new PureCode(def) : new Code(def, owner + def.name(), probe);
+      Body body =
+          caching
+              ? new PureCode(def)
+              : new Code(def, owner + def.name(), probe, slowCall().toNanos());
       if (caching
           && random.nextBoolean()
           && !Set.of(Kind.USE, Kind.REDUCE, Kind.EFFECT).contains(def.kind())) {
@@ -329,7 +339,7 @@ public class RandomPipelineTest {
   }
 
   /** A task's code, which tells the probe what happens to it, on whichever worker. */
-  private record Code(Def def, String qualifiedName, Probe probe) implements Body {
+  private record Code(Def def, String qualifiedName, Probe probe, long slowNanos) implements Body {
     @Override
     public Object run(Arguments in) throws Exception {
       return def.limit() == 0 ? call(in) : probe.within(qualifiedName, def.limit(), () -> call(in));
@@ -344,6 +354,10 @@ public class RandomPipelineTest {
         throw new IOException("flaky");
       }
       probe.log("call " + id);
+      if (id.hashCode() % SLOW_ONE_IN == 0) {
+        // Long enough for an idle worker to take the calls after it.
+        LockSupport.parkNanos(slowNanos);
+      }
       if (result == FAILED) {
         throw new IOException("broken");
       } else if (def.kind() == Kind.EFFECT) {

@@ -2,8 +2,10 @@ package dev.goose.execute;
 
 import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.schedule.Batch;
 import dev.goose.schedule.Capacity;
 import dev.goose.schedule.Job;
+import dev.goose.schedule.Planning;
 import dev.goose.schedule.Scheduler;
 import dev.goose.schedule.Verdict;
 import java.time.Duration;
@@ -86,13 +88,19 @@ public final class CallingThreadExecutor implements Executor {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
+      Planning planning = scheduler.nextPlanning();
+      if (planning != null) {
+        planning.run();
+        scheduler.handBack(planning);
+        return;
+      }
       batch = scheduler.next(capacity);
       if (batch.isEmpty()) {
         long pause = TimeUnit.NANOSECONDS.toMillis(scheduler.nanosUntilRetry()) + 1;
         pass.verdict().await(Math.min(pause, Pass.PROGRESS_MILLIS));
       } else {
         capacity.takeCore();
-        runner.run(Job.callsOf(batch), scheduler.batchNanos());
+        runner.run(new Batch(Job.callsOf(batch)), scheduler.batchNanos());
         capacity.returnCore();
         batch.forEach(scheduler::handBack);
       }

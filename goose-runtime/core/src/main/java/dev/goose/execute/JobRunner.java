@@ -8,6 +8,7 @@ import dev.goose.program.Operation;
 import dev.goose.program.Order;
 import dev.goose.program.Step;
 import dev.goose.report.RunListener;
+import dev.goose.schedule.Batch;
 import dev.goose.schedule.Calls;
 import dev.goose.schedule.Handle;
 import dev.goose.schedule.Scheduler;
@@ -28,6 +29,8 @@ final class JobRunner {
   /** How many times longer than expected a batch may take before the rest is handed back. */
   private static final int OVERRUN = 4;
 
+  private static final Batch NONE = new Batch(List.of());
+
   private final Bench bench;
   private final RunContext run;
   private final Verdict verdict;
@@ -36,8 +39,7 @@ final class JobRunner {
   private final @Nullable RunListener listener;
   private final ArgumentGuard guard;
 
-  /** The position in its batch of the job that is running. */
-  private int position;
+  private Batch batch = NONE;
 
   JobRunner(Bench bench, Verdict verdict, Meter meter, Host host, @Nullable RunListener listener) {
     this.bench = bench;
@@ -50,19 +52,20 @@ final class JobRunner {
   }
 
   /** Runs each job as far as it will go, and stops early if they prove far slower than expected. */
-  void run(List<Calls> batch, long expectedNanos) {
+  void run(Batch jobs, long expectedNanos) {
+    batch = jobs;
     long start = System.nanoTime();
     long jobStart = start;
-    for (position = 0; position < batch.size(); position++) {
-      Calls job = batch.get(position);
+    for (Calls job = jobs.next(); job != null; job = jobs.next()) {
       while (!job.isDone() && !verdict.isReached() && advance(job)) {}
       long now = System.nanoTime();
       job.took(now - jobStart);
       jobStart = now;
       if ((now - start) / OVERRUN > expectedNanos) {
-        return;
+        break;
       }
     }
+    batch = NONE;
   }
 
   /** Takes a job's next step, and returns whether it can go on. */
@@ -96,7 +99,7 @@ final class JobRunner {
   private boolean standIn(Calls job, Order order) {
     Step step = job.step();
     boolean gated = Scheduler.needsPermit(step);
-    if (gated && !host.acquire(position)) {
+    if (gated && !host.acquire(batch.position())) {
       return false;
     }
     if (order instanceof Order.Load load) {
@@ -105,7 +108,7 @@ final class JobRunner {
       writeEverywhere(job, Handle.of(null));
     }
     if (gated) {
-      host.release(position, Double.NaN);
+      host.release(batch.position(), Double.NaN);
     }
     if (step.operation() instanceof Operation.Call) {
       meter.countDone();
@@ -117,7 +120,13 @@ final class JobRunner {
     Invocation in = new Invocation(job, job.step(), new Object[0], 0, run.scratch);
     List<Body> parts = ((Operation.Call) in.step.operation()).parts();
     try {
-      Object value = run.shelf(order.place()).load(order, in);
+      Object value;
+      batch.enterCall();
+      try {
+        value = run.shelf(order.place()).load(order, in);
+      } finally {
+        batch.leaveCall();
+      }
       in.measureFiles();
       job.complete(
           parts.isEmpty()
@@ -151,13 +160,13 @@ final class JobRunner {
   }
 
   private boolean attemptIfPermitted(Calls job, Operation.Call call, Invocation in) {
-    if (!host.acquire(position)) {
+    if (!host.acquire(batch.position())) {
       return false;
     }
     try {
       return attempt(job, call, in);
     } finally {
-      host.release(position, in.bytesWritten());
+      host.release(batch.position(), in.bytesWritten());
     }
   }
 
@@ -223,10 +232,16 @@ final class JobRunner {
     Tally tally = meter.tally(call.task());
     Stopwatch watch = tally.nextStopwatch();
     try {
-      Object result =
-          timeout == null
-              ? watch.time(call.body(), in)
-              : host.within(timeout, () -> watch.time(call.body(), in));
+      Object result;
+      batch.enterCall();
+      try {
+        result =
+            timeout == null
+                ? watch.time(call.body(), in)
+                : host.within(timeout, () -> watch.time(call.body(), in));
+      } finally {
+        batch.leaveCall();
+      }
       if (policy.writesFiles()) {
         in.measureFiles();
       }

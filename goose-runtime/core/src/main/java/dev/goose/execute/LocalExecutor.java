@@ -2,8 +2,12 @@ package dev.goose.execute;
 
 import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.schedule.Batch;
+import dev.goose.schedule.Calls;
 import dev.goose.schedule.Capacity;
 import dev.goose.schedule.Job;
+import dev.goose.schedule.Planning;
+import dev.goose.schedule.ReclaimTimer;
 import dev.goose.schedule.Scheduler;
 import dev.goose.schedule.Verdict;
 import java.time.Duration;
@@ -29,6 +33,12 @@ import org.jspecify.annotations.Nullable;
  * and disowns any that do not return in time: their cores and permits go to new threads.
  */
 public final class LocalExecutor implements Executor {
+  /** How long a batch runs before its calls may move, and how much longer for each of them. */
+  private static final long RECLAIM_NANOS = 1_000_000;
+
+  private static final long RECLAIM_NANOS_FOR_EACH_CALL = 1_000;
+  private static final long STARVED_NANOS = 250_000_000;
+
   private final WorkerSpec machine;
   private final Capacity capacity;
   private final Overhead overhead =
@@ -39,6 +49,7 @@ public final class LocalExecutor implements Executor {
   private final Condition batchEnded = lock.newCondition();
   private final Deque<Pass> passes = new ArrayDeque<>();
   private final List<Lane> lanes = new ArrayList<>();
+  private int addedLanes;
   private int started;
   private boolean closed;
 
@@ -72,7 +83,7 @@ public final class LocalExecutor implements Executor {
     } finally {
       lock.unlock();
     }
-    pass.supervise(() -> {}, () -> withdraw(pass));
+    pass.supervise(() -> watch(pass), () -> withdraw(pass));
   }
 
   @Override
@@ -88,6 +99,49 @@ public final class LocalExecutor implements Executor {
     timeouts.close();
   }
 
+  /** Looks for calls for an idle core, and for a core for a pass that can get none. */
+  private void watch(Pass pass) {
+    lock.lock();
+    try {
+      if (reclaim()) {
+        wakeOne();
+      } else if (isStarved(pass)) {
+        new Lane(pass).start();
+        addedLanes++;
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Takes unstarted calls from a running batch if a core is idle, and returns whether it did. */
+  private boolean reclaim() {
+    for (int i = 0; i < lanes.size() && capacity.hasFreeCore(); i++) {
+      if (lanes.get(i).reclaimCalls()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Returns whether a pass has work, and all the threads are waiting in other passes' tasks. One of
+   * those may have started this pass from a thread of its own, and be waiting for it.
+   */
+  private boolean isStarved(Pass pass) {
+    return pass.ageNanos() > STARVED_NANOS
+        && !capacity.hasFreeCore()
+        && pass.scheduler().hasJobs()
+        && lanesOn(pass).isEmpty()
+        && !hasLaneOfItsOwn(pass)
+        && lanes.stream().anyMatch(lane -> lane.pass != null)
+        && lanes.stream().allMatch(lane -> lane.pass == null || lane.isWaiting());
+  }
+
+  private boolean hasLaneOfItsOwn(Pass pass) {
+    return lanes.stream().anyMatch(lane -> lane.only == pass);
+  }
+
   /** Takes an ended pass off the threads. */
   private void withdraw(Pass pass) throws InterruptedException {
     lock.lock();
@@ -100,9 +154,11 @@ public final class LocalExecutor implements Executor {
       }
     } finally {
       try {
+        addedLanes -= addedLanes > 0 && hasLaneOfItsOwn(pass) ? 1 : 0;
         lanesOn(pass).forEach(Lane::disown);
         lanes.forEach(lane -> lane.runners.remove(pass));
         pass.scheduler().abandon();
+        lanes.removeIf(lane -> lane.only == pass);
         wakeOne();
       } finally {
         lock.unlock();
@@ -127,10 +183,8 @@ public final class LocalExecutor implements Executor {
     }
     if (lock.hasWaiters(workToDo)) {
       workToDo.signal();
-    } else if (lanes.size() < machine.cores()) {
-      Lane lane = new Lane("goose-" + ++started);
-      lanes.add(lane);
-      lane.thread.start();
+    } else if (lanes.size() - addedLanes < machine.cores()) {
+      new Lane(null).start();
     }
   }
 
@@ -138,19 +192,31 @@ public final class LocalExecutor implements Executor {
   private final class Lane implements Host {
     private final Thread thread;
     private final Map<Pass, JobRunner> runners = new HashMap<>();
+
+    /** The one pass that it serves, if it was added for that. It then counts as no core. */
+    private final @Nullable Pass only;
+
     private @Nullable Pass pass;
-    private List<Job> batch = List.of();
+    private List<Job> jobs = List.of();
+    private @Nullable Batch batch;
+    private ReclaimTimer timer = new ReclaimTimer(0, 0);
     private boolean disowned;
 
-    Lane(String name) {
-      thread = new TaskThread(LocalExecutor.this, name, this::work);
+    Lane(@Nullable Pass only) {
+      this.only = only;
+      thread = new TaskThread(LocalExecutor.this, "goose-" + ++started, this::work);
+    }
+
+    private void start() {
+      lanes.add(this);
+      thread.start();
     }
 
     private void work() {
       lock.lock();
       try {
-        while (!closed && !disowned) {
-          if (!runNextBatch()) {
+        while (!closed && !disowned && (only == null || passes.contains(only))) {
+          if (only != null ? !runNext(only) : !runNextOfAny() && !reclaim()) {
             sleep();
           }
         }
@@ -159,22 +225,13 @@ public final class LocalExecutor implements Executor {
       }
     }
 
-    private boolean runNextBatch() {
+    private boolean runNextOfAny() {
       for (int turn = passes.size(); turn > 0 && capacity.hasFreeCore(); turn--) {
         Pass next = passes.remove();
         passes.add(next);
-        try {
-          long start = System.nanoTime();
-          batch = next.scheduler().next(capacity);
-          if (!batch.isEmpty()) {
-            run(next, System.nanoTime() - start);
-            return true;
-          }
-        } catch (RuntimeException | Error e) {
-          next.verdict().end(new Verdict.Crashed(e));
+        if (runNext(next)) {
           return true;
-        }
-        if (next.scheduler().isSavingCores()) {
+        } else if (next.scheduler().isSavingCores()) {
           passes.addFirst(passes.removeLast());
           return false;
         }
@@ -182,50 +239,141 @@ public final class LocalExecutor implements Executor {
       return false;
     }
 
-    private void run(Pass current, long nanosToHandOut) {
+    /** Plans a pass's stages or runs a batch of its jobs, and returns whether it had either. */
+    private boolean runNext(Pass next) {
+      Scheduler scheduler = next.scheduler();
+      try {
+        long start = System.nanoTime();
+        Planning planning = scheduler.nextPlanning();
+        if (planning != null) {
+          runUnlocked(next, planning::run);
+          scheduler.handBack(planning);
+          return true;
+        }
+        jobs = nextJobs(scheduler);
+        if (jobs.isEmpty()) {
+          return false;
+        }
+        runBatch(next, start);
+      } catch (RuntimeException | Error e) {
+        next.verdict().end(new Verdict.Crashed(e));
+      }
+      return true;
+    }
+
+    private List<Job> nextJobs(Scheduler scheduler) {
+      if (only == null) {
+        return scheduler.next(capacity);
+      }
+      capacity.returnCore(); // The scheduler gives a permit only to a worker with a free core.
+      try {
+        return scheduler.next(capacity);
+      } finally {
+        capacity.takeCore();
+      }
+    }
+
+    private void runBatch(Pass current, long askedAt) {
+      long now = System.nanoTime();
+      long nanosToHandOut = now - askedAt;
+      Scheduler scheduler = current.scheduler();
       JobRunner runner = runners.computeIfAbsent(current, unused -> current.newRunner(this));
+      List<Calls> calls = Job.callsOf(jobs);
+      Batch running = new Batch(calls);
+      batch = running;
+      timer =
+          new ReclaimTimer(
+              now, RECLAIM_NANOS + RECLAIM_NANOS_FOR_EACH_CALL * calls.get(0).mostCalls());
+      try {
+        runUnlocked(current, () -> runner.run(running, scheduler.batchNanos()));
+      } finally {
+        long start = System.nanoTime();
+        List<Job> kept = running.kept(jobs);
+        jobs = List.of();
+        batch = null;
+        for (Job job : kept) {
+          scheduler.handBack(job);
+        }
+        overhead.observe((nanosToHandOut + System.nanoTime() - start) / calls.size());
+      }
+    }
+
+    /** Does some of a pass's work on a core, without the lock. */
+    private void runUnlocked(Pass current, Runnable work) {
       pass = current;
-      capacity.takeCore();
+      if (only == null) {
+        capacity.takeCore();
+      }
       try {
         wakeOne();
         Thread.interrupted(); // Any interrupt so far was meant for an earlier pass.
         lock.unlock();
         try {
           thread.setContextClassLoader(current.run().loader());
-          runner.run(Job.callsOf(batch), current.scheduler().batchNanos());
+          work.run();
         } finally {
           lock.lock();
         }
       } finally {
-        long start = System.nanoTime();
-        int jobs = batch.size();
-        handBack(current.scheduler());
-        overhead.observe((nanosToHandOut + System.nanoTime() - start) / jobs);
+        pass = null;
+        if (!disowned && only == null) {
+          capacity.returnCore();
+        }
+        batchEnded.signalAll();
       }
     }
 
-    private void handBack(Scheduler scheduler) {
-      List<Job> jobs = batch;
-      batch = List.of();
-      pass = null;
-      if (!disowned) {
-        capacity.returnCore();
+    /** Hands back what its batch has not started, if it is time to, and returns whether it did. */
+    private boolean reclaimCalls() {
+      Batch running = batch;
+      Pass current = pass;
+      if (running == null
+          || current == null
+          || !current.scheduler().wantsCallsFor(capacity)
+          || !timer.takeIfDue()) {
+        return false;
       }
-      batchEnded.signalAll();
-      for (Job job : jobs) {
-        scheduler.handBack(job);
+      try {
+        return Boolean.TRUE.equals(running.whileInCall(() -> reclaimCalls(running, scheduler())));
+      } catch (RuntimeException | Error e) {
+        current.verdict().end(new Verdict.Crashed(e));
+        return false;
       }
+    }
+
+    private boolean reclaimCalls(Batch paused, Scheduler scheduler) {
+      if (!paused.hasMovableCalls()) {
+        return false;
+      }
+      Job running = jobs.get(paused.position());
+      List<Job> kept = paused.kept(jobs);
+      paused.keepOnlyCurrent();
+      kept.stream().filter(job -> job != running).forEach(scheduler::handBack);
+      if (scheduler.wantsCallsFor(capacity)) {
+        scheduler.split(running);
+      }
+      return true;
+    }
+
+    /** Returns whether its task waits for another thread, rather than computes or sleeps. */
+    private boolean isWaiting() {
+      StackTraceElement[] stack = timeouts.threadWorkingFor(thread).getStackTrace();
+      return stack.length > 0
+          && !lock.hasQueuedThread(thread)
+          && (stack[0].getMethodName().equals("park")
+              || stack[0].getMethodName().startsWith("wait"));
     }
 
     @SuppressWarnings("WaitNotInLoop") // The loop is in work().
     private void sleep() {
-      long nanos = Long.MAX_VALUE;
+      long nanos = only == null ? Long.MAX_VALUE : STARVED_NANOS;
       for (Pass waiting : passes) {
         nanos = Math.min(nanos, waiting.scheduler().nanosUntilRetry());
       }
       try {
         // A pause may be over while there is no core to spare for the retry; never spin on it.
-        workToDo.awaitNanos(nanos > 0 ? nanos : TimeUnit.MILLISECONDS.toNanos(1));
+        (only == null ? workToDo : batchEnded)
+            .awaitNanos(nanos > 0 ? nanos : TimeUnit.MILLISECONDS.toNanos(1));
       } catch (InterruptedException e) {
         // It was meant for a pass that this thread has since left.
       }
@@ -234,9 +382,13 @@ public final class LocalExecutor implements Executor {
     private void disown() {
       disowned = true;
       lanes.remove(this);
-      capacity.returnCore();
+      if (only == null) {
+        capacity.returnCore();
+      }
       Scheduler scheduler = scheduler();
-      batch.forEach(job -> scheduler.release(job, Double.NaN));
+      if (batch != null) {
+        batch.kept(jobs).forEach(job -> scheduler.release(job, Double.NaN));
+      }
     }
 
     private Scheduler scheduler() {
@@ -247,7 +399,7 @@ public final class LocalExecutor implements Executor {
     public boolean acquire(int job) {
       lock.lock();
       try {
-        return !disowned && scheduler().acquire(batch.get(job), capacity);
+        return !disowned && scheduler().acquire(jobs.get(job), capacity);
       } finally {
         lock.unlock();
       }
@@ -257,7 +409,7 @@ public final class LocalExecutor implements Executor {
     public void release(int job, double bytesWritten) {
       lock.lock();
       try {
-        scheduler().release(batch.get(job), bytesWritten);
+        scheduler().release(jobs.get(job), bytesWritten);
         wakeOne();
       } finally {
         lock.unlock();

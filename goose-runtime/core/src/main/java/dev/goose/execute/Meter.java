@@ -49,7 +49,7 @@ final class Meter {
     if (spans.size() < Timeline.MOST_SPANS
         && watch instanceof Stopwatch.Wall wall
         && wall.start() != 0) {
-      spans.add(
+      add(
           new Span(
               in.task(),
               Labels.of(in.keys()),
@@ -62,8 +62,13 @@ final class Meter {
     }
   }
 
-  List<Span> spans() {
-    return spans;
+  /** Returns a copy, since a thread that a pass has given up on may yet add to them. */
+  synchronized List<Span> spans() {
+    return List.copyOf(spans);
+  }
+
+  private synchronized void add(Span span) {
+    spans.add(span);
   }
 
   void countDone() {

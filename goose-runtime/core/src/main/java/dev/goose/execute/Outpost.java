@@ -2,7 +2,7 @@ package dev.goose.execute;
 
 import dev.goose.program.Program;
 import dev.goose.report.RunListener;
-import dev.goose.schedule.Calls;
+import dev.goose.schedule.Batch;
 import dev.goose.schedule.Verdict;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -40,7 +40,7 @@ public final class Outpost {
   /**
    * Runs a batch once there is a slot, as far as it goes. The listener hears if the driver's do.
    */
-  public Turn run(List<Calls> batch, long expectedNanos, RunListener listener) {
+  public Turn run(Batch batch, long expectedNanos, RunListener listener) {
     Turn turn = new Turn();
     ClassLoader own = turn.thread.getContextClassLoader();
     Meter meter = null;

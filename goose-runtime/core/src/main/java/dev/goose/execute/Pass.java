@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
@@ -232,15 +233,20 @@ public final class Pass {
   }
 
   /**
-   * Waits for the verdict, telling of progress, and then has the pass withdrawn. An interrupt
-   * cancels it, and stays set.
+   * Waits for the verdict, ticking and telling of progress, and then has the pass withdrawn. An
+   * interrupt cancels it, and stays set.
    */
   public void supervise(Runnable tick, Withdrawal withdrawal) {
     boolean interrupted = false;
     try {
-      while (!verdict.await(PROGRESS_MILLIS)) {
+      long reported = 0;
+      for (long elapsed = 0; !verdict.await(tickMillis(elapsed)); ) {
         tick.run();
-        reportProgress();
+        elapsed = TimeUnit.NANOSECONDS.toMillis(ageNanos());
+        if (elapsed - reported >= PROGRESS_MILLIS) {
+          reportProgress();
+          reported = elapsed;
+        }
       }
     } catch (InterruptedException e) {
       interrupted = true;
@@ -297,6 +303,17 @@ public final class Pass {
     List<Span> spans = bench.spans();
     spans.addAll(spansElsewhere);
     return spans;
+  }
+
+  /**
+   * An idle worker waits for a tick to be given a stuck job's calls, so ticks start close together.
+   */
+  private static long tickMillis(long elapsedMillis) {
+    return Math.max(1, Math.min(PROGRESS_MILLIS / 2, elapsedMillis / 32));
+  }
+
+  long ageNanos() {
+    return System.nanoTime() - start;
   }
 
   JobRunner newRunner(Host host) {

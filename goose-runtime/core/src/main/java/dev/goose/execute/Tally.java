@@ -66,7 +66,7 @@ public final class Tally {
   }
 
   /** Adds what history should keep: the samples, and a row each for the rest and the failures. */
-  public void addTo(List<Execution> executions) {
+  public synchronized void addTo(List<Execution> executions) {
     executions.addAll(samples);
     executions.addAll(partSizes);
     long rest = successes - samples.size();
@@ -123,7 +123,8 @@ public final class Tally {
     return nanos >= successes * WORTH_DETAIL_NANOS && samples.size() < allowed;
   }
 
-  private void sample(Stopwatch.Detailed watch, Invocation in, @Nullable Object result) {
+  private synchronized void sample(
+      Stopwatch.Detailed watch, Invocation in, @Nullable Object result) {
     sampledNanos += latestNanos;
     double inputBytes = 0;
     int stride = 1 + in.size() / MOST_ARGUMENTS_SIZED;
@@ -142,7 +143,7 @@ public final class Tally {
   }
 
   /** Notes the size of each part of the latest result, if the call is among the first. */
-  void split(Object[] handles) {
+  synchronized void split(Object[] handles) {
     for (int part = 1; successes <= FIRST_SAMPLES && part < handles.length; part++) {
       partSizes.add(
           Execution.builder(Call.of(task.partName(part - 1)))

@@ -2,6 +2,8 @@ package dev.goose.execute;
 
 import dev.goose.graph.Quantities;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -14,12 +16,16 @@ import org.jspecify.annotations.Nullable;
 final class Timeouts {
   private final ExecutorService threads;
 
+  /** The attempt that each calling thread is waiting for. */
+  private final Map<Thread, Timed> attempts = new ConcurrentHashMap<>();
+
   Timeouts(Object owner) {
     threads = Executors.newCachedThreadPool(work -> new TaskThread(owner, "goose-timed", work));
   }
 
   @Nullable Object within(Duration timeout, Host.Attempt attempt) throws Throwable {
     Timed timed = new Timed(attempt, Thread.currentThread().getContextClassLoader());
+    attempts.put(Thread.currentThread(), timed);
     Future<?> running = threads.submit(timed);
     try {
       if (timed.ended.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)) {
@@ -34,12 +40,20 @@ final class Timeouts {
       }
       throw overrun;
     } finally {
+      attempts.remove(Thread.currentThread());
       if (timed.ended.getCount() > 0) {
         running.cancel(true);
         // Most tasks stop when interrupted, and must do so before a retry takes their permit.
         timed.ended.await(Pass.GRACE_MILLIS, TimeUnit.MILLISECONDS);
       }
     }
+  }
+
+  /** Returns the thread that runs a caller's attempt, which is the caller if it has no timeout. */
+  Thread threadWorkingFor(Thread caller) {
+    Timed timed = attempts.get(caller);
+    Thread own = timed == null ? null : timed.thread;
+    return own == null ? caller : own;
   }
 
   void close() {

@@ -47,7 +47,7 @@ final class MakespanOptimiser extends StandardOptimiser {
   @Override
   Entry compete(Contest contest, Trail input, Trail depthFirst) {
     Cluster cluster = contest.cluster();
-    Trail chains = depthFirst.then(new ChainFusion(), cluster);
+    Trail chains = byKey(depthFirst, cluster).then(new ChainFusion(), cluster);
     if (chains.plan().jobs() == 1 && cluster.pools().size() == 1) {
       return contest.enter("chains", chains);
     }

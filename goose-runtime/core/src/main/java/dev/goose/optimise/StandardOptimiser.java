@@ -16,16 +16,22 @@ abstract sealed class StandardOptimiser implements PlanOptimiser
     Contest contest = new Contest(cluster);
     Trail input = Trail.from(plan.withoutRegions());
     Trail depthFirst = input.then(new DepthFirstOrder(), cluster);
-    // Fusion on guessed times does harm, but a chain has no parallelism to lose.
+    // Fusion on guessed times does harm, but a chain has no parallelism to lose, nor has one key
+    // among enough others.
     return contest.wonBy(
         Double.isNaN(plan.graph().totalSeconds()) || plan.graph().tasks() <= 1
-            ? contest.enter("chains", depthFirst, new ChainFusion())
+            ? contest.enter("chains", byKey(depthFirst, cluster), new ChainFusion())
             : compete(contest, input, depthFirst));
   }
 
   @Override
   public final String name() {
     return "standard";
+  }
+
+  /** Fuses each key's tasks, if the graph says which those are. */
+  static Trail byKey(Trail trail, Cluster cluster) {
+    return trail.plan().graph().keys() > 1 ? trail.then(new KeyFusion(), cluster) : trail;
   }
 
   /** Enters plans for tasks whose times are all known, the input among them, and picks one. */

@@ -26,7 +26,12 @@ public final class TaskGraph {
   private volatile @Nullable Wiring wiring;
   private volatile @Nullable Origin origin;
 
+  private final int keys;
+  private final int tasksOfEachKey;
+
   private TaskGraph(Builder builder, @Nullable Origin origin) {
+    keys = builder.keys;
+    tasksOfEachKey = builder.tasksOfEachKey;
     this.origin = origin;
     int tasks = builder.tasks;
     kinds = Arrays.copyOf(builder.kinds, tasks);
@@ -57,6 +62,16 @@ public final class TaskGraph {
   /** Returns the number of tasks. */
   public int tasks() {
     return kinds.length;
+  }
+
+  /** Returns how many keys of a fan-out the first tasks are for, or 0 if that is not known. */
+  public int keys() {
+    return keys;
+  }
+
+  /** Returns how many tasks each of those keys has. They are numbered one key after another. */
+  public int tasksOfEachKey() {
+    return tasksOfEachKey;
   }
 
   /** Returns the number of values, inputs included. */
@@ -186,6 +201,8 @@ public final class TaskGraph {
     private double totalSeconds;
     private boolean ordinary = true;
     private boolean limited;
+    private int keys;
+    private int tasksOfEachKey;
 
     /** Makes room for what is expected. More may be added. */
     Builder(int taskRoom, int readRoom, int valueRoom) {
@@ -259,6 +276,12 @@ public final class TaskGraph {
         this.kept.set(value);
       }
       return value;
+    }
+
+    /** Says that the tasks so far are those of a fan-out's keys, one key after another. */
+    public void mappedOver(int keyCount) {
+      keys = keyCount;
+      tasksOfEachKey = tasks / keyCount;
     }
 
     /** Returns the graph. */

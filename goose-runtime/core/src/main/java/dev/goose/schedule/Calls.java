@@ -47,8 +47,8 @@ public final class Calls {
 
   private final Program program;
   private final int[] code;
-  private final int start;
-  private final int end;
+  private int start;
+  private int end;
   private final KeySource keys;
 
   // Always at the start of an instruction, since the storage budget looks at running jobs.
@@ -189,6 +189,47 @@ public final class Calls {
     Arrays.fill(registers, null);
   }
 
+  /** Returns whether any call after the next could be made without waiting for it. */
+  public boolean hasIndependentCalls() {
+    BitSet awaited = new BitSet();
+    for (int at = cursor; at < end; at = next(at)) {
+      boolean waits = at == cursor;
+      for (int i = at + Schedule.HEADER; i < writesOf(at); i++) {
+        waits |= awaited.get(code[i] >> 1);
+      }
+      if (!waits) {
+        return true;
+      }
+      for (int i = writesOf(at); i < next(at); i++) {
+        if (code[i] >= 0) {
+          awaited.set(code[i]);
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Drops the calls before and after the next, and lets go of the values that it does not read. */
+  public void keepOnlyNextCall() {
+    start = cursor;
+    end = next(cursor);
+    BitSet read = new BitSet();
+    for (int at = cursor + Schedule.HEADER; at < writesOf(cursor); at++) {
+      read.set(code[at] >> 1);
+    }
+    for (int register = read.nextClearBit(0);
+        register < registers.length;
+        register = read.nextClearBit(register + 1)) {
+      Handle.release(registers[register]);
+      registers[register] = null;
+    }
+  }
+
+  /** Returns how many calls there are at most, without counting them. */
+  public int mostCalls() {
+    return (end - start) / (Schedule.HEADER + 1);
+  }
+
   /** Returns how many of the next calls pass a test, which hears of them in order. */
   public int countWhile(Predicate<Step> test) {
     int calls = 0;
@@ -290,6 +331,10 @@ public final class Calls {
     return cursor;
   }
 
+  int end() {
+    return end;
+  }
+
   private void pause(long pauseNanos) {
     pausing = true;
     resumeAt = System.nanoTime() + pauseNanos;
@@ -299,11 +344,11 @@ public final class Calls {
     return program.steps().get(code[instruction]);
   }
 
-  private int writesOf(int instruction) {
+  int writesOf(int instruction) {
     return instruction + Schedule.HEADER + code[instruction + 2];
   }
 
-  private int next(int instruction) {
+  int next(int instruction) {
     return writesOf(instruction) + stepAt(instruction).writes().size();
   }
 

@@ -86,6 +86,10 @@ final class Grid implements Calls.KeySource {
     return cell * width + port.offset();
   }
 
+  int cellAt(int slot) {
+    return slot / width;
+  }
+
   Port portAt(int slot) {
     return space.ports().get(slot % width);
   }

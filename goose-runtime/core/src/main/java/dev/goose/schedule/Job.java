@@ -26,6 +26,9 @@ public final class Job extends Reader implements Comparable<Job> {
   /** Made when the job is first handed out, and dropped when it ends. */
   @Nullable Calls calls;
 
+  /** If it was split, the cell of the one call that it kept; otherwise -1. */
+  int keptCell = -1;
+
   Job(Segment segment, int index) {
     this.segment = segment;
     this.index = index;
@@ -59,7 +62,9 @@ public final class Job extends Reader implements Comparable<Job> {
   public int compareTo(Job other) {
     return segment == other.segment
         ? Integer.compare(index, other.index)
-        : Long.compare(segment.rank, other.segment.rank);
+        : segment.rank == other.segment.rank
+            ? Long.compare(segment.serial, other.segment.serial)
+            : Long.compare(segment.rank, other.segment.rank);
   }
 
   @Override
@@ -73,8 +78,9 @@ public final class Job extends Reader implements Comparable<Job> {
 
   List<Step> remainingSteps() {
     Rows code = segment.schedule.code;
-    return segment.schedule.steps(
-        calls == null ? code.start(index) : calls.cursor(), code.end(index));
+    return calls == null
+        ? segment.schedule.steps(code.start(index), code.end(index))
+        : segment.schedule.steps(calls.cursor(), calls.end());
   }
 
   /**
@@ -82,7 +88,9 @@ public final class Job extends Reader implements Comparable<Job> {
    */
   void abandon() {
     if (calls != null) {
-      segment.salvage(this);
+      if (keptCell < 0) {
+        segment.salvage(this);
+      }
       calls().unload();
     }
   }

@@ -2,14 +2,8 @@ package dev.goose.schedule;
 
 import dev.goose.program.Agenda;
 import dev.goose.program.Block;
-import dev.goose.program.Port;
 import dev.goose.program.Step;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.ObjIntConsumer;
 
 /**
  * Starts a block that is too wide to plan at once, window by window, so that its plans take no more
@@ -23,8 +17,7 @@ final class Rollout {
   private final Slots slots;
   private final int width;
   private final BiConsumer<Window, Runnable> starter;
-  private final Set<Port> imports = new LinkedHashSet<>();
-  private final List<Port> branches;
+  private final StageImports imports;
   private int started;
 
   /** Prepares to give a starter each window, with what to run when that has finished. */
@@ -39,14 +32,7 @@ final class Rollout {
     this.slots = slots;
     this.width = width;
     this.starter = starter;
-    Set<Step> own = new HashSet<>(block.steps());
-    block.steps().forEach(step -> imports.addAll(agenda.reads(step)));
-    imports.removeIf(port -> own.contains(port.step()));
-    branches =
-        block.steps().stream()
-            .filter(step -> step.shape() == Step.Shape.BRANCH)
-            .map(step -> step.writes().get(0))
-            .toList();
+    imports = new StageImports(agenda, block, grid);
   }
 
   /**
@@ -67,7 +53,7 @@ final class Rollout {
 
   void start() {
     for (int from = 0; from < grid.extent.cells(); from += width) {
-      forEachImport(windowAt(from), slots::hold);
+      imports.forEach(windowAt(from), slots::hold);
     }
     for (int i = 0; i < WINDOWS_AT_ONCE; i++) {
       startNext();
@@ -79,23 +65,11 @@ final class Rollout {
       Window window = windowAt(started);
       started = window.to();
       starter.accept(window, this::startNext);
-      forEachImport(window, slots::release);
+      imports.forEach(window, slots::release);
     }
   }
 
   private Window windowAt(int from) {
     return new Window(from, Math.min(from + width, grid.extent.cells()), grid.extent.cells());
-  }
-
-  private void forEachImport(Window window, ObjIntConsumer<Grid> visit) {
-    for (Port port : imports) {
-      Grid holder = grid.holderOf(port.space());
-      for (int cell = window.from(); cell < window.to(); cell++) {
-        visit.accept(holder, holder.slot(port, grid.cellIn(port.space(), cell)));
-      }
-    }
-    for (Port branch : branches) {
-      window.joins().forEach(join -> visit.accept(grid, grid.slot(branch, join.earlierCell())));
-    }
   }
 }

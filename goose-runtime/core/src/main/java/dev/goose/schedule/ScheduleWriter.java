@@ -2,13 +2,13 @@ package dev.goose.schedule;
 
 import dev.goose.plan.Plan;
 import dev.goose.plan.TaskGraph;
-import dev.goose.program.Agenda;
 import dev.goose.program.Operation;
+import dev.goose.program.Program;
 import dev.goose.program.Step;
 
 /** Compiles a plan into a {@link Schedule}, giving a dead value's register to the next. */
 final class ScheduleWriter {
-  private final Unrolling unrolling;
+  private final CallGraph calls;
   private final Plan plan;
   private final TaskGraph graph;
   private final Schedule out;
@@ -21,17 +21,17 @@ final class ScheduleWriter {
   private final int[] registerOf;
   private final int[] usesLeft;
 
-  ScheduleWriter(Agenda agenda, Unrolling unrolling, Plan plan) {
-    this.unrolling = unrolling;
+  ScheduleWriter(Program program, CallGraph calls, Plan plan) {
+    this.calls = calls;
     this.plan = plan;
-    graph = unrolling.graph;
+    graph = calls.graph();
     int codeLength = Schedule.HEADER * graph.tasks() + graph.reads() + graph.values();
     importers = countImporters(plan);
     int crossings = 0;
     for (int value = 0; value < importers.length; value++) {
       crossings += importers[value] > 0 && graph.producer(value) >= 0 ? 1 : 0;
     }
-    out = new Schedule(agenda.program(), plan.links(), plan.jobs(), codeLength, crossings);
+    out = new Schedule(program, plan.links(), plan.jobs(), codeLength, crossings);
     registerOf = new int[graph.values()];
     usesLeft = new int[graph.values()];
   }
@@ -83,11 +83,11 @@ final class ScheduleWriter {
   }
 
   private void writeCall(int task, int job) {
-    Step step = out.program.steps().get(unrolling.taskSteps.get(task));
+    Step step = out.program.steps().get(calls.taskSteps().get(task));
     out.calls += step.operation() instanceof Operation.Call ? 1 : 0;
     out.gated |= Gates.mayHoldBack(step);
     out.code.add(step.index());
-    out.code.add(unrolling.taskCells.get(task));
+    out.code.add(calls.taskCells().get(task));
     out.code.add(graph.readCount(task));
     out.code.add(Float.floatToRawIntBits((float) graph.seconds(task)));
     for (int i = 0; i < graph.readCount(task); i++) {
@@ -119,8 +119,8 @@ final class ScheduleWriter {
 
   private void locate(int value, Rows rows) {
     rows.add(registerOf[value]);
-    rows.add(unrolling.valuePorts.get(value));
-    rows.add(unrolling.valuePlaces.get(value));
+    rows.add(calls.valuePorts().get(value));
+    rows.add(calls.valuePlaces().get(value));
   }
 
   private static boolean isImport(Plan plan, int value, int job) {

@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  * It waits until every slot that it imports is written. It is out from {@link #next} until {@link
  * #handBack}, and its runner hands it back unfinished rather than wait for a pause or a permit.
  *
+ * <p>A plan is only a hint. While a worker is idle, its executor takes back the jobs that another
+ * has not started, and has the one that is running {@linkplain #split split}. Planning is handed
+ * out like a job, so that nothing here takes long or runs the user's code.
+ *
  * <p>Three invariants make that safe. Every reader of a slot, or a hold that stands for it, is
  * counted before the slot can be written, so a count of zero means that the value is dead. A block
  * reads only earlier waves, and a plan's jobs form no cycle, so some job can always run. And the
@@ -37,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 public final class Scheduler {
   /** A batch should take this many times the overhead, which then costs a few percent. */
   private static final int OVERHEADS_IN_A_BATCH = 30;
+
+  private static final int JOBS_FOR_EACH_CORE_IN_A_SPLIT = 2;
 
   private final Agenda agenda;
   private final Holdings holdings;
@@ -51,6 +57,8 @@ public final class Scheduler {
   private final ReadyQueue ready;
   private final PriorityQueue<Job> backingOff =
       new PriorityQueue<>((a, b) -> Long.signum(a.calls().resumeAt() - b.calls().resumeAt()));
+  private final List<Planning.Request> unplanned = new ArrayList<>();
+  private boolean planning;
   private int segments;
   private long unfinished;
   private int out;
@@ -100,10 +108,59 @@ public final class Scheduler {
     return batchNanos;
   }
 
-  /** Plans what can be planned, given the flow's inputs and then its overrides. */
+  /** Starts the pass, given the flow's inputs and then its overrides. */
   public void start(List<@Nullable Object> constants) {
     new Expander(agenda, constants, slots, verdict, this::startBlock).activate(holdings.root());
     advance();
+  }
+
+  /** Returns the stages to plan next, if there are any and no others are being planned. */
+  public @Nullable Planning nextPlanning() {
+    if (!hasPlanning() || verdict.isReached()) {
+      return null;
+    }
+    Planning next = new Planning(List.copyOf(unplanned), planner, verdict);
+    unplanned.clear();
+    planning = true;
+    return next;
+  }
+
+  /** Takes back stages that have been planned, and starts them. */
+  public void handBack(Planning planned) {
+    planning = false;
+    if (!verdict.isReached()) {
+      for (int i = 0; i < planned.requests.size(); i++) {
+        Planning.Request request = planned.requests.get(i);
+        startJobs(planned.schedules.get(i), request.grid(), request.rank(), request.onFinished());
+        request.imports().forEach(request.stage().window(), slots::release);
+        request.grid().leave();
+        unfinished--;
+      }
+      advance();
+    }
+  }
+
+  /**
+   * Makes new jobs of the calls after the one that a job is making, if any need not wait for that.
+   * The job stays out, with that call alone. Its runner must be paused, or be in another JVM.
+   */
+  public void split(Job job) {
+    if (!verdict.isReached() && job.calls().hasIndependentCalls()) {
+      unfinished += job.segment.split(job, JOBS_FOR_EACH_CORE_IN_A_SPLIT * cores);
+      advance();
+    }
+  }
+
+  /**
+   * Returns whether calls should be taken from running jobs for a worker with a free core: there is
+   * nothing else to give it, and it is not kept idle on purpose.
+   */
+  public boolean wantsCallsFor(Capacity worker) {
+    return ready.size() == 0
+        && !hasPlanning()
+        && !verdict.isReached()
+        && !gates.isSavingCores()
+        && !gates.hasBudget(worker);
   }
 
   /** Returns the next job for a free core, with more if they are known to be brief; or none. */
@@ -117,7 +174,7 @@ public final class Scheduler {
     Job first = gates.unpark(worker, false);
     if (first == null && !gates.isSavingCores()) {
       first = pollReady(worker);
-      if (first == null && out == 0 && backingOff.isEmpty()) {
+      if (first == null && out == 0 && !planning && backingOff.isEmpty()) {
         first = gates.unpark(worker, true);
       }
     }
@@ -178,7 +235,7 @@ public final class Scheduler {
 
   /** Returns whether there are jobs that another free core should look at. */
   public boolean hasJobs() {
-    return ready.size() > 0 || !gates.isEmpty() || !backingOff.isEmpty();
+    return ready.size() > 0 || hasPlanning() || !gates.isEmpty() || !backingOff.isEmpty();
   }
 
   /** Returns the nanoseconds until a pause ends, or {@link Long#MAX_VALUE} if there is none. */
@@ -198,6 +255,10 @@ public final class Scheduler {
     backingOff.forEach(Job::abandon);
     backingOff.clear();
     gates.abandon();
+  }
+
+  private boolean hasPlanning() {
+    return !planning && !unplanned.isEmpty();
   }
 
   private void advance() {
@@ -221,10 +282,22 @@ public final class Scheduler {
   }
 
   private void startStage(Block block, Grid grid, Window window, Runnable onFinished) {
-    Schedule schedule = planner.plan(new Stage(agenda, block, grid.extent, window, grid));
+    Stage stage = new Stage(agenda, block, grid.extent, window, grid);
     long rank = ((long) -block.wave() << Integer.SIZE) + segments++;
-    unfinished += schedule.jobs();
+    Schedule known = planner.cachedPlan(stage);
+    if (known != null) {
+      startJobs(known, grid, rank, onFinished);
+      return;
+    }
+    StageImports imports = new StageImports(agenda, block, grid);
+    imports.forEach(window, slots::hold);
+    grid.enter(1);
+    unfinished++;
+    unplanned.add(new Planning.Request(stage, grid, imports, rank, onFinished));
+  }
 
+  private void startJobs(Schedule schedule, Grid grid, long rank, Runnable onFinished) {
+    unfinished += schedule.jobs();
     new Segment(schedule, grid, rank, slots, times, planner.orders(), ready::add).start(onFinished);
   }
 

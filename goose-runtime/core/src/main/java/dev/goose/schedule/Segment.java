@@ -6,6 +6,7 @@ import dev.goose.program.Port;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,11 @@ final class Segment {
 
   /** How far a stage may run ahead of values that its later jobs wait for. */
   private static final long MOST_IDLE_BYTES = 32_000_000;
+
+  private static final AtomicLong SERIALS = new AtomicLong();
+
+  /** Orders it among the segments of its rank, which are the parts of its jobs that were split. */
+  final long serial = SERIALS.getAndIncrement();
 
   final Schedule schedule;
   final Grid grid;
@@ -29,6 +35,7 @@ final class Segment {
   private final List<Job> heldBack = new ArrayList<>();
   private Runnable onFinished = () -> {};
   private int firstUnfinished;
+  private int unfinishedSplits;
   private long idleBytes;
 
   Segment(
@@ -119,13 +126,63 @@ final class Segment {
 
   /** Moves a finished job's exports into their slots. */
   void finish(Job job) {
-    Rows exports = schedule.exports;
-    for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
-      Object handle = Objects.requireNonNull(job.calls().registers[exports.get(at)]);
-      slots.write(grid, exports.get(at + 1), exports.get(at + 2), handle, exports.get(at + 3));
+    Calls calls = job.calls();
+    if (job.keptCell < 0) {
+      Rows exports = schedule.exports;
+      for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
+        Object handle = Objects.requireNonNull(calls.registers[exports.get(at)]);
+        slots.write(grid, exports.get(at + 1), exports.get(at + 2), handle, exports.get(at + 3));
+      }
+      times.note(job, calls.nanos());
+      releaseReaders(job);
+    } else {
+      calls.forEachWritten(
+          (register, port, handle) -> {
+            calls.registers[register] = null;
+            slots.write(grid, port.index(), grid.slot(port, job.keptCell), handle, 0);
+          });
+      calls.unload();
     }
-    times.note(job, job.calls().nanos());
     job.calls = null;
+    unfinished[job.index] = null;
+    while (firstUnfinished < unfinished.length && unfinished[firstUnfinished] == null) {
+      firstUnfinished++;
+    }
+    finishIfDone();
+    grid.leave();
+  }
+
+  /** Leaves a job only the call that it is making, and returns how many jobs the rest make. */
+  int split(Job job, int mostJobs) {
+    JobSplit split = new JobSplit(job);
+    Schedule rest = split.rest(mostJobs);
+    unfinishedSplits++;
+    new Segment(rest, grid, rank, slots, times, orders, onReady)
+        .start(
+            () -> {
+              unfinishedSplits--;
+              finishIfDone();
+            });
+    split.handOver(slots);
+    job.keptCell = job.calls().cell();
+    // Those that waited for the whole job now wait for the values that they read of it.
+    Adjacency readers = schedule.links.children();
+    Rows inner = schedule.innerImports;
+    for (int i = readers.start(job.index); i < readers.end(job.index); i++) {
+      Job reader = Objects.requireNonNull(unfinished[readers.at(i)]);
+      for (int at = inner.start(reader.index);
+          at < inner.end(reader.index);
+          at += Schedule.IMPORT) {
+        if (split.exported.get(inner.get(at + 2))) {
+          slots.waitFor(grid, inner.get(at + 2), reader);
+        }
+      }
+    }
+    releaseReaders(job);
+    return rest.jobs();
+  }
+
+  private void releaseReaders(Job job) {
     Adjacency readers = schedule.links.children();
     for (int at = readers.start(job.index); at < readers.end(job.index); at++) {
       Job reader = Objects.requireNonNull(unfinished[readers.at(at)]);
@@ -135,14 +192,12 @@ final class Segment {
         idleBytes += reader.idleBytes;
       }
     }
-    unfinished[job.index] = null;
-    while (firstUnfinished < unfinished.length && unfinished[firstUnfinished] == null) {
-      firstUnfinished++;
-    }
-    if (firstUnfinished == unfinished.length) {
+  }
+
+  private void finishIfDone() {
+    if (firstUnfinished == unfinished.length && unfinishedSplits == 0) {
       onFinished.run();
     }
-    grid.leave();
   }
 
   /** Moves into their slots the values that an unfinished job has made, for a later pass to use. */
@@ -171,7 +226,8 @@ final class Segment {
     long bytes = 0;
     for (int at = inner.start(job.index); at < inner.end(job.index); at += Schedule.IMPORT) {
       // An unknown size is NaN, which counts for nothing.
-      bytes += (long) Handle.bytesOf(Objects.requireNonNull(grid.handles[inner.get(at + 2)]));
+      Object handle = grid.handles[inner.get(at + 2)];
+      bytes += handle == null ? 0 : (long) Handle.bytesOf(handle);
     }
     return bytes;
   }

@@ -23,6 +23,11 @@ final class Slots {
   /** Holds a slot for a reader, and makes the reader wait until it is written. */
   void await(Grid grid, int slot, Reader reader) {
     hold(grid, slot);
+    waitFor(grid, slot, reader);
+  }
+
+  /** Makes a reader that already has a hold on a slot wait until it is written. */
+  void waitFor(Grid grid, int slot, Reader reader) {
     if (grid.handles[slot] == null) {
       reader.missing++;
       grid.waiters[slot] = new Grid.Waiter(reader, grid.waiters[slot]);

@@ -78,15 +78,16 @@ public final class Stage {
   /** Returns the stage as a graph with a task for each call, for an optimiser to make jobs of. */
   public TaskGraph expand(Costs costs) {
     unrolling = new Unrolling(agenda, this, costs);
-    return unrolling.graph;
+    return unrolling.calls.graph();
   }
 
   /** Compiles a plan of the graph that {@link #expand} returned. */
   public Schedule compile(Plan plan, double overheadSeconds) {
-    if (unrolling == null || !plan.graph().equals(unrolling.graph)) {
+    if (unrolling == null || !plan.graph().equals(unrolling.calls.graph())) {
       throw new IllegalArgumentException("The plan is of another graph than the one to be run");
     }
-    return new ScheduleWriter(agenda, unrolling, unrolling.seams.cut(plan, overheadSeconds))
+    return new ScheduleWriter(
+            agenda.program(), unrolling.calls, unrolling.seams.cut(plan, overheadSeconds))
         .write();
   }
 

@@ -15,15 +15,12 @@ import java.util.function.IntUnaryOperator;
 
 /** A block expanded over an extent: a task for each call, and where each task and value is from. */
 final class Unrolling {
-  final TaskGraph graph;
+  final CallGraph calls;
   final Seams seams = new Seams();
-  final Ints taskSteps;
-  final Ints taskCells;
-  final Ints valuePorts;
-
-  /** For each value, its slot if it is made here, or else a cell of this extent that reads it. */
-  final Ints valuePlaces;
-
+  private final Ints taskSteps;
+  private final Ints taskCells;
+  private final Ints valuePorts;
+  private final Ints valuePlaces;
   private final Agenda agenda;
   private final Stage stage;
   private final Block block;
@@ -62,8 +59,9 @@ final class Unrolling {
         }
       }
     }
+    builder.mappedOver(window.width());
     roots.forEach(this::fold);
-    graph = builder.build();
+    calls = new CallGraph(builder.build(), taskSteps, taskCells, valuePorts, valuePlaces);
   }
 
   /** Adds a balanced tree, whose shape depends only on the number of keys. */

@@ -35,7 +35,7 @@ final class Contact {
   }
 
   /** Has a batch run, sending with it those of the flow's inputs that the worker has not had. */
-  Reply work(Mission mission, List<Long> inputs, byte[] batch) throws NodeLostException {
+  Reply work(Mission mission, long id, List<Long> inputs, byte[] batch) throws NodeLostException {
     List<Long> unsent;
     boolean isOpen;
     CompletableFuture<?> earlier;
@@ -51,10 +51,10 @@ final class Contact {
     if (mission.pass.verdict().isReached()) {
       return new Messages.Declined(List.of());
     }
-    Reply reply = send(mission, isOpen, enclosed, batch);
+    Reply reply = send(mission, id, isOpen, enclosed, batch);
     while (reply instanceof Messages.NotInstalled) {
       session.install(member);
-      reply = send(mission, false, enclosed, batch);
+      reply = send(mission, id, false, enclosed, batch);
     }
     synchronized (this) {
       opened = mission.id.equals(asked) ? asked : opened;
@@ -92,10 +92,11 @@ final class Contact {
         CompletableFuture.runAsync(() -> tell(new Messages.Halt(pass)), session.driver.threads);
   }
 
-  private Reply send(Mission mission, boolean isOpen, List<Messages.Parcel> enclosed, byte[] batch)
+  private Reply send(
+      Mission mission, long id, boolean isOpen, List<Messages.Parcel> enclosed, byte[] batch)
       throws NodeLostException {
     Messages.Open open = isOpen ? null : mission.opening(member);
-    return member.call(new Messages.Work(mission.id, open, takeFrees(), enclosed, batch));
+    return member.call(new Messages.Work(mission.id, id, open, takeFrees(), enclosed, batch));
   }
 
   /** Sends a request after the frees so far, on another thread, as the worker may be frozen. */

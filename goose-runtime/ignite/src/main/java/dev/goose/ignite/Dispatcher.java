@@ -4,6 +4,7 @@ import dev.goose.GooseException;
 import dev.goose.execute.Overhead;
 import dev.goose.execute.Pass;
 import dev.goose.graph.Quantities;
+import dev.goose.schedule.Planning;
 import dev.goose.schedule.Verdict;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 
 /**
  * Carries jobs from schedulers to workers. This object's monitor guards the passes, their
@@ -100,6 +102,7 @@ final class Dispatcher {
         Mission mission = missions.remove();
         missions.add(mission);
         try {
+          startPlanning(mission);
           for (Member member : driver.members) {
             progress |=
                 member.capacity.hasFreeCore()
@@ -111,7 +114,51 @@ final class Dispatcher {
         }
       }
     }
+    missions.forEach(this::reclaimForIdleWorker);
     return planned;
+  }
+
+  private void startPlanning(Mission mission) {
+    Planning planning = mission.pass.scheduler().nextPlanning();
+    if (planning != null) {
+      mission.planning =
+          inBackground(
+              mission,
+              () -> {
+                planning.run();
+                synchronized (this) {
+                  mission.pass.scheduler().handBack(planning);
+                  lastActive = System.nanoTime();
+                }
+              });
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A fault ends the pass.
+  private void reclaimForIdleWorker(Mission mission) {
+    for (Member member : driver.members) {
+      if (member.capacity.hasFreeCore()
+          && mission.pass.scheduler().wantsCallsFor(member.capacity)) {
+        mission.trips.stream()
+            .filter(Trip::isDueForReclaim)
+            .findFirst()
+            .ifPresent(trip -> inBackground(mission, () -> trip.reclaim(this)));
+        return;
+      }
+    }
+  }
+
+  /** Does something for a pass without the monitor, and dispatches whatever that made ready. */
+  private Future<?> inBackground(Mission mission, Runnable work) {
+    return driver.threads.submit(
+        () -> {
+          try {
+            work.run();
+            dispatch();
+          } catch (RuntimeException | Error e) {
+            mission.pass.verdict().end(new Verdict.Crashed(e));
+          }
+        });
   }
 
   private void start(Trip trip) {
@@ -152,7 +199,7 @@ final class Dispatcher {
 
   private synchronized void finish(Trip trip) {
     trip.finish();
-    lastActive = System.nanoTime(); // After, as it may have had a whole stage planned.
+    lastActive = System.nanoTime();
   }
 
   /** Starts to free large values on the workers that no message is about to go to. */
@@ -175,7 +222,7 @@ final class Dispatcher {
       boolean pausing =
           mission.pass.scheduler().nanosUntilRetry() != Long.MAX_VALUE
               || mission.recovery.isPausing();
-      if (missions.stream().anyMatch(each -> !each.trips.isEmpty())
+      if (missions.stream().anyMatch(each -> !each.trips.isEmpty() || !each.planning.isDone())
           || (pausing && !driver.members.isEmpty())) {
         lastActive = System.nanoTime();
       } else if (Duration.ofNanos(System.nanoTime() - lastActive).compareTo(patience) > 0) {
@@ -193,6 +240,9 @@ final class Dispatcher {
     synchronized (this) {
       missions.remove(mission);
       out = List.copyOf(mission.trips);
+      if (!(mission.pass.verdict().ending() instanceof Verdict.Completed)) {
+        mission.planning.cancel(true);
+      }
     }
     if (!out.isEmpty()) {
       out.stream()

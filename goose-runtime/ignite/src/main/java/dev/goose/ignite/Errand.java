@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a worker a slice of each of some jobs, which then move on as far as it got. */
@@ -27,7 +28,12 @@ final class Errand {
   /** A gather of more cells than this is built once on each worker, and kept. */
   private static final int MOST_CELLS_RESENT = 32;
 
-  private record Piece(Calls calls, Slice slice, List<Object> inputs) {}
+  private record Piece(Calls calls, Slice slice, List<Object> inputs) {
+    static Piece of(Calls calls, int count) {
+      Slice slice = calls.slice(count);
+      return new Piece(calls, slice, calls.inputsOf(slice));
+    }
+  }
 
   final Member member;
 
@@ -45,7 +51,13 @@ final class Errand {
 
   private final List<Long> flowInputs = new ArrayList<>();
   private final List<Mission.Kept> gathers = new ArrayList<>();
+  private final long id;
   private boolean mayHaveRun;
+
+  // Guarded by this, which a reclaim holds from its request until it has acted on the reply.
+  private boolean answered;
+  private boolean reclaimed;
+  private final List<Remote> beingRead = new ArrayList<>();
 
   Errand(Mission mission, Member member, Load load, Pass.@Nullable Brief original) {
     this.mission = mission;
@@ -53,12 +65,13 @@ final class Errand {
     this.original = original;
     session = mission.session;
     program = mission.pass.program();
+    id = session.nextId();
     for (Load.Share share : load.shares) {
-      Slice slice = share.calls().slice(share.count());
-      List<Object> inputs = share.calls().inputsOf(slice);
-      pieces.add(new Piece(share.calls(), slice, inputs));
-      parts.add(new Messages.Part(slice, refsOf(inputs)));
+      Piece piece = Piece.of(share.calls(), share.count());
+      pieces.add(piece);
+      parts.add(new Messages.Part(piece.slice(), refsOf(piece.inputs())));
     }
+    beingRead.addAll(remotes.values());
   }
 
   /** Returns the inputs of which no copy is left. */
@@ -80,18 +93,66 @@ final class Errand {
         });
     long start = System.nanoTime();
     Messages.Reply reply = send();
-    if (reply instanceof Messages.Ran ran) {
-      Messages.Account account = read(ran);
+    return accept(reply, System.nanoTime() - start);
+  }
+
+  /**
+   * Asks the worker to stop after the call that it is making. If it agrees, the jobs move on to
+   * that call, which is then all that this errand has.
+   *
+   * @param onReclaimed hears, before the errand can end, the position of that call's job
+   */
+  synchronized void reclaim(IntConsumer onReclaimed) {
+    try {
+      if (answered
+          || !(member.call(new Messages.Reclaim(session.id, id))
+              instanceof Messages.Reclaimed reply)) {
+        return;
+      }
+      List<?> results = (List<?>) read(reply.results());
       session.begun = true;
-      session.driver.dispatcher.measure(System.nanoTime() - start, account);
-      member.diskBytes = account.diskBytes();
       noteCopies(Set.of());
+      for (int i = 0; i < results.size(); i++) {
+        Messages.Result result = (Messages.Result) results.get(i);
+        advance(pieces.get(i), result);
+        mission.pass.countDone(result.stop().settled());
+      }
+      Piece running = Piece.of(pieces.get(results.size() - 1).calls(), 1);
+      // What the finished calls read stays counted as used.
+      beingRead.clear();
+      running.inputs().forEach(input -> Remote.forEachIn(input, beingRead::add));
+      beingRead.forEach(remote -> remote.origin.uses.incrementAndGet());
+      pieces.clear();
+      pieces.add(running);
+      reclaimed = true;
+      onReclaimed.accept(results.size() - 1);
+    } catch (NodeLostException e) {
+      // The errand itself will find that out.
+    }
+  }
+
+  private synchronized Messages.@Nullable Account accept(
+      Messages.@Nullable Reply reply, long nanos) {
+    answered = true;
+    if (reply instanceof Messages.Ran ran) {
+      Messages.Account account = (Messages.Account) read(ran.account());
+      if (account.reclaimed() != reclaimed) {
+        mayHaveRun = true; // The worker was lost between its two replies.
+        return null;
+      }
+      session.begun = true;
+      member.diskBytes = account.diskBytes();
+      if (!reclaimed) {
+        session.driver.dispatcher.measure(nanos, account);
+        noteCopies(Set.of());
+      }
       for (int i = 0; i < pieces.size(); i++) {
+        mission.time(pieces.get(i).slice(), account.results().get(i));
         advance(pieces.get(i), account.results().get(i));
       }
       return account;
     }
-    remotes.values().forEach(remote -> remote.origin.uses.decrementAndGet());
+    beingRead.forEach(remote -> remote.origin.uses.decrementAndGet());
     if (reply instanceof Messages.Declined declined) {
       noteCopies(Set.copyOf(declined.missing()));
       gathers.forEach(kept -> kept.holders().remove(member));
@@ -108,7 +169,7 @@ final class Errand {
     byte[] batch = write();
     boolean wasAlive = member.alive;
     try {
-      return session.contact(member).work(mission, flowInputs, batch);
+      return session.contact(member).work(mission, id, flowInputs, batch);
     } catch (NodeLostException e) {
       mayHaveRun = wasAlive;
       return null;
@@ -140,9 +201,9 @@ final class Errand {
     }
   }
 
-  private Messages.Account read(Messages.Ran ran) {
+  private Object read(byte[] reply) {
     try {
-      return (Messages.Account) Objects.requireNonNull(session.codec.decode(ran.account()));
+      return Objects.requireNonNull(session.codec.decode(reply));
     } catch (CodecException e) {
       throw new GooseException(
           "Could not read what worker '%s' sent back for '%s': %s"
@@ -154,10 +215,10 @@ final class Errand {
   private void noteCopies(Set<Long> missing) {
     remotes.forEach(
         (place, remote) -> {
-          long id = ((Stored) sources.get(place)).id();
-          if (missing.contains(id)) {
-            remote.lose(id);
-          } else if (remote.copiedTo(member, id)) {
+          long value = ((Stored) sources.get(place)).id();
+          if (missing.contains(value)) {
+            remote.lose(value);
+          } else if (remote.copiedTo(member, value)) {
             mission.copied.add(remote);
           }
         });
@@ -205,18 +266,18 @@ final class Errand {
   }
 
   private Source sourceOf(Gathered gathered) {
-    Long id = null;
+    Long keptAs = null;
     if (gathered.cells().size() > MOST_CELLS_RESENT) {
       Mission.Kept kept = mission.kept(gathered);
       gathers.add(kept);
       if (kept.holders().contains(member)) {
         return new Stored(kept.id(), List.of());
       }
-      id = kept.id();
+      keptAs = kept.id();
     }
     List<Messages.KeyList> axes = new ArrayList<>();
     gathered.axes().forEach(keys -> axes.add(Messages.KeyList.of(keys)));
-    return new Messages.Bundle(id, axes, refsOf(gathered.cells()), gathered.hasOutcomes());
+    return new Messages.Bundle(keptAs, axes, refsOf(gathered.cells()), gathered.hasOutcomes());
   }
 
   private void advance(Piece piece, Messages.Result result) {
@@ -226,7 +287,6 @@ final class Errand {
     for (int register : result.registers()) {
       handles.add(handleOf(result.written().get(handles.size()), register, lineage));
     }
-    mission.time(piece.slice(), result);
     piece.calls().follow(result.stop(), result.registers(), handles, result.nanos());
   }
 

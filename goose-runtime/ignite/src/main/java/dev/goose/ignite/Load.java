@@ -66,6 +66,13 @@ final class Load {
     return guarded && !solitary && !full && nanos < scheduler.batchNanos();
   }
 
+  /**
+   * Returns how many calls could be reclaimed, which is none if any holds a permit for the trip.
+   */
+  int movableCalls() {
+    return permitted.isEmpty() ? shares.stream().mapToInt(Share::count).sum() - 1 : 0;
+  }
+
   void returnPermits() {
     lent.forEach(Runnable::run);
     lent.clear();

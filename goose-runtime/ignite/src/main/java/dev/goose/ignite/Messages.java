@@ -78,14 +78,29 @@ interface Messages {
   /**
    * Asks for a {@link Batch} to be run.
    *
+   * @param id what a {@link Reclaim} knows it by, within its run
    * @param open unless the worker is known to have had it
    * @param enclosed inputs of the flow, which it would otherwise have to fetch
    */
   record Work(
-      PassId pass, @Nullable Open open, List<Long> free, List<Parcel> enclosed, byte[] batch)
+      PassId pass,
+      long id,
+      @Nullable Open open,
+      List<Long> free,
+      List<Parcel> enclosed,
+      byte[] batch)
       implements Request<Reply> {}
 
+  /**
+   * Asks for a batch to end with the call that it is making. The reply is {@link Declined} unless
+   * that frees some calls. Otherwise it has the {@link Result}s so far, the last being of the
+   * running slice.
+   */
+  record Reclaim(UUID run, long work) implements Request<Reply> {}
+
   sealed interface Reply {}
+
+  record Reclaimed(byte[] results) implements Reply {}
 
   /** It ran, and here is its {@link Account}. */
   record Ran(byte[] account) implements Reply {}
@@ -200,11 +215,14 @@ interface Messages {
   /**
    * What became of a batch.
    *
+   * @param reclaimed whether its one result is of the call that was being made when it was
+   *     reclaimed
    * @param fatal the failure that ends the run, if there was one
    * @param busyNanos all the time that the worker spent on it, fetching included
    */
   record Account(
       List<Result> results,
+      boolean reclaimed,
       List<Outcome.Failure<?>> tolerated,
       Outcome.@Nullable Failure<?> fatal,
       List<Event> events,

@@ -11,8 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 
 /** One pass as its driver sees it. Thread-safe, but for what the dispatcher's monitor guards. */
 final class Mission {
@@ -29,6 +31,7 @@ final class Mission {
   // Guarded by the dispatcher.
   final List<Trip> trips = new ArrayList<>();
   final Recovery recovery = new Recovery(this);
+  Future<?> planning = CompletableFuture.completedFuture(null);
 
   /** Copies on workers of values that the driver holds, which need last only for this pass. */
   final Queue<Remote> copied = new ConcurrentLinkedQueue<>();

@@ -16,6 +16,7 @@ import dev.goose.ignite.Messages.Stored;
 import dev.goose.program.Keys;
 import dev.goose.program.Port;
 import dev.goose.report.RunListener;
+import dev.goose.schedule.Batch;
 import dev.goose.schedule.Calls;
 import dev.goose.schedule.Gathered;
 import dev.goose.schedule.Handle;
@@ -49,6 +50,10 @@ final class Shift implements RunListener {
   /** The keys among the results, with the name to blame if they cannot travel. */
   private final Map<String, List<Keys>> keysByName = new LinkedHashMap<>();
 
+  private Batch running = new Batch(List.of());
+  private final List<Long> storedIds = new ArrayList<>();
+  private boolean reclaimed;
+  private boolean unmovable;
   private Demands demands;
   private long copiedBytes;
 
@@ -83,12 +88,42 @@ final class Shift implements RunListener {
       for (Messages.Part part : batch.parts()) {
         slices.add(part.slice().open(run.program, handlesOf(part.inputs())));
       }
-      Outpost.Turn turn = outpost.run(slices, batch.expectedNanos(), this);
+      running = new Batch(slices);
+      run.shifts.put(work.id(), this);
+      Outpost.Turn turn = outpost.run(running, batch.expectedNanos(), this);
       return new Messages.Ran(write(accountOf(turn, fetchedBytes, fetchNanos)));
     } finally {
+      run.shifts.remove(work.id());
       slices.forEach(Calls::unload);
       sources.forEach(Handle::release);
     }
+  }
+
+  /** Stores what has been made so far, and ends the batch with the call that it is making. */
+  Messages.Reply reclaim() {
+    byte[] results = running.whileInCall(this::reclaimCalls);
+    return results == null ? new Messages.Declined(List.of()) : new Messages.Reclaimed(results);
+  }
+
+  private byte @Nullable [] reclaimCalls() {
+    if (unmovable || !running.hasMovableCalls()) {
+      return null;
+    }
+    List<Calls> begun = slices.subList(0, running.position() + 1);
+    byte[] results;
+    try {
+      results = run.codec.encode(begun.stream().map(this::resultOf).toList());
+    } catch (GooseException | CodecException e) {
+      // A value that cannot travel may yet be used up inside its job.
+      run.depot.free(storedIds);
+      copiedBytes = 0;
+      unmovable = true;
+      return null;
+    }
+    running.keepOnlyCurrent();
+    slices.get(running.position()).keepOnlyNextCall();
+    reclaimed = true;
+    return results;
   }
 
   @Override
@@ -165,10 +200,11 @@ final class Shift implements RunListener {
 
   private Messages.Account accountOf(Outpost.Turn turn, long fetchedBytes, long fetchNanos) {
     List<Messages.Result> results = new ArrayList<>(slices.size());
-    slices.forEach(slice -> results.add(resultOf(slice)));
+    running.kept(slices).forEach(slice -> results.add(resultOf(slice)));
     Verdict verdict = turn.verdict();
     return new Messages.Account(
         results,
+        reclaimed,
         verdict.tolerated().stream().<Outcome.Failure<?>>map(this::portable).toList(),
         verdict.ending() instanceof Verdict.TaskFailed failed ? portable(failed.failure()) : null,
         events,
@@ -218,6 +254,7 @@ final class Shift implements RunListener {
             && copiedBytes + digest.bytes() <= MOST_COPIED_BYTES;
     copiedBytes += copied ? digest.bytes() : 0;
     long id = run.nextId();
+    storedIds.add(id);
     Handle.retain(handle);
     run.depot.put(id, handle, port.name());
     return new Messages.Made(

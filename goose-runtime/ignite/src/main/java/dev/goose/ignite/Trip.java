@@ -8,10 +8,13 @@ import dev.goose.program.Step;
 import dev.goose.report.RunListener;
 import dev.goose.schedule.Calls;
 import dev.goose.schedule.Job;
+import dev.goose.schedule.ReclaimTimer;
 import dev.goose.schedule.Slice;
 import dev.goose.schedule.Verdict;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One load, from when it takes a core until it gives it back. */
@@ -31,12 +34,20 @@ final class Trip {
     void takeBack();
   }
 
+  /** How long a trip lasts before its calls may move, and how much longer for each of them. */
+  private static final long RECLAIM_NANOS = 20_000_000;
+
+  private static final long RECLAIM_NANOS_FOR_EACH_CALL = 5_000;
+
   final Mission mission;
   final Member member;
 
   private final Load load;
   private final Owner owner;
+  private final ReclaimTimer timer;
+  private final AtomicBoolean reclaiming = new AtomicBoolean();
   private List<Remote> lost = List.of();
+  private volatile @Nullable Errand reclaimable;
 
   /** Takes a core, under the dispatcher's monitor. */
   Trip(Mission mission, Member member, Load load, Owner owner) {
@@ -44,6 +55,9 @@ final class Trip {
     this.member = member;
     this.load = load;
     this.owner = owner;
+    timer =
+        new ReclaimTimer(
+            System.nanoTime(), RECLAIM_NANOS + RECLAIM_NANOS_FOR_EACH_CALL * load.movableCalls());
     member.capacity.takeCore();
     mission.trips.add(this);
   }
@@ -53,7 +67,34 @@ final class Trip {
     Errand errand = new Errand(mission, member, load, owner.original());
     lost = errand.lostInputs();
     if (lost.isEmpty()) {
+      reclaimable = owner instanceof Jobs && load.movableCalls() > 0 ? errand : null;
       owner.send(errand);
+    }
+  }
+
+  /** Returns whether it is time to {@link #reclaim} its calls, under the dispatcher's monitor. */
+  boolean isDueForReclaim() {
+    return reclaimable != null && timer.takeIfDue() && reclaiming.compareAndSet(false, true);
+  }
+
+  /**
+   * Takes back the calls that the worker has not started, for others to make. It takes the errand's
+   * monitor and then the dispatcher's, so the caller must hold neither.
+   */
+  void reclaim(Dispatcher dispatcher) {
+    Errand errand = reclaimable;
+    try {
+      if (errand != null && owner instanceof Jobs jobs) {
+        errand.reclaim(
+            running -> {
+              reclaimable = null;
+              synchronized (dispatcher) {
+                jobs.keepOnly(running);
+              }
+            });
+      }
+    } finally {
+      reclaiming.set(false);
     }
   }
 
@@ -79,7 +120,7 @@ final class Trip {
   /** A scheduler's jobs. */
   static final class Jobs implements Owner {
     private final Pass pass;
-    private final List<Job> jobs;
+    private volatile List<Job> jobs;
     private volatile double writtenBytes = Double.NaN;
 
     Jobs(Mission mission, List<Job> jobs) {
@@ -122,6 +163,15 @@ final class Trip {
     @Override
     public void takeBack() {
       jobs.forEach(pass.scheduler()::handBack);
+    }
+
+    /** Hands back all but one job, and leaves that only the call that is being made. */
+    private void keepOnly(int running) {
+      List<Job> others = new ArrayList<>(jobs);
+      Job kept = others.remove(running);
+      jobs = List.of(kept);
+      others.forEach(pass.scheduler()::handBack);
+      pass.scheduler().split(kept);
     }
 
     private void report(Messages.Account account) {

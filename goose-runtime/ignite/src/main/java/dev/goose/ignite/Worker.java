@@ -122,6 +122,10 @@ public final class Worker implements AutoCloseable {
   private Object handle(Request<?> request) {
     if (request instanceof Messages.Work work) {
       return work(work);
+    } else if (request instanceof Messages.Reclaim reclaim) {
+      WorkerRun run = runs.get(reclaim.run());
+      Shift shift = run == null ? null : run.shifts.get(reclaim.work());
+      return shift == null ? new Messages.Declined(List.of()) : shift.reclaim();
     } else if (request instanceof Messages.End end) {
       return end(end);
     } else if (request instanceof Messages.Download<?> download) {

@@ -36,6 +36,9 @@ final class WorkerRun {
   final Codec codec;
   final Depot depot;
 
+  /** The batches that are running, by the id of their work. */
+  final Map<Long, Shift> shifts = new ConcurrentHashMap<>();
+
   private final UUID id;
   private final JarCache.Installed installed;
   private final ScratchSpace scratch;

@@ -1,0 +1,163 @@
+package dev.goose;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Flow;
+import dev.goose.flow.Output;
+import dev.goose.optimise.PlanOptimiser;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A plan is a hint, and making one holds up nothing else. */
+@Timeout(120)
+public class IdleWorkersTest {
+  @TempDir Path folder;
+
+  private final Blueprint.Builder<Object> pipeline = Blueprint.builder("Idle");
+
+  /** Has the last word on the settings, so that another executor can be put to these tests. */
+  protected Goose.Builder placed(Goose.Builder builder) {
+    return builder.threads(4);
+  }
+
+  @Test
+  void theCallsAfterAStuckOneAreMadeMeanwhileAndEachOnlyOnce() {
+    Probe probe = Probe.in(folder);
+    var keys = pipeline.task("keys").returns(in -> Fixtures.range(40));
+    pipeline.task("list").each(keys).returns(in -> List.of(in.<Integer>get(0)));
+    pipeline
+        .task("slow")
+        .each("list")
+        .returns(
+            in -> {
+              int key = in.<List<Integer>>get(0).get(0);
+              probe.log("slow " + key + ".");
+              // Each of two keys ends only once a later one has been through all its steps.
+              if (key == 5 || key == 20) {
+                probe.await(key == 5 ? "both 20." : "both 39.");
+              }
+              return List.of(2 * key);
+            });
+    pipeline
+        .task("both")
+        .each("list")
+        .each("slow")
+        .returns(
+            in -> {
+              probe.log("both " + in.context().key() + ".");
+              return in.<List<Integer>>get(0).get(0) + in.<List<Integer>>get(1).get(0);
+            });
+    Output<Object, Integer> sum =
+        pipeline.task("sum").reduces("both").returns(in -> in.<Integer>get(0) + in.<Integer>get(1));
+
+    assertThat(run(Fixtures.builder(folder).optimiser(Fixtures.ONE_JOB), sum)).isEqualTo(3 * 780);
+    assertThat(probe.lines()).hasSize(80);
+    assertThat(probe.lines()).containsNoDuplicates();
+  }
+
+  @Test
+  void aFirstRunFusesEachKeysDiamondUnlessToldNotTo() {
+    pipeline
+        .task("close")
+        .each(pipeline.task("keys").returns(in -> Fixtures.range(8)))
+        .returns(in -> 1);
+    pipeline.task("fast").each("close").returns(in -> 1);
+    pipeline.task("slow").each("close").returns(in -> 1);
+    pipeline.task("returns").each("fast").each("slow").returns(in -> 1);
+    Flow<Object> flow = pipeline.build().bind();
+    try (Goose fusing = placed(Fixtures.builder(folder)).build();
+        Goose plain = placed(Fixtures.builder(folder).withoutFusion()).build()) {
+      assertThat(fusing.run(flow).explain()).contains("32 tasks in 8 jobs");
+      assertThat(plain.run(flow).explain()).contains("32 tasks in 32 jobs");
+    }
+  }
+
+  @Test
+  void aSlowOptimiserHoldsUpNoOtherRunAndCanBeCancelled() throws Exception {
+    CountDownLatch planning = new CountDownLatch(1);
+    CountDownLatch interrupted = new CountDownLatch(1);
+    PlanOptimiser stuck =
+        (plan, cluster) -> {
+          if (plan.graph().tasks() == 50) {
+            planning.countDown();
+            assertThrows(InterruptedException.class, new CountDownLatch(1)::await);
+            interrupted.countDown();
+          }
+          return plan;
+        };
+    var each =
+        pipeline
+            .task("each")
+            .each(pipeline.task("keys").returns(in -> Fixtures.range(50)))
+            .returns(in -> 1);
+    var other = Blueprint.builder("Other");
+    Output<Object, Integer> one = other.task("one").returns(in -> 1);
+    try (Goose goose = placed(Fixtures.builder(folder).optimiser(stuck)).build();
+        Run<Object> slow = goose.open(pipeline.build().bind())) {
+      var ended =
+          CompletableFuture.supplyAsync(
+              () -> assertThrows(CancellationException.class, () -> slow.get(each)));
+      planning.await();
+
+      assertThat(goose.run(other.build().bind(), one)).isEqualTo(1);
+      slow.cancel();
+      assertThat(ended.get()).hasMessageThat().contains("cancelled");
+      interrupted.await();
+    }
+  }
+
+  @Test
+  void aRunThatATaskStartsFromAnotherThreadGetsACore() {
+    var inner = Blueprint.builder("Inner");
+    Output<Object, Integer> one = inner.task("one").returns(in -> 1);
+    Flow<Object> flow = inner.build().bind();
+    try (Goose goose = Fixtures.builder(folder).threads(1).build()) {
+      Output<Object, Map<Integer, Integer>> outer =
+          pipeline
+              .task("outer")
+              .each(pipeline.task("keys").returns(in -> List.of(1, 2)))
+              .returns(in -> CompletableFuture.supplyAsync(() -> goose.run(flow, one)).join());
+
+      assertThat(goose.run(pipeline.build().bind(), outer)).containsExactly(1, 1, 2, 1);
+    }
+  }
+
+  @Test
+  void aThreadThatIsAddedForARunStillKeepsToTheMachinesGpus() {
+    AtomicInteger holders = new AtomicInteger();
+    Output<Object, Integer> most =
+        pipeline
+            .task("most")
+            .gpus(1)
+            .returns(
+                in -> {
+                  int now = holders.incrementAndGet();
+                  new CountDownLatch(1).await(600, TimeUnit.MILLISECONDS);
+                  holders.decrementAndGet();
+                  return now;
+                });
+    Flow<Object> flow = pipeline.build().bind();
+    try (Goose goose = Fixtures.builder(folder).threads(1).gpus(1).build()) {
+      var other = CompletableFuture.supplyAsync(() -> goose.run(flow, most));
+
+      assertThat(List.of(goose.run(flow, most), other.join())).containsExactly(1, 1);
+    }
+  }
+
+  private <T> T run(Goose.Builder builder, Output<Object, T> output) {
+    try (Goose goose = placed(builder).build()) {
+      return goose.run(pipeline.build().bind(), output);
+    }
+  }
+}
