@@ -37,6 +37,11 @@ public record CsvRow(long line, List<String> cells, BitSet quoted) {
     return filledWidth() == 0;
   }
 
+  /** Returns whether some cell is {@code ""}, by which a writer shows that a blank row is meant. */
+  public boolean hasEmptyQuotes() {
+    return quoted.stream().anyMatch(position -> cells.get(position).isEmpty());
+  }
+
   /** Returns whether this has a cell for each of a header's names, and only blanks beyond it. */
   public boolean fits(CsvRow header) {
     return cells.size() == header.cells.size()

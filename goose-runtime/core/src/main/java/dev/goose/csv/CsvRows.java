@@ -67,7 +67,8 @@ public final class CsvRows implements Closeable {
     return row;
   }
 
-  @Nullable CsvRow nextOrBlank() throws IOException {
+  /** Returns the next row, blank or not, or null at the end. */
+  public @Nullable CsvRow nextOrBlank() throws IOException {
     try {
       return rows.hasNext() ? rows.next() : null;
     } catch (UncheckedIOException e) {

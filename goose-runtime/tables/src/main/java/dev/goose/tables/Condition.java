@@ -21,7 +21,7 @@ public sealed class Condition<R> extends Expression<R, Boolean> permits Column.O
     return test(Operator.NOT);
   }
 
-  /** The first where this holds, and otherwise the second. */
+  /** The first where this holds, and the second where it is false or null. */
   public final <T> Expression<R, T> choose(Expression<R, T> then, Expression<R, T> otherwise) {
     return new Expression<>(call(Operator.CHOOSE, then.term.type(), then.term, otherwise.term));
   }

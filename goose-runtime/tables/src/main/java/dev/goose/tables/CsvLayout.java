@@ -20,8 +20,15 @@ import java.util.stream.Stream;
  * @param start the header, or the first row of a file that has none
  * @param lineEnding what ends the lines down to the start, if DuckDB is sure to split those as Java
  *     did
+ * @param takesNullRows whether a blank row with {@code ""} in it counts. It does not if the record
+ *     has a primitive in the file, and so could not hold it.
  */
-record CsvLayout(CsvHeader start, Header header, boolean hasHeader, Optional<String> lineEnding) {
+record CsvLayout(
+    CsvHeader start,
+    Header header,
+    boolean hasHeader,
+    Optional<String> lineEnding,
+    boolean takesNullRows) {
   private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   /** What files must have in common to be read by one scan. */
@@ -45,11 +52,17 @@ record CsvLayout(CsvHeader start, Header header, boolean hasHeader, Optional<Str
           && !header.missing(schema).isEmpty()) {
         throw new TableException(path + ": " + CsvScanner.undecodable(format));
       }
+      // With no header, DuckDB would skip such a row along with the blank ones at the top.
+      boolean startsWithNulls =
+          given.isPresent() && start.above().stream().anyMatch(CsvRow::hasEmptyQuotes);
       Optional<String> lineEnding =
-          found.isPresent() && format.charset().equals(UTF_8)
+          found.isPresent() && !startsWithNulls && format.charset().equals(UTF_8)
               ? lineEnding(file, start)
               : Optional.empty();
-      CsvLayout layout = new CsvLayout(start, header, given.isEmpty(), lineEnding);
+      List<Term.Field> missing = header.missing(schema);
+      boolean takesNullRows =
+          schema.fields().stream().allMatch(field -> field.nullable() || missing.contains(field));
+      CsvLayout layout = new CsvLayout(start, header, given.isEmpty(), lineEnding, takesNullRows);
       header.positions(schema, path, layout.place(path));
       return layout;
     } catch (IOException e) {

@@ -50,7 +50,7 @@ final class CsvReading implements Source.Reading {
     this.fields = fields;
     allFiles =
         PartitionPruning.of(
-            source.set().list(),
+            source.set().list(source.schema()),
             source.schema(),
             conditions,
             files -> files.stream().map(file -> layout(file).header()));
@@ -137,7 +137,7 @@ final class CsvReading implements Source.Reading {
     if (byJava) {
       rows = readByJava(files, names, wanted, sql);
     } else {
-      rows = readByDuckDb(files, names, sql) + withoutBlankRows(positions, names, sql);
+      rows = readByDuckDb(files, names, sql) + withoutBlankRows(layout, positions, names, sql);
     }
     return "%s FROM (%s FROM %s)"
         .formatted(Sql.select(outputs.stream()), Sql.select(scanned.stream()), rows);
@@ -178,9 +178,12 @@ final class CsvReading implements Source.Reading {
         + " auto_detect = false, hive_partitioning = false, quote = '\"', escape = '\"', allow_quoted_nulls = false)";
   }
 
-  private String withoutBlankRows(Map<Term.Field, Integer> positions, List<String> names, Sql sql) {
+  private String withoutBlankRows(
+      CsvLayout layout, Map<Term.Field, Integer> positions, List<String> names, Sql sql) {
     if (mode == Mode.ALL_COLUMNS) {
-      return " WHERE NOT " + CsvCell.areBlank(names);
+      String meant =
+          layout.takesNullRows() ? " OR list_contains([" + String.join(", ", names) + "], '')" : "";
+      return " WHERE NOT " + CsvCell.areBlank(names) + meant;
     }
     List<Term.Field> wanted = fields.stream().filter(positions::containsKey).toList();
     // A column that is never blank is enough to go by. Even a count needs some column.

@@ -27,8 +27,11 @@ record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
     CsvRow header = new CsvRow(0, layout.header().names(), new BitSet());
     CsvFile csv = csv();
     try (CsvRows rows = open(csv)) {
-      for (CsvRow row = rows.next(); row != null; row = rows.next()) {
-        if (!row.fits(header)) {
+      for (CsvRow row = rows.nextOrBlank(); row != null; row = rows.nextOrBlank()) {
+        if (row.isBlank()
+            && !(layout.takesNullRows() && row.hasEmptyQuotes() && row.fits(header))) {
+          continue;
+        } else if (!row.fits(header)) {
           throw new TableException(
               "%s, line %d: the row has %d cells, but %s %d. Look for a missing cell, or a '%s' that should be in quotes."
                   .formatted(
@@ -57,6 +60,11 @@ record CsvScanner(Path file, CsvLayout layout, CsvFormat format) {
     return find(row ->
             positions.stream().anyMatch(at -> DecimalMark.POINT.isShownBy(cell(row, at).strip())))
         .isPresent();
+  }
+
+  /** Returns whether a column has nothing but blank cells. */
+  boolean isBlank(int position) {
+    return find(row -> !CsvRow.isBlank(cell(row, position))).isEmpty();
   }
 
   static String undecodable(CsvFormat format) {

@@ -1,5 +1,7 @@
 package dev.goose.tables;
 
+import static java.util.stream.Collectors.joining;
+
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.goose.csv.CsvFile;
@@ -8,6 +10,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -37,7 +40,9 @@ enum FileFormat {
           (from, sql) ->
               "COPY (%s%s) TO %s (FORMAT %s)"
                   .formatted(
-                      Sql.select(query.fields().stream().map(field -> column(field, schema, sql))),
+                      Sql.select(
+                          query.fields().stream()
+                              .map(field -> column(field, query.fields(), schema, sql))),
                       from,
                       sql.bind(draft.toString()),
                       options(schema, file, sql)),
@@ -73,7 +78,7 @@ enum FileFormat {
   }
 
   /** A file's header is the one place where a name must be SQL, so it is quoted. */
-  private String column(Term.Field field, Schema schema, Sql sql) {
+  private String column(Term.Field field, List<Term.Field> all, Schema schema, Sql sql) {
     String value = sql.alias(field.name());
     if (this != PARQUET && field.type() == ColumnType.DECIMAL) {
       value = "rtrim(rtrim(%s, '0'), '.')".formatted(Sql.cast(value, ColumnType.TEXT));
@@ -82,6 +87,25 @@ enum FileFormat {
     } else if (this == SPREADSHEET && field.type() == ColumnType.TEXT) {
       value = "regexp_replace(%s, '%s', '''\\0')".formatted(value, FORMULA);
     }
-    return value + " AS \"" + schema.nameInFiles(field).replace("\"", "\"\"") + '"';
+    if (this != PARQUET && marksNullRows(field, all)) {
+      value =
+          "CASE WHEN %s THEN '' ELSE %s END"
+              .formatted(
+                  all.stream()
+                      .map(it -> sql.alias(it.name()) + " IS NULL")
+                      .collect(joining(" AND ")),
+                  Sql.cast(value, ColumnType.TEXT));
+    }
+    return value + " AS " + Sql.quoted(schema.nameInFiles(field));
+  }
+
+  /**
+   * Returns whether a column has {@code ""} in a row of nulls, which would otherwise be blank. That
+   * is read as null in any column but one of text.
+   */
+  private static boolean marksNullRows(Term.Field field, List<Term.Field> all) {
+    return all.stream().allMatch(Term.Field::nullable)
+        && field.equals(
+            all.stream().filter(it -> it.type() != ColumnType.TEXT).findFirst().orElse(all.get(0)));
   }
 }

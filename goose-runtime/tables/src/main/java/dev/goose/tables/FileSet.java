@@ -62,6 +62,11 @@ final class FileSet {
     return found;
   }
 
+  /** As {@link #list()}, but in the order in which they are read as a record. */
+  List<Path> list(Schema schema) {
+    return list().stream().sorted(new PartitionOrder(schema)).toList();
+  }
+
   double bytes() {
     return list().stream().mapToDouble(file -> (double) file.toFile().length()).sum();
   }

@@ -3,6 +3,7 @@ package dev.goose.tables;
 import dev.goose.tables.kernels.OrderKey;
 import dev.goose.tables.kernels.Partitions;
 import dev.goose.tables.kernels.Ranking;
+import dev.goose.tables.kernels.RunningQuantile;
 import dev.goose.tables.kernels.Shift;
 import dev.goose.tables.kernels.Sliding;
 import dev.goose.tables.kernels.Statistic;
@@ -63,9 +64,21 @@ final class HeapWindows {
 
   private static boolean canCompute(Window window) {
     Operator operator = window.operator();
-    return (operator.shifts() || RANKINGS.containsKey(operator) || STATISTICS.containsKey(operator))
+    return (operator.shifts()
+            || RANKINGS.containsKey(operator)
+            || STATISTICS.containsKey(operator)
+            || isRunningQuantile(window))
         && window.function().operands().stream().allMatch(it -> HeapColumn.canHold(it.type()))
         && window.order().stream().allMatch(key -> HeapColumn.canHold(key.term().type()));
+  }
+
+  /** DuckDB's time for this grows with the square of a partition's rows. */
+  private static boolean isRunningQuantile(Window window) {
+    return window.operator() == Operator.QUANTILE && window.frame().kind() == Frame.Kind.CUMULATIVE;
+  }
+
+  private static String secondOperand(Window window) {
+    return ((Term.Literal) window.function().operands().get(1)).text();
   }
 
   private void add(String name, Window window) {
@@ -83,8 +96,11 @@ final class HeapWindows {
     }
     HeapColumn values = operator == Operator.COUNT_ROWS ? rows.hashes() : rows.input(value(window));
     if (operator.shifts()) {
-      long by = Long.parseLong(((Term.Literal) window.function().operands().get(1)).text());
+      long by = Long.parseLong(secondOperand(window));
       return () -> new Shift(values.cells(), operator == Operator.LAG ? -by : by, results.cells());
+    } else if (isRunningQuantile(window)) {
+      double fraction = Double.parseDouble(secondOperand(window));
+      return () -> new RunningQuantile(values.cells(), fraction, results.cells());
     }
     Statistic statistic =
         operator == Operator.SUM && window.type().isWhole()

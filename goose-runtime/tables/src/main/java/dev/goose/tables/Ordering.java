@@ -28,9 +28,14 @@ public sealed class Ordering<R> permits Expression {
     return new Numeric<>(ranking(Operator.MEAN_RANK, ColumnType.DOUBLE));
   }
 
-  /** Numbers every row by this key, from 1. Ties keep the table's order, and nulls come last. */
+  /**
+   * Numbers every row by this key, from 1. Ties keep the table's order, and nulls and NaN come
+   * last.
+   */
   public final Numeric<R, Long, Long> rowNumber() {
-    return new Numeric<>(Window.numbering(List.of(key)));
+    return new Numeric<>(
+        Window.numbering(
+            List.of(new Plan.SortKey(Numeric.withoutNaN(key.term()), key.descending()))));
   }
 
   private Term ranking(Operator operator, ColumnType type) {

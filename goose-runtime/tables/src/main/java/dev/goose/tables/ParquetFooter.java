@@ -113,7 +113,7 @@ final class ParquetFooter {
     }
   }
 
-  private static TableException unreadable(Path file, Exception e) {
+  static TableException unreadable(Path file, Exception e) {
     return new TableException(file + ": cannot read it as Parquet: " + Database.cause(e), e);
   }
 

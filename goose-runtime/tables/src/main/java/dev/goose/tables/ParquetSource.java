@@ -35,7 +35,8 @@ record ParquetSource(FileSet set, Schema schema) implements Source {
 
   @Override
   public Reading open(List<Term.Field> fields, List<Term> conditions) {
-    List<Path> files = PartitionPruning.of(set.list(), schema, conditions, ParquetSource::headers);
+    List<Path> files =
+        PartitionPruning.of(set.list(schema), schema, conditions, ParquetSource::headers);
     Map<Path, ParquetFooter> footers = ParquetFooter.of(files);
     // Over all the files, so that those which differ only in this are still read by one scan.
     Set<String> withNulls = new HashSet<>();
@@ -73,18 +74,30 @@ record ParquetSource(FileSet set, Schema schema) implements Source {
       ParquetColumn column =
           new ParquetColumn(field, position, footer.types.get(position), withNulls.contains(name));
       if (!column.mayFit()) {
-        String advice =
-            column
-                .suitableType()
-                .map(type -> "Declare it as " + type + ".")
-                .orElse("No component can hold that; leave it out of the record.");
         throw new TableException(
             "%s, column '%s': it holds %s, but %s.%s is %s. %s"
-                .formatted(file, name, column.type(), schema, field, field.type(), advice));
+                .formatted(
+                    file,
+                    name,
+                    column.type(),
+                    schema,
+                    field,
+                    field.type(),
+                    advice(file, name, column)));
       }
       columns.put(field, column);
     }
     return new Layout(footer.names, columns);
+  }
+
+  private static String advice(Path file, String name, ParquetColumn column) {
+    if (PandasColumns.isPeriod(file, name)) {
+      return "It is a pandas Period, which is stored as a count since 1970. Convert it with to_timestamp() before writing the file.";
+    }
+    return column
+        .suitableType()
+        .map(type -> "Declare it as " + type + ".")
+        .orElse("No component can hold that; leave it out of the record.");
   }
 
   private String select(Layout layout, List<Path> files, List<Term.Field> fields, Sql sql) {

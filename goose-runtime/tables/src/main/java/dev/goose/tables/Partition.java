@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A Hive partition: a folder such as {@code year=2024}, whose name gives a column's value for every
  * row under it.
  */
-record Partition(Path folder, String text) {
+record Partition(Path folder, String column, String text) {
   /** The column by which DuckDB says which of a scan's files a row is from. */
   static final String FILE_INDEX = "file_index";
 
@@ -34,14 +34,19 @@ record Partition(Path folder, String text) {
     return folder.indexOf('=') > 0;
   }
 
+  /** Takes a folder that {@link #isNamed} as a partition. */
+  static Partition named(Path folder) {
+    String[] parts = String.valueOf(folder.getFileName()).split("=", 2);
+    return new Partition(folder, unescaped(parts[0]), unescaped(parts[1]));
+  }
+
   /** Returns the nearest folder above a file that gives a column. */
   static Optional<Partition> of(Path file, String column) {
     for (Path folder = file.normalize().getParent(); folder != null; folder = folder.getParent()) {
-      String name = String.valueOf(folder.getFileName());
-      if (isNamed(name)) {
-        String[] parts = name.split("=", 2);
-        if (Header.plain(unescaped(parts[0])).equals(Header.plain(column))) {
-          return Optional.of(new Partition(folder, unescaped(parts[1])));
+      if (isNamed(String.valueOf(folder.getFileName()))) {
+        Partition partition = named(folder);
+        if (Header.plain(partition.column).equals(Header.plain(column))) {
+          return Optional.of(partition);
         }
       }
     }

@@ -4,6 +4,7 @@ import static dev.goose.tables.Sql.lower;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -16,6 +17,13 @@ final class Purity {
   private static final Set<String> TABLE_FUNCTIONS =
       Set.of(
           "range", "generate_series", "unnest", "repeat", "repeat_row", "json_each", "json_tree");
+
+  /** Estimates that depend on which thread reads which rows, and the exact way to each. */
+  private static final Map<String, String> ESTIMATES =
+      Map.of(
+          "approx_quantile", "Use quantile_cont, which is exact.",
+          "reservoir_quantile", "Use quantile_cont, which is exact.",
+          "approx_top_k", "Group by the value, and order by count(*).");
 
   private static final String GIVE_TABLE =
       "Read a file with Table.parquet or Table.csv, and give that table to Table.sql by name.";
@@ -71,6 +79,10 @@ final class Purity {
       }
     } else if (node.has("function_name")) {
       String name = node.function();
+      String exactWay = ESTIMATES.get(name);
+      if (exactWay != null) {
+        throw refusal("calls " + name + "(), whose estimate can change between runs", exactWay);
+      }
       // With one argument, age is counted from today.
       if (SqlFunctions.isImpure(name)
           || (name.equals("age") && node.nodes("arguments").size() < 2)) {

@@ -19,13 +19,10 @@ final class SqlFunctions {
   /** Functions that DuckDB lists as consistent, or not at all, though they are not. */
   private static final Set<String> UNLISTED =
       Set.of(
-          "approx_quantile",
-          "approx_top_k",
           "current_localtime",
           "current_localtimestamp",
           "getenv",
           "json_serialize_plan",
-          "reservoir_quantile",
           "version");
 
   private static final Set<String> TAKING_ANY = Set.of("first", "last", "any_value", "arbitrary");

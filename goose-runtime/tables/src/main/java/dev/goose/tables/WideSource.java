@@ -16,14 +16,21 @@ import java.util.stream.Stream;
  * file may have its own.
  *
  * @param headers finds the headers of files, given some of the columns that they have
+ * @param fillers finds the columns that hold none of the data
  * @param sources reads a file as some columns
  */
 record WideSource(
     FileSet set,
     Unpivoting unpivoting,
     BiFunction<List<Path>, Schema, Stream<Header>> headers,
+    Fillers fillers,
     BiFunction<Path, Schema, Source> sources)
     implements Source {
+  /** Tells the columns that a program adds of its own accord from those that are unpivoted. */
+  interface Fillers {
+    boolean include(Path file, Schema copied, String name, int position);
+  }
+
   private record Part(Reading reading, Map<String, Term.Field> cells) {}
 
   static WideSource csv(Path path, CsvFormat format, Unpivoting unpivoting) {
@@ -31,6 +38,10 @@ record WideSource(
         new FileSet(path, "csv"),
         unpivoting,
         (files, schema) -> files.stream().map(file -> CsvLayout.of(file, schema, format).header()),
+        (file, schema, name, position) ->
+            name.isBlank()
+                && new CsvScanner(file, CsvLayout.of(file, schema, format), format)
+                    .isBlank(position),
         (file, schema) -> new CsvSource(new FileSet(file, "csv"), schema, format));
   }
 
@@ -39,6 +50,7 @@ record WideSource(
         new FileSet(path, "parquet"),
         unpivoting,
         (files, schema) -> ParquetSource.headers(files),
+        (file, schema, name, position) -> PandasColumns.isUnnamedIndex(name),
         (file, schema) -> new ParquetSource(new FileSet(file, "parquet"), schema));
   }
 
@@ -60,7 +72,8 @@ record WideSource(
     List<Term> onCopied =
         conditions.stream().filter(it -> carried.containsAll(Term.columns(List.of(it)))).toList();
     List<Path> files =
-        PartitionPruning.of(set.list(), schema, onCopied, some -> headers.apply(some, schema));
+        PartitionPruning.of(
+            set.list(schema), schema, onCopied, some -> headers.apply(some, schema));
     List<Part> parts = files.stream().map(file -> open(file, copied)).toList();
     return new Reading() {
       @Override
@@ -106,7 +119,7 @@ record WideSource(
     Map<String, Term.Field> cells = new LinkedHashMap<>();
     for (int i = 0; i < header.names().size(); i++) {
       String name = header.names().get(i);
-      if (taken.contains(i)) {
+      if (taken.contains(i) || fillers.include(file, copied, name, i)) {
         continue;
       } else if (name.isBlank()) {
         throw new TableException(

@@ -232,4 +232,37 @@ class CsvFormatTest {
       }
     }
   }
+
+  @Test
+  void aRowOfNullsIsReadBack() {
+    record One(Double price) {}
+    record Two(String note, LocalDate day) {}
+    List<One> ones = List.of(new One(null), new One(1.5), new One(null));
+    List<Two> twos =
+        List.of(new Two(null, null), new Two("", null), new Two("a", LocalDate.of(2024, 3, 4)));
+    Path file = folder.resolve("nulls.csv");
+
+    Table.of(One.class, ones).writeCsv(file);
+    assertThat(Table.csv(file, One.class).rows()).isEqualTo(ones);
+    Table.of(Two.class, twos).writeCsv(file);
+    assertThat(Table.csv(file, Two.class).rows()).isEqualTo(twos);
+    Table.of(Two.class, twos).writeCsvForSpreadsheet(file);
+    assertThat(Table.csv(file, Two.class).count()).isEqualTo(3);
+  }
+
+  @Test
+  void aBlankRowCountsOnlyWithEmptyQuotesAndARecordThatCanHoldIt() throws IOException {
+    record Boxed(Integer a, Integer b) {}
+    record Primitive(Integer a, int b) {}
+    Path file = folder.resolve("blanks.csv");
+    for (String header : List.of("a,b\n", "a, b\n", "")) {
+      Files.writeString(file, header + "\"\",\n,\n1,2\n\n,\"\"\n,\n");
+      CsvFormat format = header.isEmpty() ? CsvFormat.STANDARD.withoutHeader() : CsvFormat.STANDARD;
+      assertThat(Table.csv(file, Boxed.class, format).rows())
+          .containsExactly(new Boxed(null, null), new Boxed(1, 2), new Boxed(null, null))
+          .inOrder();
+      assertThat(Table.csv(file, Primitive.class, format).rows())
+          .containsExactly(new Primitive(1, 2));
+    }
+  }
 }

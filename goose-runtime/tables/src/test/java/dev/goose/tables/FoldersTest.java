@@ -121,6 +121,28 @@ class FoldersTest {
   }
 
   @Test
+  void partitionsComeInTheOrderOfTheirValues() throws IOException {
+    record Id(int id) {}
+    List<String> partitions =
+        List.of(
+            "year=-1/city=a",
+            "year=9/city=10",
+            "year=9/city=9",
+            "year=10/city=a",
+            "year=10/city=%C3%A9",
+            "year=10/city=" + Partition.NULL);
+    for (String format : List.of("csv", "parquet")) {
+      for (int i = 0; i < partitions.size(); i++) {
+        part(format, partitions.get(i), i);
+      }
+      assertThat(read(format, Sale.class).list(ID)).containsExactly(0, 1, 2, 3, 4, 5).inOrder();
+      assertThat(read(format, Id.class).limit(3).rows())
+          .containsExactly(new Id(0), new Id(2), new Id(1))
+          .inOrder();
+    }
+  }
+
+  @Test
   void aFileBesideItsCompressedCopyIsRefused() {
     Table<Name> table = Table.of(Name.class, List.of(new Name("a")));
     table.writeCsv(folder.resolve("a.csv"));

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -165,5 +166,22 @@ class ParquetTypesTest {
 
   private String refused(Class<? extends Record> type) {
     return refusal(Table.parquet(file(), type));
+  }
+
+  @Test
+  void aPandasPeriodIsNamedAsOne() throws SQLException {
+    record Monthly(YearMonth month) {}
+    Path file = folder.resolve("periods.parquet");
+    Sql sql = new Sql();
+    Database.execute(
+        """
+        COPY (SELECT 648::BIGINT AS month) TO %s (FORMAT parquet, KV_METADATA {
+          pandas: '{"columns": [{"field_name": "month", "numpy_type": "period[M]"}]}'})"""
+            .formatted(sql.bind(file.toString())),
+        sql,
+        row -> {});
+
+    assertThat(TestFiles.refusal(Table.parquet(file, Monthly.class)))
+        .contains("It is a pandas Period");
   }
 }

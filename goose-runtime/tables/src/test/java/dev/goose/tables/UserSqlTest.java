@@ -214,13 +214,13 @@ class UserSqlTest {
           select length(getenv('HOME')) as units                          | bind it to a ?
           select length(current_setting('threads')::varchar) as units     | calls current_setting()
           select [uuid() for x in [1]] as units                           | calls uuid()
-          select reservoir_quantile(id, 0.5) over () as units from t      | calls reservoir_quantile()
+          select reservoir_quantile(id, 0.5) over () as units from t      | calls reservoir_quantile(), whose estimate can change between runs. Use quantile_cont
           select first(id) as units from t                                | as in first(price ORDER BY day)
           select lag(id) over (partition by symbol) as units from t       | calls lag() on rows in no order
           select current_date.year() as units                             | reads current_date
           select CURRENT_TIMESTAMP.epoch().round() as units               | reads current_timestamp
           select localtimestamp.epoch() as units                          | reads localtimestamp
-          select approx_quantile(id, 0.5) as units from t                 | calls approx_quantile()
+          select approx_quantile(id, 0.5) as units from t                 | calls approx_quantile(), whose estimate can change between runs. Use quantile_cont
           select length(json_group_array(id)) as units from t             | as in to_json(list(
           select id as units from (select id from t group by id limit 2)  | LIMIT or OFFSET but no ORDER BY
           select id as units from (from t union from t offset 2)          | LIMIT or OFFSET but no ORDER BY

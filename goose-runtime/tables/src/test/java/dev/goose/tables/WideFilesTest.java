@@ -53,6 +53,20 @@ class WideFilesTest {
   }
 
   @Test
+  void theColumnsThatPandasAndExcelAddAreNotUnpivoted() throws IOException {
+    TestFiles.parquet(
+        folder.resolve("a.parquet"), "DATE '2024-01-01' AS day, 1 AS ann, 7 AS __index_level_0__");
+    TestFiles.text(folder.resolve("a.csv"), "day,ann,,\n2024-01-01,1,,\n,,,\n");
+    Table<Price> csv = Table.unpivotCsv(folder, Price.class, SYMBOL, PRICE);
+
+    assertThat(Table.unpivotParquet(folder, Price.class, SYMBOL, PRICE).rows())
+        .containsExactly(new Price(START, "ann", 1));
+    assertThat(csv.rows()).containsExactly(new Price(START, "ann", 1));
+    TestFiles.text(folder.resolve("a.csv"), "day,ann,,\n2024-01-01,1,,2\n");
+    assertThat(TestFiles.refusal(csv)).contains("column 4 has no name");
+  }
+
+  @Test
   void aBoxedValueKeepsTheEmptyCells() {
     Path file = folder.resolve("wide.parquet");
     Table.of(Wide.class, List.of(new Wide(START, null, 2.0))).writeParquet(file);

@@ -22,6 +22,7 @@ import java.time.LocalTime;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -206,5 +207,28 @@ class WindowsTest {
     return Table.of(
         Tick.class,
         IntStream.range(0, prices.length).mapToObj(i -> tick(i, "a", i, prices[i])).toList());
+  }
+
+  @Test
+  void aRowNumberPutsNaNLast() {
+    Table<Market.Tick> ticks =
+        Table.of(
+            Market.Tick.class,
+            List.of(
+                Market.tick(1, "a", 0, Double.NaN),
+                Market.tick(2, "a", 0, 1.0),
+                Market.tick(3, "a", 0, 3.0)));
+    assertThat(ticks.list(PRICE.descending().rowNumber())).containsExactly(3L, 2L, 1L).inOrder();
+  }
+
+  /** DuckDB computes a rolling quantile, and a kernel a cumulative one. */
+  @Test
+  void aCumulativeQuantileEqualsOneThatRollsOverEveryRow() {
+    for (int seed = 0; seed < 12; seed++) {
+      Table<Market.Tick> ticks = Table.of(Market.Tick.class, Market.ticks(new Random(seed), 60));
+      var quantile = PRICE.quantile(new double[] {0, 0.3, 0.5, 1}[seed % 4]);
+      assertThat(ticks.list(quantile.cumulative().over(SYMBOL).plus(0.0)))
+          .isEqualTo(ticks.list(quantile.rolling(60, 1).over(SYMBOL).plus(0.0)));
+    }
   }
 }

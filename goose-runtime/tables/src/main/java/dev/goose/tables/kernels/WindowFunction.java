@@ -1,7 +1,7 @@
 package dev.goose.tables.kernels;
 
 /** What a window computes for each row of a partition. An instance is for one thread. */
-public abstract sealed class WindowFunction permits Shift, Ranking, Sliding {
+public abstract sealed class WindowFunction permits Shift, Ranking, Sliding, RunningQuantile {
   final long[] results;
 
   WindowFunction(long[] results) {
