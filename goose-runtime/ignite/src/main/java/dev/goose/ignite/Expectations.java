@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** What a pass's tasks take for granted of the JVM that they run in. Thread-safe. */
 final class Expectations {
   private static final String DIRECTORY = Path.of("").toAbsolutePath().toString();
+  private static final Set<Class<?>> PATH_TYPES = Set.of(String.class, Path.class, File.class);
 
   private final List<@Nullable Object> constants;
   private final ProgramReads reads;
@@ -78,6 +79,7 @@ final class Expectations {
   private Optional<String> findRelativePath() {
     Set<String> names = new HashSet<>();
     List<@Nullable Object> visible = new ArrayList<>(constants);
+    visible.addAll(reads.lambdas());
     if (reads.buildsPaths() || reads.startsPrograms()) {
       names.add(".");
       names.addAll(List.of(Objects.requireNonNullElse(new File(DIRECTORY).list(), new String[0])));
@@ -85,7 +87,7 @@ final class Expectations {
       reads.properties().forEach(name -> visible.add(System.getProperty(name)));
       reads.variables().forEach(name -> visible.add(System.getenv(name)));
       reads.statics().stream()
-          .filter(field -> field.getType() == String.class && reads.code().canRead(field))
+          .filter(field -> PATH_TYPES.contains(field.getType()) && reads.code().canRead(field))
           .forEach(field -> visible.add(PrivateAccess.read(PrivateAccess.open(field), null)));
     }
     InputContents found = InputContents.of(visible, names);

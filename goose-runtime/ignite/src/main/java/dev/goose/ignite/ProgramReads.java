@@ -23,11 +23,13 @@ import java.util.Set;
 /**
  * What some tasks of a program can read besides their arguments.
  *
+ * @param lambdas the hand-written bodies, which hold what they captured
  * @param paths the literals that the code makes into paths
  * @param texts its other literals, if it builds paths from text
  */
 record ProgramReads(
     ClassPath code,
+    List<Body> lambdas,
     Set<String> properties,
     Set<String> variables,
     Set<Field> statics,
@@ -67,6 +69,9 @@ record ProgramReads(
     }
     return new ProgramReads(
         code,
+        union(tasks.keySet(), resources.keySet()).stream()
+            .filter(body -> !(body instanceof Body.Generated))
+            .toList(),
         union(ofTasks.properties(), ofResources.properties()),
         ofTasks.variables(),
         union(ofTasks.statics(), ofResources.statics()),

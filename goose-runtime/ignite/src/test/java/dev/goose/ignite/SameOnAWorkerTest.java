@@ -195,6 +195,12 @@ class SameOnAWorkerTest {
 
         assertThat(goose.run(single(byPath, file), LAST)).isEqualTo("text");
         assertThat(goose.run(single(byName, file.toString()), LAST)).isEqualTo("text");
+        String captured = file.toString();
+        Path relative = Path.of("pom.xml");
+        assertThat(goose.run(single(in -> Files.readString(Path.of(captured)), 0), LAST))
+            .isEqualTo("text");
+        assertThat(failure.apply(single(in -> Files.readString(relative), 0)))
+            .contains("'pom.xml' is a relative path");
         assertThat(failure.apply(single(byPath, Path.of("pom.xml"))))
             .contains("'pom.xml' is a relative path");
         assertThat(failure.apply(single(byName, "pom.xml")))
