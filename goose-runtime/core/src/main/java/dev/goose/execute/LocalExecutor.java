@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs jobs on this machine, with a thread for each core.
  *
- * <p>One lock runningCalls the passes, their schedulers and the machine's capacity. A thread holds
- * it except while it runs a batch or sleeps. Threads draw jobs straight from the schedulers, taking
+ * <p>One lock guards the passes, their schedulers and the machine's capacity. A thread holds it
+ * except while it runs a batch or sleeps. Threads draw jobs straight from the schedulers, taking
  * the passes in turn, and one that sees more work than it can take wakes one other. The caller of
  * {@link #execute} only watches. When its pass ends, it interrupts the threads still running it,
  * and disowns any that do not return in time: their cores and permits go to new threads.

@@ -1,8 +1,7 @@
 package dev.goose.execute;
 
 /**
- * What it costs to hand a job to a worker and take it back, as measured. Its executor runningCalls
- * it.
+ * What it costs to hand a job to a worker and take it back, as measured. Its executor guards it.
  *
  * @hidden
  */
