@@ -49,8 +49,7 @@ public final class TasksBenchmark {
     try (Goose goose = Goose.builder().store("jdbc:sqlite:" + history).build()) {
       TasksBenchmark benchmark = new TasksBenchmark(goose);
       System.out.printf("%,d tasks on %d threads, median ns for each task%n", TASKS, THREADS);
-      System.out.println(
-          "shape     repeat  future  ratio (target 1)   unseen  ParSeq  ratio (target 0.5)");
+      System.out.println("shape     repeat  future  ratio (target 1)   unseen  ParSeq  ratio");
       for (Shape shape : Shape.values()) {
         benchmark.compare(shape);
       }
