@@ -33,8 +33,12 @@ import org.jspecify.annotations.Nullable;
  * and disowns any that do not return in time: their cores and permits go to new threads.
  */
 public final class LocalExecutor implements Executor {
-  /** How long a batch runs before its calls may move, and how much longer for each of them. */
-  private static final long RECLAIM_NANOS = 1_000_000;
+  /**
+   * How long a batch runs before its calls may move, and how much longer for each of them. With
+   * less, a job is split whenever its thread briefly loses its core, as it does to the JIT
+   * compiler.
+   */
+  private static final long RECLAIM_NANOS = 3_000_000;
 
   private static final long RECLAIM_NANOS_FOR_EACH_CALL = 1_000;
   private static final long STARVED_NANOS = 250_000_000;
