@@ -11,11 +11,6 @@ record CsvSource(FileSet set, Schema schema, CsvFormat format) implements Source
   }
 
   @Override
-  public Reading open(List<Term.Field> fields) {
-    return open(fields, List.of());
-  }
-
-  @Override
   public Reading open(List<Term.Field> fields, List<Term> conditions) {
     return new CsvReading(this, fields, conditions);
   }

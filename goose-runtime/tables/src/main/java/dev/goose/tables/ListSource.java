@@ -60,7 +60,7 @@ final class ListSource implements Source {
   }
 
   @Override
-  public Reading open(List<Term.Field> fields) {
+  public Reading open(List<Term.Field> fields, List<Term> conditions) {
     if (fields.isEmpty()) {
       return sql -> "SELECT true FROM range(" + rows.size() + ")";
     }

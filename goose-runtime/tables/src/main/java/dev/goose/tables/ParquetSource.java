@@ -29,11 +29,6 @@ record ParquetSource(FileSet set, Schema schema) implements Source {
   }
 
   @Override
-  public Reading open(List<Term.Field> fields) {
-    return open(fields, List.of());
-  }
-
-  @Override
   public Reading open(List<Term.Field> fields, List<Term> conditions) {
     List<Path> files =
         PartitionPruning.of(set.list(schema), schema, conditions, ParquetSource::headers);

@@ -114,7 +114,7 @@ final class PartitionPruning {
   /** A row for each file, with its position and its folders' values. */
   private final class Folders implements Source {
     @Override
-    public Reading open(List<Term.Field> fields) {
+    public Reading open(List<Term.Field> fields, List<Term> conditions) {
       return sql ->
           sql.values(
               fields.stream().map(field -> sql.alias(field.name())).toList(),

@@ -27,13 +27,11 @@ interface Source {
     }
   }
 
-  /** Prepares to read some columns, and throws if the source does not fit the record. */
-  Reading open(List<Term.Field> fields);
-
-  /** As {@link #open(List)}, but it may leave out rows that fail some conditions. */
-  default Reading open(List<Term.Field> fields, List<Term> conditions) {
-    return open(fields);
-  }
+  /**
+   * Prepares to read some columns, and throws if the source does not fit the record. It may leave
+   * out rows that fail some conditions, or ignore them.
+   */
+  Reading open(List<Term.Field> fields, List<Term> conditions);
 
   /** Returns the files that it reads, if it reads any. */
   default Optional<FileSet> files() {

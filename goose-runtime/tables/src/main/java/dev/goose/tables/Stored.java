@@ -85,7 +85,7 @@ final class Stored implements AutoCloseable {
 
   private record Rows(Stored stored, String where) implements Source {
     @Override
-    public Reading open(List<Term.Field> wanted) {
+    public Reading open(List<Term.Field> wanted, List<Term> conditions) {
       return sql -> Sql.select(columns(wanted, sql)) + " FROM " + stored.table + where;
     }
 

@@ -60,11 +60,6 @@ record WideSource(
   }
 
   @Override
-  public Reading open(List<Term.Field> fields) {
-    return open(fields, List.of());
-  }
-
-  @Override
   public Reading open(List<Term.Field> fields, List<Term> conditions) {
     List<Term.Field> copied = unpivoting.copied().stream().filter(fields::contains).toList();
     Set<String> carried = Term.columns(copied);
@@ -139,6 +134,6 @@ record WideSource(
     }
     List<Term.Field> read = new ArrayList<>(wanted);
     read.addAll(cells.values());
-    return new Part(sources.apply(file, narrow.withColumns(columns)).open(read), cells);
+    return new Part(sources.apply(file, narrow.withColumns(columns)).open(read, List.of()), cells);
   }
 }
