@@ -14,6 +14,8 @@
 
   <modules>
     <module>graph</module>
+    <module>optimiser</module>
+    <module>history</module>
     <module>core</module>
     <module>ignite</module>
   </modules>

@@ -58,7 +58,14 @@
     </dependency>
     <dependency>
       <groupId>dev.goose</groupId>
-      <artifactId>goose-runtime</artifactId>
+      <artifactId>goose-history</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-optimiser</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

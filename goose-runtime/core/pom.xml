@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>goose-runtime</artifactId>
-  <description>Costs, history, optimisers, the scheduler, the local executor and the Goose facade.</description>
+  <description>The engine, the local executor and the Goose facade.</description>
 
   <properties>
     <module.name>dev.goose</module.name>
@@ -23,16 +23,11 @@
     </dependency>
     <dependency>
       <groupId>dev.goose</groupId>
-      <artifactId>goose-graph</artifactId>
+      <artifactId>goose-optimiser</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-      <version>3.54.1.0</version>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-history</artifactId>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
@@ -46,17 +41,18 @@
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-util</artifactId>
     </dependency>
-    <!-- For dev.goose.csv, which only tables, the commands and samples use. -->
+    <!-- For the CSV package, which only tables, the commands and samples use. -->
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <scope>runtime</scope>
-      <optional>true</optional>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-history</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>goose-graph</artifactId>
-  <description>The framework-neutral graph, its JSON form and its diagrams.</description>
+  <description>The framework-neutral graph, its costs, its JSON form and its diagrams.</description>
 
   <properties>
     <module.name>dev.goose.graph</module.name>
@@ -20,6 +20,12 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
+    </dependency>
+    <!-- For the messages of the services. The annotation processor does without it. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>

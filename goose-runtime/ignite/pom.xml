@@ -36,6 +36,13 @@
     </dependency>
     <dependency>
       <groupId>dev.goose</groupId>
+      <artifactId>goose-history</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
       <artifactId>goose-runtime</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

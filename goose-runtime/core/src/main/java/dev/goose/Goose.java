@@ -1,22 +1,27 @@
 package dev.goose;
 
 import dev.goose.cost.CostAnnotator;
-import dev.goose.execute.CallingThreadExecutor;
-import dev.goose.execute.Executor;
-import dev.goose.execute.LocalExecutor;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.history.History;
+import dev.goose.internal.execute.CallingThreadExecutor;
+import dev.goose.internal.execute.Executor;
+import dev.goose.internal.execute.LocalExecutor;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.run.CachedPasses;
+import dev.goose.internal.run.CompiledPipeline;
+import dev.goose.internal.run.Engine;
+import dev.goose.internal.run.Listeners;
+import dev.goose.internal.run.ProgressBar;
+import dev.goose.internal.run.Settings;
+import dev.goose.internal.storage.StorageOptions;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
 import dev.goose.optimise.Passes;
 import dev.goose.optimise.PlanOptimiser;
 import dev.goose.plan.WorkerSpec;
-import dev.goose.program.Port;
-import dev.goose.program.Program;
-import dev.goose.report.ProgressBar;
 import dev.goose.report.RunListener;
-import dev.goose.storage.StorageOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,7 +105,7 @@ public final class Goose implements AutoCloseable {
   @SafeVarargs
   @SuppressWarnings("varargs") // The array is only copied.
   public final <P> void refresh(Flow<P> flow, Output<P, ?>... outputs) {
-    Program program = Compiled.of(flow.blueprint(), List.of()).program;
+    Program program = CompiledPipeline.of(flow.blueprint(), List.of()).program;
     List<Port> ports = Stream.of(outputs).map(flow.blueprint()::find).map(program::result).toList();
     CachedPasses.refresh(program, ports, engine.settings);
   }

@@ -1,25 +1,37 @@
 package dev.goose;
 
-import dev.goose.execute.Pass;
-import dev.goose.execute.RunContext;
-import dev.goose.execute.Tally;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.flow.Value;
 import dev.goose.history.Execution;
-import dev.goose.program.Orders;
-import dev.goose.program.Port;
-import dev.goose.program.Program;
-import dev.goose.program.Step;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.execute.RunContext;
+import dev.goose.internal.execute.TaskMetrics;
+import dev.goose.internal.program.CacheActions;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.run.CachedPasses;
+import dev.goose.internal.run.CompiledPipeline;
+import dev.goose.internal.run.Engine;
+import dev.goose.internal.run.EnvironmentOutput;
+import dev.goose.internal.run.Listeners;
+import dev.goose.internal.run.NeedsCheck;
+import dev.goose.internal.run.PassPlanner;
+import dev.goose.internal.run.PlanText;
+import dev.goose.internal.run.RequestPlan;
+import dev.goose.internal.run.RunJournal;
+import dev.goose.internal.run.RunRecord;
+import dev.goose.internal.run.Settings;
+import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.schedule.RetainedValues;
+import dev.goose.internal.schedule.Scheduler;
+import dev.goose.internal.schedule.StorageBudget;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.storage.ScratchSpace;
+import dev.goose.internal.store.Handle;
 import dev.goose.report.Profile;
 import dev.goose.report.Report;
-import dev.goose.schedule.Handle;
-import dev.goose.schedule.Holdings;
-import dev.goose.schedule.Scheduler;
-import dev.goose.schedule.StorageBudget;
-import dev.goose.schedule.Verdict;
-import dev.goose.storage.Lease;
-import dev.goose.storage.ScratchSpace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -52,19 +64,19 @@ public final class Run<P> implements AutoCloseable {
   private final Engine engine;
   private final Settings settings;
   private final Flow<P> flow;
-  private final Compiled compiled;
+  private final CompiledPipeline compiled;
   private final Program program;
   private final BitSet expected;
   private final boolean lazy;
   private final RunJournal journal;
-  private final Ledger ledger;
+  private final RunRecord record;
   private final ScratchSpace scratch;
   private final RunContext context;
   private final Pass.Setting setting;
   private final @Nullable CachedPasses cached;
   private final ReentrantLock requesting = new ReentrantLock();
   private final Map<Port, @Nullable Object> delivered = new HashMap<>();
-  private @Nullable Holdings holdings;
+  private @Nullable RetainedValues retained;
   private @Nullable List<@Nullable Object> supplied;
   private volatile @Nullable Pass current;
   private volatile boolean cancelled;
@@ -81,13 +93,13 @@ public final class Run<P> implements AutoCloseable {
     for (Value value : overridden) {
       constants.add(flow.overrides().get(value));
     }
-    compiled = Compiled.of(flow.blueprint(), overridden);
+    compiled = CompiledPipeline.of(flow.blueprint(), overridden);
     program = compiled.program;
     expected =
         indexes(outputs.isEmpty() ? program.finals() : outputs.stream().map(this::port).toList());
     journal = new RunJournal(settings.history(), engine.outputs);
-    ledger = new Ledger(program, journal);
-    scratch = new ScratchSpace(settings.storage(), Engine.WORKER, ledger::now);
+    record = new RunRecord(program, journal);
+    scratch = new ScratchSpace(settings.storage(), Engine.WORKER, record::now);
     Listeners listeners = settings.listeners();
     boolean caches = program.caches() && settings.caching();
     context =
@@ -126,15 +138,16 @@ public final class Run<P> implements AutoCloseable {
    * Returns the graph as text, before and after optimisation, for the pass to come or the last 20.
    */
   public String explain() {
-    List<PassPlanner> passes = ledger.planners();
+    List<PassPlanner> passes = record.planners();
     if (passes.isEmpty() && cached != null) {
       return cached.preview(expected);
     } else if (passes.isEmpty()) {
       passes =
           List.of(
-              new PassPlanner(compiled.route(expected, expected, new BitSet()), settings, null));
+              new PassPlanner(
+                  compiled.requestPlan(expected, expected, new BitSet()), settings, null));
     }
-    return Explanation.of(passes, cacheFindings()) + journal.explanation();
+    return PlanText.of(passes, cacheFindings()) + journal.explanation();
   }
 
   /** Returns each task's time, share and calls so far. */
@@ -144,7 +157,7 @@ public final class Run<P> implements AutoCloseable {
 
   /** Returns what the run has done so far. */
   public Report report() {
-    return ledger.report(scratch, cacheFindings());
+    return record.report(scratch, cacheFindings());
   }
 
   /** Stops the run for good, from any thread. Running tasks are interrupted, but not waited for. */
@@ -152,7 +165,7 @@ public final class Run<P> implements AutoCloseable {
     cancelled = true;
     Pass pass = current;
     if (pass != null) {
-      pass.verdict().end(new Verdict.Cancelled());
+      pass.status().end(new PassStatus.Cancelled());
     }
   }
 
@@ -169,10 +182,10 @@ public final class Run<P> implements AutoCloseable {
       synchronized (this) {
         if (!closed) {
           closed = true;
-          holdings = null;
+          retained = null;
           engine.closed(this);
-          ledger.warnOfToleratedFailures();
-          Echo.print(this);
+          record.warnOfToleratedFailures();
+          EnvironmentOutput.print(this);
           journal.close();
           context.close();
         }
@@ -204,7 +217,7 @@ public final class Run<P> implements AutoCloseable {
       throw cancellation();
     }
     try {
-      Holdings kept = holdings();
+      RetainedValues kept = retained();
       List<Port> ports = wanted.stream().mapToObj(program.ports()::get).toList();
       if (delivered.keySet().containsAll(ports)) {
         Map<Port, @Nullable Object> known = new HashMap<>();
@@ -221,60 +234,63 @@ public final class Run<P> implements AutoCloseable {
             kept,
             values -> pass -> deliver(pass, values, ports));
       }
-      Route route = compiled.route(wanted, expected, kept.held());
-      if (route.mixesVersions) {
+      RequestPlan requestPlan = compiled.requestPlan(wanted, expected, kept.held());
+      if (requestPlan.mixesVersions) {
         // It must not meet values that came from an earlier version of what it computes again.
-        Route alone = compiled.route(wanted, new BitSet(), new BitSet());
-        return pass(alone, new Holdings(program), ports);
+        RequestPlan alone = compiled.requestPlan(wanted, new BitSet(), new BitSet());
+        return pass(alone, new RetainedValues(program), ports);
       }
-      return pass(route, kept, ports);
+      return pass(requestPlan, kept, ports);
     } finally {
       requesting.unlock();
     }
   }
 
-  private synchronized Holdings holdings() {
+  private synchronized RetainedValues retained() {
     if (closed) {
       throw new IllegalStateException("This run of " + program.name() + " is closed");
     }
-    if (holdings == null) {
-      holdings = new Holdings(program);
+    if (retained == null) {
+      retained = new RetainedValues(program);
     }
-    return holdings;
+    return retained;
   }
 
   private Map<Step, String> cacheFindings() {
     return cached == null ? Map.of() : cached.findings();
   }
 
-  private Map<Port, @Nullable Object> pass(Route route, Holdings values, List<Port> wanted) {
-    return pass(route, values, null, true, pass -> deliver(pass, values, wanted));
+  private Map<Port, @Nullable Object> pass(
+      RequestPlan requestPlan, RetainedValues values, List<Port> wanted) {
+    return pass(requestPlan, values, null, true, pass -> deliver(pass, values, wanted));
   }
 
   /** Runs a pass, which is the last if it answers a request, and returns what a reader takes. */
   private <T> T pass(
-      Route route,
-      Holdings values,
-      @Nullable Orders orders,
+      RequestPlan requestPlan,
+      RetainedValues values,
+      @Nullable CacheActions actions,
       boolean last,
       Function<Pass, T> reader) {
     settings.executor().awaitWorkers(() -> cancelled);
-    Fitting.check(route, settings.executor().workers());
-    PassPlanner planner = new PassPlanner(route, settings, orders);
+    NeedsCheck.check(requestPlan, settings.executor().workers());
+    PassPlanner planner = new PassPlanner(requestPlan, settings, actions);
     var budget =
         new StorageBudget(
-            route.agenda, settings.storage().budget(), scratch::bytes, planner::typicalBytes);
+            requestPlan.culled, settings.storage().budget(), scratch::bytes, planner::typicalBytes);
     var scheduler =
         new Scheduler(
-            route.agenda,
+            requestPlan.culled,
             values,
             planner,
             budget,
             planner.cluster(),
             !settings.storage().ordering());
-    Pass pass = new Pass(setting, route.agenda, scheduler, route.demands, planner::typicalSeconds);
+    Pass pass =
+        new Pass(
+            setting, requestPlan.culled, scheduler, requestPlan.demands, planner::typicalSeconds);
     current = pass;
-    ledger.started(planner);
+    record.started(planner);
     boolean goesOn = false;
     try {
       if (cancelled) {
@@ -285,35 +301,35 @@ public final class Run<P> implements AutoCloseable {
       }
       scheduler.start(supplied);
       settings.executor().execute(pass);
-      check(scheduler.verdict().ending());
+      check(scheduler.status().ending());
       pass.beginDelivery();
       if (cancelled) {
         throw cancellation(); // It may have ended the verdict that has just been replaced.
       }
       T taken = reader.apply(pass);
-      if (!last && pass.verdict().isReached()) {
-        check(pass.verdict().ending());
+      if (!last && pass.status().hasEnded()) {
+        check(pass.status().ending());
       }
       goesOn = !last;
       return taken;
     } finally {
       current = null;
-      pass.verdict().end(new Verdict.Cancelled());
+      pass.status().end(new PassStatus.Cancelled());
       if (lazy || !last) {
-        values.keepOnly(route.kept);
+        values.keepOnly(requestPlan.kept);
       }
       settings.executor().conclude(pass);
-      record(pass, scheduler.verdict());
+      record(pass, scheduler.status());
       if (!goesOn && !settings.watchers().isEmpty()) {
         settings.watchers().finished(report());
       }
     }
   }
 
-  private void check(Verdict.@Nullable Ending ending) {
-    if (ending instanceof Verdict.TaskFailed failed) {
+  private void check(PassStatus.@Nullable Ending ending) {
+    if (ending instanceof PassStatus.TaskFailed failed) {
       throw new TaskFailedException(failed.failure());
-    } else if (ending instanceof Verdict.Crashed crashed) {
+    } else if (ending instanceof PassStatus.Crashed crashed) {
       throw new GooseException(
           "The run of "
               + program.name()
@@ -322,17 +338,17 @@ public final class Run<P> implements AutoCloseable {
                   ? crashed.cause().getMessage()
                   : crashed.cause()),
           crashed.cause());
-    } else if (!(ending instanceof Verdict.Completed)) {
+    } else if (!(ending instanceof PassStatus.Completed)) {
       throw cancellation();
     }
   }
 
-  private Map<Port, @Nullable Object> deliver(Pass pass, Holdings values, List<Port> wanted) {
+  private Map<Port, @Nullable Object> deliver(Pass pass, RetainedValues values, List<Port> wanted) {
     Map<Port, @Nullable Object> results = new HashMap<>();
     for (Port port : wanted) {
       Object handle = settings.executor().fetch(pass, values.handle(port));
-      if (pass.verdict().isReached()) {
-        check(pass.verdict().ending());
+      if (pass.status().hasEnded()) {
+        check(pass.status().ending());
       }
       if (handle instanceof Handle.Failed failed) {
         throw new TaskFailedException(failed.failure());
@@ -350,9 +366,9 @@ public final class Run<P> implements AutoCloseable {
     return results;
   }
 
-  private void record(Pass pass, Verdict verdict) {
-    List<Tally> tallies = pass.tallies();
-    ledger.ended(tallies, pass.spans(), verdict.tolerated());
+  private void record(Pass pass, PassStatus status) {
+    List<TaskMetrics> tallies = pass.tallies();
+    record.ended(tallies, pass.spans(), status.tolerated());
     if (settings.history() != null && !tallies.isEmpty()) {
       List<Execution> executions = new ArrayList<>();
       tallies.forEach(tally -> tally.addTo(executions));

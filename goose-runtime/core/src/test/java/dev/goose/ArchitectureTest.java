@@ -23,6 +23,9 @@ class ArchitectureTest {
   /** Each package, after those that it may use. Only the facade may use them all. */
   private static final Map<String, List<String>> MAY_USE = new LinkedHashMap<>();
 
+  private static final List<String> PUBLIC =
+      List.of("annotations", "graph", "cost", "history", "plan", "optimise", "flow", "report");
+
   static {
     layer("annotations");
     layer("graph");
@@ -42,7 +45,9 @@ class ArchitectureTest {
     layer("storage", "annotations", "graph", "value", "report");
     layer("codec", "annotations", "value", "storage");
     layer("cache", "annotations", "graph", "value", "flow", "code", "program", "storage", "codec");
-    layer("schedule", "annotations", "graph", "plan", "value", "flow", "program", "storage");
+    layer("store", "annotations", "value", "program", "storage");
+    layer(
+        "schedule", "store", "annotations", "graph", "plan", "value", "flow", "program", "storage");
     layer(
         "execute",
         "annotations",
@@ -57,6 +62,7 @@ class ArchitectureTest {
         "report",
         "storage",
         "cache",
+        "store",
         "schedule");
   }
 
@@ -101,11 +107,12 @@ class ArchitectureTest {
   }
 
   private static String[] withFacade(Stream<String> names) {
-    return Stream.concat(names.map(ArchitectureTest::pattern), Stream.of("dev.goose"))
+    return Stream.concat(
+            names.map(ArchitectureTest::pattern), Stream.of("dev.goose", pattern("run")))
         .toArray(String[]::new);
   }
 
   private static String pattern(String name) {
-    return "dev.goose." + name + "..";
+    return "dev.goose." + (PUBLIC.contains(name) ? "" : "internal.") + name + "..";
   }
 }

@@ -5,11 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Outcome;
-import dev.goose.cache.Store;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.flow.TaskBuilder;
+import dev.goose.internal.cache.CacheStore;
 import dev.goose.plan.Plan;
 import dev.goose.report.Profile;
 import java.io.IOException;
@@ -302,7 +302,7 @@ class CacheTest extends CacheFixture {
       Files.write(file, bytes);
       assertThat(run(flow)).isEqualTo(expected);
       if (round % 10 == 9) {
-        new Store(folder.resolve("cache")).clear();
+        new CacheStore(folder.resolve("cache")).clear();
         run(flow);
       }
     }
@@ -428,7 +428,7 @@ class CacheTest extends CacheFixture {
     builder
         .task("evict")
         .performs(
-            in -> called("evict", OUTSIDE.get() == 0 ? 0 : new Store(Path.of(store)).clear()));
+            in -> called("evict", OUTSIDE.get() == 0 ? 0 : new CacheStore(Path.of(store)).clear()));
     builder.task("last").after("evict").reads("kept").returns(in -> in.get(0));
     Flow<Object> flow = builder.build().bind();
     run(flow);

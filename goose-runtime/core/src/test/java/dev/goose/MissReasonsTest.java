@@ -2,10 +2,10 @@ package dev.goose;
 
 import static com.google.common.truth.Truth.assertThat;
 
-import dev.goose.cache.Store;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Flow;
 import dev.goose.history.Warnings;
+import dev.goose.internal.cache.CacheStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +80,8 @@ class MissReasonsTest extends CacheFixture {
     List<Path> entries = entries();
     assertThat(entries.get(1).toFile().setLastModified(0)).isTrue();
 
-    assertThat(new Store(folder.resolve("cache")).makeRoom(Files.size(entries.get(1)))).isTrue();
+    assertThat(new CacheStore(folder.resolve("cache")).makeRoom(Files.size(entries.get(1))))
+        .isTrue();
     assertThat(entries()).containsExactly(entries.get(0), entries.get(2));
     run(scaled().bind(List.of(1, 2, 3), 1));
     assertThat(cache("last"))

@@ -4,10 +4,10 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.annotations.DataFile;
-import dev.goose.cache.Store;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
+import dev.goose.internal.cache.CacheStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,7 +70,7 @@ class VersionsTest extends CacheFixture {
         }
       }
       if (round % 3 == 2) {
-        new Store(folder.resolve("cache")).clear();
+        new CacheStore(folder.resolve("cache")).clear();
       }
     }
   }

@@ -1,8 +1,8 @@
 package dev.goose.cli;
 
 import dev.goose.Goose;
-import dev.goose.cache.Store;
 import dev.goose.graph.Quantities;
+import dev.goose.internal.cache.CacheStore;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -34,13 +34,13 @@ final class CacheCommand {
   @Command(name = "list", description = "Shows how many results each task has, and their size.")
   void list() throws IOException {
     PrintWriter out = spec.commandLine().getOut();
-    List<Store.Usage> tasks = store().usage();
+    List<CacheStore.Usage> tasks = store().usage();
     if (tasks.isEmpty()) {
       out.println("There are no cached results in " + Main.oneLine(folder.toString()));
       return;
     }
     out.printf(ROW, "RESULTS", "SIZE", "LAST USED", "TASK");
-    for (Store.Usage task : tasks) {
+    for (CacheStore.Usage task : tasks) {
       out.printf(
           ROW,
           task.entries(),
@@ -65,10 +65,10 @@ final class CacheCommand {
         .println("Deleted " + deleted + (deleted == 1 ? " result" : " results"));
   }
 
-  private Store store() {
+  private CacheStore store() {
     if (Files.exists(folder) && !Files.isDirectory(folder)) {
       throw new IllegalArgumentException(folder + ": this is a file; give --cache a folder");
     }
-    return new Store(folder);
+    return new CacheStore(folder);
   }
 }

@@ -1,7 +1,7 @@
 package dev.goose.cli;
 
 import dev.goose.graph.Cost;
-import dev.goose.prepare.Preparation;
+import dev.goose.internal.prepare.Preparation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

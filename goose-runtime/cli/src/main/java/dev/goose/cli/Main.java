@@ -2,7 +2,7 @@ package dev.goose.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.goose.http.Messages;
+import dev.goose.internal.http.Messages;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;

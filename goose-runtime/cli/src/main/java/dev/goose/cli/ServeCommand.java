@@ -1,7 +1,7 @@
 package dev.goose.cli;
 
 import dev.goose.history.Store;
-import dev.goose.http.ServiceClient;
+import dev.goose.internal.http.ServiceClient;
 import dev.goose.server.Limits;
 import dev.goose.server.Listener;
 import dev.goose.server.Services;

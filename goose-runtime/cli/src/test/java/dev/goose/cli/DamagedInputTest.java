@@ -4,7 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
-import dev.goose.http.Messages;
+import dev.goose.internal.http.Messages;
 import dev.goose.server.Limits;
 import dev.goose.server.Listener;
 import dev.goose.server.Services;

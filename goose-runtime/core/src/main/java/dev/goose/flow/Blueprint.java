@@ -1,6 +1,6 @@
 package dev.goose.flow;
 
-import dev.goose.value.LocalOnly;
+import dev.goose.internal.value.LocalOnly;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -3,7 +3,7 @@ package dev.goose.report;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.goose.annotations.Outcome;
 import dev.goose.graph.Graph;
-import dev.goose.json.JsonOutput;
+import dev.goose.internal.json.JsonOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

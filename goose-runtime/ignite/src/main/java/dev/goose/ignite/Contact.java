@@ -48,7 +48,7 @@ final class Contact {
     List<Messages.Parcel> enclosed = session.depot.pack(unsent);
     earlier.join();
     // Only now that it is known to have been asked, so that the end of the pass cannot miss it.
-    if (mission.pass.verdict().isReached()) {
+    if (mission.pass.status().hasEnded()) {
       return new Messages.Declined(List.of());
     }
     Reply reply = send(mission, id, isOpen, enclosed, batch);

@@ -1,11 +1,11 @@
 package dev.goose.ignite;
 
-import dev.goose.codec.CodecException;
-import dev.goose.execute.Pass;
 import dev.goose.ignite.Messages.Stored;
-import dev.goose.schedule.Gathered;
-import dev.goose.schedule.Handle;
-import dev.goose.schedule.Verdict;
+import dev.goose.internal.codec.CodecException;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.store.Gathered;
+import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,10 +17,10 @@ import java.util.concurrent.Future;
 /** Brings a completed pass's values to the driver, making again any that are lost on the way. */
 record Delivery(Mission mission) {
   /** Waits for some work, unless the verdict is reached first. An interrupt cancels the pass. */
-  static void await(Verdict verdict, Future<?> work, Runnable tick) {
-    while (!verdict.isReached() && !Waiting.within(Waiting.POLL, work)) {
+  static void await(PassStatus status, Future<?> work, Runnable tick) {
+    while (!status.hasEnded() && !Waiting.within(Waiting.POLL, work)) {
       if (Thread.currentThread().isInterrupted()) {
-        verdict.end(new Verdict.Cancelled());
+        status.end(new PassStatus.Cancelled());
       }
       tick.run();
     }
@@ -28,13 +28,13 @@ record Delivery(Mission mission) {
 
   /** Returns a handle in this JVM, which means nothing if the verdict has been reached. */
   Object fetch(Object handle) {
-    Verdict verdict = mission.pass.verdict();
+    PassStatus status = mission.pass.status();
     List<Remote> wanted = new ArrayList<>();
     Remote.forEachIn(handle, wanted::add);
     attempt(() -> wanted.forEach(this::deliverCopy));
     wanted.removeIf(Remote::isDelivered);
     Driver driver = mission.session.driver;
-    while (!wanted.isEmpty() && !verdict.isReached()) {
+    while (!wanted.isEmpty() && !status.hasEnded()) {
       Node node = driver.node();
       if (node == null || !wanted.stream().allMatch(Remote::isAvailable)) {
         driver.dispatcher.recover(mission, wanted);
@@ -43,19 +43,19 @@ record Delivery(Mission mission) {
         List<Remote> rest = List.copyOf(wanted);
         Future<?> download =
             CompletableFuture.runAsync(() -> attempt(() -> download(node, rest)), driver.threads);
-        await(verdict, download, () -> {});
+        await(status, download, () -> {});
         Waiting.within(Dispatcher.GRACE, download);
         wanted.removeIf(Remote::isDelivered);
       }
     }
-    return verdict.isReached() ? Handle.of(null) : localised(handle);
+    return status.hasEnded() ? Handle.of(null) : localised(handle);
   }
 
   private void attempt(Runnable work) {
     try {
       work.run();
     } catch (RuntimeException | Error e) {
-      mission.pass.verdict().end(new Verdict.Crashed(e));
+      mission.pass.status().end(new PassStatus.Crashed(e));
     }
   }
 
@@ -86,13 +86,13 @@ record Delivery(Mission mission) {
             mission.session.id,
             mission.session.codec,
             pass.run().scratch(),
-            pass.verdict()::isReached,
+            pass.status()::hasEnded,
             (id, name, value, files) -> {
               Remote remote = Objects.requireNonNull(byId.get(id));
               remote.deliver(pass.handleOf(remote.port, value, files));
             });
     for (long id : fetcher.fetch(located, List.of())) {
-      if (!pass.verdict().isReached()) {
+      if (!pass.status().hasEnded()) {
         Objects.requireNonNull(byId.get(id)).lose(id);
       }
     }

@@ -1,12 +1,12 @@
 package dev.goose.ignite;
 
 import dev.goose.annotations.DataFile;
-import dev.goose.codec.Codec;
-import dev.goose.storage.ContentChecksum;
-import dev.goose.storage.Deferred;
-import dev.goose.storage.Demand;
-import dev.goose.storage.Folders;
-import dev.goose.storage.ScratchFile;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.storage.ContentChecksum;
+import dev.goose.internal.storage.Deferred;
+import dev.goose.internal.storage.Demand;
+import dev.goose.internal.storage.Folders;
+import dev.goose.internal.storage.ScratchFile;
 import org.jspecify.annotations.Nullable;
 
 /** A value's size and checksum, to tell whether two versions of it differ by accident. */

@@ -1,11 +1,11 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.execute.Overhead;
-import dev.goose.execute.Pass;
 import dev.goose.graph.Quantities;
-import dev.goose.schedule.Planning;
-import dev.goose.schedule.Verdict;
+import dev.goose.internal.execute.OverheadEstimate;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.schedule.PlanningJob;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -27,7 +27,8 @@ final class Dispatcher {
 
   private final Driver driver;
   private final Duration patience;
-  private final Overhead overhead = new Overhead(FIRST_GUESS_SECONDS, FIRST_GUESS_SECONDS / 10);
+  private final OverheadEstimate overhead =
+      new OverheadEstimate(FIRST_GUESS_SECONDS, FIRST_GUESS_SECONDS / 10);
   private final Deque<Mission> missions = new ArrayDeque<>();
   private double bytesPerSecond = FIRST_GUESS_BYTES_PER_SECOND;
   private long lastActive;
@@ -58,7 +59,7 @@ final class Dispatcher {
     }
     try {
       begin(mission);
-      Delivery.await(mission.pass.verdict(), recovered, () -> tick(mission));
+      Delivery.await(mission.pass.status(), recovered, () -> tick(mission));
     } finally {
       withdraw(mission);
     }
@@ -73,7 +74,7 @@ final class Dispatcher {
   synchronized void failBegun(GooseException cause) {
     for (Mission mission : missions) {
       if (mission.session.begun || !mission.trips.isEmpty()) {
-        mission.pass.verdict().end(new Verdict.Crashed(cause));
+        mission.pass.status().end(new PassStatus.Crashed(cause));
       }
     }
   }
@@ -106,11 +107,11 @@ final class Dispatcher {
           for (Member member : driver.members) {
             progress |=
                 member.capacity.hasFreeCore()
-                    && !mission.pass.verdict().isReached()
+                    && !mission.pass.status().hasEnded()
                     && new Loading(mission, driver.members, planned::add).offer(member);
           }
         } catch (RuntimeException | Error e) {
-          mission.pass.verdict().end(new Verdict.Crashed(e));
+          mission.pass.status().end(new PassStatus.Crashed(e));
         }
       }
     }
@@ -119,7 +120,7 @@ final class Dispatcher {
   }
 
   private void startPlanning(Mission mission) {
-    Planning planning = mission.pass.scheduler().nextPlanning();
+    PlanningJob planning = mission.pass.scheduler().nextPlanning();
     if (planning != null) {
       mission.planning =
           inBackground(
@@ -156,7 +157,7 @@ final class Dispatcher {
             work.run();
             dispatch();
           } catch (RuntimeException | Error e) {
-            mission.pass.verdict().end(new Verdict.Crashed(e));
+            mission.pass.status().end(new PassStatus.Crashed(e));
           }
         });
   }
@@ -172,7 +173,7 @@ final class Dispatcher {
       try {
         trip.make();
       } catch (RuntimeException | Error e) {
-        mission.pass.verdict().end(new Verdict.Crashed(e));
+        mission.pass.status().end(new PassStatus.Crashed(e));
       }
       List<Trip> next = List.of();
       try {
@@ -187,7 +188,7 @@ final class Dispatcher {
         next = plan();
         flush(mission, next);
       } catch (RuntimeException | Error e) {
-        mission.pass.verdict().end(new Verdict.Crashed(e));
+        mission.pass.status().end(new PassStatus.Crashed(e));
       }
       if (next.isEmpty()) {
         return;
@@ -205,7 +206,7 @@ final class Dispatcher {
   /** Starts to free large values on the workers that no message is about to go to. */
   private void flush(Mission mission, List<Trip> leaving) {
     for (Contact contact : mission.session.contacts()) {
-      if (!mission.pass.verdict().isReached()
+      if (!mission.pass.status().hasEnded()
           && leaving.stream().noneMatch(t -> t.mission == mission && t.member == contact.member)) {
         CompletableFuture<?> freed = contact.flush();
         if (freed != null) {
@@ -229,7 +230,7 @@ final class Dispatcher {
         String message =
             "No worker is left that can run its remaining tasks, and none joined within "
                 + Quantities.formatSeconds(patience.toMillis() / 1e3);
-        mission.pass.verdict().end(new Verdict.Crashed(new GooseException(message)));
+        mission.pass.status().end(new PassStatus.Crashed(new GooseException(message)));
       }
     }
   }
@@ -240,7 +241,7 @@ final class Dispatcher {
     synchronized (this) {
       missions.remove(mission);
       out = List.copyOf(mission.trips);
-      if (!(mission.pass.verdict().ending() instanceof Verdict.Completed)) {
+      if (!(mission.pass.status().ending() instanceof PassStatus.Completed)) {
         mission.planning.cancel(true);
       }
     }

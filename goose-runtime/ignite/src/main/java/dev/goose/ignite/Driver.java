@@ -1,8 +1,8 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.execute.Pass;
 import dev.goose.ignite.Messages.Request;
+import dev.goose.internal.execute.Pass;
 import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.util.List;

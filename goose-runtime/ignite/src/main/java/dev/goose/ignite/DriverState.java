@@ -1,15 +1,15 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.code.ClassPath;
-import dev.goose.code.Reads;
-import dev.goose.code.StaticDigest;
-import dev.goose.code.UnsureException;
-import dev.goose.codec.Codec;
-import dev.goose.codec.CodecException;
-import dev.goose.storage.Sizes;
-import dev.goose.value.Hasher;
-import dev.goose.value.PrivateAccess;
+import dev.goose.internal.code.ClassPath;
+import dev.goose.internal.code.Reads;
+import dev.goose.internal.code.StaticDigest;
+import dev.goose.internal.code.UnsureException;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.codec.CodecException;
+import dev.goose.internal.storage.Sizes;
+import dev.goose.internal.value.Hasher;
+import dev.goose.internal.value.PrivateAccess;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;

@@ -1,18 +1,18 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.codec.CodecException;
-import dev.goose.execute.Pass;
 import dev.goose.ignite.Messages.Held;
 import dev.goose.ignite.Messages.Source;
 import dev.goose.ignite.Messages.Stored;
-import dev.goose.program.Port;
-import dev.goose.program.Program;
-import dev.goose.program.Step;
-import dev.goose.schedule.Calls;
-import dev.goose.schedule.Gathered;
-import dev.goose.schedule.Handle;
-import dev.goose.schedule.Slice;
+import dev.goose.internal.codec.CodecException;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.JobSlice;
+import dev.goose.internal.store.Gathered;
+import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -28,9 +28,9 @@ final class Errand {
   /** A gather of more cells than this is built once on each worker, and kept. */
   private static final int MOST_CELLS_RESENT = 32;
 
-  private record Piece(Calls calls, Slice slice, List<Object> inputs) {
-    static Piece of(Calls calls, int count) {
-      Slice slice = calls.slice(count);
+  private record Piece(JobCursor calls, JobSlice slice, List<Object> inputs) {
+    static Piece of(JobCursor calls, int count) {
+      JobSlice slice = calls.slice(count);
       return new Piece(calls, slice, calls.inputsOf(slice));
     }
   }
@@ -79,7 +79,7 @@ final class Errand {
     return remotes.values().stream().filter(remote -> !remote.isAvailable()).toList();
   }
 
-  List<Slice> slices() {
+  List<JobSlice> slices() {
     return pieces.stream().map(Piece::slice).toList();
   }
 
@@ -189,7 +189,7 @@ final class Errand {
     }
   }
 
-  private void checkKeys(Slice slice) {
+  private void checkKeys(JobSlice slice) {
     for (int call = 0; call < slice.size(); call++) {
       Step step = slice.stepOf(program, call);
       try {

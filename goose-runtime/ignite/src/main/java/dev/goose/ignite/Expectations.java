@@ -1,10 +1,10 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.code.UnsureException;
-import dev.goose.codec.Codec;
-import dev.goose.execute.Pass;
-import dev.goose.value.PrivateAccess;
+import dev.goose.internal.code.UnsureException;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.value.PrivateAccess;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.execute.Executor;
-import dev.goose.execute.Pass;
+import dev.goose.internal.execute.Executor;
+import dev.goose.internal.execute.Pass;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
 import java.time.Duration;

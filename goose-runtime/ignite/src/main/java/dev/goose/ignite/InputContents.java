@@ -1,9 +1,9 @@
 package dev.goose.ignite;
 
 import dev.goose.annotations.DataFile;
-import dev.goose.storage.Deferred;
-import dev.goose.value.Hasher;
-import dev.goose.value.ValueDigest;
+import dev.goose.internal.storage.Deferred;
+import dev.goose.internal.value.Hasher;
+import dev.goose.internal.value.ValueDigest;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;

@@ -4,13 +4,13 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import dev.goose.GooseException;
-import dev.goose.codec.Codec;
-import dev.goose.codec.CodecException;
-import dev.goose.execute.Pass;
-import dev.goose.program.Program;
-import dev.goose.storage.Lease;
-import dev.goose.storage.Recent;
-import dev.goose.value.Hasher;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.codec.CodecException;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.storage.LruCache;
+import dev.goose.internal.value.Hasher;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,8 +47,8 @@ final class JarCache {
   private final Path folder;
   private final boolean trial;
   private final Map<String, Code> versions = new HashMap<>();
-  private final Recent<UUID, Installed> programs =
-      new Recent<>(MOST_PROGRAMS, each -> 1, Installed::release);
+  private final LruCache<UUID, Installed> programs =
+      new LruCache<>(MOST_PROGRAMS, each -> 1, Installed::release);
 
   /** Keeps jars in a folder or, in a trial, reads the driver's where they are. */
   JarCache(Path folder, boolean trial) {

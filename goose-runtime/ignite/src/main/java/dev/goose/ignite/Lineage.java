@@ -1,7 +1,7 @@
 package dev.goose.ignite;
 
-import dev.goose.execute.Pass;
-import dev.goose.schedule.Slice;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.schedule.JobSlice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,7 +13,7 @@ final class Lineage {
   /** A value that the slice left on its worker. */
   record Output(int register, Remote value) {}
 
-  final Slice slice;
+  final JobSlice slice;
 
   /** How many of the slice's calls were made. */
   final int calls;
@@ -29,7 +29,7 @@ final class Lineage {
   /** How many have read, or are reading, anything that it wrote. */
   final AtomicInteger uses = new AtomicInteger();
 
-  Lineage(Slice slice, int calls, List<Object> inputs, Pass.Brief brief) {
+  Lineage(JobSlice slice, int calls, List<Object> inputs, Pass.Brief brief) {
     this.slice = slice;
     this.calls = calls;
     this.inputs = inputs;

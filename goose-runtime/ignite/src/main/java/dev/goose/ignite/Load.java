@@ -1,10 +1,10 @@
 package dev.goose.ignite;
 
 import dev.goose.graph.Needs;
-import dev.goose.program.Operation;
-import dev.goose.program.Step;
-import dev.goose.schedule.Calls;
-import dev.goose.schedule.Scheduler;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.Scheduler;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.Set;
  */
 final class Load {
   /** The next few calls of a job. */
-  record Share(Calls calls, int count) {}
+  record Share(JobCursor calls, int count) {}
 
   final List<Share> shares = new ArrayList<>();
 
@@ -56,7 +56,7 @@ final class Load {
   }
 
   /** Takes as many of a job's next calls as can go, and returns whether that is any. */
-  boolean add(Calls calls) {
+  boolean add(JobCursor calls) {
     int count = calls.countWhile(this::take);
     return count > 0 && shares.add(new Share(calls, count));
   }

@@ -1,11 +1,11 @@
 package dev.goose.ignite;
 
-import dev.goose.program.Operation;
-import dev.goose.program.Step;
-import dev.goose.schedule.Calls;
-import dev.goose.schedule.Handle;
-import dev.goose.schedule.Job;
-import dev.goose.schedule.Scheduler;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.ScheduledJob;
+import dev.goose.internal.schedule.Scheduler;
+import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ record Loading(Mission mission, List<Member> members, Consumer<Trip> planned) {
       planned.accept(repair);
       return true;
     }
-    List<Job> batch = new ArrayList<>(scheduler().next(free.capacity));
+    List<ScheduledJob> batch = new ArrayList<>(scheduler().next(free.capacity));
     if (batch.isEmpty()) {
       return false;
     }
@@ -33,9 +33,9 @@ record Loading(Mission mission, List<Member> members, Consumer<Trip> planned) {
     return true;
   }
 
-  private void load(List<Job> batch, Member member) {
+  private void load(List<ScheduledJob> batch, Member member) {
     Load load = new Load(mission, member);
-    Job first = batch.get(0);
+    ScheduledJob first = batch.get(0);
     if (load.needsPermit(first.calls().step())) {
       if (!acquire(first, member)) {
         batch.forEach(scheduler()::handBack);
@@ -43,10 +43,10 @@ record Loading(Mission mission, List<Member> members, Consumer<Trip> planned) {
       }
       load.permit(first.calls().step());
     }
-    List<Job> taken = new ArrayList<>(batch.size());
-    List<Job> refused = new ArrayList<>();
-    for (List<Job> more = batch; !more.isEmpty(); ) {
-      for (Job job : more) {
+    List<ScheduledJob> taken = new ArrayList<>(batch.size());
+    List<ScheduledJob> refused = new ArrayList<>();
+    for (List<ScheduledJob> more = batch; !more.isEmpty(); ) {
+      for (ScheduledJob job : more) {
         if (job != first) {
           scheduler().release(job, Double.NaN); // The load takes its own, one for each step.
         }
@@ -59,7 +59,7 @@ record Loading(Mission mission, List<Member> members, Consumer<Trip> planned) {
     planned.accept(new Trip(mission, member, load, new Trip.Jobs(mission, taken)));
   }
 
-  private boolean acquire(Job job, Member member) {
+  private boolean acquire(ScheduledJob job, Member member) {
     member.capacity.takeCore(); // The scheduler permits a job that is running.
     boolean acquired = scheduler().acquire(job, member.capacity);
     member.capacity.returnCore();
@@ -67,8 +67,8 @@ record Loading(Mission mission, List<Member> members, Consumer<Trip> planned) {
   }
 
   /** Takes a job's next steps if they need no worker, and hands it back if it moved. */
-  private boolean isDoneHere(Job job) {
-    Calls calls = job.calls();
+  private boolean isDoneHere(ScheduledJob job) {
+    JobCursor calls = job.calls();
     boolean moved = false;
     while (!calls.isDone() && stepHere(calls)) {
       moved = true;
@@ -79,7 +79,7 @@ record Loading(Mission mission, List<Member> members, Consumer<Trip> planned) {
     return moved;
   }
 
-  private boolean stepHere(Calls calls) {
+  private boolean stepHere(JobCursor calls) {
     Step step = calls.step();
     if (Load.isEffect(step)
         && mission.pass.run().hasFinished(step, calls.keys(step, calls.cell()))) {
@@ -102,7 +102,7 @@ record Loading(Mission mission, List<Member> members, Consumer<Trip> planned) {
   /**
    * Picks the free worker that fits the first job, then holds most of the inputs, then is idlest.
    */
-  private Member place(List<Job> batch, Member fallback) {
+  private Member place(List<ScheduledJob> batch, Member fallback) {
     List<Member> free = new ArrayList<>(members);
     free.removeIf(member -> !member.capacity.hasFreeCore());
     if (free.size() < 2) {

@@ -1,8 +1,8 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
+import dev.goose.internal.storage.StorageOptions;
 import dev.goose.plan.WorkerSpec;
-import dev.goose.storage.StorageOptions;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;

@@ -1,7 +1,7 @@
 package dev.goose.ignite;
 
+import dev.goose.internal.schedule.WorkerCapacity;
 import dev.goose.plan.WorkerSpec;
-import dev.goose.schedule.Capacity;
 import java.util.List;
 import java.util.UUID;
 
@@ -15,7 +15,7 @@ final class Member {
   final UUID id;
   final Messages.Offer offer;
   final WorkerSpec spec;
-  final Capacity capacity;
+  final WorkerCapacity capacity;
 
   /** The holders of a value that it alone has. One list serves them all, and travels once. */
   final List<UUID> alone;
@@ -41,7 +41,8 @@ final class Member {
     spec = offer.spec();
     alone = List.of(id);
     firstId = (long) ordinal << ID_BITS;
-    capacity = new Capacity(spec, new Capacity.Disk(offer.storageBudget(), () -> diskBytes));
+    capacity =
+        new WorkerCapacity(spec, new WorkerCapacity.Disk(offer.storageBudget(), () -> diskBytes));
   }
 
   /** Sends a request and waits for its reply. If the worker has left, the driver drops it. */

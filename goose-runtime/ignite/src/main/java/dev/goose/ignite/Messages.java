@@ -1,12 +1,12 @@
 package dev.goose.ignite;
 
 import dev.goose.annotations.Outcome;
-import dev.goose.execute.Pass;
-import dev.goose.execute.Tally;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.execute.TaskMetrics;
+import dev.goose.internal.program.Keys;
+import dev.goose.internal.schedule.JobSlice;
 import dev.goose.plan.WorkerSpec;
-import dev.goose.program.Keys;
 import dev.goose.report.StoredFile;
-import dev.goose.schedule.Slice;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -130,7 +130,7 @@ interface Messages {
 
   /** What a worker measured in a pass. The spans' times count from the start of the run. */
   record Measures(
-      List<Tally> tallies,
+      List<TaskMetrics> tallies,
       Spans spans,
       List<StoredFile> files,
       boolean passedBudget,
@@ -165,7 +165,7 @@ interface Messages {
       List<Source> sources, List<Part> parts, long expectedNanos, Pass.@Nullable Brief original) {}
 
   /** A slice and its inputs, each a {@link Held}, a {@link Failed} or the value itself. */
-  record Part(Slice slice, List<@Nullable Object> inputs) {}
+  record Part(JobSlice slice, List<@Nullable Object> inputs) {}
 
   sealed interface Source {}
 
@@ -210,7 +210,7 @@ interface Messages {
    * @param written for each, a {@link Made}, a {@link Failed}, a {@link KeyList} or the value
    *     itself
    */
-  record Result(Slice.Stop stop, int[] registers, List<@Nullable Object> written, long nanos) {}
+  record Result(JobSlice.Stop stop, int[] registers, List<@Nullable Object> written, long nanos) {}
 
   /**
    * What became of a batch.

@@ -1,10 +1,10 @@
 package dev.goose.ignite;
 
-import dev.goose.execute.Pass;
-import dev.goose.program.Step;
-import dev.goose.schedule.Gathered;
-import dev.goose.schedule.Slice;
-import dev.goose.storage.ScratchSpace;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.schedule.JobSlice;
+import dev.goose.internal.storage.ScratchSpace;
+import dev.goose.internal.store.Gathered;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -71,7 +71,7 @@ final class Mission {
   }
 
   /** Shares a slice's time evenly among the calls that it made. */
-  void time(Slice slice, Messages.Result result) {
+  void time(JobSlice slice, Messages.Result result) {
     int calls = result.stop().calls();
     for (int call = 0; call < calls; call++) {
       pace[slice.stepOf(pass.program(), call).index()] = (float) result.nanos() / calls;

@@ -1,10 +1,10 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.codec.Codec;
 import dev.goose.ignite.Messages.Offer;
 import dev.goose.ignite.Messages.Request;
-import dev.goose.storage.RunFolder;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.storage.RunFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

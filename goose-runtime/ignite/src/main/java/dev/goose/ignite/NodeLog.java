@@ -1,6 +1,6 @@
 package dev.goose.ignite;
 
-import dev.goose.storage.Recent;
+import dev.goose.internal.storage.LruCache;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ignite.IgniteLogger;
@@ -21,7 +21,7 @@ final class NodeLog extends NullLogger {
 
   volatile boolean running;
 
-  private final Recent<String, AtomicLong> quietUntil = new Recent<>(MOST_KINDS);
+  private final LruCache<String, AtomicLong> quietUntil = new LruCache<>(MOST_KINDS);
 
   @Override
   public IgniteLogger getLogger(Object category) {

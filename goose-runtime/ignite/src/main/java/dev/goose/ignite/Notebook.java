@@ -1,8 +1,8 @@
 package dev.goose.ignite;
 
-import dev.goose.storage.Journal;
-import dev.goose.storage.Lease;
-import dev.goose.storage.Leases;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.storage.Leases;
+import dev.goose.internal.storage.WorkLog;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,39 +10,39 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** A worker's journal, which keeps what it is told until the driver collects it. Thread-safe. */
-final class Notebook implements Journal {
+final class Notebook implements WorkLog {
   private static final int MOST_PARAGRAPHS = 20;
   private static final int MOST_NOTES = 100_000;
 
   /** One thing that the journal was told. */
   sealed interface Note {
-    void copyTo(Journal journal);
+    void copyTo(WorkLog journal);
   }
 
   private record Paragraph(String kind, String text) implements Note {
     @Override
-    public void copyTo(Journal journal) {
+    public void copyTo(WorkLog journal) {
       journal.explain(kind, () -> text);
     }
   }
 
   private record Timing(String operation, double seconds) implements Note {
     @Override
-    public void copyTo(Journal journal) {
+    public void copyTo(WorkLog journal) {
       journal.profile(operation, seconds);
     }
   }
 
   private record Charge(String task, double seconds) implements Note {
     @Override
-    public void copyTo(Journal journal) {
+    public void copyTo(WorkLog journal) {
       journal.charge(task, seconds);
     }
   }
 
   private record Memory(String work, double inputBytes, double seconds) implements Note {
     @Override
-    public void copyTo(Journal journal) {
+    public void copyTo(WorkLog journal) {
       journal.remember(work, inputBytes, seconds);
     }
   }

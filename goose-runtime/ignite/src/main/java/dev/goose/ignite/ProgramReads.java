@@ -1,15 +1,15 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.code.ClassPath;
-import dev.goose.code.ReadAnalysis;
-import dev.goose.code.Reads;
-import dev.goose.code.StaticDigest;
-import dev.goose.code.TaskCode;
 import dev.goose.flow.Body;
-import dev.goose.program.Operation;
-import dev.goose.program.Program;
-import dev.goose.program.Step;
+import dev.goose.internal.code.ClassPath;
+import dev.goose.internal.code.ReadAnalysis;
+import dev.goose.internal.code.Reads;
+import dev.goose.internal.code.StaticDigest;
+import dev.goose.internal.code.TaskCode;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.program.Step;
 import java.lang.reflect.Field;
 import java.util.BitSet;
 import java.util.Collections;

@@ -2,10 +2,10 @@ package dev.goose.ignite;
 
 import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
-import dev.goose.execute.Pass;
-import dev.goose.schedule.Calls;
-import dev.goose.schedule.Handle;
-import dev.goose.schedule.Verdict;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.store.Handle;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -106,8 +106,8 @@ final class Recovery {
     }
   }
 
-  private Verdict verdict() {
-    return mission.pass.verdict();
+  private PassStatus status() {
+    return mission.pass.status();
   }
 
   /** One slice that is to run again. */
@@ -115,7 +115,7 @@ final class Recovery {
     private final Lineage lineage;
     private final List<Remote> inputs = new ArrayList<>();
     private final List<Waiter> waiters = new ArrayList<>();
-    private final Calls calls;
+    private final JobCursor calls;
 
     Repair(Lineage lineage) {
       this.lineage = lineage;
@@ -130,7 +130,7 @@ final class Recovery {
     public void send(Errand errand) {
       Messages.Account account = errand.run();
       if (account != null && account.fatal() != null) {
-        verdict().end(new Verdict.TaskFailed(account.fatal()));
+        status().end(new PassStatus.TaskFailed(account.fatal()));
       }
     }
 
@@ -144,7 +144,7 @@ final class Recovery {
 
     @Override
     public void takeBack() {
-      if (verdict().isReached()) {
+      if (status().hasEnded()) {
         end();
       } else if (calls.isDone()) {
         adopt();
@@ -167,7 +167,7 @@ final class Recovery {
       for (Lineage.Output output : lineage.outputs) {
         Object fresh = calls.register(output.register());
         if (fresh instanceof Handle.Failed failed) {
-          verdict().end(new Verdict.TaskFailed(failed.failure()));
+          status().end(new PassStatus.TaskFailed(failed.failure()));
           return;
         } else if (fresh instanceof Remote twin) {
           twins.put(output.value(), twin);
@@ -199,9 +199,10 @@ final class Recovery {
               "A worker was lost, and '%s' came out differently when computed again, after its first value had been used. Make it, and the tasks fused before it, deterministic."
                   .formatted(value.port));
       List<Object> keys = lineage.slice.soleKeysOf(value.port.step());
-      verdict()
+      status()
           .end(
-              new Verdict.TaskFailed(new Outcome.Failure<>(value.port.step().name(), keys, cause)));
+              new PassStatus.TaskFailed(
+                  new Outcome.Failure<>(value.port.step().name(), keys, cause)));
     }
   }
 }

@@ -1,9 +1,9 @@
 package dev.goose.ignite;
 
-import dev.goose.program.Port;
-import dev.goose.schedule.Gathered;
-import dev.goose.schedule.Handle;
-import dev.goose.storage.Lease;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.store.Gathered;
+import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

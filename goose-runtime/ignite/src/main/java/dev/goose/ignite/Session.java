@@ -1,11 +1,11 @@
 package dev.goose.ignite;
 
-import dev.goose.codec.Codec;
-import dev.goose.execute.Pass;
-import dev.goose.execute.RunContext;
-import dev.goose.program.Operation;
-import dev.goose.program.Program;
-import dev.goose.storage.Deferred;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.execute.RunContext;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.storage.Deferred;
 import java.time.Duration;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;

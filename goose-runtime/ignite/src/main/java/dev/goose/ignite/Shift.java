@@ -5,23 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
 import dev.goose.annotations.TaskContext;
-import dev.goose.codec.Codec;
-import dev.goose.codec.CodecException;
-import dev.goose.execute.Demands;
-import dev.goose.execute.Outpost;
-import dev.goose.execute.Pass;
 import dev.goose.ignite.Messages.Bundle;
 import dev.goose.ignite.Messages.Source;
 import dev.goose.ignite.Messages.Stored;
-import dev.goose.program.Keys;
-import dev.goose.program.Port;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.codec.CodecException;
+import dev.goose.internal.execute.Demands;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.execute.WorkerPass;
+import dev.goose.internal.program.Keys;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.schedule.Batch;
+import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.storage.Demand;
+import dev.goose.internal.store.Gathered;
+import dev.goose.internal.store.Handle;
 import dev.goose.report.RunListener;
-import dev.goose.schedule.Batch;
-import dev.goose.schedule.Calls;
-import dev.goose.schedule.Gathered;
-import dev.goose.schedule.Handle;
-import dev.goose.schedule.Verdict;
-import dev.goose.storage.Demand;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,13 +38,13 @@ final class Shift implements RunListener {
   private static final int MOST_COPIED_BYTES = Messages.CHUNK;
 
   private final WorkerRun run;
-  private final Outpost outpost;
+  private final WorkerPass outpost;
   private final long start = System.nanoTime();
 
   /** A handle for each of the batch's sources, on which this has a hold. */
   private final List<Object> sources = new ArrayList<>();
 
-  private final List<Calls> slices = new ArrayList<>();
+  private final List<JobCursor> slices = new ArrayList<>();
   private final List<Messages.Event> events = new ArrayList<>();
 
   /** The keys among the results, with the name to blame if they cannot travel. */
@@ -57,7 +57,7 @@ final class Shift implements RunListener {
   private Demands demands;
   private long copiedBytes;
 
-  Shift(WorkerRun run, Outpost outpost) {
+  Shift(WorkerRun run, WorkerPass outpost) {
     this.run = run;
     this.outpost = outpost;
     demands = outpost.demands();
@@ -90,11 +90,11 @@ final class Shift implements RunListener {
       }
       running = new Batch(slices);
       run.shifts.put(work.id(), this);
-      Outpost.Turn turn = outpost.run(running, batch.expectedNanos(), this);
+      WorkerPass.Turn turn = outpost.run(running, batch.expectedNanos(), this);
       return new Messages.Ran(write(accountOf(turn, fetchedBytes, fetchNanos)));
     } finally {
       run.shifts.remove(work.id());
-      slices.forEach(Calls::unload);
+      slices.forEach(JobCursor::unload);
       sources.forEach(Handle::release);
     }
   }
@@ -109,7 +109,7 @@ final class Shift implements RunListener {
     if (unmovable || !running.hasMovableCalls()) {
       return null;
     }
-    List<Calls> begun = slices.subList(0, running.position() + 1);
+    List<JobCursor> begun = slices.subList(0, running.position() + 1);
     byte[] results;
     try {
       results = run.codec.encode(begun.stream().map(this::resultOf).toList());
@@ -198,15 +198,15 @@ final class Shift implements RunListener {
     return handles;
   }
 
-  private Messages.Account accountOf(Outpost.Turn turn, long fetchedBytes, long fetchNanos) {
+  private Messages.Account accountOf(WorkerPass.Turn turn, long fetchedBytes, long fetchNanos) {
     List<Messages.Result> results = new ArrayList<>(slices.size());
     running.kept(slices).forEach(slice -> results.add(resultOf(slice)));
-    Verdict verdict = turn.verdict();
+    PassStatus status = turn.status();
     return new Messages.Account(
         results,
         reclaimed,
-        verdict.tolerated().stream().<Outcome.Failure<?>>map(this::portable).toList(),
-        verdict.ending() instanceof Verdict.TaskFailed failed ? portable(failed.failure()) : null,
+        status.tolerated().stream().<Outcome.Failure<?>>map(this::portable).toList(),
+        status.ending() instanceof PassStatus.TaskFailed failed ? portable(failed.failure()) : null,
         events,
         System.nanoTime() - start,
         fetchedBytes,
@@ -215,7 +215,7 @@ final class Shift implements RunListener {
         run.site.diskBytes().getAsLong());
   }
 
-  private Messages.Result resultOf(Calls slice) {
+  private Messages.Result resultOf(JobCursor slice) {
     IntStream.Builder registers = IntStream.builder();
     List<@Nullable Object> written = new ArrayList<>();
     slice.forEachWritten(

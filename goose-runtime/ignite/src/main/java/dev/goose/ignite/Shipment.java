@@ -1,12 +1,12 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.codec.CodecException;
-import dev.goose.execute.Pass;
 import dev.goose.flow.Body;
-import dev.goose.program.Operation;
-import dev.goose.program.Program;
-import dev.goose.program.Step;
+import dev.goose.internal.codec.CodecException;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.program.Step;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -50,8 +50,8 @@ record Shipment(UUID id, byte[] source) {
   private static Stream<Body> bodiesOf(Step step) {
     if (step.operation() instanceof Operation.Call call) {
       return Stream.concat(Stream.of(call.body()), call.parts().stream());
-    } else if (step.operation() instanceof Operation.Glue glue) {
-      return Stream.concat(Stream.of(glue.body()), glue.parts().stream());
+    } else if (step.operation() instanceof Operation.BuiltIn builtIn) {
+      return Stream.concat(Stream.of(builtIn.body()), builtIn.parts().stream());
     }
     return step.operation() instanceof Operation.Describe made
         ? Stream.of(made.body())

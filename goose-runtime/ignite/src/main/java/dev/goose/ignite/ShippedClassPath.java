@@ -1,9 +1,9 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.code.SearchPath;
-import dev.goose.codec.Codec;
-import dev.goose.value.Hasher;
+import dev.goose.internal.code.SearchPath;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.value.Hasher;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;

@@ -1,6 +1,6 @@
 package dev.goose.ignite;
 
-import dev.goose.execute.Span;
+import dev.goose.internal.execute.AttemptSpan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,12 +21,12 @@ record Spans(List<Kind> kinds, long[] numbers, String keys, int[] keyLengths) {
   record Kind(String task, int keys, String worker, String thread, boolean failed) {}
 
   /** Packs spans, on a clock that starts at an origin. */
-  static Spans of(List<Span> spans, long origin) {
+  static Spans of(List<AttemptSpan> spans, long origin) {
     Map<Kind, Integer> kinds = new LinkedHashMap<>();
     long[] numbers = new long[WIDTH * spans.size()];
     List<String> keys = new ArrayList<>();
     int at = 0;
-    for (Span span : spans) {
+    for (AttemptSpan span : spans) {
       var kind =
           new Kind(span.task(), span.keys().size(), span.worker(), span.thread(), span.failed());
       numbers[at++] = kinds.computeIfAbsent(kind, unused -> kinds.size());
@@ -42,8 +42,8 @@ record Spans(List<Kind> kinds, long[] numbers, String keys, int[] keyLengths) {
         keys.stream().mapToInt(String::length).toArray());
   }
 
-  List<Span> unpack() {
-    List<Span> spans = new ArrayList<>(numbers.length / WIDTH);
+  List<AttemptSpan> unpack() {
+    List<AttemptSpan> spans = new ArrayList<>(numbers.length / WIDTH);
     for (int at = 0, key = 0, from = 0; at < numbers.length; at += WIDTH) {
       Kind kind = kinds.get((int) numbers[at]);
       String[] own = new String[kind.keys()];
@@ -52,7 +52,7 @@ record Spans(List<Kind> kinds, long[] numbers, String keys, int[] keyLengths) {
         from += own[i].length();
       }
       spans.add(
-          new Span(
+          new AttemptSpan(
               kind.task(),
               List.of(own),
               kind.worker(),

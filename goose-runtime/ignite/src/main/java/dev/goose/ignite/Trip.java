@@ -3,14 +3,14 @@ package dev.goose.ignite;
 import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
 import dev.goose.annotations.TaskContext;
-import dev.goose.execute.Pass;
-import dev.goose.program.Step;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.JobSlice;
+import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.schedule.ReclaimTimer;
+import dev.goose.internal.schedule.ScheduledJob;
 import dev.goose.report.RunListener;
-import dev.goose.schedule.Calls;
-import dev.goose.schedule.Job;
-import dev.goose.schedule.ReclaimTimer;
-import dev.goose.schedule.Slice;
-import dev.goose.schedule.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,7 +101,7 @@ final class Trip {
   /** Gives back the core and the calls, under the dispatcher's monitor. */
   void finish() {
     returnCore();
-    if (lost.isEmpty() || mission.pass.verdict().isReached()) {
+    if (lost.isEmpty() || mission.pass.status().hasEnded()) {
       owner.takeBack();
     } else {
       mission.recovery.await(lost, owner::takeBack);
@@ -120,17 +120,17 @@ final class Trip {
   /** A scheduler's jobs. */
   static final class Jobs implements Owner {
     private final Pass pass;
-    private volatile List<Job> jobs;
+    private volatile List<ScheduledJob> jobs;
     private volatile double writtenBytes = Double.NaN;
 
-    Jobs(Mission mission, List<Job> jobs) {
+    Jobs(Mission mission, List<ScheduledJob> jobs) {
       pass = mission.pass;
       this.jobs = jobs;
     }
 
     @Override
     public void send(Errand errand) {
-      Calls first = jobs.get(0).calls();
+      JobCursor first = jobs.get(0).calls();
       Step step = first.step();
       boolean isEffect = Load.isEffect(step) && first.order() == null;
       List<Object> keys = isEffect ? first.keys(step, first.cell()) : List.of();
@@ -167,8 +167,8 @@ final class Trip {
 
     /** Hands back all but one job, and leaves that only the call that is being made. */
     private void keepOnly(int running) {
-      List<Job> others = new ArrayList<>(jobs);
-      Job kept = others.remove(running);
+      List<ScheduledJob> others = new ArrayList<>(jobs);
+      ScheduledJob kept = others.remove(running);
       jobs = List.of(kept);
       others.forEach(pass.scheduler()::handBack);
       pass.scheduler().split(kept);
@@ -177,18 +177,18 @@ final class Trip {
     private void report(Messages.Account account) {
       writtenBytes = account.writtenBytes();
       pass.countDone(account.results().stream().mapToInt(each -> each.stop().settled()).sum());
-      account.tolerated().forEach(pass.verdict()::tolerate);
+      account.tolerated().forEach(pass.status()::tolerate);
       RunListener listener = pass.setting().listener();
       if (listener != null) {
         account.events().forEach(event -> relay(event, listener));
       }
       if (account.fatal() != null) {
-        pass.verdict().end(new Verdict.TaskFailed(account.fatal()));
+        pass.status().end(new PassStatus.TaskFailed(account.fatal()));
       }
     }
 
-    private void failIfAnyEffect(Slice slice, Member worker) {
-      for (int call = 0; call < slice.size() && !pass.verdict().isReached(); call++) {
+    private void failIfAnyEffect(JobSlice slice, Member worker) {
+      for (int call = 0; call < slice.size() && !pass.status().hasEnded(); call++) {
         Step step = slice.stepOf(pass.program(), call);
         if (Load.isEffect(step)) {
           var cause =
@@ -197,7 +197,7 @@ final class Trip {
           var failure =
               new Outcome.Failure<>(
                   step.name(), slice.keysOf(step, call), cause, worker.toString());
-          pass.verdict().end(new Verdict.TaskFailed(failure));
+          pass.status().end(new PassStatus.TaskFailed(failure));
         }
       }
     }

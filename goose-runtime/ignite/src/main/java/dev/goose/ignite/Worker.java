@@ -1,15 +1,15 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.execute.Outpost;
-import dev.goose.execute.Pass;
 import dev.goose.ignite.Messages.PassId;
 import dev.goose.ignite.Messages.Request;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.execute.WorkerPass;
+import dev.goose.internal.storage.LruCache;
+import dev.goose.internal.storage.MachineLimits;
+import dev.goose.internal.storage.RunFolder;
+import dev.goose.internal.storage.StorageOptions;
 import dev.goose.plan.WorkerSpec;
-import dev.goose.storage.Allowance;
-import dev.goose.storage.Recent;
-import dev.goose.storage.RunFolder;
-import dev.goose.storage.StorageOptions;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,7 +43,7 @@ public final class Worker implements AutoCloseable {
   private final Options options;
   private final boolean trial;
   private final Semaphore slots;
-  private final Allowance allowance;
+  private final MachineLimits allowance;
   private final RunFolder jarFolder;
   private final JarCache jars;
   private final CompletableFuture<Node> node = new CompletableFuture<>();
@@ -57,7 +57,7 @@ public final class Worker implements AutoCloseable {
   private final Map<UUID, WorkerRun> runs = new ConcurrentHashMap<>();
 
   /** The passes that have ended, as the end of one can overtake the work that would open it. */
-  private final Recent<PassId, PassId> over = new Recent<>(MOST_PASSES_REMEMBERED);
+  private final LruCache<PassId, PassId> over = new LruCache<>(MOST_PASSES_REMEMBERED);
 
   Worker(Network network, Options options, boolean trial) {
     this.options = options;
@@ -65,7 +65,7 @@ public final class Worker implements AutoCloseable {
     slots = new Semaphore(options.spec().cores(), true);
     jarFolder = Node.folderIn(options.scratch());
     jars = new JarCache(jarFolder.path(), trial);
-    allowance = Allowance.ofWorker(options.spec().cores(), options.spec().memory());
+    allowance = MachineLimits.ofWorker(options.spec().cores(), options.spec().memory());
     var offer =
         new Messages.Offer(
             options.spec(),
@@ -156,7 +156,7 @@ public final class Worker implements AutoCloseable {
       return new Messages.NotInstalled();
     }
     WorkerRun run;
-    Outpost outpost;
+    WorkerPass outpost;
     synchronized (this) {
       run = runs.get(work.pass().run());
       if (run == null) {

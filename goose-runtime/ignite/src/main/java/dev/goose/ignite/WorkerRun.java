@@ -1,14 +1,14 @@
 package dev.goose.ignite;
 
-import dev.goose.codec.Codec;
-import dev.goose.execute.Outpost;
-import dev.goose.execute.RunContext;
 import dev.goose.ignite.Messages.PassId;
 import dev.goose.ignite.Messages.Stored;
-import dev.goose.program.Program;
-import dev.goose.schedule.Handle;
-import dev.goose.storage.ScratchSpace;
-import dev.goose.storage.StorageOptions;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.execute.RunContext;
+import dev.goose.internal.execute.WorkerPass;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.storage.ScratchSpace;
+import dev.goose.internal.storage.StorageOptions;
+import dev.goose.internal.store.Handle;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -48,7 +48,7 @@ final class WorkerRun {
   private final Map<Long, CompletableFuture<Void>> arriving = new ConcurrentHashMap<>();
 
   /** The passes that are open: one, unless the end of another has been slow to come. */
-  private final Map<PassId, Outpost> outposts = new ConcurrentHashMap<>();
+  private final Map<PassId, WorkerPass> outposts = new ConcurrentHashMap<>();
 
   /** What its latest pass took for granted of this JVM. */
   volatile DriverState state;
@@ -79,12 +79,12 @@ final class WorkerRun {
   }
 
   /** Returns a pass, which this starts if it is new. */
-  Outpost outpostFor(PassId pass, Messages.@Nullable Open open) {
+  WorkerPass outpostFor(PassId pass, Messages.@Nullable Open open) {
     return outposts.computeIfAbsent(
         pass,
         unused -> {
           origin = System.nanoTime() - (long) (Objects.requireNonNull(open).seconds() * 1e9);
-          return new Outpost(program, context, open.brief(), site.slots());
+          return new WorkerPass(program, context, open.brief(), site.slots());
         });
   }
 
@@ -98,23 +98,23 @@ final class WorkerRun {
   }
 
   void halt(PassId pass) {
-    Outpost outpost = outposts.get(pass);
+    WorkerPass outpost = outposts.get(pass);
     if (outpost != null) {
       outpost.halt();
     }
   }
 
   void halt() {
-    outposts.values().forEach(Outpost::halt);
+    outposts.values().forEach(WorkerPass::halt);
   }
 
   boolean isIdle() {
-    return outposts.values().stream().allMatch(Outpost::isIdle);
+    return outposts.values().stream().allMatch(WorkerPass::isIdle);
   }
 
   /** Ends a pass, and returns what it measured if it was open here. */
   Messages.@Nullable Measures end(PassId pass) {
-    Outpost outpost = outposts.remove(pass);
+    WorkerPass outpost = outposts.remove(pass);
     if (outpost == null) {
       return null;
     }
@@ -127,7 +127,7 @@ final class WorkerRun {
   /** Closes the resources and deletes the files, and returns what went wrong, if anything did. */
   @Nullable String close() {
     try (context) {
-      outposts.values().forEach(Outpost::end);
+      outposts.values().forEach(WorkerPass::end);
       notebook.close();
     } catch (IllegalStateException e) {
       return e.getMessage() + ", on " + site.name();

@@ -12,10 +12,10 @@ import dev.goose.TaskFailedException;
 import dev.goose.annotations.DataFile;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Output;
-import dev.goose.storage.Deferred;
-import dev.goose.storage.Demand;
-import dev.goose.storage.Journal;
-import dev.goose.storage.Lease;
+import dev.goose.internal.storage.Deferred;
+import dev.goose.internal.storage.Demand;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.storage.WorkLog;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -64,7 +64,7 @@ class FaultsTest {
     }
 
     @Override
-    public Held hold(Demand demand, List<Lease> sources, Journal journal) {
+    public Held hold(Demand demand, List<Lease> sources, WorkLog journal) {
       return new Held(this, Lease.over(sources));
     }
 

@@ -3,10 +3,10 @@ package dev.goose.ignite;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.goose.Fixtures;
-import dev.goose.codec.Codec;
-import dev.goose.execute.Pass;
 import dev.goose.flow.Blueprint;
-import dev.goose.value.Hasher;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.execute.Pass;
+import dev.goose.internal.value.Hasher;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.goose.ignite;
 
-import dev.goose.execute.Executor;
-import dev.goose.execute.Pass;
+import dev.goose.internal.execute.Executor;
+import dev.goose.internal.execute.Pass;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
 import java.io.IOException;

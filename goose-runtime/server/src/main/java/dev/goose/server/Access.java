@@ -2,7 +2,7 @@ package dev.goose.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.goose.http.ServiceClient;
+import dev.goose.internal.http.ServiceClient;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.security.MessageDigest;

@@ -1,6 +1,6 @@
 package dev.goose.server;
 
-import dev.goose.http.ServiceClient;
+import dev.goose.internal.http.ServiceClient;
 import java.net.InetAddress;
 import java.util.Optional;
 

@@ -2,8 +2,8 @@ package dev.goose.server;
 
 import dev.goose.graph.format.Cursor;
 import dev.goose.history.StoreException;
-import dev.goose.http.Messages;
-import dev.goose.json.JsonOutput;
+import dev.goose.internal.http.Messages;
+import dev.goose.internal.json.JsonOutput;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.goose.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.goose.graph.format.GraphJson;
-import dev.goose.json.JsonOutput;
+import dev.goose.internal.json.JsonOutput;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;

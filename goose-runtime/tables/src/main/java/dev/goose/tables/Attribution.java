@@ -1,6 +1,6 @@
 package dev.goose.tables;
 
-import dev.goose.storage.DeferredTime;
+import dev.goose.internal.storage.DeferredTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

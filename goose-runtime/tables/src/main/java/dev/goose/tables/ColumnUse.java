@@ -1,6 +1,6 @@
 package dev.goose.tables;
 
-import dev.goose.storage.Demand;
+import dev.goose.internal.storage.Demand;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;

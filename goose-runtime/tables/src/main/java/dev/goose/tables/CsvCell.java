@@ -2,8 +2,8 @@ package dev.goose.tables;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.goose.csv.CsvRow;
-import dev.goose.csv.DecimalMark;
+import dev.goose.internal.csv.CsvRow;
+import dev.goose.internal.csv.DecimalMark;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.goose.tables;
 
-import dev.goose.csv.CsvFile;
+import dev.goose.internal.csv.CsvFile;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;

@@ -2,9 +2,9 @@ package dev.goose.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.goose.csv.CsvFile;
-import dev.goose.csv.CsvHeader;
-import dev.goose.csv.CsvRow;
+import dev.goose.internal.csv.CsvFile;
+import dev.goose.internal.csv.CsvHeader;
+import dev.goose.internal.csv.CsvRow;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

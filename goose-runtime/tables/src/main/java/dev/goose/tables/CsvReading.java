@@ -2,8 +2,8 @@ package dev.goose.tables;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.goose.csv.CsvFile;
-import dev.goose.csv.DecimalMark;
+import dev.goose.internal.csv.CsvFile;
+import dev.goose.internal.csv.DecimalMark;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;

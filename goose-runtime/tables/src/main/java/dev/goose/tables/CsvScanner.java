@@ -1,10 +1,10 @@
 package dev.goose.tables;
 
-import dev.goose.csv.CsvFile;
-import dev.goose.csv.CsvRow;
-import dev.goose.csv.CsvRows;
-import dev.goose.csv.DecimalMark;
-import dev.goose.csv.MalformedCsvException;
+import dev.goose.internal.csv.CsvFile;
+import dev.goose.internal.csv.CsvRow;
+import dev.goose.internal.csv.CsvRows;
+import dev.goose.internal.csv.DecimalMark;
+import dev.goose.internal.csv.MalformedCsvException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.goose.tables;
 
 import com.sun.management.OperatingSystemMXBean;
-import dev.goose.storage.Allowance;
+import dev.goose.internal.storage.MachineLimits;
 import dev.goose.tables.kernels.Threads;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The JVM's one DuckDB, in memory, opened on first use. Having one lets any two tables be joined,
  * and keeps one pool of threads and one limit on memory however many runs there are. Both follow
- * the {@link Allowance}s that are open.
+ * the {@link MachineLimits}s that are open.
  */
 final class Database {
   private static final long POLL_MILLIS = 50;
@@ -114,7 +114,7 @@ final class Database {
 
   /** Returns the threads for a kernel, which are as many as DuckDB has. */
   static Threads threads() {
-    return new Threads(CALLERS, Allowance.mostThreads());
+    return new Threads(CALLERS, MachineLimits.mostThreads());
   }
 
   /** Has DuckDB time the operations of a connection's statements. */
@@ -185,10 +185,10 @@ final class Database {
 
   /** Gives DuckDB the most that any open Goose or worker allows, if that has changed. */
   private static void limit(Connection connection) throws SQLException {
-    List<Allowance> allowances = Allowance.current();
-    int threads = Allowance.mostThreads();
+    List<MachineLimits> allowances = MachineLimits.current();
+    int threads = MachineLimits.mostThreads();
     long bytes = LEAST_BYTES_A_THREAD * threads;
-    for (Allowance allowance : allowances) {
+    for (MachineLimits allowance : allowances) {
       bytes =
           Math.max(
               bytes, allowance.bytesOutsideHeap(MACHINE_BYTES, Runtime.getRuntime().maxMemory()));

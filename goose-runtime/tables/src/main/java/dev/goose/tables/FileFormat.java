@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import dev.goose.csv.CsvFile;
+import dev.goose.internal.csv.CsvFile;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.goose.tables;
 
 import dev.goose.graph.Quantities;
-import dev.goose.storage.Demand;
-import dev.goose.storage.Journal;
+import dev.goose.internal.storage.Demand;
+import dev.goose.internal.storage.WorkLog;
 import java.util.List;
 import java.util.Set;
 
@@ -17,7 +17,7 @@ final class Keeping {
   final List<Term.Field> fields;
 
   private final Plan plan;
-  private final Journal journal;
+  private final WorkLog journal;
   private final String work;
   private final double inputBytes;
   private final double wholeEffort;
@@ -26,7 +26,7 @@ final class Keeping {
   private double reads;
   private Timings storing = Timings.NONE;
 
-  Keeping(Plan plan, List<Term.Field> fields, Demand demand, Journal journal) {
+  Keeping(Plan plan, List<Term.Field> fields, Demand demand, WorkLog journal) {
     this.fields = fields;
     this.plan = plan;
     this.journal = journal;

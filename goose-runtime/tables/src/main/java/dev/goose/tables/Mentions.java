@@ -2,7 +2,7 @@ package dev.goose.tables;
 
 import static dev.goose.tables.Header.plain;
 
-import dev.goose.storage.Demand;
+import dev.goose.internal.storage.Demand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.RecordComponent;

@@ -2,7 +2,7 @@ package dev.goose.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.goose.storage.Folders;
+import dev.goose.internal.storage.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;

@@ -2,7 +2,7 @@ package dev.goose.tables;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.goose.storage.Journal;
+import dev.goose.internal.storage.WorkLog;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -95,7 +95,7 @@ final class Query {
 
   /** Runs a statement, and returns what its operations took if a run wants to know. */
   Timings run(String purpose, Template template, Database.RowReader reader) {
-    Set<Journal> journals = new LinkedHashSet<>();
+    Set<WorkLog> journals = new LinkedHashSet<>();
     shares.forEach(share -> journals.add(share.journal()));
     journals.forEach(
         journal ->

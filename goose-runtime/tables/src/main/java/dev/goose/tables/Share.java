@@ -1,10 +1,10 @@
 package dev.goose.tables;
 
-import dev.goose.storage.Allowance;
-import dev.goose.storage.DeferredTime;
-import dev.goose.storage.Demand;
-import dev.goose.storage.Journal;
-import dev.goose.storage.Lease;
+import dev.goose.internal.storage.DeferredTime;
+import dev.goose.internal.storage.Demand;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.storage.MachineLimits;
+import dev.goose.internal.storage.WorkLog;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -42,7 +42,7 @@ final class Share extends Lease {
   private final List<Term.Field> visible;
   private final Demand demand;
   private final boolean mayKeep;
-  private final Journal journal;
+  private final WorkLog journal;
   private final List<Lease> files;
   private final SharedScan sharedScan;
   private final AtomicReference<@Nullable Lease> upstream = new AtomicReference<>();
@@ -60,7 +60,7 @@ final class Share extends Lease {
       Schema schema,
       Demand demand,
       boolean mayKeep,
-      Journal journal,
+      WorkLog journal,
       List<Lease> files,
       List<Lease> parts) {
     super(parts);
@@ -74,7 +74,7 @@ final class Share extends Lease {
     sharedScan = new SharedScan(plan, demand.readers(), this::storeGroups);
   }
 
-  static Share of(Plan plan, Schema schema, Demand demand, List<Lease> sources, Journal journal) {
+  static Share of(Plan plan, Schema schema, Demand demand, List<Lease> sources, WorkLog journal) {
     if (demand.requested()) {
       Share share = new Share(plan, schema, demand, true, journal, List.of(), List.of());
       share.store(share.visible);
@@ -92,7 +92,7 @@ final class Share extends Lease {
     return share;
   }
 
-  Journal journal() {
+  WorkLog journal() {
     return journal;
   }
 
@@ -116,7 +116,7 @@ final class Share extends Lease {
         || !demand.together()
         || keeping != null
         || freed
-        || demand.readers() > Allowance.mostThreads()) {
+        || demand.readers() > MachineLimits.mostThreads()) {
       return Optional.empty();
     }
     double bytes = plan.inputBytes();

@@ -2,10 +2,10 @@ package dev.goose.tables;
 
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Tabular;
-import dev.goose.storage.Deferred;
-import dev.goose.storage.Demand;
-import dev.goose.storage.Journal;
-import dev.goose.storage.Lease;
+import dev.goose.internal.storage.Deferred;
+import dev.goose.internal.storage.Demand;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.storage.WorkLog;
 import dev.goose.tables.Plan.Join.Kind;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -393,7 +393,7 @@ public final class Table<R extends Record> extends Deferred {
    * @hidden
    */
   @Override
-  public Held hold(Demand demand, List<Lease> sources, Journal journal) {
+  public Held hold(Demand demand, List<Lease> sources, WorkLog journal) {
     Share share = Share.of(plan, schema, demand, sources, journal);
     return new Held(then(new Plan.Shared(plan, share)), share);
   }

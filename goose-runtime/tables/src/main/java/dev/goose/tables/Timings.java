@@ -3,7 +3,7 @@ package dev.goose.tables;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.goose.storage.Journal;
+import dev.goose.internal.storage.WorkLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -115,7 +115,7 @@ record Timings(List<Operation> operations) {
         .sum();
   }
 
-  void reportTo(Journal journal) {
+  void reportTo(WorkLog journal) {
     operations.forEach(it -> journal.profile(it.name(), it.seconds()));
   }
 

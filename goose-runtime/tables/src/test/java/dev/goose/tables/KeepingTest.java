@@ -2,10 +2,10 @@ package dev.goose.tables;
 
 import static com.google.common.truth.Truth.assertThat;
 
-import dev.goose.storage.Deferred;
-import dev.goose.storage.Demand;
-import dev.goose.storage.Journal;
-import dev.goose.storage.Lease;
+import dev.goose.internal.storage.Deferred;
+import dev.goose.internal.storage.Demand;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.storage.WorkLog;
 import dev.goose.tables.Records.Cell;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** The choice to keep a table, against a journal whose history is given. */
-class KeepingTest implements Journal {
+class KeepingTest implements WorkLog {
   private final Map<String, Double> history = new HashMap<>();
   private final Map<String, Double> remembered = new HashMap<>();
   private final List<String> operations = new ArrayList<>();

@@ -3,7 +3,7 @@ package dev.goose.tables;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.goose.Goose;
-import dev.goose.storage.Allowance;
+import dev.goose.internal.storage.MachineLimits;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 
@@ -30,18 +30,19 @@ class LimitsTest {
   @Test
   void theHeapsAndDatabasesOfAMachineFitInIt() {
     long machine = 8L * CORES * HEAP;
-    assertThat(outsideHeap(Allowance.ofGoose(1, HEAP), machine) + HEAP)
+    assertThat(outsideHeap(MachineLimits.ofGoose(1, HEAP), machine) + HEAP)
         .isWithin(1000)
         .of(machine / 10 * 8);
-    assertThat(CORES * (outsideHeap(Allowance.ofWorker(1, HEAP), machine) + HEAP))
+    assertThat(CORES * (outsideHeap(MachineLimits.ofWorker(1, HEAP), machine) + HEAP))
         .isWithin(1000)
         .of(machine / 10 * 8);
-    assertThat(outsideHeap(Allowance.ofWorker(1, GB + 1), 100 * GB + 2 * HEAP)).isEqualTo(GB + 1);
-    assertThat(outsideHeap(Allowance.ofGoose(1, Long.MAX_VALUE), machine) + HEAP)
+    assertThat(outsideHeap(MachineLimits.ofWorker(1, GB + 1), 100 * GB + 2 * HEAP))
+        .isEqualTo(GB + 1);
+    assertThat(outsideHeap(MachineLimits.ofGoose(1, Long.MAX_VALUE), machine) + HEAP)
         .isLessThan(machine);
   }
 
-  private static long outsideHeap(Allowance allowance, long machine) {
+  private static long outsideHeap(MachineLimits allowance, long machine) {
     allowance.close();
     return allowance.bytesOutsideHeap(machine, HEAP);
   }

@@ -1,6 +1,6 @@
 package dev.goose.cli.traces;
 
-import dev.goose.csv.DecimalMark;
+import dev.goose.internal.csv.DecimalMark;
 import java.util.regex.Pattern;
 
 /** Reads one file's decimal commas, and refuses a point that may there mark thousands. */

@@ -1,7 +1,7 @@
 package dev.goose.cli.traces;
 
-import dev.goose.csv.CsvRow;
-import dev.goose.csv.CsvRows.Quotes;
+import dev.goose.internal.csv.CsvRow;
+import dev.goose.internal.csv.CsvRows.Quotes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -4,7 +4,7 @@ import dev.goose.cost.Call;
 import dev.goose.history.Execution;
 import dev.goose.history.Measure;
 import dev.goose.history.Parameters;
-import dev.goose.value.Hasher;
+import dev.goose.internal.value.Hasher;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;

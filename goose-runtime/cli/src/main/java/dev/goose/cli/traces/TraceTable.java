@@ -1,11 +1,11 @@
 package dev.goose.cli.traces;
 
-import dev.goose.csv.CsvFile;
-import dev.goose.csv.CsvHeader;
-import dev.goose.csv.CsvRow;
-import dev.goose.csv.CsvRows;
-import dev.goose.csv.CsvRows.Quotes;
-import dev.goose.csv.MalformedCsvException;
+import dev.goose.internal.csv.CsvFile;
+import dev.goose.internal.csv.CsvHeader;
+import dev.goose.internal.csv.CsvRow;
+import dev.goose.internal.csv.CsvRows;
+import dev.goose.internal.csv.CsvRows.Quotes;
+import dev.goose.internal.csv.MalformedCsvException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.HashMap;

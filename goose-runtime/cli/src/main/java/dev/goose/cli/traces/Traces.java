@@ -2,9 +2,9 @@ package dev.goose.cli.traces;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.goose.csv.CsvFile;
 import dev.goose.graph.format.WfFormat;
 import dev.goose.history.RawRow;
+import dev.goose.internal.csv.CsvFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.goose.samples.backtest;
 
-import dev.goose.csv.DecimalMark;
+import dev.goose.internal.csv.DecimalMark;
 import java.util.List;
 import java.util.regex.Pattern;
 

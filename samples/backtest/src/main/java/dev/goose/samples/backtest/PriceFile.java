@@ -1,10 +1,10 @@
 package dev.goose.samples.backtest;
 
-import dev.goose.csv.CsvFile;
-import dev.goose.csv.CsvHeader;
-import dev.goose.csv.CsvRow;
-import dev.goose.csv.CsvRows;
-import dev.goose.csv.MalformedCsvException;
+import dev.goose.internal.csv.CsvFile;
+import dev.goose.internal.csv.CsvHeader;
+import dev.goose.internal.csv.CsvRow;
+import dev.goose.internal.csv.CsvRows;
+import dev.goose.internal.csv.MalformedCsvException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

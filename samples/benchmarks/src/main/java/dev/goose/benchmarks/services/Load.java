@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.goose.benchmarks.planning.Shape;
 import dev.goose.history.Store;
 import dev.goose.history.TaskStatistics;
-import dev.goose.json.JsonOutput;
+import dev.goose.internal.json.JsonOutput;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.URI;

@@ -1,0 +1,123 @@
+package dev.goose.internal.cache;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.goose.internal.code.UnsureException;
+import dev.goose.internal.value.Hasher;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * A note of the results that one pass may store, and of the files that their keys rest on. A pass
+ * that ends checks those files itself. One that is killed leaves this for the next run, since a
+ * file that changed under it may have been changed back since. A pass holds a lock on its pledge,
+ * which tells other runs whether more results may follow.
+ */
+final class PendingWrites {
+  private static final String RESULT = "result";
+  private static final String FILE = "file";
+  private static final String STAMP = "stamp";
+
+  /** Closing any channel to a file drops all of a process's locks on it, so these are left shut. */
+  private static final Map<Path, Map<String, String>> OF_THIS_JVM = new HashMap<>();
+
+  private final Path file;
+  private final FileChannel channel;
+
+  private PendingWrites(Path file, FileChannel channel) {
+    this.file = file;
+    this.channel = channel;
+  }
+
+  static PendingWrites make(CacheStore store, Collection<String> keys, Collection<Path> files)
+      throws IOException {
+    Map<String, String> note = new HashMap<>();
+    keys.forEach(key -> note.put(key, RESULT));
+    files.forEach(file -> note.put(file.toString(), FILE));
+    note.put(STAMP, stamp(store, marked(note, FILE)));
+    Path file = store.pledges.toRealPath().resolve(CacheStore.randomName());
+    synchronized (OF_THIS_JVM) {
+      PendingWrites pendingWrites =
+          new PendingWrites(file, FileChannel.open(file, CREATE_NEW, WRITE));
+      try {
+        // It is written only once it is locked, and nobody deletes one that is empty.
+        pendingWrites.lock();
+        CheckedProperties.write(Channels.newOutputStream(pendingWrites.channel), note);
+      } catch (IOException e) {
+        pendingWrites.withdraw();
+        throw e;
+      }
+      OF_THIS_JVM.put(file, note);
+      return pendingWrites;
+    }
+  }
+
+  /** Discards the results of other passes whose files have been touched since those began. */
+  static void enforce(CacheStore store) throws IOException {
+    synchronized (OF_THIS_JVM) {
+      for (Path file : CacheStore.filesIn(store.pledges.toRealPath())) {
+        Map<String, String> note = OF_THIS_JVM.get(file);
+        boolean ended = note == null && isAbandoned(file);
+        note = note == null ? CheckedProperties.read(file) : note;
+        if (!stamp(store, marked(note, FILE)).equals(note.get(STAMP))) {
+          marked(note, RESULT).forEach(key -> store.discard(key, CachePlanner.FILE_WRITTEN));
+        }
+        if (ended) {
+          Files.deleteIfExists(file);
+        }
+      }
+    }
+  }
+
+  /** Withdraws the note, once the pass has checked the files. */
+  void withdraw() {
+    synchronized (OF_THIS_JVM) {
+      OF_THIS_JVM.remove(file);
+      try (channel) {
+        Files.deleteIfExists(file);
+      } catch (IOException e) {
+        CacheStore.LOG.log(System.Logger.Level.DEBUG, "Could not delete " + file, e);
+      }
+    }
+  }
+
+  private void lock() {
+    try {
+      channel.lock(Long.MAX_VALUE - 1, 1, false); // Past the end, where it stops no reader.
+    } catch (IOException noLocksHere) {
+      // Nobody else can take one either, so the pledge is never taken for abandoned.
+    }
+  }
+
+  private static boolean isAbandoned(Path file) {
+    try (FileChannel channel = FileChannel.open(file, WRITE)) {
+      return channel.size() > 0 && channel.tryLock() != null;
+    } catch (IOException | OverlappingFileLockException e) {
+      return false;
+    }
+  }
+
+  private static String stamp(CacheStore store, List<String> files) {
+    try {
+      FileFingerprints prints = new FileFingerprints(store);
+      return Hasher.of(
+          files.stream().map(Path::of).map(prints::stampWithFolders).toArray(String[]::new));
+    } catch (UnsureException e) {
+      return UUID.randomUUID().toString(); // It equals no other.
+    }
+  }
+
+  private static List<String> marked(Map<String, String> note, String mark) {
+    return note.keySet().stream().filter(key -> mark.equals(note.get(key))).sorted().toList();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.goose.internal.cache;
+
+import dev.goose.flow.Body;
+import dev.goose.flow.Caching;
+import dev.goose.internal.code.Reads;
+import dev.goose.internal.code.TaskCode;
+import dev.goose.internal.code.UnsureException;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.value.Hasher;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Digests all that the keys of one step's calls have in common, and notes what has changed in it.
+ */
+final class StepDigests {
+  /**
+   * What is known of one step.
+   *
+   * @param doubt why its calls can have no keys, if they cannot
+   * @param classes the classes of which its values may hold instances
+   */
+  record StepDigest(String digest, @Nullable String doubt, Set<Class<?>> classes) {}
+
+  final ReadFingerprints reads;
+
+  /** The cached steps that read something which no key can show, and what that is. */
+  final Map<Step, Reads.Unknown> unknowns = new LinkedHashMap<>();
+
+  private final List<@Nullable Object> constants;
+  private final CacheStore store;
+  private final FileFingerprints files;
+  private final CodeFingerprints code;
+  private final StepRoles roles;
+  private final InputChanges changes;
+
+  StepDigests(
+      List<@Nullable Object> constants,
+      CacheStore store,
+      FileFingerprints files,
+      CodeFingerprints code,
+      StepRoles roles,
+      InputChanges changes) {
+    this.constants = constants;
+    this.store = store;
+    this.files = files;
+    this.code = code;
+    this.roles = roles;
+    this.changes = changes;
+    reads = new ReadFingerprints(code, files);
+  }
+
+  /**
+   * Returns a step's digest, or throws {@link UnsureException}.
+   *
+   * @param given the classes of which its arguments may hold instances
+   */
+  StepDigest of(Step step, Set<Class<?>> given) {
+    Map<String, String> parts = new LinkedHashMap<>();
+    Set<Class<?>> classes = new LinkedHashSet<>(given);
+    Hasher hasher = new Hasher().add(step.name()).add(step.writes().toString());
+    Reads.Unknown unknown = null;
+    if (step.operation() instanceof Operation.Constant constant) {
+      Object value = constants.get(constant.position());
+      parts.put("input '" + step + "' changed", ValueFingerprint.of(value, code, files, classes));
+    } else {
+      parts.put("the code of '" + step + "' changed", roles.code(step).digest());
+      parts.put(
+          "the JDK or a dependency of '" + step + "' changed", roles.code(step).dependencies());
+    }
+    if (step.operation() instanceof Operation.Call call) {
+      Caching caching = call.policy().caching();
+      hasher.add(call.task().qualifiedName()).add(call.arguments());
+      parts.put("the version of '" + step + "' changed", caching == null ? "" : caching.version());
+      parts.put("'" + step + "' was refreshed", store.epoch(call.task()));
+      ReadFingerprints.Found found = readsOf(step, call, given);
+      parts.putAll(found.digests());
+      unknown = found.unknown();
+      // Its body has run by the time that its readers do, and is no part of its result.
+      found.classes().stream()
+          .filter(type -> !Body.class.isAssignableFrom(type))
+          .forEach(classes::add);
+    }
+    parts.forEach((change, digest) -> hasher.add(change).add(changes.note(step, change, digest)));
+    return new StepDigest(hasher.finish(), doubtOf(step, unknown), classes);
+  }
+
+  private ReadFingerprints.Found readsOf(Step step, Operation.Call call, Set<Class<?>> given) {
+    Set<Class<?>> within = new LinkedHashSet<>(given);
+    within.addAll(roles.code(step).classes());
+    return reads.of(TaskCode.of(call.body(), step.name()), within);
+  }
+
+  private @Nullable String doubtOf(Step step, Reads.@Nullable Unknown unknown) {
+    if (!(step.operation() instanceof Operation.Call) || StepRoles.expires(step)) {
+      return null;
+    } else if (StepRoles.takesResource(step)) {
+      return "'" + step + "' takes a resource, and has no expiry";
+    } else if (unknown != null && step.policy().caching() != null) {
+      unknowns.put(step, unknown);
+    }
+    return unknown == null ? null : "'" + step + "' may give another result: " + unknown.what();
+  }
+}

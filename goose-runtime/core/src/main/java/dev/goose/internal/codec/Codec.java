@@ -1,0 +1,120 @@
+package dev.goose.internal.codec;
+
+import dev.goose.annotations.DataFile;
+import dev.goose.annotations.Scratch;
+import dev.goose.internal.storage.Deferred;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes and reads the values of one class loader. Bytes can describe any object, so read only what
+ * a trusted party wrote. Thread-safe.
+ */
+public final class Codec {
+  /** A value's parts. Its bytes can be decoded only if there is nothing else to it. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Outline(byte[] bytes, List<DataFile> files, List<Deferred> deferred) {}
+
+  /** A deferred value that was saved in the file at a position. */
+  record Saved(Deferred.Reopener reopener, int file) {}
+
+  private final ClassLoader loader;
+  private final Map<String, Layout> layouts = new ConcurrentHashMap<>();
+
+  private final Map<String, Constants> constants = new ConcurrentHashMap<>();
+
+  public Codec(ClassLoader loader) {
+    this.loader = loader;
+  }
+
+  /**
+   * Returns a value's bytes and files.
+   *
+   * @param spare makes the files that deferred values are saved in, which the caller must free
+   * @throws CodecException naming the type, if the value holds something tied to this JVM
+   */
+  public Encoded encode(@Nullable Object value, Scratch spare) {
+    List<DataFile> files = new ArrayList<>();
+    Function<Deferred, byte[]> save =
+        deferred -> {
+          DataFile file = spare.create("saved");
+          files.add(file);
+          int position = files.size() - 1;
+          return encode(new Saved(deferred.save(file.path()), position));
+        };
+    byte[] bytes = guarded(() -> new Encoder(this, files, save).write(value));
+    return new Encoded(bytes, List.copyOf(files));
+  }
+
+  /** Returns the bytes of a value that holds no file. */
+  public byte[] encode(@Nullable Object value) {
+    Outline outline = outline(value);
+    if (!outline.deferred().isEmpty()) {
+      throw new CodecException("a table cannot be part of it");
+    } else if (!outline.files().isEmpty()) {
+      throw new CodecException("a DataFile cannot be part of it");
+    }
+    return outline.bytes();
+  }
+
+  /** Returns the value, which holds the files given, in place of those that it was written with. */
+  public @Nullable Object decode(Encoded encoded) {
+    return guarded(() -> new Decoder(this, encoded).read());
+  }
+
+  /** Returns a value that holds no file. */
+  public @Nullable Object decode(byte[] bytes) {
+    return decode(new Encoded(bytes, List.of()));
+  }
+
+  /** Returns what a value is made of, without computing the deferred values in it. */
+  public Outline outline(@Nullable Object value) {
+    List<DataFile> files = new ArrayList<>();
+    List<Deferred> deferred = new ArrayList<>();
+    Function<Deferred, byte[]> note =
+        each -> {
+          deferred.add(each);
+          return new byte[0];
+        };
+    return new Outline(guarded(() -> new Encoder(this, files, note).write(value)), files, deferred);
+  }
+
+  /** Has the constants of a class that tasks read stay themselves, wherever in a value they are. */
+  public void keepConstantsOf(String className) {
+    constants.computeIfAbsent(className, name -> Constants.of(load(name)));
+  }
+
+  Collection<Constants> constants() {
+    return constants.values();
+  }
+
+  /** Returns the layout that a descriptor names, if this JVM's class has the same. */
+  Layout layout(String descriptor) {
+    Layout known = layouts.get(descriptor);
+    if (known == null) {
+      known = Layout.named(descriptor, loader);
+      layouts.put(descriptor, known);
+    }
+    return known;
+  }
+
+  Class<?> load(String name) {
+    return Layout.load(name, loader);
+  }
+
+  private static <T extends @Nullable Object> T guarded(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (CodecException e) {
+      throw e;
+    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+      throw new CodecException(e.toString(), e);
+    }
+  }
+}

@@ -1,0 +1,355 @@
+package dev.goose.internal.execute;
+
+import dev.goose.annotations.Outcome;
+import dev.goose.flow.Body;
+import dev.goose.flow.Policy;
+import dev.goose.internal.cache.CacheFailedException;
+import dev.goose.internal.program.CacheAction;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.schedule.Batch;
+import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.schedule.Scheduler;
+import dev.goose.internal.store.Handle;
+import dev.goose.report.RunListener;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs jobs on one thread: it makes their calls in order, times them, and frees values as it goes.
+ * It never waits. For a back-off or a missing permit it leaves the job where it is, to be handed
+ * back.
+ */
+final class JobRunner {
+  /** How many times longer than expected a batch may take before the rest is handed back. */
+  private static final int OVERRUN = 4;
+
+  private static final Batch NONE = new Batch(List.of());
+
+  private final PassContext context;
+  private final RunContext run;
+  private final PassStatus status;
+  private final ThreadMetrics metrics;
+  private final RunnerHost host;
+  private final @Nullable RunListener listener;
+  private final ArgumentGuard guard;
+
+  private Batch batch = NONE;
+
+  JobRunner(
+      PassContext context,
+      PassStatus status,
+      ThreadMetrics metrics,
+      RunnerHost host,
+      @Nullable RunListener listener) {
+    this.context = context;
+    this.run = context.run;
+    this.status = status;
+    this.listener = listener;
+    this.metrics = metrics;
+    this.host = host;
+    guard = new ArgumentGuard(context);
+  }
+
+  /** Runs each job as far as it will go, and stops early if they prove far slower than expected. */
+  void run(Batch jobs, long expectedNanos) {
+    batch = jobs;
+    long start = System.nanoTime();
+    long jobStart = start;
+    for (JobCursor job = jobs.next(); job != null; job = jobs.next()) {
+      while (!job.isDone() && !status.hasEnded() && advance(job)) {}
+      long now = System.nanoTime();
+      job.took(now - jobStart);
+      jobStart = now;
+      if ((now - start) / OVERRUN > expectedNanos) {
+        break;
+      }
+    }
+    batch = NONE;
+  }
+
+  /** Takes a job's next step, and returns whether it can go on. */
+  private boolean advance(JobCursor job) {
+    Step step = job.step();
+    CacheAction order = job.order();
+    if (order != null && !(order instanceof CacheAction.Keep)) {
+      return standIn(job, order);
+    }
+    Object[] handles = job.arguments();
+    if (!(step.operation() instanceof Operation.Call call)) {
+      builtIn(job, new Attempt(job, step, handles, handles.length, run.scratch));
+      return true;
+    }
+    Attempt in = new Attempt(job, step, handles, call.arguments(), run.scratch);
+    Handle.Failed upstream = in.unwrap();
+    if (upstream != null) {
+      writeEverywhere(job, status.skip(step, upstream));
+    } else if (call.effect() && run.hasFinished(step, in.keys())) {
+      job.complete(Handle.of(null));
+    } else if (!(Scheduler.needsPermit(step)
+        ? attemptIfPermitted(job, call, in)
+        : attempt(job, call, in))) {
+      return false;
+    }
+    metrics.countDone();
+    return true;
+  }
+
+  /** Skips or loads a call, neither of which is timed, and returns whether the job can go on. */
+  private boolean standIn(JobCursor job, CacheAction order) {
+    Step step = job.step();
+    boolean needsPermits = Scheduler.needsPermit(step);
+    if (needsPermits && !host.acquire(batch.position())) {
+      return false;
+    }
+    if (order instanceof CacheAction.Load load) {
+      load(job, load);
+    } else {
+      writeEverywhere(job, Handle.of(null));
+    }
+    if (needsPermits) {
+      host.release(batch.position(), Double.NaN);
+    }
+    if (step.operation() instanceof Operation.Call) {
+      metrics.countDone();
+    }
+    return true;
+  }
+
+  private void load(JobCursor job, CacheAction.Load order) {
+    Attempt in = new Attempt(job, job.step(), new Object[0], 0, run.scratch);
+    List<Body> parts = ((Operation.Call) in.step.operation()).parts();
+    try {
+      Object value;
+      batch.enterCall();
+      try {
+        value = run.workerCache(order.place()).load(order, in);
+      } finally {
+        batch.leaveCall();
+      }
+      in.measureFiles();
+      job.complete(
+          parts.isEmpty()
+              ? new Object[] {in.handle(value, 0, context)}
+              : in.handles(value, parts, context));
+    } catch (Throwable cause) {
+      // What it needs was culled, so the pass must be planned again. It is never an outcome.
+      Outcome.Failure<?> failure = in.failure(cause);
+      status.end(new PassStatus.TaskFailed(failure));
+      writeEverywhere(job, status.fail(in.step, failure));
+    } finally {
+      in.end();
+    }
+  }
+
+  /** Stores a result if the cache wants it, and returns the value to go on with. */
+  private @Nullable Object keep(
+      JobCursor job, Operation.Call call, Attempt in, @Nullable Object result) {
+    if (!(job.order() instanceof CacheAction.Keep order)) {
+      return result;
+    }
+    if (result != null || call.parts().isEmpty()) {
+      // A result that holds the path of a scratch file is refused here, before it can be stored.
+      in.checkFiles(result);
+      String task = call.task().qualifiedName();
+      run.runningCalls.checkArguments();
+      result = run.workerCache(order.place()).keep(order, task, result, in.values(), in);
+      in.measureFiles();
+    }
+    return result;
+  }
+
+  private boolean attemptIfPermitted(JobCursor job, Operation.Call call, Attempt in) {
+    if (!host.acquire(batch.position())) {
+      return false;
+    }
+    try {
+      return attempt(job, call, in);
+    } finally {
+      host.release(batch.position(), in.bytesWritten());
+    }
+  }
+
+  /** Makes one attempt, and returns whether the call is settled rather than to be retried. */
+  private boolean attempt(JobCursor job, Operation.Call call, Attempt in) {
+    if (listener != null) {
+      listener.taskStarted(in);
+    }
+    long start = listener == null ? 0 : System.nanoTime();
+    Step culprit = in.step;
+    try {
+      prepare(job, call);
+      guard.watch(in, call);
+      for (int i = 0; call.takesResources() && i < in.size(); i++) {
+        if (in.<Object>get(i) instanceof Resources.Recipe recipe) {
+          culprit = context.program.steps().get(recipe.step());
+          in.set(i, run.resources.get(culprit, recipe, in));
+          culprit = in.step;
+        }
+      }
+      Object result = invoke(job, call, in);
+      takeInterrupt();
+      guard.checkAfterSuccess(result);
+      if (call.effect()) {
+        run.finished(in.step, in.keys());
+      } else if (status.hasEnded()) {
+        return false; // It may have been interrupted, and returned only part of its value.
+      }
+      write(job, in, call.effect() ? null : keep(job, call, in, result), call.parts());
+    } catch (Throwable cause) {
+      return failed(job, call, in, culprit, guard.checkAfterFailure(cause));
+    } finally {
+      if (in.mayMakeFiles()) {
+        in.end();
+      }
+      takeInterrupt();
+    }
+    if (listener != null) {
+      listener.taskSucceeded(in, Duration.ofNanos(System.nanoTime() - start));
+    }
+    return true;
+  }
+
+  /** Finds out, before a call spends its time, that its result has somewhere to go. */
+  private void prepare(JobCursor job, Operation.Call call) {
+    if (job.order() instanceof CacheAction.Keep order) {
+      var unused = run.workerCache(order.place());
+    }
+    if (call.policy().writesFiles()) {
+      run.makeRoom(0);
+    }
+  }
+
+  private void takeInterrupt() {
+    if (Thread.interrupted()) {
+      host.interrupted();
+    }
+  }
+
+  private @Nullable Object invoke(JobCursor job, Operation.Call call, Attempt in) throws Throwable {
+    Policy policy = call.policy();
+    Duration timeout = policy.timeout();
+    TaskMetrics tally = metrics.tally(call.task());
+    Stopwatch watch = tally.nextStopwatch();
+    try {
+      Object result;
+      batch.enterCall();
+      try {
+        result =
+            timeout == null
+                ? watch.time(call.body(), in)
+                : host.within(timeout, () -> watch.time(call.body(), in));
+      } finally {
+        batch.leaveCall();
+      }
+      if (policy.writesFiles()) {
+        in.measureFiles();
+      }
+      tally.succeeded(watch, in, result);
+      if (!tally.isTiny()) {
+        metrics.span(watch, in, job.predictedSeconds(), false);
+      }
+      return result;
+    } catch (Throwable cause) {
+      tally.failed(watch);
+      metrics.span(watch, in, job.predictedSeconds(), true);
+      throw cause;
+    }
+  }
+
+  private boolean failed(
+      JobCursor job, Operation.Call call, Attempt in, Step culprit, Throwable cause) {
+    if (cause instanceof InterruptedException) {
+      host.interrupted();
+    }
+    // None of these says anything about this key alone, so none is retried or becomes an outcome.
+    boolean fatal =
+        cause instanceof OutOfMemoryError
+            || cause instanceof ArgumentChangedException
+            || (context.program.caches() && cause instanceof CacheFailedException);
+    if (!fatal && !call.effect() && !status.hasEnded() && madeRoomAfter(cause, in)) {
+      return false;
+    }
+    boolean retry = !fatal && in.attempt() <= call.policy().retries() && !status.hasEnded();
+    if (listener != null) {
+      listener.taskFailed(in, cause, retry);
+    }
+    if (retry) {
+      job.retryIn(run.backOffNanos(in.attempt()));
+      return false;
+    }
+    List<Object> keys = in.keys().subList(0, culprit.order().size());
+    Outcome.Failure<?> failure =
+        cause instanceof ArgumentChangedException changed
+            ? changed.asFailure()
+            : new Outcome.Failure<>(culprit.name(), keys, cause);
+    if (fatal || culprit.space().isRoot()) {
+      status.end(new PassStatus.TaskFailed(failure));
+    }
+    writeEverywhere(job, status.fail(in.step, failure));
+    return true;
+  }
+
+  /**
+   * Returns whether an attempt ran out of disk, and the cache has made room for it to be made
+   * again.
+   */
+  private boolean madeRoomAfter(Throwable cause, Attempt in) {
+    if (!in.step.policy().writesFiles()
+        || !(cause instanceof IOException || cause.getCause() instanceof IOException)) {
+      return false;
+    }
+    in.measureFiles();
+    return run.makeRoom(2 * (long) in.bytesWritten());
+  }
+
+  /** Runs a step of GOOSE's own, which is neither timed nor retried. */
+  private void builtIn(JobCursor job, Attempt in) {
+    Handle.Failed upstream = in.unwrap();
+    Operation operation = in.step.operation();
+    try {
+      if (upstream != null) {
+        writeEverywhere(job, status.skip(in.step, upstream));
+      } else if (operation instanceof Operation.BuiltIn builtIn) {
+        write(job, in, builtIn.body().run(in), builtIn.parts());
+      } else if (operation instanceof Operation.TakeKeys keys) {
+        job.complete(keys.keysOf(in.get(0), context.program));
+      } else if (operation instanceof Operation.Describe) {
+        job.complete(
+            in.handleOfAllSeen(
+                new Resources.Recipe(in.step.index(), new ArrayList<>(in.values()))));
+      }
+    } catch (Throwable cause) {
+      Outcome.Failure<?> failure = in.failure(cause);
+      if (operation instanceof Operation.TakeKeys keys) {
+        failure = new Outcome.Failure<>(keys.collection(), in.keys(), cause);
+        status.end(new PassStatus.TaskFailed(failure));
+      }
+      writeEverywhere(job, status.fail(in.step, failure));
+    }
+  }
+
+  private void write(JobCursor job, Attempt in, @Nullable Object result, List<Body> parts)
+      throws Throwable {
+    if (parts.isEmpty()) {
+      job.complete(in.handle(result, 0, context));
+    } else {
+      Object[] handles = in.handles(result, parts, context);
+      if (in.step.operation() instanceof Operation.Call call) {
+        metrics.tally(call.task()).split(handles);
+      }
+      job.complete(handles);
+    }
+  }
+
+  private static void writeEverywhere(JobCursor job, Object handle) {
+    Object[] handles = new Object[job.step().writes().size()];
+    Arrays.fill(handles, handle);
+    job.complete(handles);
+  }
+}

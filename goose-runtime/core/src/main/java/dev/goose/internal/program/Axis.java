@@ -1,0 +1,8 @@
+package dev.goose.internal.program;
+
+/**
+ * A collection that steps are mapped over.
+ *
+ * @param keys the port that receives its {@link Keys}, in the space that encloses those steps
+ */
+public record Axis(String name, Port keys) {}

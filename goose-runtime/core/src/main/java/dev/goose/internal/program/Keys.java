@@ -1,0 +1,105 @@
+package dev.goose.internal.program;
+
+import dev.goose.annotations.DataFile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Currency;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of an axis: distinct, in the collection's order, and quick to find. */
+public final class Keys {
+  private static final ClassValue<Boolean> HAS_VALUE_EQUALITY =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          try {
+            // There is only ever one instance of each class and currency.
+            return type == Class.class
+                || type == Currency.class
+                || type.getMethod("equals", Object.class).getDeclaringClass() != Object.class;
+          } catch (NoSuchMethodException e) {
+            throw new LinkageError("Every class has equals", e);
+          }
+        }
+      };
+
+  private final @Nullable Object[] keys;
+  private final Map<@Nullable Object, Integer> positions;
+
+  private final boolean arbitrary;
+
+  private Keys(String name, Collection<?> collection, boolean arbitrary) {
+    this.arbitrary = arbitrary;
+    keys = collection.toArray();
+    positions = new HashMap<>((int) (keys.length / 0.75) + 1);
+    Class<?> checked = String.class;
+    for (int i = 0; i < keys.length; i++) {
+      Object key = keys[i];
+      if (key != null && key.getClass() != checked) {
+        checked = key.getClass();
+        checkEquality(name, checked);
+      }
+      if (positions.put(key, i) != null) {
+        throw new IllegalArgumentException(
+            "'%s' repeats the key '%s', but keys must be distinct".formatted(name, key));
+      }
+    }
+  }
+
+  /**
+   * Returns a collection's elements or a map's keys.
+   *
+   * @param arbitrary whether the order may differ in another JVM, which only the cache asks
+   * @throws IllegalArgumentException naming the source and the fault, if they cannot be keys
+   */
+  public static Keys of(String name, @Nullable Object source, boolean arbitrary) {
+    if (source instanceof Collection<?> collection) {
+      return new Keys(name, collection, arbitrary);
+    } else if (source instanceof Map<?, ?> map) {
+      return new Keys(name, map.keySet(), arbitrary);
+    }
+    String found = source == null ? "null" : "a " + source.getClass().getName();
+    throw new IllegalArgumentException(
+        "'%s' is %s, but a fan-out needs a collection or a map".formatted(name, found));
+  }
+
+  /** Returns whether their order is one that chance gave a set. */
+  public boolean isArbitrary() {
+    return arbitrary;
+  }
+
+  /** Returns how many keys there are. */
+  public int size() {
+    return keys.length;
+  }
+
+  /** Returns the key at a position. */
+  public @Nullable Object get(int position) {
+    return keys[position];
+  }
+
+  /** Returns the keys in a list of their own. */
+  @SuppressWarnings("NullAway") // As everywhere, a list of keys may hold null.
+  public List<Object> asList() {
+    return new ArrayList<>(Arrays.asList(keys));
+  }
+
+  /** Returns a key's position, or -1 if it is not one of these. */
+  public int positionOf(@Nullable Object key) {
+    return positions.getOrDefault(key, -1);
+  }
+
+  /** A key is copied to other workers and compared with earlier runs', where identity is lost. */
+  private static void checkEquality(String name, Class<?> type) {
+    if (!HAS_VALUE_EQUALITY.get(type)) {
+      throw new IllegalArgumentException(
+          "'%s' holds a %s, which has no equals, but keys need value equality. Use records, or fan out over a Map of them."
+              .formatted(
+                  name, DataFile.class.isAssignableFrom(type) ? "DataFile" : type.getTypeName()));
+    }
+  }
+}

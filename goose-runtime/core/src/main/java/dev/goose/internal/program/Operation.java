@@ -1,0 +1,80 @@
+package dev.goose.internal.program;
+
+import dev.goose.flow.Body;
+import dev.goose.flow.Policy;
+import dev.goose.internal.value.IterationOrder;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Step} does. */
+public sealed interface Operation {
+  /** An operation that is part of a job, and so runs on a worker. */
+  sealed interface OnWorker extends Operation {}
+
+  /**
+   * Calls the user's code.
+   *
+   * @param arguments how many of the step's reads the code takes; it only waits for the rest
+   * @param parts the accessors that take each further output from the result
+   * @param effect whether it must never run again once it has finished
+   * @param views by position, the parts that the code can see of an argument, if not all
+   */
+  record Call(
+      TaskId task,
+      Body body,
+      int arguments,
+      List<Body> parts,
+      Policy policy,
+      boolean effect,
+      boolean takesResources,
+      Map<Integer, List<String>> views)
+      implements OnWorker {
+    /** Returns whether another call of the same task is equal, far sooner than equals would. */
+    @SuppressWarnings("ReferenceEquality") // Calls that share no policy are only not shared.
+    boolean isLike(Call other) {
+      return body.equals(other.body)
+          && policy == other.policy
+          && parts == other.parts
+          && views == other.views
+          && arguments == other.arguments
+          && effect == other.effect
+          && takesResources == other.takesResources;
+    }
+  }
+
+  /** Runs code of GOOSE's own, which is too brief to be worth timing. */
+  record BuiltIn(Body body, List<Body> parts) implements OnWorker {
+    /** Waits for a value without reading it. */
+    public static final BuiltIn DONE = new BuiltIn(in -> null, List.of());
+  }
+
+  /** Takes a collection's {@link Keys}. A fault in them ends the run, whoever reads them. */
+  record TakeKeys(String collection) implements OnWorker {
+    /** Returns the keys of the collection's value in a program. */
+    public Keys keysOf(@Nullable Object value, Program program) {
+      return Keys.of(collection, value, program.caches() && IterationOrder.isArbitrary(value));
+    }
+  }
+
+  /** Pairs a resource's code with its arguments, so that each worker can make its own. */
+  record Describe(Body body) implements OnWorker {}
+
+  /** Supplies one of the flow's inputs or overrides. */
+  record Constant(int position) implements Operation {}
+
+  /** Supplies each cell's key. */
+  record Key() implements Operation {}
+
+  /** Brings values out of the space of the first port read. The others are its axes' keys. */
+  sealed interface Collect extends Operation {
+    /** Returns that space's axes, outermost first, as users see them. */
+    List<Axis> axes();
+  }
+
+  /** Bundles every cell. */
+  record Gather(List<Axis> axes, boolean outcomes) implements Collect {}
+
+  /** Takes the result of a fold from the first cell. */
+  record Folded(List<Axis> axes) implements Collect {}
+}

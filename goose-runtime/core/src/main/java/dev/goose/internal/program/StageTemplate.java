@@ -1,0 +1,76 @@
+package dev.goose.internal.program;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * Steps of one space that are planned together. Whatever they read from elsewhere is written in an
+ * earlier wave, so no way of fusing them can make jobs wait for each other.
+ */
+public final class StageTemplate {
+  private final Space space;
+  private final int wave;
+  private final List<Step> steps = new ArrayList<>();
+  private final Map<TaskId, int[]> callsByTask = new HashMap<>();
+
+  private int callingSteps;
+  private int folds;
+
+  StageTemplate(Space space, int wave) {
+    this.space = space;
+    this.wave = wave;
+  }
+
+  /** Returns what its steps are mapped over. */
+  public Space space() {
+    return space;
+  }
+
+  /** Returns how many fan-outs and gathers lie on the longest path to it. */
+  public int wave() {
+    return wave;
+  }
+
+  /** Returns the steps, each after those that it reads. All run on workers. */
+  public List<Step> steps() {
+    return steps;
+  }
+
+  /** Returns the user's tasks that the steps call. */
+  public Set<TaskId> tasks() {
+    return callsByTask.keySet();
+  }
+
+  /** Returns how many calls of the user's tasks it makes over some cells. */
+  public long calls(int cells) {
+    return (long) callingSteps * cells - folds;
+  }
+
+  /** Returns how many of the steps call a task. */
+  public int calls(TaskId task) {
+    int[] calls = callsByTask.get(task);
+    return calls == null ? 0 : calls[0];
+  }
+
+  /** Returns the sum, over the steps that call a task, of some amount for that task. */
+  public double sum(ToDoubleFunction<TaskId> amount) {
+    double sum = 0;
+    for (Map.Entry<TaskId, int[]> calls : callsByTask.entrySet()) {
+      sum += amount.applyAsDouble(calls.getKey()) * calls.getValue()[0];
+    }
+    return sum;
+  }
+
+  void add(Step step) {
+    steps.add(step);
+    if (step.operation() instanceof Operation.Call call) {
+      callsByTask.computeIfAbsent(call.task(), unused -> new int[1])[0]++;
+      callingSteps++;
+      folds += step.shape() == Step.Shape.BRANCH ? 1 : 0;
+    }
+  }
+}

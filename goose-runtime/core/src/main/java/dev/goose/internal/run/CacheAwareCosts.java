@@ -1,0 +1,33 @@
+package dev.goose.internal.run;
+
+import dev.goose.internal.program.CacheAction;
+import dev.goose.internal.program.CacheActions;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.schedule.Stage;
+
+/** Costs that allow for the cache, so that the few misses of a wide fan-out still spread out. */
+record CacheAwareCosts(Stage stage, CacheActions actions, Stage.Costs ofRunning)
+    implements Stage.Costs {
+  private static final Stage.Estimate SKIP = new Stage.Estimate(0, 0);
+  private static final double LOAD_SECONDS = 50e-6;
+
+  @Override
+  public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
+    CacheAction order = actions.of(step, stage.keys(step, cell));
+    if (order instanceof CacheAction.Load) {
+      return new Stage.Estimate(LOAD_SECONDS, ofRunning.bytes(step.writes().get(0), cell));
+    }
+    return order instanceof CacheAction.Skip ? SKIP : ofRunning.estimate(step, cell, inputBytes);
+  }
+
+  @Override
+  public double[] shares(Step step) {
+    return ofRunning.shares(step);
+  }
+
+  @Override
+  public double bytes(Port port, int cell) {
+    return ofRunning.bytes(port, cell);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.goose.internal.run;
+
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Value;
+import dev.goose.internal.program.CachedSteps;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.storage.LruCache;
+import java.util.BitSet;
+import java.util.List;
+
+/** A program, and the routes through it that runs have taken. Thread-safe. */
+public final class CompiledPipeline {
+  private static final int MOST_REQUEST_PLANS = 16;
+
+  public final Program program;
+
+  private final LruCache<RequestPlan.Request, RequestPlan> requestPlans =
+      new LruCache<>(MOST_REQUEST_PLANS);
+
+  private CompiledPipeline(Blueprint<?> blueprint, List<Value> overridden) {
+    program = Program.of(blueprint, overridden);
+  }
+
+  public static CompiledPipeline of(Blueprint<?> blueprint, List<Value> overridden) {
+    return blueprint.derived(
+        overridden, CompiledPipeline.class, () -> new CompiledPipeline(blueprint, overridden));
+  }
+
+  /** Returns the route for a request. Its sets are of ports, and must not be changed afterwards. */
+  public RequestPlan requestPlan(BitSet wanted, BitSet expected, BitSet held) {
+    return requestPlan(new RequestPlan.Request(wanted, expected, held, CachedSteps.NONE));
+  }
+
+  public RequestPlan requestPlan(RequestPlan.Request request) {
+    return requestPlans.get(request, unused -> new RequestPlan(program, request));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.goose.internal.run;
+
+import dev.goose.GooseException;
+import dev.goose.graph.Needs;
+import dev.goose.graph.Quantities;
+import dev.goose.plan.WorkerSpec;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Refuses, before anything runs, a pass with a task that no worker can hold. */
+public final class NeedsCheck {
+  private NeedsCheck() {}
+
+  public static void check(RequestPlan requestPlan, List<WorkerSpec> workers) {
+    requestPlan.needs.forEach(
+        (needs, step) -> {
+          if (workers.stream().noneMatch(worker -> worker.fits(needs))) {
+            throw new GooseException(
+                "No worker can hold task '%s'. It needs %s, but %s. Lower its needs, or %s."
+                    .formatted(
+                        step.name(),
+                        describe(needs),
+                        workers.stream()
+                            .map(NeedsCheck::describe)
+                            .collect(Collectors.joining(", and ")),
+                        remedy(workers)));
+          }
+        });
+  }
+
+  private static String remedy(List<WorkerSpec> workers) {
+    return workers.size() == 1 && workers.get(0).name().equals(Engine.WORKER)
+        ? "declare more with threads(), memory(), gpus() and labels() on Goose.builder()"
+        : "start a `goose worker` with more --slots, --memory, --gpus or --label";
+  }
+
+  private static String describe(WorkerSpec worker) {
+    var has = new Needs(worker.cores(), worker.memory(), worker.gpus(), worker.labels(), 0);
+    return "'" + worker.name() + "' has " + describe(has);
+  }
+
+  private static String describe(Needs needs) {
+    return "cpus = %s, memory = %s, gpus = %s, labels = %s"
+        .formatted(
+            needs.cpus(),
+            Quantities.formatBytes((double) needs.memory()),
+            needs.gpus(),
+            needs.labels());
+  }
+}

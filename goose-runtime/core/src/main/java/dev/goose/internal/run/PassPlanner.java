@@ -1,0 +1,278 @@
+package dev.goose.internal.run;
+
+import dev.goose.cost.Call;
+import dev.goose.cost.Estimator;
+import dev.goose.graph.Cost;
+import dev.goose.graph.Cost.Dimension;
+import dev.goose.internal.execute.CallFeatures;
+import dev.goose.internal.program.CacheActions;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.StageTemplate;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.program.TaskId;
+import dev.goose.internal.schedule.Schedule;
+import dev.goose.internal.schedule.Stage;
+import dev.goose.internal.schedule.StagePlanner;
+import dev.goose.internal.storage.LruCache;
+import dev.goose.internal.store.Handle;
+import dev.goose.optimise.Optimiser;
+import dev.goose.plan.Cluster;
+import dev.goose.plan.Plan;
+import dev.goose.plan.Simulator;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Plans one pass's stages: it asks what each call will cost, and has the optimiser make jobs. */
+public final class PassPlanner implements StagePlanner {
+  /** Below this, estimating each key would cost more than a better plan could save. */
+  private static final double WORTH_ESTIMATING_SECONDS = 200e-6;
+
+  /** A task that takes less than this in all varies from run to run, to no effect on a plan. */
+  private static final double NEGLIGIBLE_SECONDS = 100e-6;
+
+  private static final Stage.Estimate GLUE = new Stage.Estimate(0, 0);
+
+  /** The first plan that a block was given, and how many times it was planned. */
+  record Planned(PlannedStage first, int times) {}
+
+  /** The stages of one wave, which run side by side: the longest of them, and all their work. */
+  private record Load(double longest, double work) {
+    Load beside(Load other) {
+      return new Load(Math.max(longest, other.longest), work + other.work);
+    }
+  }
+
+  final RequestPlan requestPlan;
+
+  private final String costSource;
+  private final @Nullable CacheActions actions;
+  private final Estimator estimator;
+  private final Optimiser optimiser;
+  private final Cluster cluster;
+  private final int mostCalls;
+  private final double[] seconds;
+  private final double[] bytes;
+  private final LruCache<PlanCache.Shape, PlannedStage> cache;
+  private final Map<StageTemplate, Boolean> byKey = new HashMap<>();
+  private final Map<StageTemplate, Planned> planned = new HashMap<>();
+  private final Map<Integer, Load> predictions = new HashMap<>();
+
+  public PassPlanner(RequestPlan requestPlan, Settings settings, @Nullable CacheActions actions) {
+    this.actions = actions;
+    this.requestPlan = requestPlan;
+    costSource = settings.costSource();
+    estimator = settings.costs().lookUp(requestPlan.historyNames);
+    optimiser = settings.optimiser();
+    mostCalls = settings.mostCallsInAStage();
+    cluster = settings.executor().cluster();
+    seconds = new double[requestPlan.culled.program().tasks().size()];
+    Arrays.fill(seconds, Double.NaN);
+    bytes = seconds.clone();
+    for (TaskId task : requestPlan.culled.tasks()) {
+      Cost typical = estimator.estimate(Call.of(task.qualifiedName()));
+      seconds[task.index()] = typical.get(Dimension.TIME).orElse(Double.NaN);
+      bytes[task.index()] = typical.get(Dimension.BYTES_STORED).orElse(Double.NaN);
+    }
+    cache = requestPlan.plansBy(optimiser).madeFor(cluster, timesThatMatter());
+  }
+
+  /** Returns, in words, where the costs came from. */
+  String costSource() {
+    return costSource;
+  }
+
+  public Cluster cluster() {
+    return cluster;
+  }
+
+  /** Returns how long a call typically takes, or NaN. */
+  public double typicalSeconds(TaskId task) {
+    return seconds[task.index()];
+  }
+
+  /** Returns how large a call's result typically is, or NaN. */
+  public double typicalBytes(TaskId task) {
+    return bytes[task.index()];
+  }
+
+  @Override
+  public int mostCalls() {
+    return mostCalls;
+  }
+
+  @Override
+  public @Nullable Schedule cachedPlan(Stage stage) {
+    PlannedStage known = actions != null || isDetailed(stage) ? null : cache.find(shapeOf(stage));
+    return known == null ? null : note(stage, known);
+  }
+
+  @Override
+  public Schedule plan(Stage stage) {
+    Schedule known = cachedPlan(stage);
+    if (known != null) {
+      return known;
+    }
+    boolean detailed = isDetailed(stage);
+    Stage.Costs costs = detailed ? new CostsByKey(stage) : new TypicalCosts();
+    PlannedStage plan =
+        make(stage, actions == null ? costs : new CacheAwareCosts(stage, actions, costs));
+    return note(
+        stage, actions != null || detailed ? plan : cache.get(shapeOf(stage), shape -> plan));
+  }
+
+  private static PlanCache.Shape shapeOf(Stage stage) {
+    return new PlanCache.Shape(stage.block(), stage.extent(), stage.window());
+  }
+
+  private synchronized boolean isDetailed(Stage stage) {
+    return byKey.computeIfAbsent(stage.block(), this::isWorthEstimating);
+  }
+
+  /** Counts a stage's plan in the pass's prediction and explanation. */
+  private synchronized Schedule note(Stage stage, PlannedStage plan) {
+    StageTemplate block = stage.block();
+    predictions.merge(
+        block.wave(), new Load(plan.predictedSeconds(), plan.workSeconds()), Load::beside);
+    if (stage.window().from() == 0) {
+      planned.merge(
+          block,
+          new Planned(plan, 1),
+          (before, next) -> new Planned(before.first(), before.times() + 1));
+    }
+    return plan.schedule();
+  }
+
+  @Override
+  public @Nullable CacheActions actions() {
+    return actions;
+  }
+
+  /** Returns the time that the stages so far should take, wave after wave, or NaN. */
+  synchronized double predictedSeconds() {
+    return predictions.values().stream()
+        .mapToDouble(load -> Math.max(load.longest(), load.work() / cluster.cores()))
+        .sum();
+  }
+
+  /** Returns how a block was planned, or null if its keys have not arrived. */
+  synchronized @Nullable Planned planned(StageTemplate block) {
+    return planned.get(block);
+  }
+
+  /** Returns how a block would be planned for one key. */
+  PlannedStage preview(StageTemplate block) {
+    return make(Stage.preview(requestPlan.culled, block), new TypicalCosts());
+  }
+
+  private PlannedStage make(Stage stage, Stage.Costs costs) {
+    Plan plan = optimiser.optimise(Plan.unfused(stage.expand(costs)), cluster);
+    double work = plan.graph().totalSeconds();
+    double predicted = Double.isNaN(work) ? work : Simulator.predict(plan, cluster).makespan();
+    return new PlannedStage(
+        stage.compile(plan, cluster.overheadSeconds()), stage.window(), predicted, work);
+  }
+
+  /** Returns whether every time is known, and on average long enough to estimate call by call. */
+  private boolean isWorthEstimating(StageTemplate block) {
+    return block.sum(this::typicalSeconds) >= WORTH_ESTIMATING_SECONDS * block.steps().size();
+  }
+
+  /** Returns the typical times, levelled for the tasks whose calls are too few to shape a plan. */
+  private double[] timesThatMatter() {
+    double[] calls = new double[seconds.length];
+    for (StageTemplate block : requestPlan.culled.blocks()) {
+      for (TaskId task : block.tasks()) {
+        calls[task.index()] +=
+            block.space().isRoot() ? block.calls(task) : Double.POSITIVE_INFINITY;
+      }
+    }
+    double[] times = new double[seconds.length];
+    Arrays.setAll(times, task -> Math.max(seconds[task], NEGLIGIBLE_SECONDS / calls[task]));
+    return times;
+  }
+
+  private double[] sharesOfParts(Step step) {
+    double[] parts = new double[step.writes().size() - 1];
+    if (step.operation() instanceof Operation.Call call) {
+      Arrays.setAll(
+          parts,
+          part ->
+              estimator
+                  .estimate(Call.of(call.task().partName(part)))
+                  .get(Dimension.BYTES_STORED)
+                  .orElse(Double.NaN));
+    }
+    double total = Arrays.stream(parts).sum();
+    Arrays.setAll(parts, part -> total > 0 ? parts[part] / total : 1.0 / parts.length);
+    return parts;
+  }
+
+  /** Gives every call of a task the same cost. */
+  private class TypicalCosts implements Stage.Costs {
+    private final Map<Step, double[]> shares = new HashMap<>();
+
+    @Override
+    public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
+      return step.operation() instanceof Operation.Call call
+          ? new Stage.Estimate(typicalSeconds(call.task()), typicalBytes(call.task()))
+          : GLUE;
+    }
+
+    @Override
+    public double[] shares(Step step) {
+      return shares.computeIfAbsent(step, PassPlanner.this::sharesOfParts);
+    }
+
+    @Override
+    public double bytes(Port port, int cell) {
+      Step producer = port.step();
+      return producer.gathers() ? Double.NaN : estimateOf(producer);
+    }
+
+    private double estimateOf(Step producer) {
+      return producer.operation() instanceof Operation.Call call ? typicalBytes(call.task()) : 0;
+    }
+  }
+
+  /** Follows each call's key, numeric parameters and input size. */
+  private final class CostsByKey extends TypicalCosts {
+    private final Stage stage;
+
+    CostsByKey(Stage stage) {
+      this.stage = stage;
+    }
+
+    @Override
+    public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
+      if (!(step.operation() instanceof Operation.Call call)) {
+        return GLUE;
+      }
+      Cost cost =
+          estimator.estimate(
+              CallFeatures.of(
+                  call.task(),
+                  step,
+                  stage.keys(step, cell),
+                  inputBytes,
+                  position -> valueAt(step.reads().get(position), cell)));
+      return new Stage.Estimate(
+          cost.get(Dimension.TIME).orElse(Double.NaN),
+          cost.get(Dimension.BYTES_STORED).orElse(Double.NaN));
+    }
+
+    @Override
+    public double bytes(Port port, int cell) {
+      Object handle = stage.peek(port, cell);
+      boolean resource = port.step().operation() instanceof Operation.Describe;
+      return handle == null || resource ? super.bytes(port, cell) : Handle.bytesOf(handle);
+    }
+
+    private @Nullable Object valueAt(Port port, int cell) {
+      Object handle = stage.peek(port, cell);
+      return handle == null ? null : Handle.valueOf(handle);
+    }
+  }
+}

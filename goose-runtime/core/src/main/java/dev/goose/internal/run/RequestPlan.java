@@ -1,0 +1,118 @@
+package dev.goose.internal.run;
+
+import dev.goose.graph.Needs;
+import dev.goose.internal.execute.Demands;
+import dev.goose.internal.program.CachedSteps;
+import dev.goose.internal.program.Cull;
+import dev.goose.internal.program.CulledProgram;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.program.Step;
+import dev.goose.optimise.Optimiser;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+
+/** The pass that answers one request: what it runs, and what it keeps for requests to come. */
+public final class RequestPlan {
+  /**
+   * What is asked of a run, as sets of ports.
+   *
+   * @param wanted what is to be delivered now
+   * @param expected what has been or may yet be asked for
+   * @param held what earlier passes kept
+   * @param cachedSteps what the cache spares this pass
+   */
+  record Request(BitSet wanted, BitSet expected, BitSet held, CachedSteps cachedSteps) {
+    // Written out, as linking the first method that a record derives adds 20 ms to a JVM's start.
+    @Override
+    public int hashCode() {
+      return 31 * wanted.hashCode() + held.hashCode();
+    }
+  }
+
+  final Request request;
+  public final CulledProgram culled;
+  public final Demands demands;
+
+  /** The ports to keep once those wanted are delivered. */
+  public final BitSet kept = new BitSet();
+
+  /** Whether it would compute again something that a held value came from, and so might differ. */
+  public final boolean mixesVersions;
+
+  /** Each distinct need, and the first step that has it. */
+  final Map<Needs, Step> needs = new LinkedHashMap<>();
+
+  /** The tasks, and the parts of their results, to look up. */
+  final Set<String> historyNames = new LinkedHashSet<>();
+
+  private final Map<Optimiser, PlanCache> plans = new WeakHashMap<>();
+
+  RequestPlan(Program program, Request request) {
+    this.request = request;
+    Cull now = Cull.of(program, request.wanted(), request.held(), request.cachedSteps());
+    BitSet atHand = (BitSet) request.held().clone();
+    for (int i = now.steps().nextSetBit(0); i >= 0; i = now.steps().nextSetBit(i + 1)) {
+      Step step = program.steps().get(i);
+      if (isComputed(step) && !request.cachedSteps().partial().get(i)) {
+        for (int write = 0; write < step.writes().size(); write++) {
+          atHand.set(step.writes().get(write).index());
+        }
+      }
+      if (step.operation() instanceof Operation.Call call) {
+        for (int part = 0; part < call.parts().size(); part++) {
+          historyNames.add(call.task().partName(part));
+        }
+      }
+      if (!step.policy().needs().equals(Needs.DEFAULT)) {
+        needs.putIfAbsent(step.policy().needs(), step);
+      }
+    }
+    Cull later = Cull.of(program, request.expected(), atHand);
+    kept.or(later.reused());
+    demands =
+        new Demands(
+            program,
+            union(now.steps(), later.steps()),
+            union(request.wanted(), request.expected()),
+            now.steps());
+    // Keys give the values that are kept their places.
+    later.reused().stream()
+        .mapToObj(program.ports()::get)
+        .flatMap(port -> port.step().order().stream())
+        .forEach(axis -> kept.set(axis.keys().index()));
+    culled =
+        new CulledProgram(
+            program, now.steps(), union(kept, request.wanted()), request.cachedSteps());
+    culled.tasks().forEach(task -> historyNames.add(task.qualifiedName()));
+    mixesVersions = recomputesSourceOf(request.held(), program, now.steps());
+  }
+
+  /** Returns the plans that an optimiser has made of this route's stages. */
+  synchronized PlanCache plansBy(Optimiser optimiser) {
+    return plans.computeIfAbsent(optimiser, unused -> new PlanCache());
+  }
+
+  static BitSet union(BitSet some, BitSet others) {
+    BitSet all = (BitSet) some.clone();
+    all.or(others);
+    return all;
+  }
+
+  private static boolean recomputesSourceOf(BitSet held, Program program, BitSet steps) {
+    BitSet sources = Cull.of(program, held, new BitSet()).steps();
+    sources.and(steps);
+    return sources.stream()
+        .mapToObj(program.steps()::get)
+        .anyMatch(step -> step.operation() instanceof Operation.Call);
+  }
+
+  /** Returns whether a step's values are worth keeping, as the scheduler supplies others free. */
+  private static boolean isComputed(Step step) {
+    return step.operation() instanceof Operation.OnWorker || step.gathers();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.goose.internal.run;
+
+import dev.goose.report.Profile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Some calls, and their time added up. */
+record Total(long calls, double seconds) {
+  Total plus(Total other) {
+    return new Total(calls + other.calls, seconds + other.seconds);
+  }
+
+  /** Returns the rows of a profile, with each total's share of all. */
+  static <K> List<Profile.Entry> entries(Map<K, Total> totals, Function<K, String> name) {
+    double all = totals.values().stream().mapToDouble(Total::seconds).sum();
+    List<Profile.Entry> entries = new ArrayList<>();
+    totals.forEach(
+        (key, total) ->
+            entries.add(
+                new Profile.Entry(
+                    name.apply(key),
+                    total.calls,
+                    total.seconds,
+                    all == 0 ? 0 : total.seconds / all)));
+    return entries;
+  }
+}

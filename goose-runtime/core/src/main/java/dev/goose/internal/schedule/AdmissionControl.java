@@ -1,0 +1,236 @@
+package dev.goose.internal.schedule;
+
+import dev.goose.flow.Policy;
+import dev.goose.graph.Needs;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.program.TaskId;
+import dev.goose.internal.storage.StorageOptions;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Permits for the calls that need more than a core, and the jobs that wait for them. A permit lasts
+ * for one attempt at one call, so fusion neither loses a task's limits nor spreads them to others.
+ */
+final class AdmissionControl {
+  /** What one attempt holds. */
+  record Permit(Limit limit, WorkerCapacity worker, Step step, double reserved) {}
+
+  /** Calls that wait for the same things. Only a limit on concurrency sets a task apart. */
+  private record Kind(Needs needs, boolean budgeted, @Nullable TaskId task) {}
+
+  static final class Limit {
+    private final Kind kind;
+    private int running;
+
+    /** Jobs whose next call is at this gate. */
+    private final PriorityQueue<ScheduledJob> blocked = new PriorityQueue<>();
+
+    /** Jobs not yet started, since they would only hold more values while they waited here. */
+    private final PriorityQueue<ScheduledJob> deferred = new PriorityQueue<>();
+
+    private Limit(Kind kind) {
+      this.kind = kind;
+    }
+
+    private void count(WorkerCapacity worker, int sign) {
+      running += sign;
+      worker.take(kind.needs(), sign);
+    }
+
+    private boolean isUnderLimit() {
+      return kind.needs().maxConcurrent() == 0 || running < kind.needs().maxConcurrent();
+    }
+
+    private boolean defers(ScheduledJob job, WorkerCapacity worker) {
+      return blocked.size() >= worker.cores() && blocked.element().compareTo(job) < 0;
+    }
+  }
+
+  private final StorageBudget budget;
+  private final Map<Kind, Limit> admission = new HashMap<>();
+  private final Set<Limit> crowded = new LinkedHashSet<>();
+  private final Map<WorkerCapacity, StorageBudget> budgets = new HashMap<>();
+  private boolean savingCores;
+
+  AdmissionControl(StorageBudget budget) {
+    this.budget = budget;
+  }
+
+  static boolean mayHoldBack(Step step) {
+    Policy policy = step.policy();
+    return policy.writesFiles() || !policy.needs().equals(Needs.DEFAULT);
+  }
+
+  /** Gives a running job the permit for its next call, if it has none and one is to be had. */
+  boolean acquire(ScheduledJob job, WorkerCapacity worker) {
+    Limit limit = limitOf(job.calls().step());
+    if (job.permit != null || limit == null) {
+      return true;
+    }
+    boolean overtakes = !limit.blocked.isEmpty() && limit.blocked.element().compareTo(job) < 0;
+    if (overtakes || !admits(limit, job, worker) || !worker.hasCores(limit.kind.needs(), true)) {
+      return false;
+    }
+    grant(limit, job, worker);
+    return true;
+  }
+
+  boolean hasBudget(WorkerCapacity worker) {
+    return budget.limit() != StorageOptions.UNLIMITED
+        || (worker.disk != null && worker.disk.budget() != StorageOptions.UNLIMITED);
+  }
+
+  /** Grants a permit that is no job's, and returns what gives it back; or null if it cannot. */
+  @Nullable Runnable lend(Step step, WorkerCapacity worker) {
+    Limit limit = Objects.requireNonNull(limitOf(step));
+    if (!hasRoom(limit, worker) || !worker.hasCores(limit.kind.needs(), false)) {
+      return null;
+    }
+    limit.count(worker, 1);
+    return () -> limit.count(worker, -1);
+  }
+
+  /** Takes back a job's permit, if it has one. */
+  void release(ScheduledJob job, double bytesWritten) {
+    Permit permit = job.permit;
+    if (permit != null) {
+      job.permit = null;
+      permit.limit().count(permit.worker(), -1);
+      if (permit.limit().kind.budgeted()) {
+        budgetOn(permit.worker()).settle(permit.step(), permit.reserved(), bytesWritten);
+      }
+    }
+  }
+
+  /** Parks a started job if its next call needs a permit, and returns whether it does. */
+  boolean block(ScheduledJob job) {
+    Limit limit = job.permit == null ? limitOf(job.calls().step()) : null;
+    if (limit != null) {
+      limit.blocked.add(job);
+      crowded.add(limit);
+    }
+    return limit != null;
+  }
+
+  /** Parks an unstarted job if enough others wait at one of its gates, and returns whether so. */
+  boolean defer(ScheduledJob job, WorkerCapacity worker) {
+    if (crowded.isEmpty() || !job.stage.schedule.needsPermits()) {
+      return false;
+    }
+    for (Step step : job.remainingSteps()) {
+      Limit limit = limitOf(step);
+      if (limit != null && limit.defers(job, worker)) {
+        return limit.deferred.add(job);
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Returns the first parked job that can go on, with its permit if it was blocked.
+   *
+   * @param stalled whether nothing else can run, so that the budget must give way
+   */
+  @Nullable ScheduledJob unpark(WorkerCapacity worker, boolean stalled) {
+    savingCores = false;
+    if (crowded.isEmpty()) {
+      return null;
+    }
+    Limit best = null;
+    for (Limit limit : crowded) {
+      ScheduledJob first = limit.blocked.peek();
+      if (first != null
+          && (best == null || first.compareTo(best.blocked.element()) < 0)
+          && (stalled ? hasRoom(limit, worker) : admits(limit, first, worker))) {
+        best = limit;
+      }
+    }
+    if (best == null) {
+      return undefer(worker);
+    }
+    savingCores = !worker.hasCores(best.kind.needs(), false);
+    if (savingCores) {
+      return null;
+    }
+    ScheduledJob job = best.blocked.remove();
+    grant(best, job, worker);
+    tidy(best);
+    return job;
+  }
+
+  /** Returns whether the last {@link #unpark} found a call that waits only for cores to free up. */
+  boolean isSavingCores() {
+    return savingCores;
+  }
+
+  boolean isEmpty() {
+    return crowded.isEmpty();
+  }
+
+  /** Lets go of the values of every parked job. */
+  void abandon() {
+    crowded.forEach(limit -> limit.blocked.forEach(ScheduledJob::abandon));
+    crowded.clear();
+  }
+
+  private StorageBudget budgetOn(WorkerCapacity worker) {
+    WorkerCapacity.Disk disk = worker.disk;
+    return disk == null ? budget : budgets.computeIfAbsent(worker, unused -> budget.on(disk));
+  }
+
+  private @Nullable ScheduledJob undefer(WorkerCapacity worker) {
+    for (Limit limit : crowded) {
+      ScheduledJob first = limit.deferred.peek();
+      if (first != null && !limit.defers(first, worker)) {
+        limit.deferred.remove();
+        tidy(limit);
+        return first;
+      }
+    }
+    return null;
+  }
+
+  private void tidy(Limit limit) {
+    if (limit.blocked.isEmpty() && limit.deferred.isEmpty()) {
+      crowded.remove(limit);
+    }
+  }
+
+  private boolean admits(Limit limit, ScheduledJob job, WorkerCapacity worker) {
+    return hasRoom(limit, worker) && (!limit.kind.budgeted() || budgetOn(worker).admits(job));
+  }
+
+  private static boolean hasRoom(Limit limit, WorkerCapacity worker) {
+    Needs needs = limit.kind.needs();
+    return limit.isUnderLimit() && worker.hasRoom(needs);
+  }
+
+  private void grant(Limit limit, ScheduledJob job, WorkerCapacity worker) {
+    limit.count(worker, 1);
+    job.permit =
+        new Permit(
+            limit,
+            worker,
+            job.calls().step(),
+            limit.kind.budgeted() ? budgetOn(worker).reserve(job.calls().step()) : 0);
+  }
+
+  private @Nullable Limit limitOf(Step step) {
+    if (!(step.operation() instanceof Operation.Call call) || !mayHoldBack(step)) {
+      return null;
+    }
+    Needs needs = call.policy().needs();
+
+    Kind kind =
+        new Kind(
+            needs, call.policy().writesFiles(), needs.maxConcurrent() > 0 ? call.task() : null);
+    return admission.computeIfAbsent(kind, Limit::new);
+  }
+}

@@ -1,0 +1,384 @@
+package dev.goose.internal.schedule;
+
+import dev.goose.internal.program.CacheAction;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.store.Handle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's calls, a cursor at the next, and registers that hold the values that the rest will read.
+ * It belongs to one thread at a time. A runner steps through it; for a runner elsewhere, an
+ * executor cuts a {@link JobSlice} from it, and follows how far that got.
+ */
+public final class JobCursor {
+  /** Gives the keys of a step in a cell, outermost first, on any thread. */
+  interface KeySource {
+    List<Object> keysOf(Step step, int cell);
+  }
+
+  /** Gives the cache's order for a step in a cell, if it has one. */
+  interface ActionSource {
+    @Nullable CacheAction actionFor(Step step, int cell);
+  }
+
+  /** Takes a value that was written and is still held. */
+  public interface Written {
+    void accept(int register, Port port, Object handle);
+  }
+
+  final @Nullable Object[] registers;
+
+  /** Registers whose handles these calls have no hold on. */
+  @Nullable BitSet borrowed;
+
+  /** Null in a pass that has no cache. */
+  @Nullable ActionSource actions;
+
+  private final Program program;
+  private final int[] code;
+  private int start;
+  private int end;
+  private final KeySource keys;
+
+  // Always at the start of an instruction, since the storage budget looks at running jobs.
+  private int cursor;
+  private int attempt;
+  private boolean pausing;
+  private long resumeAt;
+  private long nanos;
+
+  JobCursor(
+      Program program, int[] code, int start, int end, int registers, int attempt, KeySource keys) {
+    this.program = program;
+    this.code = code;
+    this.start = start;
+    this.end = end;
+    this.registers = new Object[registers];
+    this.attempt = attempt;
+    this.keys = keys;
+    cursor = start;
+  }
+
+  /** Returns whether every call is done. */
+  public boolean isDone() {
+    return cursor == end;
+  }
+
+  /** Returns the next call's step. */
+  public Step step() {
+    return stepAt(cursor);
+  }
+
+  /** Returns which cell the next call is in. */
+  public int cell() {
+    return code[cursor + 1];
+  }
+
+  /** Returns the keys of one of the calls. Unlike the rest, it is safe on any thread. */
+  public List<Object> keys(Step step, int cell) {
+    return keys.keysOf(step, cell);
+  }
+
+  /** Returns what the cache wants done about the next call, or null if it is simply to run. */
+  public @Nullable CacheAction order() {
+    return actions == null ? null : actions.actionFor(step(), cell());
+  }
+
+  /** Returns the seconds that the plan allowed for the next call, or NaN. */
+  public double predictedSeconds() {
+    return Float.intBitsToFloat(code[cursor + 3]);
+  }
+
+  /** Returns which attempt at the next call this is, counting from 1. */
+  public int attempt() {
+    return attempt;
+  }
+
+  /** Returns a new array of the handles that the next call reads. */
+  public Object[] arguments() {
+    Object[] handles = new Object[code[cursor + 2]];
+    for (int i = 0; i < handles.length; i++) {
+      handles[i] = Objects.requireNonNull(registers[code[cursor + Schedule.HEADER + i] >> 1]);
+    }
+    return handles;
+  }
+
+  /** Ends a call that has one write: frees what it read last, and takes over the handle. */
+  public void complete(Object handle) {
+    write(code[leave(1)], handle);
+  }
+
+  /** Ends a call with a handle for each of its writes. */
+  public void complete(Object[] handles) {
+    int writes = leave(handles.length);
+    for (int i = 0; i < handles.length; i++) {
+      write(code[writes + i], handles[i]);
+    }
+  }
+
+  /** Notes that the next call failed, and is to be tried again after a pause. */
+  public void retryIn(long pauseNanos) {
+    attempt++;
+    pause(pauseNanos);
+  }
+
+  /** Returns what is left of the pause before the next attempt, if there is one. */
+  public long nanosUntilRetry() {
+    return pausing ? Math.max(0, resumeAt - System.nanoTime()) : 0;
+  }
+
+  /** Adds to the time that runners have spent on these calls. */
+  public void took(long moreNanos) {
+    nanos += moreNanos;
+  }
+
+  /** Returns the time that runners have spent on these calls. */
+  public long nanos() {
+    return nanos;
+  }
+
+  /** Returns the handle in a register, if it has one. */
+  public @Nullable Object register(int register) {
+    return registers[register];
+  }
+
+  /** Visits each handle that is held. */
+  public void forEachHeld(Consumer<Object> visit) {
+    for (Object handle : registers) {
+      if (handle != null) {
+        visit.accept(handle);
+      }
+    }
+  }
+
+  /** Visits each value that the calls so far wrote and did not use up. */
+  public void forEachWritten(Written visit) {
+    @Nullable Port[] written = new Port[registers.length];
+    for (int at = start; at < cursor; at = next(at)) {
+      List<Port> ports = stepAt(at).writes();
+      for (int i = 0; i < ports.size(); i++) {
+        int register = code[writesOf(at) + i];
+        if (register >= 0) {
+          written[register] = ports.get(i);
+        }
+      }
+    }
+    for (int register = 0; register < written.length; register++) {
+      Port port = written[register];
+      Object handle = registers[register];
+      if (port != null && handle != null) {
+        visit.accept(register, port, handle);
+      }
+    }
+  }
+
+  /** Lets go of every value. */
+  public void unload() {
+    forEachHeld(Handle::release);
+    Arrays.fill(registers, null);
+  }
+
+  /** Returns whether any call after the next could be made without waiting for it. */
+  public boolean hasIndependentCalls() {
+    BitSet awaited = new BitSet();
+    for (int at = cursor; at < end; at = next(at)) {
+      boolean waits = at == cursor;
+      for (int i = at + Schedule.HEADER; i < writesOf(at); i++) {
+        waits |= awaited.get(code[i] >> 1);
+      }
+      if (!waits) {
+        return true;
+      }
+      for (int i = writesOf(at); i < next(at); i++) {
+        if (code[i] >= 0) {
+          awaited.set(code[i]);
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Drops the calls before and after the next, and lets go of the values that it does not read. */
+  public void keepOnlyNextCall() {
+    start = cursor;
+    end = next(cursor);
+    BitSet read = new BitSet();
+    for (int at = cursor + Schedule.HEADER; at < writesOf(cursor); at++) {
+      read.set(code[at] >> 1);
+    }
+    for (int register = read.nextClearBit(0);
+        register < registers.length;
+        register = read.nextClearBit(register + 1)) {
+      Handle.release(registers[register]);
+      registers[register] = null;
+    }
+  }
+
+  /** Returns how many calls there are at most, without counting them. */
+  public int mostCalls() {
+    return (end - start) / (Schedule.HEADER + 1);
+  }
+
+  /** Returns how many of the next calls pass a test, which hears of them in order. */
+  public int countWhile(Predicate<Step> test) {
+    int calls = 0;
+    for (int at = cursor; at < end && test.test(stepAt(at)); at = next(at)) {
+      calls++;
+    }
+    return calls;
+  }
+
+  /** Returns the next few calls. */
+  public JobSlice slice(int calls) {
+    int[] starts = new int[calls + 1];
+    int[] keyStarts = new int[calls];
+    IntList inputs = new IntList(4);
+    BitSet known = new BitSet();
+    List<Object> allKeys = new ArrayList<>();
+    Map<Integer, CacheAction> callActions = new HashMap<>();
+    for (int call = 0, at = cursor, before = at; call < calls; call++, before = at, at = next(at)) {
+      Step step = stepAt(at);
+      CacheAction order = actions == null ? null : actions.actionFor(step, code[at + 1]);
+      if (order != null) {
+        callActions.put(call, order);
+      }
+      if (call > 0
+          && code[at + 1] == code[before + 1]
+          && step.order().equals(stepAt(before).order())) {
+        keyStarts[call] = keyStarts[call - 1];
+      } else {
+        keyStarts[call] = allKeys.size();
+        allKeys.addAll(keys(step, code[at + 1]));
+      }
+      int writes = writesOf(at);
+      starts[call + 1] = next(at) - cursor;
+      for (int i = at + Schedule.HEADER; i < cursor + starts[call + 1]; i++) {
+        int register = i < writes ? code[i] >> 1 : code[i];
+        if (i < writes && !known.get(register)) {
+          inputs.add(register);
+        }
+        if (register >= 0) {
+          known.set(register);
+        }
+      }
+    }
+    int[] copy = Arrays.copyOfRange(code, cursor, cursor + starts[calls]);
+    for (int call = 0; call < calls; call++) {
+      copy[starts[call] + 1] = call; // Its cell becomes its position, by which its keys are found.
+    }
+    return new JobSlice(
+        copy, starts, registers.length, inputs.toArray(), attempt, allKeys, keyStarts, callActions);
+  }
+
+  /** Returns the handles that a slice of these calls needs to start with. */
+  public List<Object> inputsOf(JobSlice slice) {
+    return Arrays.stream(slice.inputs())
+        .mapToObj(i -> Objects.requireNonNull(registers[i]))
+        .toList();
+  }
+
+  /** Returns how far these calls have got. */
+  public JobSlice.Stop stop() {
+    int done = 0;
+    int settled = 0;
+    for (int at = start; at < cursor; at = next(at)) {
+      done++;
+      settled += stepAt(at).operation() instanceof Operation.Call ? 1 : 0;
+    }
+    return new JobSlice.Stop(done, settled, attempt, pausing ? nanosUntilRetry() : -1);
+  }
+
+  /**
+   * Moves on as far as a slice got elsewhere, taking over the handles that it left in registers.
+   */
+  public void follow(JobSlice.Stop stop, int[] written, List<Object> handles, long moreNanos) {
+    for (int call = 0; call < stop.calls(); call++) {
+      leave(step().writes().size());
+    }
+    for (int i = 0; i < written.length; i++) {
+      write(written[i], handles.get(i));
+    }
+    attempt = stop.attempt();
+    if (stop.pauseNanos() >= 0) {
+      pause(stop.pauseNanos());
+    }
+    took(moreNanos);
+  }
+
+  /** Returns whether the next call is to be retried after a pause, and forgets that it is. */
+  boolean takePause() {
+    boolean was = pausing;
+    pausing = false;
+    return was;
+  }
+
+  long resumeAt() {
+    return resumeAt;
+  }
+
+  int cursor() {
+    return cursor;
+  }
+
+  int end() {
+    return end;
+  }
+
+  private void pause(long pauseNanos) {
+    pausing = true;
+    resumeAt = System.nanoTime() + pauseNanos;
+  }
+
+  private Step stepAt(int instruction) {
+    return program.steps().get(code[instruction]);
+  }
+
+  int writesOf(int instruction) {
+    return instruction + Schedule.HEADER + code[instruction + 2];
+  }
+
+  int next(int instruction) {
+    return writesOf(instruction) + stepAt(instruction).writes().size();
+  }
+
+  /** Moves past a call, frees what it read last, and returns where in the code its writes are. */
+  private int leave(int writeCount) {
+    int arguments = cursor + Schedule.HEADER;
+    int writes = writesOf(cursor);
+    // First, or the storage budget could count on freeing a file that has already gone.
+    cursor = writes + writeCount;
+    attempt = 1;
+    for (int at = arguments; at < writes; at++) {
+      if ((code[at] & 1) != 0) {
+        int register = code[at] >> 1;
+        if (borrowed != null && borrowed.get(register)) {
+          borrowed.clear(register);
+        } else {
+          Handle.release(registers[register]);
+        }
+        registers[register] = null;
+      }
+    }
+    return writes;
+  }
+
+  private void write(int register, Object handle) {
+    if (register < 0) {
+      Handle.release(handle);
+    } else {
+      registers[register] = handle;
+    }
+  }
+}

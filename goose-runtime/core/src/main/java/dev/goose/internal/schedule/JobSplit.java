@@ -1,0 +1,201 @@
+package dev.goose.internal.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.store.Handle;
+import dev.goose.plan.Plan;
+import dev.goose.plan.TaskGraph;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Divides a job at the call that it is making. That call stays with its runner. The calls after it
+ * become a schedule of their own, to which all that the job holds is handed through the grid's
+ * slots.
+ *
+ * <p>The calls that need not wait for the running one are shared among several new jobs, each of
+ * whole connected parts. Those that must wait make one more.
+ */
+final class JobSplit {
+  /** Where a register's value belongs: its port, and a cell of the job's grid that reads it. */
+  private record Home(Port port, int cell) {}
+
+  private final ScheduledJob job;
+  private final Schedule schedule;
+  private final Grid grid;
+  private final JobCursor calls;
+  private final int[] code;
+
+  /** The homes of the values that the registers hold now, before the running call has written. */
+  private final @Nullable Home[] held;
+
+  /** The slots of the values that others expect of the job. */
+  final BitSet exported = new BitSet();
+
+  JobSplit(ScheduledJob job) {
+    this.job = job;
+    schedule = job.stage.schedule;
+    grid = job.stage.grid;
+    calls = job.calls();
+    code = schedule.code.backing();
+    held = new Home[calls.registers.length];
+    IntRows outer = schedule.outerImports;
+    for (int at = outer.start(job.index); at < outer.end(job.index); at += Schedule.IMPORT) {
+      held[outer.get(at)] = new Home(portAt(outer.get(at + 1)), outer.get(at + 2));
+    }
+    IntRows inner = schedule.innerImports;
+    for (int at = inner.start(job.index); at < inner.end(job.index); at += Schedule.IMPORT) {
+      held[inner.get(at)] = new Home(portAt(inner.get(at + 1)), grid.cellAt(inner.get(at + 2)));
+    }
+    for (int at = schedule.code.start(job.index); at < calls.cursor(); at = calls.next(at)) {
+      noteWrites(at, held);
+    }
+    IntRows exports = schedule.exports;
+    for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
+      exported.set(exports.get(at + 2));
+    }
+  }
+
+  /** Returns the calls after the running one, in at most some jobs and one that waits for it. */
+  Schedule rest(int mostJobs) {
+    CallGraph rest = graphOfRest();
+    TaskGraph graph = rest.graph();
+    int[] parts = IntStream.range(0, graph.tasks()).toArray();
+    List<Port> pending = calls.step().writes();
+    BitSet waits = new BitSet();
+    for (int task = 0; task < graph.tasks(); task++) {
+      for (int i = 0; i < graph.readCount(task); i++) {
+        int value = graph.read(task, i);
+        int producer = graph.producer(value);
+        if (producer >= 0 ? waits.get(producer) : isPending(rest, value, pending)) {
+          waits.set(task);
+        }
+      }
+      for (int i = 0; i < graph.readCount(task) && !waits.get(task); i++) {
+        int producer = graph.producer(graph.read(task, i));
+        if (producer >= 0) {
+          int part = partOf(producer, parts);
+          int own = partOf(task, parts);
+          parts[Math.max(part, own)] = Math.min(part, own);
+        }
+      }
+    }
+    int[] sizes = new int[graph.tasks()];
+    IntStream.range(0, sizes.length).forEach(task -> sizes[partOf(task, parts)]++);
+    int movable = graph.tasks() - waits.cardinality();
+    int[] jobs = new int[graph.tasks()];
+    long placed = 0;
+    for (int task = 0; task < jobs.length; task++) {
+      if (waits.get(task)) {
+        jobs[task] = jobs.length - 1;
+      } else if (partOf(task, parts) == task) {
+        jobs[task] = (int) (placed * Math.min(mostJobs, movable) / movable);
+        placed += sizes[task];
+      } else {
+        jobs[task] = jobs[partOf(task, parts)];
+      }
+    }
+    return new ScheduleWriter(schedule.program, rest, Plan.unfused(graph).regroup(jobs)).write();
+  }
+
+  /**
+   * Puts in their slots the values that the job holds, once their new readers have been counted,
+   * and leaves it only the running call.
+   */
+  void handOver(Slots slots) {
+    IntRows exports = schedule.exports;
+    for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
+      grid.readers[exports.get(at + 2)] += exports.get(at + 3);
+    }
+    for (int register = 0; register < held.length; register++) {
+      Object handle = calls.registers[register];
+      Home home = held[register];
+      if (handle != null && home != null) {
+        Port port = home.port();
+        Grid holder = grid.holderOf(port.space());
+        int slot = holder.slot(port, grid.cellIn(port.space(), home.cell()));
+        if (holder.handles[slot] == null) {
+          Handle.retain(handle);
+          slots.write(holder, port.index(), slot, handle, 0);
+        }
+      }
+    }
+    calls.keepOnlyNextCall();
+  }
+
+  private CallGraph graphOfRest() {
+    TaskGraph.Builder builder = TaskGraph.builder();
+    IntList steps = new IntList(4);
+    IntList cells = new IntList(4);
+    IntList ports = new IntList(4);
+    IntList places = new IntList(4);
+    @Nullable Home[] homes = held.clone();
+    noteWrites(calls.cursor(), homes);
+    int[] values = new int[homes.length];
+    Arrays.fill(values, -1);
+    for (int at = calls.next(calls.cursor()); at < calls.end(); at = calls.next(at)) {
+      Step step = schedule.stepAt(at);
+      int cell = code[at + 1];
+      int writes = calls.writesOf(at);
+      for (int i = at + Schedule.HEADER; i < writes; i++) {
+        if (values[code[i] >> 1] < 0) {
+          Home home = requireNonNull(homes[code[i] >> 1]);
+          values[code[i] >> 1] = builder.input(Double.NaN);
+          ports.add(home.port().index());
+          places.add(home.cell());
+        }
+      }
+      builder.task(step.name(), Float.intBitsToFloat(code[at + 3]), step.policy().needs());
+      steps.add(step.index());
+      cells.add(cell);
+      for (int i = at + Schedule.HEADER; i < writes; i++) {
+        builder.reads(values[code[i] >> 1]);
+      }
+      for (int i = 0; i < step.writes().size(); i++) {
+        int slot = grid.slot(step.writes().get(i), cell);
+        int value = builder.writes(Double.NaN, exported.get(slot));
+        ports.add(step.writes().get(i).index());
+        places.add(slot);
+        if (code[writes + i] >= 0) {
+          values[code[writes + i]] = value;
+        }
+      }
+    }
+    return new CallGraph(builder.build(), steps, cells, ports, places);
+  }
+
+  /** Returns whether a value from outside the rest is one that the running call is to write. */
+  private boolean isPending(CallGraph rest, int value, List<Port> pending) {
+    return rest.valuePlaces().get(value) == calls.cell()
+        && pending.contains(portAt(rest.valuePorts().get(value)));
+  }
+
+  /** Returns the first task of the connected part that a task is in, as far as is known. */
+  private static int partOf(int task, int[] parts) {
+    int first = task;
+    while (parts[first] != first) {
+      parts[first] = parts[parts[first]];
+      first = parts[first];
+    }
+    return first;
+  }
+
+  private void noteWrites(int instruction, @Nullable Home[] homes) {
+    List<Port> ports = schedule.stepAt(instruction).writes();
+    for (int i = 0; i < ports.size(); i++) {
+      int register = code[calls.writesOf(instruction) + i];
+      if (register >= 0) {
+        homes[register] = new Home(ports.get(i), code[instruction + 1]);
+      }
+    }
+  }
+
+  private Port portAt(int index) {
+    return schedule.program.ports().get(index);
+  }
+}

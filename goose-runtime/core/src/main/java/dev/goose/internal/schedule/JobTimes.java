@@ -1,0 +1,36 @@
+package dev.goose.internal.schedule;
+
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Program;
+
+/** How long this pass's jobs have taken, by their first task and for each int of code. */
+final class JobTimes {
+  private final float[] nanosByTask;
+
+  JobTimes(Program program) {
+    nanosByTask = new float[program.tasks().size() + 1];
+  }
+
+  void note(ScheduledJob job, long nanos) {
+    int task = firstTask(job);
+    float latest = (float) Math.max(1, nanos) / length(job);
+    nanosByTask[task] = nanosByTask[task] == 0 ? latest : (nanosByTask[task] + latest) / 2;
+  }
+
+  /** Returns the nanoseconds that a job should take; infinite until one like it has been timed. */
+  double expected(ScheduledJob job) {
+    float nanos = nanosByTask[firstTask(job)];
+    return nanos == 0 ? Double.POSITIVE_INFINITY : nanos * length(job);
+  }
+
+  private static int firstTask(ScheduledJob job) {
+    Schedule schedule = job.stage.schedule;
+    Operation first = schedule.stepAt(schedule.code.start(job.index)).operation();
+    return first instanceof Operation.Call call ? call.task().index() + 1 : 0;
+  }
+
+  private static int length(ScheduledJob job) {
+    IntRows code = job.stage.schedule.code;
+    return code.end(job.index) - code.start(job.index);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.goose.internal.schedule;
+
+import dev.goose.internal.program.Step;
+import dev.goose.plan.WorkerSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls to run in order on one worker, as the scheduler sees them: a rank, and what they wait for.
+ */
+public final class ScheduledJob extends SlotReader implements Comparable<ScheduledJob> {
+  final StageExecution stage;
+  final int index;
+
+  /** How many of the stage's other jobs it still waits for. */
+  int parentsLeft;
+
+  /** The size of what those have made for it, while it waits only for other stages. */
+  long idleBytes;
+
+  /** The permit for the next call, once it has one. */
+  AdmissionControl.@Nullable Permit permit;
+
+  /** Made when the job is first handed out, and dropped when it ends. */
+  @Nullable JobCursor calls;
+
+  /** If it was split, the cell of the one call that it kept; otherwise -1. */
+  int keptCell = -1;
+
+  ScheduledJob(StageExecution stage, int index) {
+    this.stage = stage;
+    this.index = index;
+  }
+
+  /** Returns the calls of a job that has been handed out. */
+  public JobCursor calls() {
+    return Objects.requireNonNull(calls);
+  }
+
+  /** Returns the calls of each job of a batch. */
+  public static List<JobCursor> callsOf(List<ScheduledJob> batch) {
+    List<JobCursor> calls = new ArrayList<>(batch.size());
+    batch.forEach(job -> calls.add(job.calls()));
+    return calls;
+  }
+
+  /** Returns whether it was handed out with a permit, which binds it to the worker that asked. */
+  public boolean hasPermit() {
+    return permit != null;
+  }
+
+  /** Returns whether a worker could hold every remaining call. */
+  public boolean fits(WorkerSpec worker) {
+    return !stage.schedule.needsPermits()
+        || remainingSteps().stream().allMatch(step -> worker.fits(step.policy().needs()));
+  }
+
+  /** Puts first the job that should start first. */
+  @Override
+  public int compareTo(ScheduledJob other) {
+    return stage == other.stage
+        ? Integer.compare(index, other.index)
+        : stage.rank == other.stage.rank
+            ? Long.compare(stage.serial, other.stage.serial)
+            : Long.compare(stage.rank, other.stage.rank);
+  }
+
+  @Override
+  void ready() {
+    stage.ready(this);
+  }
+
+  boolean isLoaded() {
+    return calls != null;
+  }
+
+  List<Step> remainingSteps() {
+    IntRows code = stage.schedule.code;
+    return calls == null
+        ? stage.schedule.steps(code.start(index), code.end(index))
+        : stage.schedule.steps(calls.cursor(), calls.end());
+  }
+
+  /**
+   * Lets go of every value, saving first those that the run keeps whatever becomes of this pass.
+   */
+  void abandon() {
+    if (calls != null) {
+      if (keptCell < 0) {
+        stage.keepFinishedExports(this);
+      }
+      calls().unload();
+    }
+  }
+}

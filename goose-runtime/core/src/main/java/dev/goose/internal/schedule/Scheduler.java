@@ -1,0 +1,338 @@
+package dev.goose.internal.schedule;
+
+import dev.goose.internal.program.CulledProgram;
+import dev.goose.internal.program.StageTemplate;
+import dev.goose.internal.program.Step;
+import dev.goose.plan.Cluster;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides, for one pass, which job runs next and when each value is dead.
+ *
+ * <p>A job is in exactly one state:
+ *
+ * <pre>
+ * waiting --&gt; ready --&gt; out --&gt; finished
+ *             |   ^      |
+ *             v   |      v
+ *            parked &lt;-- backing off, or at a gate
+ * </pre>
+ *
+ * It waits until every slot that it imports is written. It is out from {@link #next} until {@link
+ * #handBack}, and its runner hands it back unfinished rather than wait for a pause or a permit.
+ *
+ * <p>A plan is only a hint. While a worker is idle, its executor takes back the jobs that another
+ * has not started, and has the one that is running {@linkplain #split split}. Planning is handed
+ * out like a job, so that nothing here takes long or runs the user's code.
+ *
+ * <p>Three invariants make that safe. Every reader of a slot, or a hold that stands for it, is
+ * counted before the slot can be written, so a count of zero means that the value is dead. A block
+ * reads only earlier waves, and a plan's jobs form no cycle, so some job can always run. And the
+ * storage budget gives way when no job is out, so holding back never deadlocks.
+ *
+ * <p>Later waves go first, which finishes with values before more are made; within a stage, the
+ * plan's order holds. Not thread-safe: the executor guards it, together with the {@link
+ * WorkerCapacity}.
+ */
+public final class Scheduler {
+  /** A batch should take this many times the overhead, which then costs a few percent. */
+  private static final int OVERHEADS_IN_A_BATCH = 30;
+
+  private static final int JOBS_FOR_EACH_CORE_IN_A_SPLIT = 2;
+
+  private final CulledProgram culled;
+  private final RetainedValues retained;
+  private final StagePlanner planner;
+
+  private final long batchNanos;
+  private final int cores;
+  private final PassStatus status;
+  private final Slots slots;
+  private final AdmissionControl admission;
+  private final JobTimes times;
+  private final ReadyQueue ready;
+  private final PriorityQueue<ScheduledJob> backingOff =
+      new PriorityQueue<>((a, b) -> Long.signum(a.calls().resumeAt() - b.calls().resumeAt()));
+  private final List<PlanningJob.Request> unplanned = new ArrayList<>();
+  private boolean planning;
+  private int stages;
+  private long unfinished;
+  private int out;
+  private boolean abandoned;
+  private volatile long knownCalls;
+
+  /**
+   * Prepares a pass.
+   *
+   * @param firstComeFirstServed whether jobs start one by one as they become ready, whatever the
+   *     plan's order
+   */
+  public Scheduler(
+      CulledProgram culled,
+      RetainedValues retained,
+      StagePlanner planner,
+      StorageBudget budget,
+      Cluster cluster,
+      boolean firstComeFirstServed) {
+    this.culled = culled;
+    this.retained = retained;
+    this.planner = planner;
+    ready = new ReadyQueue(firstComeFirstServed);
+    batchNanos =
+        firstComeFirstServed ? 0 : (long) (OVERHEADS_IN_A_BATCH * cluster.overheadSeconds() * 1e9);
+    cores = cluster.cores();
+    status = new PassStatus(culled::tolerates);
+    slots = new Slots(culled);
+    admission = new AdmissionControl(budget);
+    times = new JobTimes(culled.program());
+  }
+
+  /** Returns how the pass ends. */
+  public PassStatus status() {
+    return status;
+  }
+
+  /** Returns how many calls are known so far. Safe on any thread. */
+  public long knownCalls() {
+    return knownCalls;
+  }
+
+  /**
+   * Returns how long a batch is meant to take. A runner that is well past it hands back the rest.
+   */
+  public long batchNanos() {
+    return batchNanos;
+  }
+
+  /** Starts the pass, given the flow's inputs and then its overrides. */
+  public void start(List<@Nullable Object> constants) {
+    new GridActivator(culled, constants, slots, status, this::startBlock).activate(retained.root());
+    advance();
+  }
+
+  /** Returns the stages to plan next, if there are any and no others are being planned. */
+  public @Nullable PlanningJob nextPlanning() {
+    if (!hasPlanning() || status.hasEnded()) {
+      return null;
+    }
+    PlanningJob next = new PlanningJob(List.copyOf(unplanned), planner, status);
+    unplanned.clear();
+    planning = true;
+    return next;
+  }
+
+  /** Takes back stages that have been planned, and starts them. */
+  public void handBack(PlanningJob planned) {
+    planning = false;
+    if (!status.hasEnded()) {
+      for (int i = 0; i < planned.requests.size(); i++) {
+        PlanningJob.Request request = planned.requests.get(i);
+        startJobs(planned.schedules.get(i), request.grid(), request.rank(), request.onFinished());
+        request.imports().forEach(request.stage().window(), slots::release);
+        request.grid().leave();
+        unfinished--;
+      }
+      advance();
+    }
+  }
+
+  /**
+   * Makes new jobs of the calls after the one that a job is making, if any need not wait for that.
+   * The job stays out, with that call alone. Its runner must be paused, or be in another JVM.
+   */
+  public void split(ScheduledJob job) {
+    if (!status.hasEnded() && job.calls().hasIndependentCalls()) {
+      unfinished += job.stage.split(job, JOBS_FOR_EACH_CORE_IN_A_SPLIT * cores);
+      advance();
+    }
+  }
+
+  /**
+   * Returns whether calls should be taken from running jobs for a worker with a free core: there is
+   * nothing else to give it, and it is not kept idle on purpose.
+   */
+  public boolean wantsCallsFor(WorkerCapacity worker) {
+    return ready.size() == 0
+        && !hasPlanning()
+        && !status.hasEnded()
+        && !admission.isSavingCores()
+        && !admission.hasBudget(worker);
+  }
+
+  /** Returns the next job for a free core, with more if they are known to be brief; or none. */
+  public List<ScheduledJob> next(WorkerCapacity worker) {
+    if (status.hasEnded()) {
+      return List.of();
+    }
+    while (!backingOff.isEmpty() && nanosUntilRetry() <= 0) {
+      ready.add(backingOff.remove());
+    }
+    ScheduledJob first = admission.unpark(worker, false);
+    if (first == null && !admission.isSavingCores()) {
+      first = pollReady(worker);
+      if (first == null && out == 0 && !planning && backingOff.isEmpty()) {
+        first = admission.unpark(worker, true);
+      }
+    }
+    return first == null ? List.of() : batch(first);
+  }
+
+  /** Takes back a job, finished or not, with any permit that it still has. */
+  public void handBack(ScheduledJob job) {
+    out--;
+    admission.release(job, Double.NaN);
+    if (abandoned) {
+      job.calls().unload();
+    } else if (status.hasEnded()) {
+      job.abandon();
+    } else if (job.calls().isDone()) {
+      unfinished--;
+      job.stage.finish(job);
+      advance();
+    } else if (job.calls().takePause()) {
+      backingOff.add(job);
+    } else if (!admission.block(job)) {
+      ready.add(job);
+    }
+  }
+
+  /** Returns whether a step's calls need a permit. Safe on any thread. */
+  public static boolean needsPermit(Step step) {
+    return AdmissionControl.mayHoldBack(step);
+  }
+
+  /** Returns whether a storage budget limits a worker's files. Safe on any thread. */
+  public boolean hasBudget(WorkerCapacity worker) {
+    return admission.hasBudget(worker);
+  }
+
+  /**
+   * Lends a permit for calls of a step to a batch that is about to take a core, whatever the
+   * storage budget. Returns what gives it back, or null if none is to be had.
+   */
+  public @Nullable Runnable lend(Step step, WorkerCapacity worker) {
+    return admission.lend(step, worker);
+  }
+
+  /** Gives a running job the permit for its next call, if one is to be had. */
+  public boolean acquire(ScheduledJob job, WorkerCapacity worker) {
+    return admission.acquire(job, worker);
+  }
+
+  /** Takes back a job's permit, if it has one, with the bytes of files written under it, or NaN. */
+  public void release(ScheduledJob job, double bytesWritten) {
+    admission.release(job, bytesWritten);
+  }
+
+  /** Returns whether a call waits for several cores, so that none should go to other work. */
+  public boolean isSavingCores() {
+    return admission.isSavingCores() && !status.hasEnded();
+  }
+
+  /** Returns whether there are jobs that another free core should look at. */
+  public boolean hasJobs() {
+    return ready.size() > 0 || hasPlanning() || !admission.isEmpty() || !backingOff.isEmpty();
+  }
+
+  /** Returns the nanoseconds until a pause ends, or {@link Long#MAX_VALUE} if there is none. */
+  public long nanosUntilRetry() {
+    ScheduledJob first = backingOff.peek();
+    return first == null || status.hasEnded()
+        ? Long.MAX_VALUE
+        : first.calls().resumeAt() - System.nanoTime();
+  }
+
+  /** Lets go of the values of the jobs that are not out, once the pass has ended. */
+  public void abandon() {
+    abandoned = true;
+    for (ScheduledJob job = ready.poll(); job != null; job = ready.poll()) {
+      job.abandon();
+    }
+    backingOff.forEach(ScheduledJob::abandon);
+    backingOff.clear();
+    admission.abandon();
+  }
+
+  private boolean hasPlanning() {
+    return !planning && !unplanned.isEmpty();
+  }
+
+  private void advance() {
+    slots.drain();
+    if (unfinished == 0) {
+      status.end(new PassStatus.Completed());
+    }
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // One writer at a time.
+  private void startBlock(StageTemplate block, Grid grid) {
+    int cells = grid.extent.cells();
+    knownCalls += block.calls(cells);
+    int width = WindowSequence.width(block, grid.extent, planner.mostCalls());
+    BiConsumer<Window, Runnable> starter = (window, next) -> startStage(block, grid, window, next);
+    if (width == cells) {
+      starter.accept(new Window(0, cells, cells), () -> {});
+    } else {
+      new WindowSequence(culled, block, grid, slots, width, starter).start();
+    }
+  }
+
+  private void startStage(StageTemplate block, Grid grid, Window window, Runnable onFinished) {
+    Stage stage = new Stage(culled, block, grid.extent, window, grid);
+    long rank = ((long) -block.wave() << Integer.SIZE) + stages++;
+    Schedule known = planner.cachedPlan(stage);
+    if (known != null) {
+      startJobs(known, grid, rank, onFinished);
+      return;
+    }
+    StageImports imports = new StageImports(culled, block, grid);
+    imports.forEach(window, slots::hold);
+    grid.enter(1);
+    unfinished++;
+    unplanned.add(new PlanningJob.Request(stage, grid, imports, rank, onFinished));
+  }
+
+  private void startJobs(Schedule schedule, Grid grid, long rank, Runnable onFinished) {
+    unfinished += schedule.jobs();
+    new StageExecution(schedule, grid, rank, slots, times, planner.actions(), ready::add)
+        .start(onFinished);
+  }
+
+  private @Nullable ScheduledJob pollReady(WorkerCapacity worker) {
+    ScheduledJob job = ready.poll();
+    while (job != null
+        && !job.isLoaded()
+        && (job.stage.holdBack(job) || admission.defer(job, worker))) {
+      job = ready.poll();
+    }
+    return job;
+  }
+
+  private List<ScheduledJob> batch(ScheduledJob first) {
+
+    // Never more than a share, so that a few brief jobs still spread over the cores.
+    int most = first.stage.schedule.needsPermits() ? 1 : 1 + ready.size() / cores;
+    double nanos = times.expected(first);
+    List<ScheduledJob> batch = new ArrayList<>((int) Math.min(most, 1 + batchNanos / nanos));
+    for (ScheduledJob job = first; ; job = Objects.requireNonNull(ready.poll())) {
+      if (!job.isLoaded()) {
+        job.stage.load(job);
+      }
+      batch.add(job);
+      out++;
+      ScheduledJob next = ready.peek();
+      if (next == null || batch.size() == most || next.stage.schedule.needsPermits()) {
+        return batch;
+      }
+      nanos += times.expected(next);
+      if (nanos > batchNanos) {
+        return batch;
+      }
+    }
+  }
+}

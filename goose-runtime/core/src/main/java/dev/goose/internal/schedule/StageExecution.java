@@ -1,0 +1,235 @@
+package dev.goose.internal.schedule;
+
+import dev.goose.internal.program.CacheActions;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.store.Handle;
+import dev.goose.plan.Adjacency;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A schedule at work on a grid. It carries values between the grid's slots and its jobs. */
+final class StageExecution {
+
+  /** How far a stage may run ahead of values that its later jobs wait for. */
+  private static final long MOST_IDLE_BYTES = 32_000_000;
+
+  private static final AtomicLong SERIALS = new AtomicLong();
+
+  /** Orders it among the segments of its rank, which are the parts of its jobs that were split. */
+  final long serial = SERIALS.getAndIncrement();
+
+  final Schedule schedule;
+  final Grid grid;
+
+  /** Its place among the pass's segments, where the lowest goes first. */
+  final long rank;
+
+  private final Slots slots;
+  private final @Nullable CacheActions actions;
+  private final Consumer<ScheduledJob> onReady;
+  private final JobTimes times;
+  private final @Nullable ScheduledJob[] unfinished;
+  private final List<ScheduledJob> heldBack = new ArrayList<>();
+  private Runnable onFinished = () -> {};
+  private int firstUnfinished;
+  private int unfinishedSplits;
+  private long idleBytes;
+
+  StageExecution(
+      Schedule schedule,
+      Grid grid,
+      long rank,
+      Slots slots,
+      JobTimes times,
+      @Nullable CacheActions actions,
+      Consumer<ScheduledJob> onReady) {
+    this.actions = actions;
+    this.schedule = schedule;
+    this.grid = grid;
+    this.rank = rank;
+    this.slots = slots;
+    this.times = times;
+    this.onReady = onReady;
+    unfinished = new ScheduledJob[schedule.jobs()];
+  }
+
+  /** Makes the jobs, each waiting for the jobs and the other stages' values that it reads. */
+  void start(Runnable onFinished) {
+    this.onFinished = onFinished;
+    grid.enter(unfinished.length);
+    IntRows outer = schedule.outerImports;
+    for (int index = 0; index < unfinished.length; index++) {
+      ScheduledJob job = new ScheduledJob(this, index);
+      unfinished[index] = job;
+      job.parentsLeft = schedule.links.parents().count(index);
+      job.missing += job.parentsLeft;
+      for (int at = outer.start(index); at < outer.end(index); at += Schedule.IMPORT) {
+        Port port = schedule.program.ports().get(outer.get(at + 1));
+        Grid holder = grid.holderOf(port.space());
+        slots.await(holder, holder.slot(port, grid.cellIn(port.space(), outer.get(at + 2))), job);
+      }
+      slots.countDown(job);
+    }
+  }
+
+  void ready(ScheduledJob job) {
+    onReady.accept(job);
+    idleBytes -= job.idleBytes;
+    if (!heldBack.isEmpty() && idleBytes <= MOST_IDLE_BYTES / 2) {
+      heldBack.forEach(onReady);
+      heldBack.clear();
+    }
+  }
+
+  /**
+   * Parks a ready job that would start on new values while many lie idle, and returns whether it
+   * did. Those wait for earlier waves, which never wait for this.
+   */
+  boolean holdBack(ScheduledJob job) {
+    return idleBytes > MOST_IDLE_BYTES
+        && schedule.links.parents().count(job.index) == 0
+        && heldBack.add(job);
+  }
+
+  /** Moves a job's imports into its registers, so that it frees each straight after its use. */
+  void load(ScheduledJob job) {
+    IntRows code = schedule.code;
+    JobCursor calls =
+        new JobCursor(
+            schedule.program,
+            code.backing(),
+            code.start(job.index),
+            code.end(job.index),
+            schedule.registers[job.index],
+            1,
+            grid);
+    CacheActions given = actions;
+    if (given != null) {
+      calls.actions = (step, cell) -> given.of(step, grid.keysOf(step, cell));
+    }
+    @Nullable Object[] registers = calls.registers;
+    IntRows outer = schedule.outerImports;
+    for (int at = outer.start(job.index); at < outer.end(job.index); at += Schedule.IMPORT) {
+      Port port = schedule.program.ports().get(outer.get(at + 1));
+      int cell = grid.cellIn(port.space(), outer.get(at + 2));
+      registers[outer.get(at)] = slots.take(grid.holderOf(port.space()), port, cell);
+    }
+    IntRows inner = schedule.innerImports;
+    for (int at = inner.start(job.index); at < inner.end(job.index); at += Schedule.IMPORT) {
+      registers[inner.get(at)] = slots.take(grid, inner.get(at + 1), inner.get(at + 2));
+    }
+    job.calls = calls;
+  }
+
+  /** Moves a finished job's exports into their slots. */
+  void finish(ScheduledJob job) {
+    JobCursor calls = job.calls();
+    if (job.keptCell < 0) {
+      IntRows exports = schedule.exports;
+      for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
+        Object handle = Objects.requireNonNull(calls.registers[exports.get(at)]);
+        slots.write(grid, exports.get(at + 1), exports.get(at + 2), handle, exports.get(at + 3));
+      }
+      times.note(job, calls.nanos());
+      releaseReaders(job);
+    } else {
+      calls.forEachWritten(
+          (register, port, handle) -> {
+            calls.registers[register] = null;
+            slots.write(grid, port.index(), grid.slot(port, job.keptCell), handle, 0);
+          });
+      calls.unload();
+    }
+    job.calls = null;
+    unfinished[job.index] = null;
+    while (firstUnfinished < unfinished.length && unfinished[firstUnfinished] == null) {
+      firstUnfinished++;
+    }
+    finishIfDone();
+    grid.leave();
+  }
+
+  /** Leaves a job only the call that it is making, and returns how many jobs the rest make. */
+  int split(ScheduledJob job, int mostJobs) {
+    JobSplit split = new JobSplit(job);
+    Schedule rest = split.rest(mostJobs);
+    unfinishedSplits++;
+    new StageExecution(rest, grid, rank, slots, times, actions, onReady)
+        .start(
+            () -> {
+              unfinishedSplits--;
+              finishIfDone();
+            });
+    split.handOver(slots);
+    job.keptCell = job.calls().cell();
+    // Those that waited for the whole job now wait for the values that they read of it.
+    Adjacency readers = schedule.links.children();
+    IntRows inner = schedule.innerImports;
+    for (int i = readers.start(job.index); i < readers.end(job.index); i++) {
+      ScheduledJob reader = Objects.requireNonNull(unfinished[readers.at(i)]);
+      for (int at = inner.start(reader.index);
+          at < inner.end(reader.index);
+          at += Schedule.IMPORT) {
+        if (split.exported.get(inner.get(at + 2))) {
+          slots.waitFor(grid, inner.get(at + 2), reader);
+        }
+      }
+    }
+    releaseReaders(job);
+    return rest.jobs();
+  }
+
+  private void releaseReaders(ScheduledJob job) {
+    Adjacency readers = schedule.links.children();
+    for (int at = readers.start(job.index); at < readers.end(job.index); at++) {
+      ScheduledJob reader = Objects.requireNonNull(unfinished[readers.at(at)]);
+      slots.countDown(reader);
+      if (--reader.parentsLeft == 0 && reader.missing > 0) {
+        reader.idleBytes = bytesMadeFor(reader);
+        idleBytes += reader.idleBytes;
+      }
+    }
+  }
+
+  private void finishIfDone() {
+    if (firstUnfinished == unfinished.length && unfinishedSplits == 0) {
+      onFinished.run();
+    }
+  }
+
+  /** Moves into their slots the values that an unfinished job has made, for a later pass to use. */
+  void keepFinishedExports(ScheduledJob job) {
+    IntRows exports = schedule.exports;
+    for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
+      Object handle = job.calls().registers[exports.get(at)];
+      if (job.calls().cursor() > exports.get(at + 4) && !(handle instanceof Handle.Failed)) {
+        job.calls().registers[exports.get(at)] = null;
+        grid.handles[exports.get(at + 2)] = handle;
+      }
+    }
+  }
+
+  int firstUnfinished() {
+    return firstUnfinished;
+  }
+
+  /** Returns a job, unless it has finished. */
+  @Nullable ScheduledJob job(int index) {
+    return unfinished[index];
+  }
+
+  private long bytesMadeFor(ScheduledJob job) {
+    IntRows inner = schedule.innerImports;
+    long bytes = 0;
+    for (int at = inner.start(job.index); at < inner.end(job.index); at += Schedule.IMPORT) {
+      // An unknown size is NaN, which counts for nothing.
+      Object handle = grid.handles[inner.get(at + 2)];
+      bytes += handle == null ? 0 : (long) Handle.bytesOf(handle);
+    }
+    return bytes;
+  }
+}

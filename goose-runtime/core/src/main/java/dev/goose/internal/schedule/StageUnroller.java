@@ -1,0 +1,177 @@
+package dev.goose.internal.schedule;
+
+import dev.goose.internal.program.CulledProgram;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.StageTemplate;
+import dev.goose.internal.program.Step;
+import dev.goose.plan.TaskGraph;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+
+/** A block expanded over an extent: a task for each call, and where each task and value is from. */
+final class StageUnroller {
+  final CallGraph calls;
+  final StageBoundaries boundaries = new StageBoundaries();
+  private final IntList taskSteps;
+  private final IntList taskCells;
+  private final IntList valuePorts;
+  private final IntList valuePlaces;
+  private final CulledProgram culled;
+  private final Stage stage;
+  private final StageTemplate block;
+  private final Extent extent;
+  private final Window window;
+  private final Stage.Costs costs;
+  private final TaskGraph.Builder builder = TaskGraph.builder();
+  private final IntList arguments = new IntList(4);
+  private double[] bytes;
+
+  // One more than the value in each slot, so that zero is none.
+  private final int[] ownValues;
+  private final Map<Port, int[]> outsideValues = new HashMap<>();
+
+  StageUnroller(CulledProgram culled, Stage stage, Stage.Costs costs) {
+    this.culled = culled;
+    this.stage = stage;
+    block = stage.block();
+    extent = stage.extent();
+    window = stage.window();
+    this.costs = costs;
+    int tasks = window.width() * block.steps().size();
+    bytes = new double[tasks + 1];
+    taskSteps = new IntList(tasks);
+    taskCells = new IntList(tasks);
+    valuePorts = new IntList(tasks);
+    valuePlaces = new IntList(tasks);
+    ownValues = new int[window.width() * block.space().ports().size()];
+    List<Step> roots = new ArrayList<>();
+    for (int cell = window.from(); cell < window.to(); cell++) {
+      for (Step step : block.steps()) {
+        if (step.shape() == Step.Shape.MAP) {
+          add(step, cell, 0);
+        } else if (step.shape() == Step.Shape.ROOT && cell == window.from()) {
+          roots.add(step);
+        }
+      }
+    }
+    builder.mappedOver(window.width());
+    roots.forEach(this::fold);
+    calls = new CallGraph(builder.build(), taskSteps, taskCells, valuePorts, valuePlaces);
+  }
+
+  /** Adds a balanced tree, whose shape depends only on the number of keys. */
+  private void fold(Step root) {
+    Port leaves = root.reads().get(0);
+    Step branch = root.reads().get(1).step();
+
+    IntUnaryOperator cellAt = extent.inOrder(root.ownAxes());
+    int[] folded = new int[window.width()];
+    Arrays.setAll(folded, position -> value(leaves, cellAt.applyAsInt(window.from() + position)));
+    for (int half = 1; half < folded.length; half *= 2) {
+      for (int left = 0; left + half < folded.length; left += 2 * half) {
+        arguments.add(folded[left]);
+        arguments.add(folded[left + half]);
+        folded[left] = add(branch, cellAt.applyAsInt(window.from() + left + half), 1);
+      }
+    }
+    for (Window.Join join : window.joins()) {
+      arguments.add(outside(root.reads().get(1), join.earlierCell()));
+      arguments.add(folded[0]);
+      folded[0] = add(branch, join.cell(), 1);
+    }
+    if (window.isLast()) {
+      arguments.add(folded[0]);
+      add(root, 0, 2);
+    }
+  }
+
+  /** Adds a call that takes the pending arguments, then its reads from one on. */
+  private int add(Step step, int cell, int firstRead) {
+    List<Port> reads = culled.reads(step);
+    for (int i = firstRead; i < reads.size(); i++) {
+      arguments.add(value(reads.get(i), cell));
+    }
+    double inputBytes = 0;
+    for (int i = 0; i < arguments.size(); i++) {
+      inputBytes += bytes[arguments.get(i)];
+    }
+    Stage.Estimate estimate = costs.estimate(step, cell, inputBytes);
+    String kind =
+        step.operation() instanceof Operation.Call call ? call.task().qualifiedName() : step.name();
+    builder.task(kind, estimate.seconds(), step.policy().needs());
+    for (int i = 0; i < arguments.size(); i++) {
+      builder.reads(arguments.get(i));
+    }
+    arguments.clear();
+    taskSteps.add(step.index());
+    taskCells.add(cell);
+    return addWrites(step, cell, estimate.bytes());
+  }
+
+  private int addWrites(Step step, int cell, double total) {
+    int first = valuePorts.size();
+    int parts = step.writes().size() - 1;
+    for (int i = 0; i <= parts; i++) {
+      Port port = step.writes().get(i);
+      // A record's bytes are those of its parts, and must not count twice.
+      double share = parts == 0 ? total : i == 0 ? 0 : total * costs.shares(step)[i - 1];
+      boolean carried = step.shape() == Step.Shape.BRANCH && cell == window.carried();
+      int value = builder.writes(share, carried || culled.escapes(port));
+      if (culled.isAwaited(port)) {
+        boundaries.awaited.set(value);
+      }
+      describe(value, port, slot(port, cell), share);
+      if (step.shape() == Step.Shape.MAP) {
+        ownValues[slot(port, cell - window.from())] = value + 1;
+      }
+    }
+    return first;
+  }
+
+  private int value(Port port, int cell) {
+    int[] known = ownValues;
+    int index;
+    if (port.space().equals(block.space())) {
+      index = slot(port, cell - window.from());
+    } else {
+      boolean varies = port.space().isLevelWith(block.space());
+      known =
+          outsideValues.computeIfAbsent(
+              port, unused -> new int[varies ? extent.cellsOf(port.space()) : 1]);
+      index = varies ? extent.project(cell, port.space()) : 0;
+    }
+    if (known[index] == 0) {
+      known[index] = outside(port, cell) + 1;
+    }
+    return known[index] - 1;
+  }
+
+  /** Adds a value that another stage makes. */
+  private int outside(Port port, int cell) {
+    double size = costs.bytes(port, cell);
+    int value = builder.input(size);
+    describe(value, port, cell, size);
+    if (stage.awaits(port, cell)) {
+      boundaries.late.set(value);
+    }
+    return value;
+  }
+
+  private int slot(Port port, int cell) {
+    return cell * block.space().ports().size() + port.offset();
+  }
+
+  private void describe(int value, Port port, int place, double size) {
+    valuePorts.add(port.index());
+    valuePlaces.add(place);
+    if (value == bytes.length) {
+      bytes = Arrays.copyOf(bytes, 2 * value);
+    }
+    bytes[value] = size;
+  }
+}

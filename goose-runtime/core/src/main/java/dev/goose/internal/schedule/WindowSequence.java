@@ -1,0 +1,75 @@
+package dev.goose.internal.schedule;
+
+import dev.goose.internal.program.CulledProgram;
+import dev.goose.internal.program.StageTemplate;
+import dev.goose.internal.program.Step;
+import java.util.function.BiConsumer;
+
+/**
+ * Starts a block that is too wide to plan at once, window by window, so that its plans take no more
+ * memory however many keys it has. Until a window starts, this holds all that it will read.
+ */
+final class WindowSequence {
+  /** The second has work for the cores while the first finishes. */
+  private static final int WINDOWS_AT_ONCE = 2;
+
+  private final Grid grid;
+  private final Slots slots;
+  private final int width;
+  private final BiConsumer<Window, Runnable> starter;
+  private final StageImports imports;
+  private int started;
+
+  /** Prepares to give a starter each window, with what to run when that has finished. */
+  WindowSequence(
+      CulledProgram culled,
+      StageTemplate block,
+      Grid grid,
+      Slots slots,
+      int width,
+      BiConsumer<Window, Runnable> starter) {
+    this.grid = grid;
+    this.slots = slots;
+    this.width = width;
+    this.starter = starter;
+    imports = new StageImports(culled, block, grid);
+  }
+
+  /**
+   * Returns how many cells to plan at once, which is all of them unless they make too many calls.
+   */
+  static int width(StageTemplate block, Extent extent, int mostCalls) {
+    int most = Math.max(2, mostCalls / block.steps().size());
+    if (extent.cells() <= most) {
+      return extent.cells();
+    }
+    // A fold in another order of the axes takes its leaves from all over the grid.
+    boolean inOrder =
+        block.steps().stream()
+            .filter(step -> step.shape() == Step.Shape.ROOT)
+            .allMatch(step -> step.ownAxes().equals(block.space().axes()));
+    return inOrder ? Integer.highestOneBit(most) : extent.cells();
+  }
+
+  void start() {
+    for (int from = 0; from < grid.extent.cells(); from += width) {
+      imports.forEach(windowAt(from), slots::hold);
+    }
+    for (int i = 0; i < WINDOWS_AT_ONCE; i++) {
+      startNext();
+    }
+  }
+
+  private void startNext() {
+    if (started < grid.extent.cells()) {
+      Window window = windowAt(started);
+      started = window.to();
+      starter.accept(window, this::startNext);
+      imports.forEach(window, slots::release);
+    }
+  }
+
+  private Window windowAt(int from) {
+    return new Window(from, Math.min(from + width, grid.extent.cells()), grid.extent.cells());
+  }
+}

@@ -1,0 +1,18 @@
+package dev.goose.internal.storage;
+
+import java.nio.file.Path;
+
+/**
+ * Where a run's files go, and how long they stay.
+ *
+ * @param scratch where intermediate files are made
+ * @param outputs where the files of requested outputs are moved
+ * @param budget the bytes that scratch files should stay under, or {@link #UNLIMITED}
+ * @param pruning whether a file is deleted after its last reader, rather than when the run ends
+ * @param ordering whether jobs start in the plan's order, rather than as they become ready
+ */
+public record StorageOptions(
+    Path scratch, Path outputs, long budget, boolean pruning, boolean ordering) {
+  /** The budget that holds nothing back. */
+  public static final long UNLIMITED = Long.MAX_VALUE;
+}

@@ -1,0 +1,111 @@
+package dev.goose.internal.store;
+
+import dev.goose.annotations.Outcome;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.storage.Sizes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands for a value that needs more than the garbage collector. Wherever a handle is expected, any
+ * other object stands for itself, so an ordinary value costs no wrapper.
+ */
+public abstract class Handle {
+  private static final Handle NULL = new Leased(null, null);
+
+  protected Handle() {}
+
+  /** Returns the handle of a value that holds no files. */
+  public static Object of(@Nullable Object value) {
+    return value == null ? NULL : value;
+  }
+
+  /** Returns the handle of a value, taking over the caller's hold on its files. */
+  public static Object of(@Nullable Object value, @Nullable Lease lease) {
+    return lease == null ? of(value) : new Leased(value, lease);
+  }
+
+  /** Returns the value that a handle stands for. */
+  public static @Nullable Object valueOf(Object handle) {
+    return handle instanceof Handle wrapper ? wrapper.value() : handle;
+  }
+
+  /** Returns what keeps the value's files alive, if it has any. */
+  public static @Nullable Lease leaseOf(Object handle) {
+    return handle instanceof Handle wrapper ? wrapper.lease() : null;
+  }
+
+  /** Returns an estimate of the value's size. */
+  public static double bytesOf(Object handle) {
+    return handle instanceof Handle wrapper ? wrapper.bytes() : Sizes.of(handle);
+  }
+
+  /** Adds a hold on a value, for a matching {@link #release}. */
+  public static void retain(Object handle) {
+    Lease lease = leaseOf(handle);
+    if (lease != null) {
+      lease.retain();
+    }
+  }
+
+  /** Lets go of a value, which frees its files if nothing else holds them. */
+  public static void release(@Nullable Object handle) {
+    Lease lease = handle == null ? null : leaseOf(handle);
+    if (lease != null) {
+      lease.release();
+    }
+  }
+
+  protected abstract @Nullable Object value();
+
+  protected @Nullable Lease lease() {
+    return null;
+  }
+
+  protected double bytes() {
+    return Sizes.of(value());
+  }
+
+  /** Stands where a value would have been, had a task not failed. */
+  public static final class Failed extends Handle {
+    private final Outcome.Failure<?> failure;
+
+    public Failed(Outcome.Failure<?> failure) {
+      this.failure = failure;
+    }
+
+    /** Returns the task that failed, its keys and the cause. */
+    public Outcome.Failure<?> failure() {
+      return failure;
+    }
+
+    @Override
+    protected @Nullable Object value() {
+      return failure.value();
+    }
+
+    @Override
+    protected double bytes() {
+      return 0;
+    }
+  }
+
+  private static final class Leased extends Handle {
+    private final @Nullable Object value;
+    private final @Nullable Lease lease;
+
+    Leased(@Nullable Object value, @Nullable Lease lease) {
+      this.value = value;
+      this.lease = lease;
+    }
+
+    @Override
+    protected @Nullable Object value() {
+      return value;
+    }
+
+    @Override
+    protected @Nullable Lease lease() {
+      return lease;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.goose.internal.store;
+
+import dev.goose.internal.program.Keys;
+import dev.goose.internal.value.IterationOrder;
+import java.io.Serializable;
+import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** An unmodifiable map in key order, which shares its axis's index instead of hashing again. */
+final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
+    implements Serializable, IterationOrder.Known {
+  private static final long serialVersionUID = 1;
+
+  private final transient Keys keys;
+  private final transient List<@Nullable Object> values;
+
+  KeyedMap(Keys keys, List<@Nullable Object> values) {
+    this.keys = keys;
+    this.values = values;
+  }
+
+  @Override
+  public boolean containsKey(@Nullable Object key) {
+    return keys.positionOf(key) >= 0;
+  }
+
+  @Override
+  public @Nullable Object get(@Nullable Object key) {
+    int position = keys.positionOf(key);
+    return position < 0 ? null : values.get(position);
+  }
+
+  @Override
+  public Collection<@Nullable Object> values() {
+    return values;
+  }
+
+  @Override
+  public Set<Entry<@Nullable Object, @Nullable Object>> entrySet() {
+    return new AbstractSet<>() {
+      @Override
+      public Iterator<Entry<@Nullable Object, @Nullable Object>> iterator() {
+        return IntStream.range(0, size()).mapToObj(KeyedMap.this::entry).iterator();
+      }
+
+      @Override
+      public int size() {
+        return keys.size();
+      }
+    };
+  }
+
+  @Override
+  public boolean isArbitrary() {
+    return keys.isArbitrary();
+  }
+
+  /** Java's own serialisation gets an ordinary map. */
+  private Object writeReplace() {
+    return Collections.unmodifiableMap(new LinkedHashMap<>(this));
+  }
+
+  private Entry<@Nullable Object, @Nullable Object> entry(int position) {
+    return new SimpleImmutableEntry<>(keys.get(position), values.get(position));
+  }
+}

@@ -1,8 +1,0 @@
-package dev.goose.program;
-
-/**
- * A collection that steps are mapped over.
- *
- * @param keys the port that receives its {@link Keys}, in the space that encloses those steps
- */
-public record Axis(String name, Port keys) {}

@@ -1,9 +1,0 @@
-/**
- * The scheduler, which every executor shares: it decides readiness, order and liveness, and holds
- * handles to values. It runs no task and sees no optimiser; a {@link dev.goose.schedule.Planner}
- * stands between them. It may use programs, plans and storage.
- */
-@NullMarked
-package dev.goose.schedule;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,86 @@
+package dev.goose.internal.cache;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.goose.internal.value.Hasher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A pledge's file that nobody holds is what a pass that is killed leaves. */
+class PendingWritesTest {
+  private static final String KEY = Hasher.of("key");
+  @TempDir Path folder;
+  private CacheStore store;
+  private Path input;
+  private PendingWrites pledge;
+
+  @BeforeEach
+  void storeAResult() throws IOException, InterruptedException {
+    store = new CacheStore(folder.resolve("cache"));
+    store.open();
+    input =
+        Files.writeString(Files.createDirectory(folder.resolve("data")).resolve("input"), "old");
+    pledge = PendingWrites.make(store, List.of(KEY), List.of(input.getParent()));
+    store.write(store.entry(KEY), out -> out.write(1));
+    Thread.sleep(20); // Past a tick of the file system's clock.
+  }
+
+  @AfterEach
+  void withdraw() {
+    pledge.withdraw();
+  }
+
+  @Test
+  void aKilledPassesResultsStandForGoodIfItsFilesAreUntouched() throws IOException {
+    kill();
+    assertThat(stands()).isTrue();
+    assertThat(CacheStore.filesIn(store.pledges)).isEmpty();
+  }
+
+  @Test
+  void theyGoIfAFileWasChangedAndChangedBack() throws IOException {
+    kill();
+    Files.writeString(input, "new");
+    Files.writeString(input, "old");
+    assertThat(stands()).isFalse();
+  }
+
+  @Test
+  void theyGoIfAFileCameAndWent() throws IOException {
+    kill();
+    Files.delete(Files.createFile(input.resolveSibling("passing")));
+    assertThat(stands()).isFalse();
+  }
+
+  @Test
+  void theyStandOnceThePassHasCheckedForItself() throws IOException {
+    pledge.withdraw();
+    Files.writeString(input, "new");
+    assertThat(stands()).isTrue();
+  }
+
+  @Test
+  void anotherRunThatComesAndGoesLeavesThePledgeInForce() throws IOException {
+    assertThat(stands()).isTrue();
+    PendingWrites.make(store, List.of(Hasher.of("other")), List.of(input)).withdraw();
+    kill();
+    Files.writeString(input, "old");
+    assertThat(stands()).isFalse();
+  }
+
+  private void kill() throws IOException {
+    Files.copy(CacheStore.filesIn(store.pledges).get(0), store.pledges.resolve("killed"));
+    pledge.withdraw();
+  }
+
+  private boolean stands() throws IOException {
+    PendingWrites.enforce(store);
+    return Files.exists(store.entry(KEY));
+  }
+}

@@ -1,0 +1,217 @@
+package dev.goose.internal.schedule;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import dev.goose.flow.Blueprint;
+import dev.goose.internal.program.CacheActions;
+import dev.goose.internal.program.CachedSteps;
+import dev.goose.internal.program.Cull;
+import dev.goose.internal.program.CulledProgram;
+import dev.goose.internal.program.Keys;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.storage.StorageOptions;
+import dev.goose.plan.Cluster;
+import dev.goose.plan.Plan;
+import dev.goose.plan.TaskGraph;
+import dev.goose.plan.WorkerSpec;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Drives a scheduler by hand, with no thread. Its planner makes one job of each stage. */
+class SchedulerTest {
+  private final WorkerCapacity worker = new WorkerCapacity(WorkerSpec.universal(2), null);
+  private final List<String> made = new ArrayList<>();
+  private RetainedValues retained;
+  private Port result;
+  private int planned;
+
+  @Test
+  void nothingIsPlannedUntilAnExecutorTakesTheStages() {
+    Scheduler scheduler = start(4);
+    assertThat(planned).isEqualTo(0);
+    assertThat(scheduler.next(worker)).isEmpty();
+
+    PlanningJob planning = scheduler.nextPlanning();
+    assertThat(scheduler.nextPlanning()).isNull();
+    planning.run();
+    assertThat(scheduler.next(worker)).isEmpty();
+    scheduler.handBack(planning);
+    assertThat(scheduler.next(worker)).hasSize(1);
+  }
+
+  @Test
+  void aPassThatHasEndedPlansNoMore() {
+    Scheduler scheduler = start(4);
+    PlanningJob planning = scheduler.nextPlanning();
+    scheduler.status().end(new PassStatus.Cancelled());
+    planning.run();
+    scheduler.handBack(planning);
+
+    assertThat(planned).isEqualTo(0);
+    assertThat(scheduler.next(worker)).isEmpty();
+  }
+
+  @Test
+  void aSplitFreesJustTheCallsThatNeedNotWaitForTheRunningOne() {
+    Scheduler scheduler = start(2);
+    finishAllThatCanRun(scheduler, job -> job.calls().step().name().equals("close"));
+    ScheduledJob stuck = scheduler.next(worker).get(0);
+    makeCall(stuck.calls());
+    assertThat(scheduler.wantsCallsFor(worker)).isTrue();
+
+    scheduler.split(stuck);
+    finishAllThatCanRun(scheduler, job -> false);
+    assertThat(made)
+        .containsExactly("close[0]", "slow[0]", "close[1]", "fast[1]", "slow[1]", "both[1]");
+
+    makeCall(stuck.calls());
+    assertThat(stuck.calls().isDone()).isTrue();
+    scheduler.handBack(stuck);
+    finishAllThatCanRun(scheduler, job -> false);
+    assertThat(scheduler.status().ending()).isEqualTo(new PassStatus.Completed());
+    assertThat(retained.handle(result)).isEqualTo(expected(2));
+  }
+
+  @Test
+  void anySplitsInAnyOrderMakeEachCallOnceWithItsOwnArguments() {
+    for (int seed = 0; seed < 300; seed++) {
+      Random random = new Random(seed);
+      int keys = 1 + random.nextInt(12);
+      made.clear();
+      Scheduler scheduler = start(keys);
+      List<ScheduledJob> out = new ArrayList<>();
+      while (!scheduler.status().hasEnded()) {
+        plan(scheduler);
+        out.addAll(scheduler.next(worker));
+        ScheduledJob job = out.get(random.nextInt(out.size()));
+        if (random.nextInt(3) == 0) {
+          scheduler.split(job);
+        } else {
+          makeCall(job.calls());
+        }
+        if (job.calls().isDone() || random.nextInt(8) == 0) {
+          out.remove(job);
+          scheduler.handBack(job);
+        }
+      }
+      assertWithMessage("seed %s", seed).that(retained.handle(result)).isEqualTo(expected(keys));
+      assertThat(made).containsNoDuplicates();
+    }
+  }
+
+  /** Starts a diamond for each key, and a fold. Each call's value spells out how it was made. */
+  private Scheduler start(int keys) {
+    var builder = Blueprint.builder("P");
+    builder.task("close").each(builder.input("keys")).returns(in -> 0);
+    builder.task("fast").each("close").returns(in -> 0);
+    builder.task("slow").each("close").returns(in -> 0);
+    builder.task("both").each("fast").each("slow").returns(in -> 0);
+    builder.task("all").reduces("both").returns(in -> 0);
+    Program program = Program.of(builder.build(), List.of());
+    result = program.finals().get(0);
+    BitSet wanted = new BitSet();
+    wanted.set(result.index());
+    CulledProgram culled =
+        new CulledProgram(
+            program, Cull.of(program, wanted, new BitSet()).steps(), wanted, CachedSteps.NONE);
+    retained = new RetainedValues(program);
+    var budget = new StorageBudget(culled, StorageOptions.UNLIMITED, () -> 0, task -> 0);
+    Scheduler scheduler =
+        new Scheduler(culled, retained, new OneJobEach(), budget, Cluster.local(2, 1), false);
+    scheduler.start(List.of(IntStream.range(0, keys).boxed().toList()));
+    return scheduler;
+  }
+
+  private static String expected(int keys) {
+    return IntStream.range(0, keys)
+        .mapToObj(key -> "both(fast(close(" + key + "))slow(close(" + key + ")))")
+        .collect(Collectors.joining());
+  }
+
+  private static void plan(Scheduler scheduler) {
+    PlanningJob planning = scheduler.nextPlanning();
+    if (planning != null) {
+      planning.run();
+      scheduler.handBack(planning);
+    }
+  }
+
+  private void finishAllThatCanRun(Scheduler scheduler, Predicate<ScheduledJob> stopAt) {
+    while (true) {
+      plan(scheduler);
+      List<ScheduledJob> batch = scheduler.next(worker);
+      if (batch.isEmpty() || stopAt.test(batch.get(0))) {
+        batch.forEach(scheduler::handBack);
+        return;
+      }
+      for (ScheduledJob job : batch) {
+        while (!job.calls().isDone()) {
+          makeCall(job.calls());
+        }
+        scheduler.handBack(job);
+      }
+    }
+  }
+
+  private void makeCall(JobCursor calls) {
+    Step step = calls.step();
+    Object[] arguments = calls.arguments();
+    if (step.operation() instanceof Operation.TakeKeys) {
+      calls.complete(Keys.of("keys", arguments[0], false));
+      return;
+    }
+    String joined = Stream.of(arguments).map(String::valueOf).collect(Collectors.joining());
+    made.add(step.name() + calls.keys(step, calls.cell()));
+    calls.complete(step.shape() == Step.Shape.MAP ? step.name() + "(" + joined + ")" : joined);
+  }
+
+  private final class OneJobEach implements StagePlanner, Stage.Costs {
+    @Override
+    public int mostCalls() {
+      return 20; // So that the wider fan-outs come in windows.
+    }
+
+    @Override
+    public Schedule cachedPlan(Stage stage) {
+      return null;
+    }
+
+    @Override
+    public Schedule plan(Stage stage) {
+      planned++;
+      TaskGraph graph = stage.expand(this);
+      return stage.compile(Plan.unfused(graph).regroup(new int[graph.tasks()]), 1);
+    }
+
+    @Override
+    public CacheActions actions() {
+      return null;
+    }
+
+    @Override
+    public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
+      return new Stage.Estimate(0, 0);
+    }
+
+    @Override
+    public double[] shares(Step step) {
+      return new double[0];
+    }
+
+    @Override
+    public double bytes(Port port, int cell) {
+      return 0;
+    }
+  }
+}
