@@ -23,9 +23,6 @@ class ArchitectureTest {
   /** Each package, after those that it may use. Only the facade may use them all. */
   private static final Map<String, List<String>> MAY_USE = new LinkedHashMap<>();
 
-  private static final List<String> PUBLIC =
-      List.of("annotations", "graph", "cost", "history", "plan", "optimise", "flow", "report");
-
   static {
     layer("annotations");
     layer("graph");
@@ -75,7 +72,7 @@ class ArchitectureTest {
                   .filter(other -> !other.equals(name) && !allowed.contains(other));
           noClasses()
               .that()
-              .resideInAPackage(pattern(name))
+              .resideInAnyPackage(patterns(name))
               .should()
               .dependOnClassesThat()
               .resideInAnyPackage(withFacade(others))
@@ -92,7 +89,7 @@ class ArchitectureTest {
   void onlyHistoryKnowsADatabase() {
     noClasses()
         .that()
-        .resideOutsideOfPackage(pattern("history"))
+        .resideOutsideOfPackage("dev.goose.internal.history.store")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("java.sql..", "org.sqlite..")
@@ -108,11 +105,13 @@ class ArchitectureTest {
 
   private static String[] withFacade(Stream<String> names) {
     return Stream.concat(
-            names.map(ArchitectureTest::pattern), Stream.of("dev.goose", pattern("run")))
+            Stream.concat(names, Stream.of("run")).flatMap(name -> Stream.of(patterns(name))),
+            Stream.of("dev.goose"))
         .toArray(String[]::new);
   }
 
-  private static String pattern(String name) {
-    return "dev.goose." + (PUBLIC.contains(name) ? "" : "internal.") + name + "..";
+  /** A layer is its part of the API and its internals. {@link LibraryLayersTest} looks inside. */
+  private static String[] patterns(String name) {
+    return new String[] {"dev.goose." + name + "..", "dev.goose.internal." + name + ".."};
   }
 }

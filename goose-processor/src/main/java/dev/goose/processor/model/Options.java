@@ -2,7 +2,7 @@ package dev.goose.processor.model;
 
 import dev.goose.annotations.Task;
 import dev.goose.graph.Needs;
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import java.util.List;
 
 /** How a task is to be run, as {@link Task} gives it. An empty string is an option left out. */

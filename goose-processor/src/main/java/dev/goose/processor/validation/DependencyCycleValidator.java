@@ -1,6 +1,6 @@
 package dev.goose.processor.validation;
 
-import dev.goose.graph.Topology;
+import dev.goose.internal.graph.Topology;
 import dev.goose.processor.model.Step;
 import dev.goose.processor.model.Step.Dependency;
 import dev.goose.processor.model.Value;

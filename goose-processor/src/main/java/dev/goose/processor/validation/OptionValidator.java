@@ -1,7 +1,7 @@
 package dev.goose.processor.validation;
 
 import dev.goose.annotations.Task;
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.processor.model.Options;
 import dev.goose.processor.model.Step;
 import java.util.function.ToLongFunction;

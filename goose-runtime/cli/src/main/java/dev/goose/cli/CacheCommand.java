@@ -1,8 +1,8 @@
 package dev.goose.cli;
 
 import dev.goose.Goose;
-import dev.goose.graph.Quantities;
 import dev.goose.internal.cache.CacheStore;
+import dev.goose.internal.graph.format.Quantities;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

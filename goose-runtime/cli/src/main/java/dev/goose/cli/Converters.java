@@ -1,6 +1,6 @@
 package dev.goose.cli;
 
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.goose.cli;
 
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.optimise.Explanation;
 import dev.goose.optimise.Trail;
 import dev.goose.plan.Cluster;

@@ -1,6 +1,6 @@
 package dev.goose.cli;
 
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.optimise.Effort;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;

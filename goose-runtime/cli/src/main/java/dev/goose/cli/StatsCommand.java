@@ -4,12 +4,12 @@ import dev.goose.cli.traces.ExecutionsCsv;
 import dev.goose.cli.traces.Queries;
 import dev.goose.cli.traces.Traces;
 import dev.goose.cost.Call;
-import dev.goose.history.JdbcStore;
-import dev.goose.history.RawRow;
-import dev.goose.history.Store;
-import dev.goose.history.TaskModel;
-import dev.goose.history.TaskModels;
-import dev.goose.history.TaskStatistics;
+import dev.goose.internal.history.ExecutionRow;
+import dev.goose.internal.history.TaskModel;
+import dev.goose.internal.history.TaskModels;
+import dev.goose.internal.history.store.JdbcStore;
+import dev.goose.internal.history.store.Store;
+import dev.goose.internal.history.store.TaskStatistics;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ final class StatsCommand {
   void importFiles(
       @Parameters(paramLabel = "FILE", arity = "1..*") List<Path> files, @Mixin StoreOption option)
       throws IOException {
-    List<RawRow> rows = new ArrayList<>();
+    List<ExecutionRow> rows = new ArrayList<>();
     for (Path file : files) {
       rows.addAll(Traces.read(file, this::note));
     }

@@ -1,8 +1,8 @@
 package dev.goose.cli;
 
-import dev.goose.graph.Quantities;
 import dev.goose.ignite.Network;
 import dev.goose.ignite.Worker;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.storage.StorageOptions;
 import dev.goose.plan.WorkerSpec;
 import java.io.PrintWriter;

@@ -52,7 +52,7 @@ class GooseJarIT {
     String loaded =
         java(0, "-verbose:class", "-jar", JAR, "stats", "show", "--store=jdbc:sqlite::memory:");
 
-    assertThat(loaded).contains("dev.goose.history.JdbcStore");
+    assertThat(loaded).contains("dev.goose.internal.history.store.JdbcStore");
     assertThat(loaded)
         .doesNotContainMatch("java\\.net\\.http|dev\\.goose\\.http|io\\.javalin|databind");
   }

@@ -1,6 +1,6 @@
 package dev.goose.report;
 
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

@@ -7,7 +7,7 @@ import dev.goose.graph.Cost;
 import dev.goose.graph.DirectedEdge;
 import dev.goose.graph.Graph;
 import dev.goose.graph.Node;
-import dev.goose.graph.Topology;
+import dev.goose.internal.graph.Topology;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;

@@ -3,6 +3,7 @@ package dev.goose.graph;
 import static dev.goose.graph.InvalidGraphException.NO_EDGE;
 
 import dev.goose.graph.Graph.Port;
+import dev.goose.internal.graph.Topology;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;

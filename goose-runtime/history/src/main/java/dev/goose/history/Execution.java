@@ -1,6 +1,7 @@
 package dev.goose.history;
 
 import dev.goose.cost.Call;
+import dev.goose.internal.history.Measures;
 import java.util.Arrays;
 
 /**
@@ -22,7 +23,7 @@ public record Execution(
     double outputBytes,
     double gpuSeconds) {
   /** The most calls that one execution can stand for. */
-  static final long MOST_CALLS = 1_000_000_000_000L;
+  public static final long MOST_CALLS = 1_000_000_000_000L;
 
   /** Takes an amount that is negative or infinite, as a clock or a counter may give, as unknown. */
   public Execution {
@@ -30,14 +31,14 @@ public record Execution(
       throw new IllegalArgumentException(
           "an execution stands for 1 to " + MOST_CALLS + " calls, not " + count);
     }
-    seconds = Measure.orUnknown(seconds);
-    cpuSeconds = Measure.orUnknown(cpuSeconds);
-    peakCores = Measure.orUnknown(peakCores);
-    allocatedBytes = Measure.orUnknown(allocatedBytes);
-    peakMemoryBytes = Measure.orUnknown(peakMemoryBytes);
-    meanMemoryBytes = Measure.orUnknown(meanMemoryBytes);
-    outputBytes = Measure.orUnknown(outputBytes);
-    gpuSeconds = Measure.orUnknown(gpuSeconds);
+    seconds = Measures.orUnknown(seconds);
+    cpuSeconds = Measures.orUnknown(cpuSeconds);
+    peakCores = Measures.orUnknown(peakCores);
+    allocatedBytes = Measures.orUnknown(allocatedBytes);
+    peakMemoryBytes = Measures.orUnknown(peakMemoryBytes);
+    meanMemoryBytes = Measures.orUnknown(meanMemoryBytes);
+    outputBytes = Measures.orUnknown(outputBytes);
+    gpuSeconds = Measures.orUnknown(gpuSeconds);
   }
 
   /** Starts one successful call of which nothing was measured. */
@@ -62,7 +63,7 @@ public record Execution(
   /** Collects what is known about an execution. An amount that is NaN stays unknown. */
   public static final class Builder {
     private final Call call;
-    private final double[] amounts = new double[Measure.ALL.size()];
+    private final double[] amounts = new double[Measures.ALL.size()];
     private long count = 1;
     private boolean failed;
 
@@ -104,7 +105,7 @@ public record Execution(
 
     /** Sets any measure. */
     public Builder amount(Measure measure, double amount) {
-      amounts[measure.index()] = amount;
+      amounts[Measures.index(measure)] = amount;
       return this;
     }
 
@@ -135,14 +136,8 @@ public record Execution(
           amount(Measure.GPU_SECONDS));
     }
 
-    void amountIfUnknown(Measure measure, double amount) {
-      if (Double.isNaN(amount(measure))) {
-        amount(measure, amount);
-      }
-    }
-
-    double amount(Measure measure) {
-      return amounts[measure.index()];
+    private double amount(Measure measure) {
+      return amounts[Measures.index(measure)];
     }
   }
 }

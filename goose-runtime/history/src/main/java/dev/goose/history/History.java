@@ -2,6 +2,11 @@ package dev.goose.history;
 
 import dev.goose.cost.CostAnnotator;
 import dev.goose.cost.Estimator;
+import dev.goose.internal.history.ExecutionRow;
+import dev.goose.internal.history.TaskModel;
+import dev.goose.internal.history.TaskModels;
+import dev.goose.internal.history.store.Store;
+import dev.goose.internal.history.store.StoreUrl;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -42,11 +47,11 @@ public final class History implements CostAnnotator, AutoCloseable {
   private final TaskModels models = new TaskModels(this::model);
   private final String origin = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
   private final AtomicLong runs = new AtomicLong();
-  private final StoreLink link;
+  private final StoreSync sync;
 
-  History(String name, Supplier<Store> opener, boolean empty, StoreLink.Patience patience) {
-    link = new StoreLink(name, opener, tasks.values(), empty, patience);
-    link.start();
+  History(String name, Supplier<Store> opener, boolean empty, StoreSync.Timeouts timeouts) {
+    sync = new StoreSync(name, opener, tasks.values(), empty, timeouts);
+    sync.start();
   }
 
   /**
@@ -64,7 +69,7 @@ public final class History implements CostAnnotator, AutoCloseable {
 
   private static History open(StoreUrl url) {
     return new History(
-        url.toString(), () -> Store.open(url), isMissing(url), StoreLink.Patience.DEFAULT);
+        url.toString(), () -> Store.open(url), isMissing(url), StoreSync.Timeouts.DEFAULT);
   }
 
   private static boolean isMissing(StoreUrl url) {
@@ -93,7 +98,7 @@ public final class History implements CostAnnotator, AutoCloseable {
       }
     }
     if (!loaded) {
-      link.awaitLoad();
+      sync.awaitLoad();
     }
     return models;
   }
@@ -114,12 +119,12 @@ public final class History implements CostAnnotator, AutoCloseable {
       }
       taskRun.executions().add(execution);
     }
-    int sharers = Math.max(1, Math.max(tasks.size(), byTask.size()));
-    int allowance = Math.min(MOST_WAITING_FOR_A_TASK, MOST_WAITING / sharers);
+    int taskCount = Math.max(1, Math.max(tasks.size(), byTask.size()));
+    int allowance = Math.min(MOST_WAITING_FOR_A_TASK, MOST_WAITING / taskCount);
     for (Map.Entry<String, TaskRun> taskRun : byTask.entrySet()) {
       TaskHistory task = task(taskRun.getKey());
       if (task != null) {
-        task.record(taskRun.getValue().thinned(), allowance);
+        task.record(taskRun.getValue().downsampled(), allowance);
       }
     }
   }
@@ -127,7 +132,7 @@ public final class History implements CostAnnotator, AutoCloseable {
   /** Writes what is left, waiting ten seconds at most. It may be called again, or from a hook. */
   @Override
   public void close() {
-    link.close();
+    sync.close();
   }
 
   private @Nullable TaskHistory task(String name) {
@@ -135,10 +140,10 @@ public final class History implements CostAnnotator, AutoCloseable {
     if (known != null) {
       return known;
     }
-    if (!RawRow.isStorable(name) || tasks.size() >= MOST_TASKS) {
-      link.warn(
+    if (!ExecutionRow.isStorable(name) || tasks.size() >= MOST_TASKS) {
+      sync.warn(
           "history follows up to %d tasks with names of 1 to %d characters, so it leaves out '%.60s'"
-              .formatted(MOST_TASKS, RawRow.LONGEST_NAME, name));
+              .formatted(MOST_TASKS, ExecutionRow.LONGEST_NAME, name));
       return null;
     }
     tasks.putIfAbsent(name, new TaskHistory(name));

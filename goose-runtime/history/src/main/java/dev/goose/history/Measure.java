@@ -1,6 +1,5 @@
 package dev.goose.history;
 
-import java.util.List;
 import java.util.Locale;
 
 /** The things that are measured about a call. */
@@ -25,23 +24,10 @@ public enum Measure {
   /** The largest amount that history holds, of any measure. */
   public static final double LARGEST = 1e30;
 
-  static final List<Measure> ALL = List.of(values());
-
   private final String label = name().toLowerCase(Locale.ROOT);
 
   /** Returns the name that tables and files know this measure by. */
   public String label() {
     return label;
-  }
-
-  /** Returns this measure's place in arrays of amounts. Stored formats rely on it: only append. */
-  @SuppressWarnings("EnumOrdinal")
-  int index() {
-    return ordinal();
-  }
-
-  /** Returns the amount, or NaN if it is negative or too large to have been measured. */
-  static double orUnknown(double amount) {
-    return amount >= 0 && amount <= LARGEST ? amount : Double.NaN;
   }
 }

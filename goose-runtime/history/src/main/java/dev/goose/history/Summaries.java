@@ -1,12 +1,13 @@
 package dev.goose.history;
 
+import dev.goose.internal.history.RunningMeans;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Folds any number of a task's executions into two at most, whose counts are exact. */
 final class Summaries {
-  private final Tally successes = new Tally();
-  private final Tally failures = new Tally();
+  private final RunningMeans successes = new RunningMeans();
+  private final RunningMeans failures = new RunningMeans();
 
   void add(Execution execution) {
     (execution.failed() ? failures : successes).add(execution);

@@ -1,5 +1,8 @@
 package dev.goose.history;
 
+import dev.goose.internal.history.ExecutionRow;
+import dev.goose.internal.history.Sample;
+import dev.goose.internal.history.TaskModel;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,17 +17,20 @@ import java.util.List;
 final class TaskHistory {
   private static final int SETTLED_AFTER_RUNS = 3;
 
-  /** A run is a surprise if it took so many times longer or shorter than predicted. */
-  private static final double SURPRISE = 2;
+  /** A run was mispredicted if it took so many times longer or shorter than predicted. */
+  private static final double MISPREDICTION = 2;
 
-  /** Seconds of the task's own work for each entry of its sample: some hundred times the fit's. */
+  /**
+   * A settled task is fitted again once it has run for this many seconds for each entry of its
+   * sample, which is some hundred times what the fit costs.
+   */
   private static final double WORK_FOR_A_FIT = 2e-3;
 
   /** So brief a run is mostly the clock's noise, and reaches the model only through the store. */
   private static final double NEGLIGIBLE_SECONDS = 10e-6;
 
   private final String task;
-  private final Backlog backlog = new Backlog();
+  private final PendingRuns pending = new PendingRuns();
   private final List<TaskRun> unsampled = new ArrayList<>();
   private Sample sample = Sample.EMPTY;
   private int unsampledRows;
@@ -58,7 +64,7 @@ final class TaskHistory {
 
   /** Takes in a run, leaving at most {@code allowance} rows from earlier ones to be written. */
   synchronized void record(TaskRun run, int allowance) {
-    backlog.add(run, allowance);
+    pending.add(run, allowance);
     double actual = 0;
     double predicted = 0;
     long calls = 0;
@@ -80,9 +86,9 @@ final class TaskHistory {
       absorbRuns();
     }
     secondsSinceFit += actual;
-    boolean foreseen =
-        actual > 0 && actual <= SURPRISE * predicted && predicted <= SURPRISE * actual;
-    if (!settled || !foreseen || secondsSinceFit >= WORK_FOR_A_FIT * sample.entries().size()) {
+    boolean asPredicted =
+        actual > 0 && actual <= MISPREDICTION * predicted && predicted <= MISPREDICTION * actual;
+    if (!settled || !asPredicted || secondsSinceFit >= WORK_FOR_A_FIT * sample.entries().size()) {
       outdated = true;
     }
   }
@@ -97,10 +103,10 @@ final class TaskHistory {
     }
   }
 
-  /** Replaces the sample with the store's, which must hold all that has left the backlog. */
+  /** Replaces the sample with the store's, which must hold every row that is no longer pending. */
   synchronized void load(Sample stored) {
-    List<RawRow> unwritten = new ArrayList<>();
-    backlog.addRowsTo(task, unwritten);
+    List<ExecutionRow> unwritten = new ArrayList<>();
+    pending.addRowsTo(task, unwritten);
     sample = stored.with(unwritten);
     unsampled.clear();
     fit();
@@ -109,9 +115,9 @@ final class TaskHistory {
   }
 
   /** Hands over the rows that are yet to be written. */
-  synchronized void drainTo(List<RawRow> rows) {
-    backlog.addRowsTo(task, rows);
-    backlog.clear();
+  synchronized void drainTo(List<ExecutionRow> rows) {
+    pending.addRowsTo(task, rows);
+    pending.clear();
   }
 
   private synchronized void fit() {
@@ -123,7 +129,7 @@ final class TaskHistory {
 
   private void absorbRuns() {
     if (!unsampled.isEmpty()) {
-      List<RawRow> rows = new ArrayList<>();
+      List<ExecutionRow> rows = new ArrayList<>();
       for (TaskRun run : unsampled) {
         run.addRowsTo(rows);
       }

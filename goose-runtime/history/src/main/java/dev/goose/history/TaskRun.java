@@ -1,5 +1,6 @@
 package dev.goose.history;
 
+import dev.goose.internal.history.ExecutionRow;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,13 +14,16 @@ record TaskRun(String run, long ranAt, int task, List<Execution> executions) {
   /** Fewer than a sample holds, so that a run's summaries are kept with its single calls. */
   private static final int MOST_ROWS = 500;
 
-  /** A row takes some 40 µs to store, so those past the first must be earned by the task's work. */
+  /**
+   * A row takes some 40 µs to store, so a run keeps more than this only in proportion to the time
+   * that the task took.
+   */
   private static final int FREE_ROWS = 200;
 
   private static final double SECONDS_FOR_A_FURTHER_ROW = 0.1;
 
   /** Returns this run with all but an evenly spread few of its executions summarised. */
-  TaskRun thinned() {
+  TaskRun downsampled() {
     double seconds = 0;
     for (Execution execution : executions) {
       seconds += Double.isNaN(execution.seconds()) ? 0 : execution.count() * execution.seconds();
@@ -42,9 +46,9 @@ record TaskRun(String run, long ranAt, int task, List<Execution> executions) {
     return new TaskRun(run, ranAt, task, kept);
   }
 
-  void addRowsTo(List<RawRow> rows) {
+  void addRowsTo(List<ExecutionRow> rows) {
     for (int index = 0; index < executions.size(); index++) {
-      rows.add(new RawRow(rowId(index), run, ranAt, executions.get(index)));
+      rows.add(new ExecutionRow(rowId(index), run, ranAt, executions.get(index)));
     }
   }
 

@@ -7,6 +7,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.goose.cost.Call;
 import dev.goose.graph.VectorisedCost;
+import dev.goose.internal.history.ExecutionRow;
+import dev.goose.internal.history.Sample;
+import dev.goose.internal.history.store.JdbcStore;
+import dev.goose.internal.history.store.Statistic;
+import dev.goose.internal.history.store.Store;
+import dev.goose.internal.history.store.StoreException;
+import dev.goose.internal.history.store.StoreUrl;
+import dev.goose.internal.history.store.TaskStatistics;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,7 +41,7 @@ final class HistoryTest {
   /** A real store, whose calls a test can count or upset. */
   private class Watched implements Store {
     @Override
-    public int importRows(List<RawRow> rows) {
+    public int importRows(List<ExecutionRow> rows) {
       throw new AssertionError("a run imports nothing");
     }
 
@@ -46,7 +54,7 @@ final class HistoryTest {
     final AtomicInteger lookUps = new AtomicInteger();
 
     @Override
-    public int add(List<RawRow> rows) {
+    public int add(List<ExecutionRow> rows) {
       return real.add(rows);
     }
 
@@ -74,13 +82,13 @@ final class HistoryTest {
 
   @BeforeEach
   void nameStore(@TempDir Path folder) {
-    url = StoreUrl.SQLITE + folder.resolve("history.db");
+    url = "jdbc:sqlite:" + folder.resolve("history.db");
   }
 
   /** Returns a history that writes only when it is closed. */
   private static History over(Store store) {
     return new History(
-        "test", () -> store, false, new StoreLink.Patience(FOREVER, FOREVER, FOREVER));
+        "test", () -> store, false, new StoreSync.Timeouts(FOREVER, FOREVER, FOREVER));
   }
 
   private TaskStatistics stored(String task) {
@@ -90,7 +98,7 @@ final class HistoryTest {
   }
 
   private int storedRows() {
-    List<RawRow> rows = new ArrayList<>();
+    List<ExecutionRow> rows = new ArrayList<>();
     try (JdbcStore store = JdbcStore.open(StoreUrl.of(url))) {
       store.export(rows::add);
     }
@@ -181,7 +189,7 @@ final class HistoryTest {
     Store forgetful =
         new Watched() {
           @Override
-          public int add(List<RawRow> rows) {
+          public int add(List<ExecutionRow> rows) {
             int added = super.add(rows);
             if (sends.incrementAndGet() <= 2) {
               throw new StoreException("the connection was reset");
@@ -189,7 +197,7 @@ final class HistoryTest {
             return added;
           }
         };
-    var eager = new StoreLink.Patience(FOREVER, FOREVER, Duration.ofMillis(1));
+    var eager = new StoreSync.Timeouts(FOREVER, FOREVER, Duration.ofMillis(1));
     try (History history = new History("test", () -> forgetful, false, eager)) {
       history.record(List.of(took("parse", 1)));
       Rows.await(() -> sends.get() > 2);
@@ -203,7 +211,7 @@ final class HistoryTest {
   void aStoreThatHangsHoldsUpNothing() {
     Semaphore hang = new Semaphore(0);
     History history =
-        hanging(hang, false, new StoreLink.Patience(Duration.ofMillis(5), Duration.ZERO, FOREVER));
+        hanging(hang, false, new StoreSync.Timeouts(Duration.ofMillis(5), Duration.ZERO, FOREVER));
 
     assertThat(expectedSeconds(history, "parse")).isNaN();
     history.record(List.of(took("parse", 1)));
@@ -243,7 +251,7 @@ final class HistoryTest {
   @Test
   void aFirstRunDoesNotWaitForTheStoreToBeMade() {
     Semaphore hang = new Semaphore(0);
-    try (History history = hanging(hang, true, new StoreLink.Patience(FOREVER, FOREVER, FOREVER))) {
+    try (History history = hanging(hang, true, new StoreSync.Timeouts(FOREVER, FOREVER, FOREVER))) {
       assertThat(expectedSeconds(history, "parse")).isNaN();
       history.record(List.of(took("parse", 1)));
       hang.release();
@@ -251,7 +259,7 @@ final class HistoryTest {
     assertThat(stored("parse").calls()).isEqualTo(1);
   }
 
-  private History hanging(Semaphore hang, boolean empty, StoreLink.Patience patience) {
+  private History hanging(Semaphore hang, boolean empty, StoreSync.Timeouts timeouts) {
     return new History(
         "test",
         () -> {
@@ -259,7 +267,7 @@ final class HistoryTest {
           return new Watched();
         },
         empty,
-        patience);
+        timeouts);
   }
 
   @Test

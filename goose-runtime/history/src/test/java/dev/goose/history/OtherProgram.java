@@ -1,16 +1,19 @@
 package dev.goose.history;
 
+import dev.goose.internal.history.store.JdbcStore;
+import dev.goose.internal.history.store.Store;
+import dev.goose.internal.history.store.StoreUrl;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
 /** A second JVM on the same store. */
-final class OtherProgram {
-  static final int RUNS = 300;
+public final class OtherProgram {
+  public static final int RUNS = 300;
 
   private OtherProgram() {}
 
-  static Process start(String mode, String url) throws IOException {
+  public static Process start(String mode, String url) throws IOException {
     return start(mode, url, System.getProperty("java.class.path"));
   }
 

@@ -1,9 +1,9 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.graph.Quantities;
 import dev.goose.internal.execute.OverheadEstimate;
 import dev.goose.internal.execute.Pass;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.schedule.PassStatus;
 import dev.goose.internal.schedule.PlanningJob;
 import java.time.Duration;

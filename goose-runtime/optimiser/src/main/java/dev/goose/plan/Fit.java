@@ -1,7 +1,7 @@
 package dev.goose.plan;
 
 import dev.goose.graph.Needs;
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 
 /**
  * Which of a cluster's pools can run what, as a bit for each pool. A job runs its tasks one after

@@ -2,7 +2,7 @@ package dev.goose.server;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.goose.graph.Graph;
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.http.Messages;
 import dev.goose.internal.json.JsonOutput;
 import dev.goose.optimise.Explanation;

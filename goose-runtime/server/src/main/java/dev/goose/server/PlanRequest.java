@@ -1,6 +1,6 @@
 package dev.goose.server;
 
-import dev.goose.graph.format.Cursor;
+import dev.goose.internal.graph.format.JsonCursor;
 import dev.goose.optimise.CostComparator;
 import dev.goose.optimise.Effort;
 import dev.goose.optimise.Objective;
@@ -20,7 +20,7 @@ import java.util.Objects;
  * @param verbose whether the reply holds every step of every pipeline
  */
 record PlanRequest(Subject subject, Optimiser optimiser, int passes, boolean verbose) {
-  static PlanRequest read(Cursor in, Catalogue catalogue, Limits limits) throws IOException {
+  static PlanRequest read(JsonCursor in, Catalogue catalogue, Limits limits) throws IOException {
     in.object("a request");
     Subject subject = new Subject(limits.graphElements());
     Objective objective = null;

@@ -1,7 +1,7 @@
 package dev.goose.server;
 
-import dev.goose.graph.format.Cursor;
-import dev.goose.history.StoreException;
+import dev.goose.internal.graph.format.JsonCursor;
+import dev.goose.internal.history.store.StoreException;
 import dev.goose.internal.http.Messages;
 import dev.goose.internal.json.JsonOutput;
 import io.javalin.http.HttpResponseException;
@@ -33,7 +33,7 @@ final class Problem extends RuntimeException {
   static Problem of(Throwable failure) {
     if (failure instanceof Problem problem) {
       return problem;
-    } else if (failure instanceof Cursor.Fault fault) {
+    } else if (failure instanceof JsonCursor.Fault fault) {
       return new Problem(HttpStatus.BAD_REQUEST, fault.in("request"), fault.pointer());
     } else if (failure instanceof StoreException) {
       return new Problem(HttpStatus.SERVICE_UNAVAILABLE, failure.getMessage());

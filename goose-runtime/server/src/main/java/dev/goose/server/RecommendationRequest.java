@@ -1,6 +1,6 @@
 package dev.goose.server;
 
-import dev.goose.graph.format.Cursor;
+import dev.goose.internal.graph.format.JsonCursor;
 import dev.goose.optimise.Effort;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
@@ -9,7 +9,7 @@ import java.io.IOException;
 
 /** A request for workers, whose cluster gives the kinds to choose from and the most of each. */
 record RecommendationRequest(Subject subject, Recommender recommender) {
-  static RecommendationRequest read(Cursor in, Limits limits) throws IOException {
+  static RecommendationRequest read(JsonCursor in, Limits limits) throws IOException {
     in.object("a request");
     Subject subject = new Subject(limits.graphElements());
     double deadline = Double.POSITIVE_INFINITY;

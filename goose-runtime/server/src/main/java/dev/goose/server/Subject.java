@@ -3,8 +3,8 @@ package dev.goose.server;
 import dev.goose.cost.CostAnnotator;
 import dev.goose.graph.Cost;
 import dev.goose.graph.Graph;
-import dev.goose.graph.format.Cursor;
-import dev.goose.graph.format.GraphJson;
+import dev.goose.internal.graph.format.GraphReader;
+import dev.goose.internal.graph.format.JsonCursor;
 import dev.goose.internal.prepare.Preparation;
 import dev.goose.optimise.json.ClusterJson;
 import dev.goose.plan.Cluster;
@@ -34,9 +34,9 @@ final class Subject {
   }
 
   /** Reads a field that is not among the request's own, which an error lists. */
-  void read(String field, Cursor in, String ownFields) throws IOException {
+  void read(String field, JsonCursor in, String ownFields) throws IOException {
     switch (field) {
-      case "graph" -> graph = GraphJson.read(in, mostElements);
+      case "graph" -> graph = GraphReader.read(in, mostElements);
       case "cluster" -> cluster = ClusterJson.read(in);
       case "prefer" -> graphFirst = prefersGraph(in);
       case "assume" -> assumed = Cost.of(Cost.Dimension.TIME, in.amount());
@@ -75,7 +75,7 @@ final class Subject {
     return value;
   }
 
-  private static boolean prefersGraph(Cursor in) throws IOException {
+  private static boolean prefersGraph(JsonCursor in) throws IOException {
     return switch (in.text()) {
       case "graph" -> true;
       case "history" -> false;
@@ -83,7 +83,7 @@ final class Subject {
     };
   }
 
-  private void readWidths(Cursor in) throws IOException {
+  private void readWidths(JsonCursor in) throws IOException {
     in.object("'widths'");
     for (String axis = in.field(); axis != null; axis = in.field()) {
       if (in.count() < 1 || in.count() > mostElements) {

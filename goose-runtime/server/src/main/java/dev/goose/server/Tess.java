@@ -1,9 +1,9 @@
 package dev.goose.server;
 
 import dev.goose.cost.Call;
-import dev.goose.history.Store;
-import dev.goose.history.TessReplies;
-import dev.goose.history.TessRequests;
+import dev.goose.internal.history.store.Store;
+import dev.goose.internal.history.store.TessReplies;
+import dev.goose.internal.history.store.TessRequests;
 import dev.goose.internal.http.Messages;
 import dev.goose.internal.json.JsonOutput;
 import io.micrometer.core.instrument.Counter;
@@ -67,9 +67,9 @@ final class Tess implements Service {
   }
 
   private byte[] executions(byte[] body) {
-    TessRequests.Intake intake = Messages.read(body, TessRequests.Intake::read);
-    int fresh = intake.imported() ? store.importRows(intake.rows()) : store.add(intake.rows());
-    int known = intake.rows().size() - fresh;
+    TessRequests.AddRequest request = Messages.read(body, TessRequests.AddRequest::read);
+    int fresh = request.imported() ? store.importRows(request.rows()) : store.add(request.rows());
+    int known = request.rows().size() - fresh;
     added.increment(fresh);
     repeated.increment(known);
     record Receipt(int added, int repeated) {}

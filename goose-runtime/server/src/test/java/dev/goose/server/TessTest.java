@@ -10,13 +10,13 @@ import dev.goose.cost.Call;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Output;
 import dev.goose.history.Execution;
-import dev.goose.history.JdbcStore;
 import dev.goose.history.Measure;
-import dev.goose.history.RawRow;
-import dev.goose.history.Store;
-import dev.goose.history.StoreException;
-import dev.goose.history.StoreUrl;
-import dev.goose.history.TessRequests;
+import dev.goose.internal.history.ExecutionRow;
+import dev.goose.internal.history.store.JdbcStore;
+import dev.goose.internal.history.store.Store;
+import dev.goose.internal.history.store.StoreException;
+import dev.goose.internal.history.store.StoreUrl;
+import dev.goose.internal.history.store.TessRequests;
 import dev.goose.optimise.remote.RemoteOptimiser;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -116,9 +116,9 @@ final class TessTest {
     Execution.Builder execution = Execution.builder(call).count(3);
     Arrays.stream(Measure.values())
         .forEach(measure -> execution.amount(measure, measure.name().length()));
-    List<RawRow> rows =
+    List<ExecutionRow> rows =
         IntStream.range(0, TessRequests.MAX_ITEMS + 1)
-            .mapToObj(i -> new RawRow("many" + i, "run", i, execution.build()))
+            .mapToObj(i -> new ExecutionRow("many" + i, "run", i, execution.build()))
             .toList();
     List<String> names = new ArrayList<>(IntStream.range(0, 1500).mapToObj(i -> "no" + i).toList());
     Collections.addAll(names, "", call.task());
@@ -132,7 +132,7 @@ final class TessTest {
       assertThat(remote.lookUp(names).estimate(call))
           .isEqualTo(database.lookUp(names).estimate(call));
     }
-    List<RawRow> kept = new ArrayList<>();
+    List<ExecutionRow> kept = new ArrayList<>();
     ((JdbcStore) database).export(kept::add);
     assertThat(kept).contains(rows.get(7));
   }

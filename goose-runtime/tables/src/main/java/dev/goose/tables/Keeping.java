@@ -1,6 +1,6 @@
 package dev.goose.tables;
 
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.storage.Demand;
 import dev.goose.internal.storage.WorkLog;
 import java.util.List;

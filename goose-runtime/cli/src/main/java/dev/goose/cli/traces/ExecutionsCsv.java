@@ -3,8 +3,8 @@ package dev.goose.cli.traces;
 import dev.goose.cost.Call;
 import dev.goose.history.Execution;
 import dev.goose.history.Measure;
-import dev.goose.history.Parameters;
-import dev.goose.history.RawRow;
+import dev.goose.internal.history.ExecutionRow;
+import dev.goose.internal.history.Parameters;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;
@@ -41,7 +41,7 @@ public final class ExecutionsCsv {
   private ExecutionsCsv() {}
 
   /** Writes the header, and returns what writes each row. */
-  public static Consumer<RawRow> writer(Writer out) {
+  public static Consumer<ExecutionRow> writer(Writer out) {
     CsvOutput csv = new CsvOutput(out);
     COLUMNS.forEach(csv::text);
     csv.endRow();
@@ -64,11 +64,11 @@ public final class ExecutionsCsv {
     return columns.contains("task") && columns.contains(Measure.SECONDS.label());
   }
 
-  static List<RawRow> read(TraceTable table, Consumer<String> notes) throws IOException {
+  static List<ExecutionRow> read(TraceTable table, Consumer<String> notes) throws IOException {
     RowIds ids = new RowIds();
     Map<String, Execution> byId = new HashMap<>();
     long now = System.currentTimeMillis();
-    List<RawRow> rows = new ArrayList<>();
+    List<ExecutionRow> rows = new ArrayList<>();
     table.forEach(
         row -> {
           if (row.value("version", ExecutionsCsv::whole).orElse(VERSION) != VERSION) {
@@ -88,7 +88,7 @@ public final class ExecutionsCsv {
                     + id
                     + "'; give each its own, or none");
           }
-          rows.add(new RawRow(id, run.isEmpty() ? null : run, ranAt.orElse(now), execution));
+          rows.add(new ExecutionRow(id, run.isEmpty() ? null : run, ranAt.orElse(now), execution));
         });
     List<String> unknown = table.columnsOtherThan(COLUMNS);
     if (!unknown.isEmpty()) {

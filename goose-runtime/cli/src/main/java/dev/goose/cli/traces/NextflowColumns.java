@@ -1,6 +1,6 @@
 package dev.goose.cli.traces;
 
-import dev.goose.graph.format.Nextflow;
+import dev.goose.internal.graph.format.Nextflow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

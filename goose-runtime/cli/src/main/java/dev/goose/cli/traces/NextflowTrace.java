@@ -1,11 +1,11 @@
 package dev.goose.cli.traces;
 
 import dev.goose.cost.Call;
-import dev.goose.graph.Quantities;
-import dev.goose.graph.format.Nextflow;
 import dev.goose.history.Execution;
 import dev.goose.history.Measure;
-import dev.goose.history.RawRow;
+import dev.goose.internal.graph.format.Nextflow;
+import dev.goose.internal.graph.format.Quantities;
+import dev.goose.internal.history.ExecutionRow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +41,7 @@ final class NextflowTrace {
   }
 
   private final RowIds ids = new RowIds();
-  private final List<RawRow> rows = new ArrayList<>();
+  private final List<ExecutionRow> rows = new ArrayList<>();
   private final long now = System.currentTimeMillis();
   private int unfinished;
 
@@ -57,7 +57,7 @@ final class NextflowTrace {
         && (isSurelyNextflow(columns) || columns.contains("status") || columns.contains("process"));
   }
 
-  static List<RawRow> read(TraceTable table, Consumer<String> notes) throws IOException {
+  static List<ExecutionRow> read(TraceTable table, Consumer<String> notes) throws IOException {
     NextflowTrace trace = new NextflowTrace(table);
     NextflowRows.forEach(table, trace::add);
     if (!table.has("peak_rss")
@@ -106,7 +106,7 @@ final class NextflowTrace {
     // A resumed run repeats all of this for each cached task, which thus counts once.
     String id = ids.next(execution, row.text("hash"), ranAt.map(String::valueOf).orElse(""));
     String run = rows.isEmpty() ? id : rows.get(0).id();
-    rows.add(new RawRow(id, run, ranAt.orElse(now), execution));
+    rows.add(new ExecutionRow(id, run, ranAt.orElse(now), execution));
   }
 
   private static boolean isSurelyNextflow(List<String> columns) {

@@ -1,12 +1,12 @@
 package dev.goose.cli.traces;
 
 import dev.goose.cost.Call;
-import dev.goose.graph.Quantities;
 import dev.goose.history.Measure;
-import dev.goose.history.Parameters;
-import dev.goose.history.TaskModel;
-import dev.goose.history.TaskModels;
 import dev.goose.internal.csv.CsvFile;
+import dev.goose.internal.graph.format.Quantities;
+import dev.goose.internal.history.Parameters;
+import dev.goose.internal.history.TaskModel;
+import dev.goose.internal.history.TaskModels;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;

@@ -1,7 +1,7 @@
 package dev.goose.cli.traces;
 
-import dev.goose.graph.format.Timestamps;
 import dev.goose.history.Measure;
+import dev.goose.internal.graph.format.Timestamps;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

@@ -3,7 +3,7 @@ package dev.goose.cli.traces;
 import dev.goose.cost.Call;
 import dev.goose.history.Execution;
 import dev.goose.history.Measure;
-import dev.goose.history.Parameters;
+import dev.goose.internal.history.Parameters;
 import dev.goose.internal.value.Hasher;
 import java.util.HashMap;
 import java.util.HexFormat;

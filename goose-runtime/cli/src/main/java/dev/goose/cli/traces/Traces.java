@@ -2,9 +2,9 @@ package dev.goose.cli.traces;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.goose.graph.format.WfFormat;
-import dev.goose.history.RawRow;
 import dev.goose.internal.csv.CsvFile;
+import dev.goose.internal.graph.format.WfFormat;
+import dev.goose.internal.history.ExecutionRow;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ public final class Traces {
    * @param notes is told of anything in the file that is left out
    * @throws IllegalArgumentException naming the file, the line and the fault
    */
-  public static List<RawRow> read(Path file, Consumer<String> notes) throws IOException {
+  public static List<ExecutionRow> read(Path file, Consumer<String> notes) throws IOException {
     Consumer<String> aboutFile = note -> notes.accept(file + ": " + note);
     CsvFile csv = new CsvFile(file, UTF_8);
     if (looksLikeJson(csv)) {

@@ -4,10 +4,10 @@ import dev.goose.cost.Call;
 import dev.goose.graph.Cost.Dimension;
 import dev.goose.graph.Graph;
 import dev.goose.graph.Node;
-import dev.goose.graph.format.WfFormat;
 import dev.goose.history.Execution;
 import dev.goose.history.Measure;
-import dev.goose.history.RawRow;
+import dev.goose.internal.graph.format.WfFormat;
+import dev.goose.internal.history.ExecutionRow;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -19,18 +19,18 @@ import java.util.function.Consumer;
 final class WorkflowRun {
   private WorkflowRun() {}
 
-  static List<RawRow> rows(Graph workflow, Path file, Consumer<String> notes) {
+  static List<ExecutionRow> rows(Graph workflow, Path file, Consumer<String> notes) {
     String name = workflow.attributes().getOrDefault(WfFormat.NAME, "");
     String executedAt = workflow.attributes().getOrDefault(WfFormat.EXECUTED_AT, "");
     long ranAt = millis(executedAt, notes);
     RowIds ids = new RowIds();
-    List<RawRow> rows = new ArrayList<>();
+    List<ExecutionRow> rows = new ArrayList<>();
     for (Node node : workflow.nodes()) {
       if (node.cost().get(Dimension.TIME).isPresent()) {
         Execution execution = execution(node);
         String id = ids.next(execution, name, executedAt, node.id());
         try {
-          rows.add(new RawRow(id, rows.isEmpty() ? id : rows.get(0).id(), ranAt, execution));
+          rows.add(new ExecutionRow(id, rows.isEmpty() ? id : rows.get(0).id(), ranAt, execution));
         } catch (IllegalArgumentException e) {
           throw new IllegalArgumentException(file + ": " + node.id() + ": " + e.getMessage(), e);
         }

@@ -2,9 +2,10 @@ package dev.goose.cli.view;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.goose.graph.Graph;
-import dev.goose.graph.format.Cursor;
 import dev.goose.graph.format.GraphFiles;
-import dev.goose.graph.format.GraphJson;
+import dev.goose.internal.graph.format.GraphReader;
+import dev.goose.internal.graph.format.GraphWriter;
+import dev.goose.internal.graph.format.JsonCursor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,11 +65,11 @@ final class Document {
     out.writeStringField("source", String.valueOf(file.getFileName()));
     out.writeFieldName("content");
     if (kind == Kind.GRAPH) {
-      GraphJson.write(GraphFiles.read(new ByteArrayInputStream(bytes), file.toString()), out);
+      GraphWriter.write(GraphFiles.read(new ByteArrayInputStream(bytes), file.toString()), out);
     } else {
       try {
-        Cursor.read(new ByteArrayInputStream(bytes), "document", in -> copy(in, out));
-      } catch (Cursor.Fault e) {
+        JsonCursor.read(new ByteArrayInputStream(bytes), "document", in -> copy(in, out));
+      } catch (JsonCursor.Fault e) {
         throw new IllegalArgumentException(e.in(file.toString()), e);
       }
     }
@@ -78,12 +79,12 @@ final class Document {
   /** Goes by the first of the outermost fields that only one kind has. */
   private Kind kind() throws IOException {
     Set<String> telling = Set.of("nodes", "workflow", "chosen", "pipelines", "format");
-    return switch (Cursor.firstField(bytes, telling).orElse("")) {
+    return switch (JsonCursor.firstField(bytes, telling).orElse("")) {
       case "nodes", "workflow" -> Kind.GRAPH;
       case "chosen", "pipelines" -> Kind.EXPLANATION;
       case "format" -> Kind.RUN;
       default -> {
-        if (Cursor.firstField(bytes, Set.of("jobs")).isPresent()) {
+        if (JsonCursor.firstField(bytes, Set.of("jobs")).isPresent()) {
           throw new IllegalArgumentException(
               file + ":1: a list of jobs has no graph; optimise with --format explanation");
         }
@@ -93,7 +94,7 @@ final class Document {
   }
 
   /** Copies an explanation or a run, and returns its graph. */
-  private static Graph copy(Cursor in, JsonGenerator out) throws IOException {
+  private static Graph copy(JsonCursor in, JsonGenerator out) throws IOException {
     int line = in.object("a document");
     Graph graph = null;
     Long version = null;
@@ -101,8 +102,8 @@ final class Document {
     for (String field = in.field(); field != null; field = in.field()) {
       out.writeFieldName(field);
       if (field.equals("graph")) {
-        graph = GraphJson.read(in, GraphJson.MAX_ELEMENTS);
-        GraphJson.write(graph, out);
+        graph = GraphReader.read(in);
+        GraphWriter.write(graph, out);
         continue;
       } else if (field.equals("version")) {
         version = in.whole();
@@ -115,7 +116,7 @@ final class Document {
       out.copyCurrentStructure(in.parser());
     }
     out.writeEndObject();
-    Cursor.required(version, line, "the document", "version");
-    return Cursor.required(graph, line, "the document", "graph");
+    JsonCursor.required(version, line, "the document", "version");
+    return JsonCursor.required(graph, line, "the document", "graph");
   }
 }

@@ -2,10 +2,10 @@ package dev.goose.internal.cache;
 
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Scratch;
-import dev.goose.graph.Quantities;
 import dev.goose.internal.code.UnsureException;
 import dev.goose.internal.codec.Codec;
 import dev.goose.internal.codec.Encoded;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.storage.ContentChecksum;
 import dev.goose.internal.storage.ScratchSpace;

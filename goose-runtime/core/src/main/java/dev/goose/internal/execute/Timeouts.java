@@ -1,6 +1,6 @@
 package dev.goose.internal.execute;
 
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -2,7 +2,7 @@ package dev.goose.internal.run;
 
 import dev.goose.GooseException;
 import dev.goose.graph.Needs;
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.plan.WorkerSpec;
 import java.util.List;
 import java.util.stream.Collectors;

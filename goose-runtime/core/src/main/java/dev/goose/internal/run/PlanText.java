@@ -2,7 +2,7 @@ package dev.goose.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.program.Axis;
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.Operation;

@@ -1,6 +1,6 @@
 package dev.goose.internal.storage;
 
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.goose.internal.storage;
 
 import dev.goose.annotations.DataFile;
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.report.StoredFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -2,6 +2,9 @@ package dev.goose.graph.format;
 
 import dev.goose.graph.Graph;
 import dev.goose.graph.InvalidGraphException;
+import dev.goose.internal.graph.format.GraphReader;
+import dev.goose.internal.graph.format.JsonCursor;
+import dev.goose.internal.graph.format.WfFormat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +14,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads a graph in either the {@linkplain GraphJson graph format} or {@link WfFormat}. */
+/** Reads a graph in either the {@linkplain GraphJson graph format} or WfCommons' WfFormat. */
 public final class GraphFiles {
   private static final int HEAD_BYTES = 1 << 16;
 
@@ -44,8 +47,8 @@ public final class GraphFiles {
       return WfFormat.read(whole, source);
     }
     try {
-      return Cursor.read(whole, "graph", cursor -> GraphJson.read(cursor, GraphJson.MAX_ELEMENTS));
-    } catch (Cursor.Fault e) {
+      return JsonCursor.read(whole, "graph", GraphReader::read);
+    } catch (JsonCursor.Fault e) {
       throw new InvalidGraphException(e.in(source), e);
     }
   }
@@ -53,9 +56,9 @@ public final class GraphFiles {
   /** A long description may hide every other field of a workflow, but for its name. */
   private static boolean isWfFormat(byte[] head) throws IOException {
     Set<String> telling = Set.of("nodes", "edges", "schemaVersion", "workflow");
-    Optional<String> field = Cursor.firstField(head, telling);
+    Optional<String> field = JsonCursor.firstField(head, telling);
     return field.isPresent()
         ? Set.of("schemaVersion", "workflow").contains(field.get())
-        : Cursor.firstField(head, Set.of("name", "description")).isPresent();
+        : JsonCursor.firstField(head, Set.of("name", "description")).isPresent();
   }
 }

@@ -4,9 +4,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
-import dev.goose.graph.Cost.Dimension;
 import dev.goose.graph.Graph;
-import dev.goose.graph.InvalidGraphException;
+import dev.goose.internal.graph.format.GraphWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -18,15 +17,6 @@ import java.nio.file.Path;
  * reads it from a file.
  */
 public final class GraphJson {
-  /** The version that is written, and the only one that is read. */
-  static final int VERSION = 1;
-
-  /** The most levels of graphs, the outermost included. */
-  static final int MAX_DEPTH = 100;
-
-  /** The most nodes and edges together, over all levels. */
-  public static final int MAX_ELEMENTS = 20_000_000;
-
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
@@ -35,15 +25,6 @@ public final class GraphJson {
           .build();
 
   private GraphJson() {}
-
-  /**
-   * Reads a graph of at most so many nodes and edges, as a value in another document.
-   *
-   * @hidden
-   */
-  public static Graph read(Cursor in, int mostElements) throws IOException {
-    return new GraphReader(in, mostElements).read();
-  }
 
   /** Writes a graph to a file, with a line for each node and edge. */
   public static void write(Graph graph, Path file) throws IOException {
@@ -55,39 +36,8 @@ public final class GraphJson {
   /** Writes a graph as UTF-8, with a line for each node and edge, and leaves the stream open. */
   public static void write(Graph graph, OutputStream out) throws IOException {
     try (JsonGenerator generator = JSON.createGenerator(out)) {
-      write(graph, generator.setPrettyPrinter(new LinePerElement()));
+      GraphWriter.write(graph, generator.setPrettyPrinter(new LinePerElement()));
       generator.writeRaw('\n');
-    }
-  }
-
-  /**
-   * Writes a graph as the next value of another document.
-   *
-   * @throws InvalidGraphException if it is past the limits of what can be read back
-   * @hidden
-   */
-  public static void write(Graph graph, JsonGenerator generator) throws IOException {
-    new GraphWriter(generator).write(graph);
-  }
-
-  static String field(Dimension dimension) {
-    return switch (dimension) {
-      case TIME -> "time";
-      case CPU -> "cpu";
-      case MEMORY -> "memory";
-      case GPU -> "gpu";
-      case BYTES_MOVED -> "bytesMoved";
-      case BYTES_STORED -> "bytesStored";
-    };
-  }
-
-  static void checkLimits(int depth, int elements, int mostElements) {
-    if (depth > MAX_DEPTH) {
-      throw new InvalidGraphException("graphs may nest at most " + MAX_DEPTH + " deep");
-    }
-    if (elements > mostElements) {
-      throw new InvalidGraphException(
-          "a graph may hold at most " + mostElements + " nodes and edges");
     }
   }
 

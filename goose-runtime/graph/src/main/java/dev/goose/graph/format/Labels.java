@@ -4,7 +4,7 @@ import dev.goose.graph.Cost;
 import dev.goose.graph.Cost.Dimension;
 import dev.goose.graph.Graph;
 import dev.goose.graph.Node;
-import dev.goose.graph.Quantities;
+import dev.goose.internal.graph.format.Quantities;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;

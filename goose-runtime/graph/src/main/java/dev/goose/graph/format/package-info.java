@@ -1,4 +1,7 @@
-/** A graph as JSON, text and diagrams. Uses only the graph model and Jackson's streaming core. */
+/**
+ * Reads a graph from a file, and writes it as JSON, text or a diagram. It may use the graph model
+ * and {@code dev.goose.internal.graph.format}.
+ */
 @NullMarked
 package dev.goose.graph.format;
 

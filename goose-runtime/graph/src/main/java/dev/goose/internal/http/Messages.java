@@ -1,6 +1,6 @@
 package dev.goose.internal.http;
 
-import dev.goose.graph.format.Cursor;
+import dev.goose.internal.graph.format.JsonCursor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,18 +14,18 @@ public final class Messages {
   /**
    * Reads a message.
    *
-   * @throws Cursor.Fault if it is malformed, or the reader refuses it
+   * @throws JsonCursor.Fault if it is malformed, or the reader refuses it
    */
-  public static <T> T read(byte[] message, Cursor.Reader<T> reader) {
+  public static <T> T read(byte[] message, JsonCursor.Reader<T> reader) {
     try {
-      return Cursor.read(new ByteArrayInputStream(message), "message", reader);
+      return JsonCursor.read(new ByteArrayInputStream(message), "message", reader);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   /** Returns a reader of one field, which passes over any others that a newer service adds. */
-  public static <T> Cursor.Reader<T> field(String name, Cursor.Reader<T> reader) {
+  public static <T> JsonCursor.Reader<T> field(String name, JsonCursor.Reader<T> reader) {
     return in -> {
       int line = in.object("a reply");
       T value = null;
@@ -36,7 +36,7 @@ public final class Messages {
           in.parser().skipChildren();
         }
       }
-      return Cursor.required(value, line, "a reply", name);
+      return JsonCursor.required(value, line, "a reply", name);
     };
   }
 

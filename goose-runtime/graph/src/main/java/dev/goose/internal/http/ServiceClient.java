@@ -1,7 +1,7 @@
 package dev.goose.internal.http;
 
-import dev.goose.graph.Quantities;
-import dev.goose.graph.format.Cursor;
+import dev.goose.internal.graph.format.JsonCursor;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.json.JsonOutput;
 import java.net.ConnectException;
 import java.net.URI;
@@ -90,7 +90,8 @@ public final class ServiceClient {
   }
 
   /** Posts a message as JSON, and reads the reply. An interrupt ends the call, and stays set. */
-  public <T> T post(String path, Object message, Cursor.Reader<T> reader) throws ServiceException {
+  public <T> T post(String path, Object message, JsonCursor.Reader<T> reader)
+      throws ServiceException {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(address + path))
             .header("Content-Type", "application/json")
@@ -104,7 +105,7 @@ public final class ServiceClient {
         throw new ServiceException("it answered " + reply.statusCode() + detail(reply.body()));
       }
       return Messages.read(reply.body(), reader);
-    } catch (Cursor.Fault e) {
+    } catch (JsonCursor.Fault e) {
       throw new ServiceException(e.in("its reply"));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -142,8 +143,8 @@ public final class ServiceClient {
 
   private static String detail(byte[] problem) {
     try {
-      return ": " + Messages.read(problem, Messages.field("detail", Cursor::text));
-    } catch (Cursor.Fault notFromGoose) {
+      return ": " + Messages.read(problem, Messages.field("detail", JsonCursor::text));
+    } catch (JsonCursor.Fault notFromGoose) {
       return "";
     }
   }

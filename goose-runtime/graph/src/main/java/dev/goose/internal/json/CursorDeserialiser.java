@@ -3,25 +3,25 @@ package dev.goose.internal.json;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
-import dev.goose.graph.format.Cursor;
+import dev.goose.internal.graph.format.JsonCursor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /**
- * Reads a field for {@link JsonInput} through the document's {@link Cursor}, so that a wrong value
- * is refused in the same words as in a graph.
+ * Reads a field for {@link JsonInput} through the document's {@link JsonCursor}, so that a wrong
+ * value is refused in the same words as in a graph.
  */
 public class CursorDeserialiser<T> extends JsonDeserializer<T> {
-  private final Cursor.Reader<T> reader;
+  private final JsonCursor.Reader<T> reader;
 
   /** Makes a deserialiser of whatever a reader reads. */
-  protected CursorDeserialiser(Cursor.Reader<T> reader) {
+  protected CursorDeserialiser(JsonCursor.Reader<T> reader) {
     this.reader = reader;
   }
 
   @Override
   public final T deserialize(JsonParser parser, DeserializationContext context) throws IOException {
-    return reader.read((Cursor) context.getAttribute(Cursor.class));
+    return reader.read((JsonCursor) context.getAttribute(JsonCursor.class));
   }
 
   /** Lets the reader refuse a null, which databind would otherwise store. */
@@ -37,7 +37,7 @@ public class CursorDeserialiser<T> extends JsonDeserializer<T> {
   /** Reads a time, a size or the like. */
   public static final class Amount extends CursorDeserialiser<Double> {
     Amount() {
-      super(Cursor::amount);
+      super(JsonCursor::amount);
     }
   }
 }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import dev.goose.graph.format.Cursor;
+import dev.goose.internal.graph.format.JsonCursor;
 import java.io.IOException;
 import java.util.stream.Collectors;
 
@@ -21,12 +21,12 @@ public final class JsonInput {
           .visibility(PropertyAccessor.FIELD, Visibility.ANY)
           .addModule(
               new SimpleModule()
-                  .addDeserializer(String.class, new CursorDeserialiser<>(Cursor::text))
-                  .addDeserializer(boolean.class, new CursorDeserialiser<>(Cursor::flag))
-                  .addDeserializer(int.class, new CursorDeserialiser<>(Cursor::count))
-                  .addDeserializer(long.class, new CursorDeserialiser<>(Cursor::whole))
-                  .addDeserializer(Long.class, new CursorDeserialiser<>(Cursor::whole))
-                  .addDeserializer(double.class, new CursorDeserialiser<>(Cursor::number))
+                  .addDeserializer(String.class, new CursorDeserialiser<>(JsonCursor::text))
+                  .addDeserializer(boolean.class, new CursorDeserialiser<>(JsonCursor::flag))
+                  .addDeserializer(int.class, new CursorDeserialiser<>(JsonCursor::count))
+                  .addDeserializer(long.class, new CursorDeserialiser<>(JsonCursor::whole))
+                  .addDeserializer(Long.class, new CursorDeserialiser<>(JsonCursor::whole))
+                  .addDeserializer(double.class, new CursorDeserialiser<>(JsonCursor::number))
                   .addDeserializer(
                       String[].class,
                       new CursorDeserialiser<>(in -> in.list(in::text).toArray(String[]::new))))
@@ -39,12 +39,12 @@ public final class JsonInput {
    * Reads the object that a cursor is on.
    *
    * @param what what errors call the object
-   * @throws Cursor.Fault if a field is unknown, null or of the wrong type
+   * @throws JsonCursor.Fault if a field is unknown, null or of the wrong type
    */
-  public static <T> T read(Cursor in, String what, Class<T> type) throws IOException {
+  public static <T> T read(JsonCursor in, String what, Class<T> type) throws IOException {
     in.object(what);
     try {
-      return MAPPER.readerFor(type).withAttribute(Cursor.class, in).readValue(in.parser());
+      return MAPPER.readerFor(type).withAttribute(JsonCursor.class, in).readValue(in.parser());
     } catch (UnrecognizedPropertyException e) {
       String known =
           e.getKnownPropertyIds().stream()

@@ -13,7 +13,7 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.goose.graph.Graph;
-import dev.goose.graph.format.GraphJson;
+import dev.goose.internal.graph.format.GraphWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -85,7 +85,7 @@ public final class JsonOutput {
     @Override
     public void serialize(Graph graph, JsonGenerator out, SerializerProvider unused)
         throws IOException {
-      GraphJson.write(graph, out);
+      GraphWriter.write(graph, out);
     }
   }
 }

@@ -16,6 +16,7 @@ import dev.goose.graph.Endpoint;
 import dev.goose.graph.Graph;
 import dev.goose.graph.InvalidGraphException;
 import dev.goose.graph.Node;
+import dev.goose.internal.graph.format.GraphReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -126,7 +127,7 @@ class GraphJsonTest {
   @Test
   void nestsToTheLimitAndNoFurther() throws IOException {
     Graph graph = Graph.of("g", List.of(Node.builder("a").build()), List.of());
-    for (int depth = 1; depth < GraphJson.MAX_DEPTH; depth++) {
+    for (int depth = 1; depth < GraphReader.MAX_DEPTH; depth++) {
       graph = Graph.of("g", List.of(graph), List.of());
     }
     assertThat(parse(json(graph))).isEqualTo(graph);

@@ -11,6 +11,7 @@ import dev.goose.graph.Graph;
 import dev.goose.graph.InvalidGraphException;
 import dev.goose.graph.Node;
 import dev.goose.graph.VectorisedCost;
+import dev.goose.internal.graph.format.WfFormat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.stream.Collectors;

@@ -2,7 +2,7 @@ package dev.goose.optimise.json;
 
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
-import dev.goose.graph.format.Cursor;
+import dev.goose.internal.graph.format.JsonCursor;
 import dev.goose.internal.json.CursorDeserialiser;
 import dev.goose.internal.json.CursorDeserialiser.Amount;
 import dev.goose.internal.json.JsonInput;
@@ -40,10 +40,10 @@ public final class ClusterJson {
   }
 
   /** Reads a cluster, whose workers may be just a number of those that each run any one job. */
-  public static Cluster read(Cursor in) throws IOException {
+  public static Cluster read(JsonCursor in) throws IOException {
     int line = in.line();
     ClusterJson json = JsonInput.read(in, "a cluster", ClusterJson.class);
-    List<PoolJson> pools = Cursor.required(json.workers, line, "a cluster", "workers");
+    List<PoolJson> pools = JsonCursor.required(json.workers, line, "a cluster", "workers");
     return new Cluster(
         pools.stream().map(PoolJson::toPool).toList(),
         json.overhead,
@@ -100,7 +100,7 @@ public final class ClusterJson {
     }
 
     /** Makes each pool as soon as it is read, so that a refusal names its line. */
-    private static List<Cluster.Pool> pools(Cursor in) throws IOException {
+    private static List<Cluster.Pool> pools(JsonCursor in) throws IOException {
       return in.parser().hasToken(JsonToken.START_ARRAY)
           ? in.list(
               () -> JsonInput.read(in, "a kind of worker", PoolJson.class).toPool(),

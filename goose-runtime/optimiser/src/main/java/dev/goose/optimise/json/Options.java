@@ -1,6 +1,6 @@
 package dev.goose.optimise.json;
 
-import dev.goose.graph.format.Cursor;
+import dev.goose.internal.graph.format.JsonCursor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,13 +32,13 @@ public final class Options {
   }
 
   /** Reads the object that a cursor is on. */
-  static Options read(Cursor in) throws IOException {
+  static Options read(JsonCursor in) throws IOException {
     in.object("a file of pipelines");
     return new Reader(in).object();
   }
 
   /** Reads the value that a cursor is on, as the only field of an object. */
-  static Options readField(String name, Cursor in) throws IOException {
+  static Options readField(String name, JsonCursor in) throws IOException {
     return new Options(in.line(), Map.of(name, new Reader(in).placed()));
   }
 
@@ -92,7 +92,8 @@ public final class Options {
       } else if (item.value() instanceof String) {
         objects.add(new Options(item.line(), Map.of(shorthandFor, item)));
       } else {
-        throw new Cursor.Fault(item.line(), "each of '" + name + "' must be a name or an object");
+        throw new JsonCursor.Fault(
+            item.line(), "each of '" + name + "' must be a name or an object");
       }
     }
     return objects;
@@ -108,9 +109,9 @@ public final class Options {
   }
 
   /** Returns a fault on a field's line, or on the object's if it has no such field. */
-  Cursor.Fault fault(String name, String fault) {
+  JsonCursor.Fault fault(String name, String fault) {
     Placed field = fields.get(name);
-    return new Cursor.Fault(field == null ? line : field.line(), fault);
+    return new JsonCursor.Fault(field == null ? line : field.line(), fault);
   }
 
   private <T> Optional<T> field(String name, Class<T> type, String expected) {
@@ -123,10 +124,10 @@ public final class Options {
   }
 
   private static final class Reader {
-    private final Cursor in;
+    private final JsonCursor in;
     private int values;
 
-    Reader(Cursor in) {
+    Reader(JsonCursor in) {
       this.in = in;
     }
 

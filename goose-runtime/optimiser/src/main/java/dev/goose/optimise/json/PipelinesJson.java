@@ -1,6 +1,6 @@
 package dev.goose.optimise.json;
 
-import dev.goose.graph.format.Cursor;
+import dev.goose.internal.graph.format.JsonCursor;
 import dev.goose.optimise.CostComparator;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
@@ -39,8 +39,8 @@ public final class PipelinesJson {
   public static ParallelOptimiser read(InputStream in, String source, Catalogue catalogue)
       throws IOException {
     try {
-      return Cursor.read(in, "document", cursor -> contest(Options.read(cursor), catalogue));
-    } catch (Cursor.Fault e) {
+      return JsonCursor.read(in, "document", cursor -> contest(Options.read(cursor), catalogue));
+    } catch (JsonCursor.Fault e) {
       throw new IllegalArgumentException(e.in(source), e);
     }
   }
@@ -50,7 +50,7 @@ public final class PipelinesJson {
    *
    * @hidden
    */
-  public static List<PipelineOptimiser> readPipelines(Cursor in, Catalogue catalogue)
+  public static List<PipelineOptimiser> readPipelines(JsonCursor in, Catalogue catalogue)
       throws IOException {
     return pipelines(Options.readField("pipelines", in), catalogue);
   }
@@ -60,7 +60,8 @@ public final class PipelinesJson {
    *
    * @hidden
    */
-  public static CostComparator readComparator(Cursor in, Catalogue catalogue) throws IOException {
+  public static CostComparator readComparator(JsonCursor in, Catalogue catalogue)
+      throws IOException {
     return comparator(Options.readField("comparator", in), catalogue);
   }
 
@@ -69,7 +70,7 @@ public final class PipelinesJson {
    *
    * @hidden
    */
-  public static Objective readObjective(Cursor in) throws IOException {
+  public static Objective readObjective(JsonCursor in) throws IOException {
     return Catalogue.objective(Options.readField("objective", in));
   }
 

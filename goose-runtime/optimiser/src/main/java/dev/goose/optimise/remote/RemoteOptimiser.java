@@ -1,7 +1,7 @@
 package dev.goose.optimise.remote;
 
 import dev.goose.graph.Graph;
-import dev.goose.graph.format.GraphJson;
+import dev.goose.internal.graph.format.GraphReader;
 import dev.goose.internal.http.Messages;
 import dev.goose.internal.http.ServiceClient;
 import dev.goose.internal.http.ServiceException;
@@ -88,10 +88,7 @@ public final class RemoteOptimiser implements PlanOptimiser {
             objective.name().toLowerCase(Locale.ROOT),
             /* prefer= */ "graph");
     Graph optimised =
-        geos.post(
-            "/v1/plans",
-            request,
-            Messages.field("optimised", in -> GraphJson.read(in, GraphJson.MAX_ELEMENTS)));
+        geos.post("/v1/plans", request, Messages.field("optimised", GraphReader::read));
     Plan checked = plan.rearrangedAs(optimised);
     Simulator.play(checked, cluster); // Refuses a job that no worker can run.
     return checked;

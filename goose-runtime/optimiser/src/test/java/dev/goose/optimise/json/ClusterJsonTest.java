@@ -4,7 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.goose.graph.format.Cursor;
+import dev.goose.internal.graph.format.JsonCursor;
 import dev.goose.internal.http.Messages;
 import dev.goose.internal.json.JsonOutput;
 import dev.goose.plan.Cluster;
@@ -57,8 +57,8 @@ final class ClusterJsonTest {
           """)
   void aFaultNamesItsPlaceAndCause(String json, String pointer, String message) {
     byte[] bytes = json.replace('~', '\n').getBytes(UTF_8);
-    Cursor.Fault fault =
-        assertThrows(Cursor.Fault.class, () -> Messages.read(bytes, ClusterJson::read));
+    JsonCursor.Fault fault =
+        assertThrows(JsonCursor.Fault.class, () -> Messages.read(bytes, ClusterJson::read));
     assertThat(fault.in("c")).isEqualTo("c:" + message);
     assertThat(fault.pointer()).isEqualTo(pointer);
   }

@@ -1,6 +1,6 @@
 package dev.goose.benchmarks.planning;
 
-import dev.goose.graph.Topology;
+import dev.goose.internal.graph.Topology;
 import dev.goose.optimise.PartitionStrategy;
 import dev.goose.optimise.Passes;
 import dev.goose.plan.Adjacency;

@@ -10,7 +10,7 @@ import dev.goose.graph.Cost;
 import dev.goose.graph.Cost.Dimension;
 import dev.goose.graph.DirectedEdge;
 import dev.goose.graph.Graph;
-import dev.goose.graph.Topology;
+import dev.goose.internal.graph.Topology;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

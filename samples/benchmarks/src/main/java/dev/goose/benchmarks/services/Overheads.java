@@ -5,14 +5,14 @@ import dev.goose.benchmarks.history.Timings;
 import dev.goose.benchmarks.planning.Shape;
 import dev.goose.cost.Call;
 import dev.goose.graph.Graph;
-import dev.goose.graph.format.Cursor;
-import dev.goose.graph.format.GraphJson;
 import dev.goose.history.Execution;
-import dev.goose.history.RawRow;
-import dev.goose.history.Store;
-import dev.goose.history.StoreUrl;
-import dev.goose.history.TessReplies;
-import dev.goose.history.TessRequests;
+import dev.goose.internal.graph.format.GraphReader;
+import dev.goose.internal.graph.format.JsonCursor;
+import dev.goose.internal.history.ExecutionRow;
+import dev.goose.internal.history.store.Store;
+import dev.goose.internal.history.store.StoreUrl;
+import dev.goose.internal.history.store.TessReplies;
+import dev.goose.internal.history.store.TessRequests;
 import dev.goose.internal.http.Messages;
 import dev.goose.internal.http.ServiceClient;
 import dev.goose.internal.json.JsonOutput;
@@ -101,19 +101,19 @@ public final class Overheads {
     return Map.of("graph", graph, "cluster", ClusterJson.of(CLUSTER));
   }
 
-  private static Cursor.Reader<Graph> graphIn(String field) {
-    return Messages.field(field, in -> GraphJson.read(in, GraphJson.MAX_ELEMENTS));
+  private static JsonCursor.Reader<Graph> graphIn(String field) {
+    return Messages.field(field, GraphReader::read);
   }
 
-  private static RawRow row(int number, String task) {
+  private static ExecutionRow row(int number, String task) {
     double size = 1 + number % 7;
     Execution.Builder execution = Execution.builder(Call.of(task, size * 1e6));
     execution.seconds(size / 3).cpuSeconds(size / 7).allocatedBytes(size * 3e6).outputBytes(size);
-    return new RawRow("row" + number, null, number, execution.build());
+    return new ExecutionRow("row" + number, null, number, execution.build());
   }
 
   /** The least that any reader of the reply must do. */
-  private static double sumOfNumbers(Cursor in) throws IOException {
+  private static double sumOfNumbers(JsonCursor in) throws IOException {
     double sum = 0;
     while (!in.parser().getParsingContext().inRoot()) {
       sum += in.parser().nextToken().isNumeric() ? in.number() : 0;

@@ -1,0 +1,9 @@
+/**
+ * Where history is kept: in SQLite or PostgreSQL ({@code JdbcStore}), or by a TESS ({@code
+ * HttpStore}). It may use rows and samples, JSON and HTTP, and is the only package that knows a
+ * database.
+ */
+@NullMarked
+package dev.goose.internal.history.store;
+
+import org.jspecify.annotations.NullMarked;
