@@ -1,6 +1,7 @@
 package dev.goose;
 
 import dev.goose.flow.Output;
+import dev.goose.graph.Graph;
 import dev.goose.report.Report;
 
 /** The outputs of a run that has ended, and what it did. */
@@ -23,6 +24,11 @@ public final class Results<P> {
   /** As {@link Run#explain()}. */
   public String explain() {
     return run.explain();
+  }
+
+  /** As {@link Run#plan()}. */
+  public Graph plan() {
+    return run.plan();
   }
 
   /** As {@link Run#report()}. */

@@ -3,6 +3,7 @@ package dev.goose;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.flow.Value;
+import dev.goose.graph.Graph;
 import dev.goose.history.Execution;
 import dev.goose.internal.execute.Pass;
 import dev.goose.internal.execute.RunContext;
@@ -148,6 +149,11 @@ public final class Run<P> implements AutoCloseable {
                   compiled.requestPlan(expected, expected, new BitSet()), settings, null));
     }
     return PlanText.of(passes, cacheFindings()) + journal.explanation();
+  }
+
+  /** Returns the jobs that the executor has been handed so far, as {@link Report#plan()} does. */
+  public Graph plan() {
+    return report().plan();
   }
 
   /** Returns each task's time, share and calls so far. */

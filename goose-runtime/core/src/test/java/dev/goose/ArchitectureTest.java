@@ -38,13 +38,23 @@ class ArchitectureTest {
     layer("flow", "annotations", "graph", "value");
     layer("code", "value", "flow");
     layer("program", "annotations", "graph", "value", "flow");
+    layer("stage", "graph", "plan", "flow", "program");
     layer("report", "annotations", "graph", "json");
     layer("storage", "annotations", "graph", "value", "report");
     layer("codec", "annotations", "value", "storage");
     layer("cache", "annotations", "graph", "value", "flow", "code", "program", "storage", "codec");
     layer("store", "annotations", "value", "program", "storage");
     layer(
-        "schedule", "store", "annotations", "graph", "plan", "value", "flow", "program", "storage");
+        "schedule",
+        "stage",
+        "store",
+        "annotations",
+        "graph",
+        "plan",
+        "value",
+        "flow",
+        "program",
+        "storage");
     layer(
         "execute",
         "annotations",
@@ -60,6 +70,7 @@ class ArchitectureTest {
         "storage",
         "cache",
         "store",
+        "stage",
         "schedule");
   }
 

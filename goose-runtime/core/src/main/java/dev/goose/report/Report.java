@@ -32,6 +32,14 @@ public interface Report {
   /** Returns the pipeline's tasks, each with the mean time of its calls in this run. */
   Graph graph();
 
+  /**
+   * Returns the jobs that were handed to the executor, which are none before anything has run. Each
+   * call is a node, named by the positions of its keys, and a job of several is a fused graph. A
+   * call that was loaded from the cache has the attribute {@code cache}, and no inputs. Past about
+   * 200,000 calls, the graph's attribute {@code omitted} counts those that are left out.
+   */
+  Graph plan();
+
   /** Writes this in the run report format, making the folder or replacing the file if need be. */
   default void writeJson(Path file) throws IOException {
     ReportJson.write(this, file);

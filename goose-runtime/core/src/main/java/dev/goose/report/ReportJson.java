@@ -3,6 +3,7 @@ package dev.goose.report;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.goose.annotations.Outcome;
 import dev.goose.graph.Graph;
+import dev.goose.graph.Node;
 import dev.goose.internal.json.JsonOutput;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,6 +12,8 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The run report format. */
 record ReportJson(
@@ -24,8 +27,11 @@ record ReportJson(
     List<Failure> tolerated,
     Storage storage,
     Timeline timeline,
-    Graph graph) {
+    Graph graph,
+    @Nullable Graph plan) {
   private static final int VERSION = 1;
+  private static final int MOST_CALLS_IN_PLAN = 20_000;
+  private static final int MOST_EDGES_IN_PLAN = 200_000;
 
   static void write(Report report, Path file) throws IOException {
     Path folder = file.toAbsolutePath().getParent();
@@ -45,10 +51,27 @@ record ReportJson(
             report.tolerated().stream().map(Failure::of).toList(),
             Storage.of(report.storage()),
             report.timeline(),
-            report.graph());
+            report.graph(),
+            planIfSmall(report, profile));
     try (OutputStream out = Files.newOutputStream(file)) {
       JsonOutput.write(json, out);
     }
+  }
+
+  private static @Nullable Graph planIfSmall(Report report, Profile profile) {
+    if (profile.entries().stream().mapToLong(Profile.Entry::calls).sum() > MOST_CALLS_IN_PLAN) {
+      return null; // It is not worth decoding.
+    }
+    Graph plan = report.plan();
+    List<Node> calls =
+        plan.nodes().stream()
+            .flatMap(job -> job instanceof Graph fused ? fused.nodes().stream() : Stream.of(job))
+            .toList();
+    boolean small =
+        !plan.attributes().containsKey("omitted")
+            && calls.size() <= MOST_CALLS_IN_PLAN
+            && calls.stream().mapToLong(call -> call.inputs().size()).sum() <= MOST_EDGES_IN_PLAN;
+    return small ? plan : null;
   }
 
   record Failure(String task, List<String> keys, String cause) {

@@ -22,6 +22,7 @@ final class Inliner {
   private final ProgramBuilder out;
   private final Blueprint<?> blueprint;
   private final String prefix;
+  private final int depth;
   private final Place place;
   private final Port[] ports;
   private final Map<Value, Port> overrides = new HashMap<>();
@@ -36,6 +37,7 @@ final class Inliner {
     out = new ProgramBuilder();
     this.blueprint = blueprint;
     prefix = "";
+    depth = 0;
     place = out.root;
     ports = new Port[blueprint.values().size()];
     int position = 0;
@@ -51,6 +53,7 @@ final class Inliner {
     out = outer.out;
     blueprint = use.pipeline();
     prefix = outer.prefix + use.name() + "/";
+    depth = outer.depth + 1;
     place = outer.placeOf(use.axes());
     ports = new Port[blueprint.values().size()];
     for (int i = 0; i < use.inputs().size(); i++) {
@@ -224,6 +227,7 @@ final class Inliner {
   }
 
   /** Returns the port that has an overridden value, for each key if it is mapped. */
+  @SuppressWarnings("serial") // The lambda reaches a private method, which guards nothing.
   private Port standIn(Value value, Port override) {
     if (value.axes().isEmpty()) {
       return override;
@@ -262,7 +266,7 @@ final class Inliner {
 
   private Axis axisOf(Value collection) {
     return axes.computeIfAbsent(
-        collection, unused -> out.axis(nameOf(collection), port(collection), place));
+        collection, unused -> out.axis(nameOf(collection), depth, port(collection), place));
   }
 
   private Port port(Value value) {

@@ -107,9 +107,9 @@ final class ProgramBuilder {
     return add(name, new Operation.BuiltIn(body, List.of()), place, reads);
   }
 
-  Axis axis(String name, Port collection, Place outer) {
+  Axis axis(String name, int depth, Port collection, Place outer) {
     Operation take = new Operation.TakeKeys(name);
-    return new Axis(name, once("keys", name, collection, take, outer, List.of(collection)));
+    return new Axis(name, once("keys", name, collection, take, outer, List.of(collection)), depth);
   }
 
   Port key(Axis axis) {
@@ -117,6 +117,7 @@ final class ProgramBuilder {
     return once("key", axis.name(), axis.keys(), new Operation.Key(), place, List.of());
   }
 
+  @SuppressWarnings("serial") // The lambda reaches a private method, which guards nothing.
   Port mapValue(Axis axis, Port map) {
     Port key = key(axis);
     String name = axis.name();

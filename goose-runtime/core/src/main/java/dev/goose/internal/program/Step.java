@@ -1,6 +1,7 @@
 package dev.goose.internal.program;
 
 import dev.goose.flow.Policy;
+import dev.goose.graph.Needs;
 import java.util.List;
 
 /** One operation, done once for each cell of a space. */
@@ -89,6 +90,11 @@ public final class Step {
   /** Returns how to run it. */
   public Policy policy() {
     return operation instanceof Operation.Call call ? call.policy() : Policy.DEFAULT;
+  }
+
+  /** Returns whether its calls may have to wait for resources or for room to write files. */
+  public boolean needsPermits() {
+    return policy().writesFiles() || !policy().needs().equals(Needs.DEFAULT);
   }
 
   /** Returns whether it brings values out of a child space. */

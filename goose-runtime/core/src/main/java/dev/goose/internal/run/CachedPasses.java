@@ -212,7 +212,7 @@ public final class CachedPasses {
           && requestPlan.culled.steps().stream().anyMatch(step -> ran.get(step.index()));
     }
 
-    public <T> T compute(
+    <T> T compute(
         BitSet wanted, BitSet later, Function<RetainedValues, Function<Pass, T>> reader) {
       for (BitSet next = cachePlanner.toObserve(wanted);
           !next.isEmpty();

@@ -11,9 +11,10 @@ import dev.goose.internal.program.Port;
 import dev.goose.internal.program.StageTemplate;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.program.TaskId;
-import dev.goose.internal.schedule.Schedule;
-import dev.goose.internal.schedule.Stage;
-import dev.goose.internal.schedule.StagePlanner;
+import dev.goose.internal.run.PlanRecord.CachedCalls;
+import dev.goose.internal.stage.Schedule;
+import dev.goose.internal.stage.Stage;
+import dev.goose.internal.stage.StagePlanner;
 import dev.goose.internal.storage.LruCache;
 import dev.goose.internal.store.Handle;
 import dev.goose.optimise.Optimiser;
@@ -21,6 +22,7 @@ import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.Simulator;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +61,7 @@ public final class PassPlanner implements StagePlanner {
   private final Map<StageTemplate, Boolean> byKey = new HashMap<>();
   private final Map<StageTemplate, Planned> planned = new HashMap<>();
   private final Map<Integer, Load> predictions = new HashMap<>();
+  private @Nullable PlanRecord record;
 
   public PassPlanner(RequestPlan requestPlan, Settings settings, @Nullable CacheActions actions) {
     this.actions = actions;
@@ -77,6 +80,12 @@ public final class PassPlanner implements StagePlanner {
       bytes[task.index()] = typical.get(Dimension.BYTES_STORED).orElse(Double.NaN);
     }
     cache = requestPlan.plansBy(optimiser).madeFor(cluster, timesThatMatter());
+  }
+
+  /** Has the stages that are planned from now on added to a run's record, as its next pass. */
+  public synchronized void recordIn(PlanRecord record) {
+    this.record = record;
+    record.startPass();
   }
 
   /** Returns, in words, where the costs came from. */
@@ -106,7 +115,7 @@ public final class PassPlanner implements StagePlanner {
   @Override
   public @Nullable Schedule cachedPlan(Stage stage) {
     PlannedStage known = actions != null || isDetailed(stage) ? null : cache.find(shapeOf(stage));
-    return known == null ? null : note(stage, known);
+    return known == null ? null : note(stage, known, CachedCalls.NONE);
   }
 
   @Override
@@ -117,10 +126,13 @@ public final class PassPlanner implements StagePlanner {
     }
     boolean detailed = isDetailed(stage);
     Stage.Costs costs = detailed ? new CostsByKey(stage) : new TypicalCosts();
-    PlannedStage plan =
-        make(stage, actions == null ? costs : new CacheAwareCosts(stage, actions, costs));
+    if (actions != null) {
+      CachedCalls cached = new CachedCalls(new BitSet(), new BitSet());
+      return note(stage, make(stage, new CacheAwareCosts(stage, actions, costs, cached)), cached);
+    }
+    PlannedStage plan = make(stage, costs);
     return note(
-        stage, actions != null || detailed ? plan : cache.get(shapeOf(stage), shape -> plan));
+        stage, detailed ? plan : cache.get(shapeOf(stage), shape -> plan), CachedCalls.NONE);
   }
 
   private static PlanCache.Shape shapeOf(Stage stage) {
@@ -131,8 +143,11 @@ public final class PassPlanner implements StagePlanner {
     return byKey.computeIfAbsent(stage.block(), this::isWorthEstimating);
   }
 
-  /** Counts a stage's plan in the pass's prediction and explanation. */
-  private synchronized Schedule note(Stage stage, PlannedStage plan) {
+  /** Counts a stage's plan in the pass's prediction and explanation, and the run's record. */
+  private synchronized Schedule note(Stage stage, PlannedStage plan, CachedCalls cached) {
+    if (record != null) {
+      record.add(stage, plan.schedule(), cached);
+    }
     StageTemplate block = stage.block();
     predictions.merge(
         block.wave(), new Load(plan.predictedSeconds(), plan.workSeconds()), Load::beside);
@@ -206,8 +221,12 @@ public final class PassPlanner implements StagePlanner {
                   .orElse(Double.NaN));
     }
     double total = Arrays.stream(parts).sum();
-    Arrays.setAll(parts, part -> total > 0 ? parts[part] / total : 1.0 / parts.length);
-    return parts;
+    // A record's bytes are those of its parts, and must not count twice.
+    double[] shares = new double[1 + parts.length];
+    for (int part = 0; part < parts.length; part++) {
+      shares[1 + part] = total > 0 ? parts[part] / total : 1.0 / parts.length;
+    }
+    return shares;
   }
 
   /** Gives every call of a task the same cost. */

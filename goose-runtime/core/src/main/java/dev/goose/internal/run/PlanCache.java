@@ -1,8 +1,8 @@
 package dev.goose.internal.run;
 
 import dev.goose.internal.program.StageTemplate;
-import dev.goose.internal.schedule.Extent;
-import dev.goose.internal.schedule.Window;
+import dev.goose.internal.stage.Extent;
+import dev.goose.internal.stage.Window;
 import dev.goose.internal.storage.LruCache;
 import dev.goose.plan.Cluster;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.goose.internal.run;
 
-import dev.goose.internal.schedule.Schedule;
-import dev.goose.internal.schedule.Window;
+import dev.goose.internal.stage.Schedule;
+import dev.goose.internal.stage.Window;
 
 /**
  * A stage's jobs, and what was expected of them.

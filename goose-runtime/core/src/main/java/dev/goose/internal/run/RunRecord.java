@@ -54,6 +54,7 @@ public final class RunRecord {
 
   private final Program program;
   private final RunJournal journal;
+  private final PlanRecord plans;
   private final Deque<PassPlanner> planners = new ArrayDeque<>();
   private final Map<TaskId, Total> totals = new HashMap<>();
   private final List<Attempts> attempts = new ArrayList<>();
@@ -70,6 +71,7 @@ public final class RunRecord {
   public RunRecord(Program program, RunJournal journal) {
     this.journal = journal;
     this.program = program;
+    plans = new PlanRecord(program);
   }
 
   public synchronized void started(PassPlanner pass) {
@@ -77,6 +79,7 @@ public final class RunRecord {
       planners.removeFirst();
     }
     planners.add(pass);
+    pass.recordIn(plans);
     running = true;
     origin = System.nanoTime() - nanosSoFar;
   }
@@ -137,7 +140,8 @@ public final class RunRecord {
           end,
           predictedSeconds,
           storage,
-          cached);
+          cached,
+          plans.snapshot());
     }
   }
 

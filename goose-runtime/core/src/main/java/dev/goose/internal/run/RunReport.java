@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** What the passes that a run has finished add up to. */
 record RunReport(
@@ -25,7 +26,8 @@ record RunReport(
     double seconds,
     double predictedSeconds,
     StorageReport storage,
-    Map<Step, String> cached)
+    Map<Step, String> cached,
+    Supplier<Graph> plans)
     implements Report {
 
   @Override
@@ -65,6 +67,11 @@ record RunReport(
           return total == null || total.calls() == 0 ? Double.NaN : total.seconds() / total.calls();
         },
         cached);
+  }
+
+  @Override
+  public Graph plan() {
+    return plans.get();
   }
 
   @Override

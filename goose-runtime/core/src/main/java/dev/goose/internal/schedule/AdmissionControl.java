@@ -1,6 +1,5 @@
 package dev.goose.internal.schedule;
 
-import dev.goose.flow.Policy;
 import dev.goose.graph.Needs;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Step;
@@ -61,11 +60,6 @@ final class AdmissionControl {
 
   AdmissionControl(StorageBudget budget) {
     this.budget = budget;
-  }
-
-  static boolean mayHoldBack(Step step) {
-    Policy policy = step.policy();
-    return policy.writesFiles() || !policy.needs().equals(Needs.DEFAULT);
   }
 
   /** Gives a running job the permit for its next call, if it has none and one is to be had. */
@@ -223,7 +217,7 @@ final class AdmissionControl {
   }
 
   private @Nullable Limit limitOf(Step step) {
-    if (!(step.operation() instanceof Operation.Call call) || !mayHoldBack(step)) {
+    if (!(step.operation() instanceof Operation.Call call) || !step.needsPermits()) {
       return null;
     }
     Needs needs = call.policy().needs();

@@ -5,6 +5,9 @@ import dev.goose.internal.program.Keys;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Space;
 import dev.goose.internal.program.Step;
+import dev.goose.internal.stage.CellTree;
+import dev.goose.internal.stage.Extent;
+import dev.goose.internal.stage.Stage;
 import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,16 +15,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A space whose keys are known: a cell for each combination of them, and in each cell a slot for
- * each port. Grids form a tree as spaces do, with a child for each cell and each child space.
- */
-final class Grid implements JobCursor.KeySource {
+/** A space whose keys are known, with a slot for the value of each port in each cell. */
+final class Grid extends CellTree<Grid> implements JobCursor.KeySource, Stage.Values {
   /** A reader that waits for a slot, and the others that do. */
   record Waiter(SlotReader reader, @Nullable Waiter next) {}
-
-  final Space space;
-  final Extent extent;
 
   /** Why there are no keys, if the step that was to give them failed. */
   final Handle.@Nullable Failed failure;
@@ -37,11 +34,7 @@ final class Grid implements JobCursor.KeySource {
   /** The pass that last put this grid to work. */
   @Nullable Object pass;
 
-  private final @Nullable Grid parent;
-  private final int parentCell;
   private final List<Keys> keys;
-  private final int width;
-  private final @Nullable Grid[] children;
 
   /** The jobs, gathers, children and products that have yet to finish with it in this pass. */
   private int users;
@@ -54,54 +47,23 @@ final class Grid implements JobCursor.KeySource {
       int parentCell,
       List<Keys> keys,
       Handle.@Nullable Failed failure) {
-    this.space = space;
-    this.parent = parent;
-    this.parentCell = parentCell;
+    super(
+        Extent.of(space, axis -> failure == null ? keys.get(axis).size() : 0), parent, parentCell);
     this.keys = keys;
     this.failure = failure;
-    int[] widths = new int[space.axes().size()];
-    for (int axis = 0; axis < keys.size(); axis++) {
-      widths[axis] = keys.get(axis).size();
-    }
-    extent = new Extent(space, widths);
-    width = space.ports().size();
-    handles = new Object[extent.cells() * width];
+    handles = new Object[slots()];
     readers = new int[handles.length];
     waiters = new Waiter[handles.length];
-    children = new Grid[extent.cells() * space.children().size()];
   }
 
   static Grid root(Space space) {
     return new Grid(space, null, 0, List.of(), null);
   }
 
-  Grid parent() {
-    return Objects.requireNonNull(parent);
-  }
-
-  int parentCell() {
-    return parentCell;
-  }
-
-  int slot(Port port, int cell) {
-    return cell * width + port.offset();
-  }
-
-  int cellAt(int slot) {
-    return slot / width;
-  }
-
-  Port portAt(int slot) {
-    return space.ports().get(slot % width);
-  }
-
+  /** Returns the keys of an axis of this space, or of one that encloses it. */
   Keys keys(Axis axis) {
-    return keys.get(space.axes().indexOf(axis));
-  }
-
-  /** Returns a cell's child, if it has been made. */
-  @Nullable Grid child(int cell, Space inner) {
-    return children[cell * space.children().size() + inner.rank()];
+    int own = space.axes().indexOf(axis);
+    return own >= 0 ? keys.get(own) : parent().keys(axis);
   }
 
   /** Returns a cell's child, making it if need be from keys that the cell holds. */
@@ -118,50 +80,23 @@ final class Grid implements JobCursor.KeySource {
           found.add((Keys) Objects.requireNonNull(Handle.valueOf(handle)));
         }
       }
-      child = new Grid(inner, this, cell, failed == null ? found : List.of(), failed);
-      children[cell * space.children().size() + inner.rank()] = child;
+      child = new Grid(inner, this, cell, found, failed);
+      setChild(cell, inner, child);
     }
     return child;
   }
 
-  void dropChild(int cell, Space inner) {
-    children[cell * space.children().size() + inner.rank()] = null;
-  }
-
-  /** Returns the grid that has a space's slots, for a step here that reads them. */
-  Grid holderOf(Space target) {
-    Grid level = this;
-    while (!level.space.isLevelWith(target)) {
-      level = level.parent();
-    }
-    return level.space.equals(target)
-        ? level
-        : Objects.requireNonNull(level.parent().child(level.parentCell, target));
-  }
-
-  /** Returns the cell of {@link #holderOf} that one of these cells reads. */
-  int cellIn(Space target, int cell) {
-    Grid level = this;
-    int own = cell;
-    while (!level.space.isLevelWith(target)) {
-      own = level.parentCell;
-      level = level.parent();
-    }
-    return level.extent.project(own, target);
+  @Override
+  public @Nullable Object peek(Port port, int cell) {
+    Grid holder = holderOf(port.space());
+    return holder.handles[holder.slot(port, cellIn(port.space(), cell))];
   }
 
   @Override
   public List<Object> keysOf(Step step, int cell) {
     List<Object> found = new ArrayList<>(step.order().size());
     for (Axis axis : step.order()) {
-      Grid level = this;
-      int own = cell;
-      while (!level.space.axes().contains(axis)) {
-        own = level.parentCell;
-        level = level.parent();
-      }
-      int position = level.space.axes().indexOf(axis);
-      found.add(level.keys.get(position).get(level.extent.coordinate(own, position)));
+      found.add(keys(axis).get(position(axis, cell)));
     }
     return Collections.unmodifiableList(found);
   }
@@ -188,7 +123,7 @@ final class Grid implements JobCursor.KeySource {
     for (int slot = 0; slot < handles.length; slot++) {
       clear(slot);
     }
-    for (Grid child : children) {
+    for (Grid child : children()) {
       if (child != null) {
         child.clear();
       }

@@ -94,7 +94,7 @@ final class GridActivator {
     Grid parent = grid.parent();
     if (!culled.retainsAnyOf(grid.space)) {
       grid.clear();
-      parent.dropChild(grid.parentCell(), grid.space);
+      parent.setChild(grid.parentCell(), grid.space, null);
     }
     for (Space factor : culled.in(grid.space).factors()) {
       parent.expand(grid.parentCell(), factor).leave();

@@ -5,6 +5,8 @@ import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
+import dev.goose.internal.stage.IntList;
+import dev.goose.internal.stage.Schedule;
 import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -4,6 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Step;
+import dev.goose.internal.stage.CallGraph;
+import dev.goose.internal.stage.IntList;
+import dev.goose.internal.stage.IntRows;
+import dev.goose.internal.stage.Schedule;
+import dev.goose.internal.stage.ScheduleWriter;
 import dev.goose.internal.store.Handle;
 import dev.goose.plan.Plan;
 import dev.goose.plan.TaskGraph;

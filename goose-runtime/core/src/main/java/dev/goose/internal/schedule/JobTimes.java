@@ -2,6 +2,8 @@ package dev.goose.internal.schedule;
 
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
+import dev.goose.internal.stage.IntRows;
+import dev.goose.internal.stage.Schedule;
 
 /** How long this pass's jobs have taken, by their first task and for each int of code. */
 final class JobTimes {

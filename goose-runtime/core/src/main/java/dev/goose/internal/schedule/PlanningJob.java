@@ -1,5 +1,8 @@
 package dev.goose.internal.schedule;
 
+import dev.goose.internal.stage.Schedule;
+import dev.goose.internal.stage.Stage;
+import dev.goose.internal.stage.StagePlanner;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -110,7 +110,7 @@ public final class RetainedValues {
         if (child != null) {
           clear(child);
           if (!hasKeys(inner)) {
-            grid.dropChild(cell, inner);
+            grid.setChild(cell, inner, null);
           }
         }
       }

@@ -1,6 +1,7 @@
 package dev.goose.internal.schedule;
 
 import dev.goose.internal.program.Step;
+import dev.goose.internal.stage.IntRows;
 import dev.goose.plan.WorkerSpec;
 import java.util.ArrayList;
 import java.util.List;

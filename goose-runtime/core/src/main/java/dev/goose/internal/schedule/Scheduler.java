@@ -3,6 +3,10 @@ package dev.goose.internal.schedule;
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.StageTemplate;
 import dev.goose.internal.program.Step;
+import dev.goose.internal.stage.Schedule;
+import dev.goose.internal.stage.Stage;
+import dev.goose.internal.stage.StagePlanner;
+import dev.goose.internal.stage.Window;
 import dev.goose.plan.Cluster;
 import java.util.ArrayList;
 import java.util.List;
@@ -203,7 +207,7 @@ public final class Scheduler {
 
   /** Returns whether a step's calls need a permit. Safe on any thread. */
   public static boolean needsPermit(Step step) {
-    return AdmissionControl.mayHoldBack(step);
+    return step.needsPermits();
   }
 
   /** Returns whether a storage budget limits a worker's files. Safe on any thread. */
@@ -273,7 +277,7 @@ public final class Scheduler {
   private void startBlock(StageTemplate block, Grid grid) {
     int cells = grid.extent.cells();
     knownCalls += block.calls(cells);
-    int width = WindowSequence.width(block, grid.extent, planner.mostCalls());
+    int width = Window.widthFor(block, grid.extent, planner.mostCalls());
     BiConsumer<Window, Runnable> starter = (window, next) -> startStage(block, grid, window, next);
     if (width == cells) {
       starter.accept(new Window(0, cells, cells), () -> {});
@@ -283,7 +287,7 @@ public final class Scheduler {
   }
 
   private void startStage(StageTemplate block, Grid grid, Window window, Runnable onFinished) {
-    Stage stage = new Stage(culled, block, grid.extent, window, grid);
+    Stage stage = new Stage(culled, block, grid.address, window, grid);
     long rank = ((long) -block.wave() << Integer.SIZE) + stages++;
     Schedule known = planner.cachedPlan(stage);
     if (known != null) {

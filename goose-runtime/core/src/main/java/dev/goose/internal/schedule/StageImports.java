@@ -4,6 +4,7 @@ import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.StageTemplate;
 import dev.goose.internal.program.Step;
+import dev.goose.internal.stage.Window;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -2,7 +2,7 @@ package dev.goose.internal.schedule;
 
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.StageTemplate;
-import dev.goose.internal.program.Step;
+import dev.goose.internal.stage.Window;
 import java.util.function.BiConsumer;
 
 /**
@@ -35,25 +35,9 @@ final class WindowSequence {
     imports = new StageImports(culled, block, grid);
   }
 
-  /**
-   * Returns how many cells to plan at once, which is all of them unless they make too many calls.
-   */
-  static int width(StageTemplate block, Extent extent, int mostCalls) {
-    int most = Math.max(2, mostCalls / block.steps().size());
-    if (extent.cells() <= most) {
-      return extent.cells();
-    }
-    // A fold in another order of the axes takes its leaves from all over the grid.
-    boolean inOrder =
-        block.steps().stream()
-            .filter(step -> step.shape() == Step.Shape.ROOT)
-            .allMatch(step -> step.ownAxes().equals(block.space().axes()));
-    return inOrder ? Integer.highestOneBit(most) : extent.cells();
-  }
-
   void start() {
     for (int from = 0; from < grid.extent.cells(); from += width) {
-      imports.forEach(windowAt(from), slots::hold);
+      imports.forEach(Window.at(from, width, grid.extent), slots::hold);
     }
     for (int i = 0; i < WINDOWS_AT_ONCE; i++) {
       startNext();
@@ -62,14 +46,10 @@ final class WindowSequence {
 
   private void startNext() {
     if (started < grid.extent.cells()) {
-      Window window = windowAt(started);
+      Window window = Window.at(started, width, grid.extent);
       started = window.to();
       starter.accept(window, this::startNext);
       imports.forEach(window, slots::release);
     }
-  }
-
-  private Window windowAt(int from) {
-    return new Window(from, Math.min(from + width, grid.extent.cells()), grid.extent.cells());
   }
 }

@@ -1,7 +1,7 @@
 /**
  * The scheduler, which every executor shares: it decides readiness, order and liveness, and holds
  * handles to values. It runs no task and sees no optimiser; a {@link
- * dev.goose.internal.schedule.StagePlanner} stands between them. It may use programs, plans and
+ * dev.goose.internal.stage.StagePlanner} stands between them. It may use programs, plans and
  * storage.
  */
 @NullMarked

@@ -1,4 +1,4 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.Port;
@@ -9,18 +9,27 @@ import dev.goose.plan.TaskGraph;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A block with the keys that it is to run over: the unit of planning. */
+/** Some steps of one space with the keys that they are to run over: the unit of planning. */
 public final class Stage {
   /** What the calls of a stage are expected to cost; NaN where that is unknown. */
   public interface Costs {
     /** Returns the cost of one call. */
     Estimate estimate(Step step, int cell, double inputBytes);
 
-    /** Returns how a result's bytes divide among its parts, as fractions. */
+    /** Returns the fraction of a call's bytes that each of its several writes has. */
     double[] shares(Step step);
 
     /** Returns the size of a value that is made outside the stage and read in a cell. */
     double bytes(Port port, int cell);
+  }
+
+  /** The keys and values that a run has for a stage's cells. */
+  public interface Values {
+    /** Returns a call's keys, outermost first. */
+    List<Object> keysOf(Step step, int cell);
+
+    /** Returns the handle that a cell will read from a port, if it is already written. */
+    @Nullable Object peek(Port port, int cell);
   }
 
   /** A call's time, and the size of all that it returns. */
@@ -28,27 +37,29 @@ public final class Stage {
 
   private final CulledProgram culled;
   private final StageTemplate block;
-  private final Extent extent;
+  private final CellTree.Address address;
   private final Window window;
-  private final @Nullable Grid grid;
+  private final @Nullable Values values;
   private @Nullable StageUnroller unroller;
 
-  Stage(
+  /** Makes a stage, which has no values if it is planned outside a run. */
+  public Stage(
       CulledProgram culled,
       StageTemplate block,
-      Extent extent,
+      CellTree.Address address,
       Window window,
-      @Nullable Grid grid) {
+      @Nullable Values values) {
     this.culled = culled;
     this.block = block;
-    this.extent = extent;
+    this.address = address;
     this.window = window;
-    this.grid = grid;
+    this.values = values;
   }
 
-  /** Returns a block over one unnamed key, to show its plan before anything has run. */
+  /** Returns a stage over one unnamed key, to show its plan before anything has run. */
   public static Stage preview(CulledProgram culled, StageTemplate block) {
-    return new Stage(culled, block, Extent.single(block.space()), new Window(0, 1, 1), null);
+    var address = new CellTree.Address(Extent.of(block.space(), axis -> 1), null, 0);
+    return new Stage(culled, block, address, new Window(0, 1, 1), null);
   }
 
   /** Returns the steps. */
@@ -58,7 +69,12 @@ public final class Stage {
 
   /** Returns how many keys they run over. */
   public Extent extent() {
-    return extent;
+    return address.extent();
+  }
+
+  /** Returns where its cells lie. */
+  public CellTree.Address address() {
+    return address;
   }
 
   /** Returns which of those keys this stage is for. */
@@ -68,16 +84,12 @@ public final class Stage {
 
   /** Returns a call's keys, outermost first; none in a preview. */
   public List<Object> keys(Step step, int cell) {
-    return grid == null ? List.of() : grid.keysOf(step, cell);
+    return values == null ? List.of() : values.keysOf(step, cell);
   }
 
   /** Returns the handle that a cell will read from a port, if it is already written. */
   public @Nullable Object peek(Port port, int cell) {
-    if (grid == null) {
-      return null;
-    }
-    Grid holder = grid.holderOf(port.space());
-    return holder.handles[holder.slot(port, grid.cellIn(port.space(), cell))];
+    return values == null ? null : values.peek(port, cell);
   }
 
   /** Returns the stage as a graph with a task for each call, for an optimiser to make jobs of. */
@@ -98,6 +110,6 @@ public final class Stage {
 
   /** Returns whether what a cell reads from a port is yet to be written; never in a preview. */
   boolean awaits(Port port, int cell) {
-    return grid != null && peek(port, cell) == null;
+    return values != null && peek(port, cell) == null;
   }
 }

@@ -1,24 +1,24 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
 import java.util.Arrays;
 
 /** A growing list of ints. */
-final class IntList {
+public final class IntList {
   private int[] items;
   private int size;
 
-  IntList(int expected) {
+  public IntList(int expected) {
     items = new int[Math.max(4, expected)];
   }
 
-  void add(int item) {
+  public void add(int item) {
     if (size == items.length) {
       items = Arrays.copyOf(items, size + size / 2);
     }
     items[size++] = item;
   }
 
-  int get(int index) {
+  public int get(int index) {
     return items[index];
   }
 
@@ -26,11 +26,11 @@ final class IntList {
     return items[--size];
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
-  int[] toArray() {
+  public int[] toArray() {
     return Arrays.copyOf(items, size);
   }
 

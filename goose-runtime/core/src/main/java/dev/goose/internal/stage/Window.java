@@ -1,5 +1,7 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
+import dev.goose.internal.program.StageTemplate;
+import dev.goose.internal.program.Step;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,7 +15,28 @@ import java.util.List;
  */
 public record Window(int from, int to, int cells) {
   /** The branch that joins what this window has folded so far to that of an earlier window. */
-  record Join(int cell, int earlierCell) {}
+  public record Join(int cell, int earlierCell) {}
+
+  /**
+   * Returns how many cells to plan at once, which is all of them unless they make too many calls.
+   */
+  public static int widthFor(StageTemplate block, Extent extent, int mostCalls) {
+    int most = Math.max(2, mostCalls / block.steps().size());
+    if (extent.cells() <= most) {
+      return extent.cells();
+    }
+    // A fold in another order of the axes takes its leaves from all over the grid.
+    boolean inOrder =
+        block.steps().stream()
+            .filter(step -> step.shape() == Step.Shape.ROOT)
+            .allMatch(step -> step.ownAxes().equals(block.space().axes()));
+    return inOrder ? Integer.highestOneBit(most) : extent.cells();
+  }
+
+  /** Returns the window of some width that starts at a cell. */
+  public static Window at(int from, int width, Extent extent) {
+    return new Window(from, Math.min(from + width, extent.cells()), extent.cells());
+  }
 
   /** Returns how many cells it has. */
   public int width() {
@@ -27,7 +50,7 @@ public record Window(int from, int to, int cells) {
   /**
    * Returns the branches above its own subtree that it is the last to contribute to, lowest first.
    */
-  List<Join> joins() {
+  public List<Join> joins() {
     List<Join> joins = new ArrayList<>();
     for (int start = from; start > 0; start -= Integer.lowestOneBit(start)) {
       int half = Integer.lowestOneBit(start);
@@ -44,11 +67,5 @@ public record Window(int from, int to, int cells) {
    */
   int carried() {
     return isLast() ? -1 : to - Integer.lowestOneBit(to) / 2;
-  }
-
-  // Written out, as linking the first method that a record derives adds 20 ms to a JVM's start.
-  @Override
-  public int hashCode() {
-    return from;
   }
 }

@@ -1,4 +1,4 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
 import dev.goose.internal.program.CacheActions;
 import org.jspecify.annotations.Nullable;

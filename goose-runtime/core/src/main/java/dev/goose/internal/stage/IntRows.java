@@ -1,7 +1,7 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
 /** A list of ints for each job, written job by job. */
-final class IntRows {
+public final class IntRows {
   private final IntList starts;
   private final IntList items;
 
@@ -23,19 +23,19 @@ final class IntRows {
     return items.size();
   }
 
-  int start(int job) {
+  public int start(int job) {
     return starts.get(job);
   }
 
-  int end(int job) {
+  public int end(int job) {
     return starts.get(job + 1);
   }
 
-  int[] backing() {
+  public int[] backing() {
     return items.backing();
   }
 
-  int get(int at) {
+  public int get(int at) {
     return items.get(at);
   }
 }

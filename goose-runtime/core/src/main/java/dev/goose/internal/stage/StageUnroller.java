@@ -1,4 +1,4 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.Operation;
@@ -118,8 +118,8 @@ final class StageUnroller {
     int parts = step.writes().size() - 1;
     for (int i = 0; i <= parts; i++) {
       Port port = step.writes().get(i);
-      // A record's bytes are those of its parts, and must not count twice.
-      double share = parts == 0 ? total : i == 0 ? 0 : total * costs.shares(step)[i - 1];
+      double fraction = parts == 0 ? 1 : costs.shares(step)[i];
+      double share = fraction == 0 ? 0 : total * fraction;
       boolean carried = step.shape() == Step.Shape.BRANCH && cell == window.carried();
       int value = builder.writes(share, carried || culled.escapes(port));
       if (culled.isAwaited(port)) {

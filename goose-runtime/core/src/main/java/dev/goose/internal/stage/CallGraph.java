@@ -1,4 +1,4 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
 import dev.goose.plan.TaskGraph;
 
@@ -7,7 +7,7 @@ import dev.goose.plan.TaskGraph;
  *
  * @param valuePlaces for each value, its slot if it is made here, or else a cell that reads it
  */
-record CallGraph(
+public record CallGraph(
     TaskGraph graph,
     IntList taskSteps,
     IntList taskCells,

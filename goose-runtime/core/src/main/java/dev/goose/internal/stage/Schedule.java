@@ -1,5 +1,6 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
+import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import dev.goose.plan.Links;
@@ -17,25 +18,25 @@ import java.util.List;
  */
 public final class Schedule {
   // The ints in the head of an instruction, in an import and in an export.
-  static final int HEADER = 4;
-  static final int IMPORT = 3;
-  static final int EXPORT = 5;
+  public static final int HEADER = 4;
+  public static final int IMPORT = 3;
+  public static final int EXPORT = 5;
 
-  final Program program;
-  final Links links;
-  final IntRows code;
-  final int[] registers;
+  public final Program program;
+  public final Links links;
+  public final IntRows code;
+  public final int[] registers;
 
   /** What a job takes from other stages: a register, a port, and a cell that reads it. */
-  final IntRows outerImports;
+  public final IntRows outerImports;
 
   /** What a job takes from this stage's other jobs: a register, a port and a slot. */
-  final IntRows innerImports;
+  public final IntRows innerImports;
 
   /**
    * What a job gives: a register, a port, a slot, the inner imports of it, and where it is made.
    */
-  final IntRows exports;
+  public final IntRows exports;
 
   int calls;
   boolean needsPermits;
@@ -65,12 +66,46 @@ public final class Schedule {
     return steps(code.start(job), code.end(job));
   }
 
+  /** Returns a job's calls in running order, decoded. */
+  public List<StageCall> decode(int job) {
+    StageCall.Read[] values = new StageCall.Read[registers[job]];
+    for (IntRows imports : List.of(outerImports, innerImports)) {
+      for (int at = imports.start(job); at < imports.end(job); at += IMPORT) {
+        Port port = program.ports().get(imports.get(at + 1));
+        int place = imports.get(at + 2);
+        values[imports.get(at)] = StageCall.Read.at(port, place, imports.equals(innerImports));
+      }
+    }
+    List<StageCall> calls = new ArrayList<>();
+    for (int at = code.start(job); at < code.end(job); ) {
+      Step step = stepAt(at);
+      int cell = code.get(at + 1);
+      int arguments = code.get(at + 2);
+      // By way of text, so that 0.1f does not become 0.10000000149.
+      double seconds = Double.parseDouble(Float.toString(Float.intBitsToFloat(code.get(at + 3))));
+      at += HEADER;
+      List<StageCall.Read> reads = new ArrayList<>(arguments);
+      while (reads.size() < arguments) {
+        reads.add(values[code.get(at++) / 2]);
+      }
+      for (Port port : step.writes()) {
+        int register = code.get(at++);
+        if (register >= 0) {
+          values[register] = new StageCall.Read(port, cell);
+        }
+      }
+      calls.add(new StageCall(step, cell, seconds, reads));
+    }
+    return calls;
+  }
+
   /** Returns whether any step may have to wait for a permit. */
-  boolean needsPermits() {
+  public boolean needsPermits() {
     return needsPermits;
   }
 
-  List<Step> steps(int from, int to) {
+  /** Returns the steps of the instructions between two places in the code. */
+  public List<Step> steps(int from, int to) {
     List<Step> steps = new ArrayList<>();
     for (int at = from; at < to; at += HEADER + code.get(at + 2) + stepAt(at).writes().size()) {
       steps.add(stepAt(at));
@@ -78,7 +113,7 @@ public final class Schedule {
     return steps;
   }
 
-  Step stepAt(int instruction) {
+  public Step stepAt(int instruction) {
     return program.steps().get(code.get(instruction));
   }
 }

@@ -1,4 +1,4 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
 import dev.goose.internal.program.Axis;
 import dev.goose.internal.program.Space;
@@ -22,7 +22,7 @@ public final class Extent {
   private final int[] strides;
   private final int cells;
 
-  Extent(Space space, int[] widths) {
+  private Extent(Space space, int[] widths) {
     this.space = space;
     this.widths = widths;
     double product = 1;
@@ -46,15 +46,19 @@ public final class Extent {
     }
   }
 
-  /** Returns the extent with one key on each axis. */
-  static Extent single(Space space) {
-    int[] ones = new int[space.axes().size()];
-    Arrays.fill(ones, 1);
-    return new Extent(space, ones);
+  /** Returns a space's extent, given the width of the axis at each position. */
+  public static Extent of(Space space, IntUnaryOperator widthOfAxis) {
+    int[] widths = new int[space.axes().size()];
+    Arrays.setAll(widths, widthOfAxis);
+    return new Extent(space, widths);
+  }
+
+  Space space() {
+    return space;
   }
 
   /** Returns how many combinations of keys there are. */
-  int cells() {
+  public int cells() {
     return cells;
   }
 
@@ -81,8 +85,18 @@ public final class Extent {
     return projected;
   }
 
+  /** Returns a cell's position when the axes are nested in another order. */
+  int positionOf(int cell, List<Axis> order) {
+    int position = 0;
+    for (Axis next : order) {
+      int axis = space.axes().indexOf(next);
+      position = position * widths[axis] + coordinate(cell, axis);
+    }
+    return position;
+  }
+
   /** Returns the cell at each position, when the axes are nested in another order. */
-  IntUnaryOperator inOrder(List<Axis> order) {
+  public IntUnaryOperator inOrder(List<Axis> order) {
     if (order.equals(space.axes())) {
       return position -> position;
     }

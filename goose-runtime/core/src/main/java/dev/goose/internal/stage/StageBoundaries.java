@@ -1,4 +1,4 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
 import dev.goose.plan.Plan;
 import dev.goose.plan.TaskGraph;

@@ -1,4 +1,4 @@
-package dev.goose.internal.schedule;
+package dev.goose.internal.stage;
 
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
@@ -7,7 +7,7 @@ import dev.goose.plan.Plan;
 import dev.goose.plan.TaskGraph;
 
 /** Compiles a plan into a {@link Schedule}, giving a dead value's register to the next. */
-final class ScheduleWriter {
+public final class ScheduleWriter {
   private final CallGraph calls;
   private final Plan plan;
   private final TaskGraph graph;
@@ -21,7 +21,7 @@ final class ScheduleWriter {
   private final int[] registerOf;
   private final int[] usesLeft;
 
-  ScheduleWriter(Program program, CallGraph calls, Plan plan) {
+  public ScheduleWriter(Program program, CallGraph calls, Plan plan) {
     this.calls = calls;
     this.plan = plan;
     graph = calls.graph();
@@ -36,7 +36,7 @@ final class ScheduleWriter {
     usesLeft = new int[graph.values()];
   }
 
-  Schedule write() {
+  public Schedule write() {
     for (int job = 0; job < plan.jobs(); job++) {
       freeRegisters.clear();
       writeImports(job);
@@ -85,7 +85,7 @@ final class ScheduleWriter {
   private void writeCall(int task, int job) {
     Step step = out.program.steps().get(calls.taskSteps().get(task));
     out.calls += step.operation() instanceof Operation.Call ? 1 : 0;
-    out.needsPermits |= AdmissionControl.mayHoldBack(step);
+    out.needsPermits |= step.needsPermits();
     out.code.add(step.index());
     out.code.add(calls.taskCells().get(task));
     out.code.add(graph.readCount(task));

@@ -1,0 +1,153 @@
+package dev.goose.internal.run;
+
+import dev.goose.graph.Cost;
+import dev.goose.graph.Endpoint;
+import dev.goose.graph.Graph;
+import dev.goose.graph.Node;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Program;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.program.TaskId;
+import dev.goose.internal.stage.CellTree;
+import dev.goose.internal.stage.GraphAssembler;
+import dev.goose.internal.stage.IntList;
+import dev.goose.internal.stage.Schedule;
+import dev.goose.internal.stage.Stage;
+import dev.goose.internal.stage.StageCall;
+import dev.goose.internal.stage.Window;
+import dev.goose.plan.Plan;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * The jobs that a run has handed to its executor. It keeps each stage's compiled schedule, which
+ * holds no keys or values, and decodes them only when asked for the graph. Thread-safe.
+ */
+public final class PlanRecord {
+  private static final int MOST_CALLS = 200_000;
+
+  /** A fan-out in which each key reads a whole gather has edges by the square of its width. */
+  private static final int MOST_EDGES = 2_000_000;
+
+  /** The calls of a stage that the cache answers, and those that nothing needs because of it. */
+  record CachedCalls(BitSet loaded, BitSet skipped) {
+    /** Those of a pass that has no cache. Do not change it. */
+    static final CachedCalls NONE = new CachedCalls(new BitSet(), new BitSet());
+
+    static int index(Step step, int cell) {
+      return cell * step.space().ports().size() + step.writes().get(0).offset();
+    }
+  }
+
+  private record Entry(
+      int pass,
+      int wave,
+      Window window,
+      CellTree.Address address,
+      Schedule schedule,
+      CachedCalls cached) {}
+
+  private final Program program;
+  private final List<Entry> entries = new ArrayList<>();
+  private int passes;
+  private long size;
+  private long omitted;
+
+  /** Starts with no jobs. */
+  public PlanRecord(Program program) {
+    this.program = program;
+  }
+
+  synchronized void startPass() {
+    passes++;
+  }
+
+  synchronized void add(Stage stage, Schedule schedule, CachedCalls cached) {
+    // A stage of GOOSE's own steps has no calls, but takes memory too.
+    size += Math.max(schedule.calls(), stage.window().width());
+    if (size > MOST_CALLS) {
+      omitted += schedule.calls();
+    } else {
+      entries.add(
+          new Entry(
+              passes, stage.block().wave(), stage.window(), stage.address(), schedule, cached));
+    }
+  }
+
+  /** Returns what makes the graph of the jobs so far, whatever is added meanwhile. */
+  public synchronized Supplier<Graph> snapshot() {
+    int count = entries.size();
+    long omittedNow = omitted;
+    return () -> decode(first(count), omittedNow);
+  }
+
+  private synchronized List<Entry> first(int count) {
+    return new ArrayList<>(entries.subList(0, count));
+  }
+
+  private Graph decode(List<Entry> stages, long unrecorded) {
+    // In this order, every call follows those that it reads.
+    stages.sort(
+        Comparator.comparingInt(Entry::pass)
+            .thenComparingInt(Entry::wave)
+            .thenComparingInt(entry -> entry.window().from()));
+    List<Endpoint> inputs =
+        program.steps().stream()
+            .filter(step -> step.operation() instanceof Operation.Constant)
+            .map(step -> Endpoint.named(step.name()))
+            .toList();
+    GraphAssembler assembler = new GraphAssembler(inputs.size());
+    IntList jobOfNode = new IntList(0);
+    long leftOut = unrecorded;
+    for (Entry stage : stages) {
+      for (int job = 0; job < stage.schedule().jobs(); job++) {
+        int firstNode = jobOfNode.size();
+        for (StageCall call : stage.schedule().decode(job)) {
+          int index = CachedCalls.index(call.step(), call.cell());
+          if (stage.cached().skipped().get(index)) {
+            continue;
+          }
+          if (assembler.reads() > MOST_EDGES) {
+            leftOut += call.step().operation() instanceof Operation.Call ? 1 : 0;
+          } else if (call.step().operation() instanceof Operation.Call code) {
+            boolean loaded = stage.cached().loaded().get(index);
+            StageCall made =
+                loaded ? new StageCall(call.step(), call.cell(), call.seconds(), List.of()) : call;
+            assembler.add(stage.address(), made, prototype(made, code.task(), loaded));
+            jobOfNode.add(firstNode);
+          } else {
+            assembler.passThrough(stage.address(), call);
+          }
+        }
+      }
+    }
+    Graph flat =
+        Node.builder(program.name())
+            .inputs(inputs)
+            .attributes(leftOut == 0 ? Map.of() : Map.of("omitted", Long.toString(leftOut)))
+            .build(Graph.Kind.REGION, assembler.members(List.of()));
+    return Plan.of(flat).regroup(jobOfNode.toArray()).toGraph();
+  }
+
+  private static GraphAssembler.Prototype prototype(StageCall call, TaskId task, boolean loaded) {
+    Step step = call.step();
+    Node node =
+        Node.builder(step.name())
+            .task(task.qualifiedName())
+            .inputs(call.reads().stream().map(read -> Endpoint.named(read.port().name())).toList())
+            .outputs(step.writes().stream().map(port -> Endpoint.named(port.name())).toList())
+            .needs(step.policy().needs())
+            .cost(Cost.of(Cost.Dimension.TIME, call.seconds()))
+            .attributes(loaded ? Map.of("cache", "hit") : Map.of())
+            .build();
+    return new GraphAssembler.Prototype(
+        node,
+        List.of(step.name().split("/", -1)),
+        Collections.nCopies(call.reads().size(), Cost.unknown()));
+  }
+}

@@ -1,0 +1,205 @@
+package dev.goose.internal.stage;
+
+import dev.goose.graph.Cost;
+import dev.goose.graph.DirectedEdge;
+import dev.goose.graph.Endpoint;
+import dev.goose.graph.Graph;
+import dev.goose.graph.Node;
+import dev.goose.internal.program.Axis;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins the calls of many stages into one flat graph. Each call of the user's code is a node, named
+ * by the positions of its keys, as in {@code signal[3]/score[0,1]}. GOOSE's own steps have no
+ * nodes: edges pass through them, so a gather becomes an input for each key.
+ */
+public final class GraphAssembler {
+  /**
+   * What a call's node is copied from.
+   *
+   * @param node has an input for each of the call's reads, and an output for each write
+   * @param path the sub-pipelines that enclose the task, and then its own name
+   * @param edgeCosts for each input, the cost of the edges into it
+   */
+  public record Prototype(Node node, List<String> path, List<Cost> edgeCosts) {}
+
+  /** Stands for the whole graph, in a source that is one of its inputs. */
+  private static final int OUTSIDE = -1;
+
+  private final Map<CellTree.Address, Sources> roots = new IdentityHashMap<>();
+  private final List<Node> nodes = new ArrayList<>();
+  private final List<DirectedEdge> edges = new ArrayList<>();
+  private final List<List<Graph.Port>> inputTargets = new ArrayList<>();
+  private final Map<String, Integer> timesNamed = new HashMap<>();
+  private long reads;
+
+  /** Starts a graph with some number of inputs, which are the program's first constants. */
+  public GraphAssembler(int inputs) {
+    while (inputTargets.size() < inputs) {
+      inputTargets.add(new ArrayList<>());
+    }
+  }
+
+  /** Returns how many values the calls so far read, which bounds the number of edges. */
+  public long reads() {
+    return reads;
+  }
+
+  /** Adds a call of the user's code, after those that it reads. Nodes are listed as added. */
+  public void add(CellTree.Address address, StageCall call, Prototype prototype) {
+    Sources cells = cellsAt(address);
+    int node = nodes.size();
+    List<Endpoint> inputs = new ArrayList<>();
+    for (int read = 0; read < call.reads().size(); read++) {
+      Endpoint endpoint = prototype.node().inputs().get(read);
+      List<Graph.Port> sources = cells.of(call.reads().get(read));
+      for (Graph.Port source : sources) {
+        if (source.node() == OUTSIDE) {
+          inputTargets.get(source.endpoint()).add(new Graph.Port(node, inputs.size()));
+        } else {
+          Cost cost = prototype.edgeCosts().get(read);
+          edges.add(new DirectedEdge(source.node(), source.endpoint(), node, inputs.size(), cost));
+        }
+        inputs.add(endpoint);
+      }
+      if (sources.isEmpty()) {
+        inputs.add(endpoint);
+      }
+      reads += sources.size();
+    }
+    String id = unique(nameOf(call, cells, prototype.path()));
+    nodes.add(prototype.node().toBuilder().id(id).axes(List.of()).inputs(inputs).build());
+    List<Port> writes = call.step().writes();
+    for (int write = 0; write < writes.size(); write++) {
+      cells.write(writes.get(write), call.cell(), List.of(new Graph.Port(node, write)));
+    }
+  }
+
+  /** Adds a call that has no node. Its readers read whatever it does. */
+  public void passThrough(CellTree.Address address, StageCall call) {
+    Sources cells = cellsAt(address);
+    List<Graph.Port> sources =
+        call.reads().stream().flatMap(read -> cells.of(read).stream()).distinct().toList();
+    reads += sources.size() > 1 ? sources.size() : 0;
+    call.step().writes().forEach(port -> cells.write(port, call.cell(), sources));
+  }
+
+  /** Returns the outputs of nodes that make up a port of the root space. */
+  public List<Graph.Port> outputsAt(CellTree.Address root, Port port) {
+    return cellsAt(root).of(port, 0).stream().filter(source -> source.node() != OUTSIDE).toList();
+  }
+
+  /** Returns the nodes and edges, for a graph that has some of the nodes' outputs as its own. */
+  public Graph.Members members(List<Graph.Port> outputSources) {
+    return new Graph.Members(nodes, edges, inputTargets, outputSources);
+  }
+
+  private static String nameOf(StageCall call, Sources cells, List<String> path) {
+    Step step = call.step();
+    StringJoiner name = new StringJoiner("/");
+    boolean branch = step.shape() == Step.Shape.BRANCH;
+    List<Axis> axes = step.order();
+    int named = axes.size() - (branch ? step.ownAxes().size() : 0);
+    for (int depth = 0, next = 0; depth < path.size(); depth++) {
+      StringJoiner positions = new StringJoiner(",", "[", "]").setEmptyValue("");
+      while (next < named && axes.get(next).depth() == depth) {
+        positions.add(Integer.toString(cells.position(axes.get(next++), call.cell())));
+      }
+      name.add(path.get(depth) + positions);
+    }
+    return name + (branch ? range(cells.extent, call) : "");
+  }
+
+  /** Returns the keys that a branch of a fold covers, or nothing if that is all of them. */
+  private static String range(Extent extent, StageCall branch) {
+    int middle = extent.positionOf(branch.cell(), branch.step().ownAxes());
+    int from = middle - Integer.lowestOneBit(middle);
+    int to = Math.min(extent.cells(), middle + Integer.lowestOneBit(middle));
+    return to - from == extent.cells() ? "" : "[" + from + ".." + (to - 1) + "]";
+  }
+
+  /** A later pass may repeat a call, and a blueprint may use one name for many tasks. */
+  private String unique(String name) {
+    int times = timesNamed.merge(name, 1, Integer::sum);
+    return times == 1 ? name : unique(name + "#" + times);
+  }
+
+  /** A later pass may have other keys in the same place, and so another address. */
+  @SuppressWarnings("ReferenceEquality") // Addresses that are only alike belong to other cells.
+  private Sources cellsAt(CellTree.Address address) {
+    CellTree.Address outer = address.parent();
+    if (outer == null) {
+      return roots.computeIfAbsent(address, unused -> new Sources(address, null));
+    }
+    Sources parent = cellsAt(outer);
+    Sources cells = parent.child(address.parentCell(), address.extent().space());
+    if (cells == null || cells.original != address) {
+      cells = new Sources(address, parent);
+      parent.setChild(address.parentCell(), cells.space, cells);
+    }
+    return cells;
+  }
+
+  /** For each slot, the nodes' outputs and the graph's inputs that its value is made of. */
+  private final class Sources extends CellTree<Sources> {
+    final Address original;
+
+    /** Only a few slots of a wide fan-out may be in the graph. */
+    private final Map<Integer, List<Graph.Port>> bySlot = new HashMap<>();
+
+    Sources(Address original, @Nullable Sources parent) {
+      super(original.extent(), parent, original.parentCell());
+      this.original = original;
+    }
+
+    void write(Port port, int cell, List<Graph.Port> sources) {
+      bySlot.put(slot(port, cell), sources);
+    }
+
+    List<Graph.Port> of(StageCall.Read read) {
+      return of(read.port(), read.cell());
+    }
+
+    List<Graph.Port> of(Port port, int cell) {
+      Operation operation = port.step().operation();
+      if (operation instanceof Operation.Constant constant) {
+        return constant.position() < inputTargets.size()
+            ? List.of(new Graph.Port(OUTSIDE, constant.position()))
+            : List.of();
+      } else if (operation instanceof Operation.Key) {
+        return of(port.space().axes().get(0).keys(), cell);
+      }
+      Sources holder = findHolder(port.space());
+      if (holder == null) {
+        return List.of();
+      }
+      int own = cellIn(port.space(), cell);
+      return operation instanceof Operation.Collect collect
+          ? holder.collected(port.step().reads().get(0), collect, own)
+          : holder.bySlot.getOrDefault(holder.slot(port, own), List.of());
+    }
+
+    private List<Graph.Port> collected(Port port, Operation.Collect collect, int cell) {
+      Sources inner = child(cell, port.space());
+      List<Graph.Port> sources = new ArrayList<>();
+      if (inner != null) {
+        IntUnaryOperator cellAt = inner.extent.inOrder(collect.axes());
+        int count = collect instanceof Operation.Folded ? 1 : inner.extent.cells();
+        for (int position = 0; position < count; position++) {
+          sources.addAll(inner.of(port, cellAt.applyAsInt(position)));
+        }
+      }
+      return sources;
+    }
+  }
+}
