@@ -32,6 +32,19 @@ class LibraryLayersTest {
         .check(CLASSES);
   }
 
+  @Test
+  void optimiser() {
+    fromTheBottom(
+        "internal.plan",
+        "internal.plan.simulate",
+        "internal.optimise.passes",
+        "internal.optimise.search",
+        "internal.optimise",
+        "internal.optimise.json",
+        "optimise.json",
+        "optimise.remote");
+  }
+
   /** Checks that no package uses one that is listed after it. */
   private static void fromTheBottom(String... names) {
     String[] packages = Arrays.stream(names).map("dev.goose."::concat).toArray(String[]::new);

@@ -2,7 +2,7 @@ package dev.goose.cli;
 
 import dev.goose.internal.graph.format.Quantities;
 import dev.goose.optimise.Explanation;
-import dev.goose.optimise.Trail;
+import dev.goose.optimise.PipelineTrace;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.Prediction;
@@ -38,9 +38,9 @@ final class PlanText {
     Map<Plan, String> figures = new HashMap<>();
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < result.pipelines().size(); i++) {
-      Trail trail = result.pipelines().get(i);
-      text.append(Main.oneLine(trail.name())).append(i == result.chosen() ? " (chosen)\n" : "\n");
-      for (Trail.Step step : trail.steps()) {
+      PipelineTrace trace = result.pipelines().get(i);
+      text.append(Main.oneLine(trace.name())).append(i == result.chosen() ? " (chosen)\n" : "\n");
+      for (PipelineTrace.PassResult step : trace.steps()) {
         String after =
             figures.computeIfAbsent(step.plan(), plan -> figures(plan, result.cluster()));
         text.append("  %-20s %s\n".formatted(step.pass(), after));

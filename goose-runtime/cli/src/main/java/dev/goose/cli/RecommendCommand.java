@@ -1,12 +1,12 @@
 package dev.goose.cli;
 
 import dev.goose.internal.graph.format.Quantities;
+import dev.goose.internal.optimise.Recommender;
+import dev.goose.internal.optimise.Recommender.Choice;
+import dev.goose.internal.optimise.Recommender.Recommendation;
 import dev.goose.optimise.Effort;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
-import dev.goose.optimise.Recommender;
-import dev.goose.optimise.Recommender.Choice;
-import dev.goose.optimise.Recommender.Recommendation;
 import dev.goose.plan.Cluster;
 import java.io.IOException;
 import java.io.PrintWriter;

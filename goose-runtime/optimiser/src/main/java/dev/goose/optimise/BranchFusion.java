@@ -1,5 +1,7 @@
 package dev.goose.optimise;
 
+import dev.goose.internal.optimise.passes.Components;
+import dev.goose.internal.optimise.passes.Regions;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 

@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param chosen the position of the pipeline whose plan won
  */
-public record Explanation(Cluster cluster, List<Trail> pipelines, int chosen) {
+public record Explanation(Cluster cluster, List<PipelineTrace> pipelines, int chosen) {
   /** Copies the pipelines. */
   public Explanation {
     pipelines = List.copyOf(pipelines);
@@ -23,8 +23,8 @@ public record Explanation(Cluster cluster, List<Trail> pipelines, int chosen) {
   /** Returns every plan once, in the order first met. Pipelines often start with the same steps. */
   public List<Plan> plans() {
     return pipelines.stream()
-        .flatMap(trail -> trail.steps().stream())
-        .map(Trail.Step::plan)
+        .flatMap(trace -> trace.steps().stream())
+        .map(PipelineTrace.PassResult::plan)
         .distinct()
         .toList();
   }

@@ -1,10 +1,11 @@
 package dev.goose.optimise;
 
-import dev.goose.plan.Adjacency;
+import dev.goose.internal.optimise.passes.Regions;
+import dev.goose.internal.plan.Adjacency;
+import dev.goose.internal.plan.simulate.MutablePlan;
+import dev.goose.internal.plan.simulate.Simulation;
 import dev.goose.plan.Cluster;
-import dev.goose.plan.Draft;
 import dev.goose.plan.Plan;
-import dev.goose.plan.Simulation;
 
 /**
  * Fuses each region, or the whole graph if it has none, where one worker would run it no slower
@@ -23,8 +24,8 @@ public final class LinearFusion implements PlanOptimiser {
 
   /** Returns a fused plan, unless it fits no worker or is slower than the original. */
   static Plan unlessSlower(Plan fused, Plan original, Cluster cluster) {
-    double limit = new Simulation(new Draft(original, cluster, 0)).play() * (1 + 1e-9);
-    return Double.isFinite(new Simulation(new Draft(fused, cluster, 0)).play(limit))
+    double limit = new Simulation(new MutablePlan(original, cluster, 0)).run() * (1 + 1e-9);
+    return Double.isFinite(new Simulation(new MutablePlan(fused, cluster, 0)).run(limit))
         ? fused
         : original;
   }

@@ -2,6 +2,8 @@ package dev.goose.optimise;
 
 import dev.goose.graph.Graph;
 import dev.goose.graph.InvalidGraphException;
+import dev.goose.internal.optimise.MakespanOptimiser;
+import dev.goose.internal.optimise.StorageOptimiser;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import java.util.List;
@@ -51,7 +53,8 @@ public interface Optimiser {
 
   /** Optimises a plan, and keeps every step of everything that was tried. */
   default Explanation explain(Plan plan, Cluster cluster) {
-    return new Explanation(cluster, List.of(Trail.from(plan).then(this, cluster).named(name())), 0);
+    return new Explanation(
+        cluster, List.of(PipelineTrace.from(plan).then(this, cluster).named(name())), 0);
   }
 
   /** Returns what explanations and errors call this optimiser: for MyPass, {@code my-pass}. */

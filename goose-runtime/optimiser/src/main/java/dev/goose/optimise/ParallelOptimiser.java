@@ -1,5 +1,6 @@
 package dev.goose.optimise;
 
+import dev.goose.internal.optimise.Parallel;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.Prediction;
@@ -25,18 +26,18 @@ public record ParallelOptimiser(List<Optimiser> pipelines, CostComparator compar
 
   @Override
   public Explanation explain(Plan plan, Cluster cluster) {
-    Trail unchanged = Trail.from(plan);
-    List<Trail> trails =
+    PipelineTrace unchanged = PipelineTrace.from(plan);
+    List<PipelineTrace> traces =
         new ArrayList<>(
             Parallel.map(
                 pipelines, pipeline -> unchanged.then(pipeline, cluster).named(pipeline.name())));
-    trails.add(unchanged);
+    traces.add(unchanged);
     List<Prediction> predictions =
-        Parallel.map(trails, trail -> Simulator.predict(trail.plan(), cluster));
+        Parallel.map(traces, trace -> Simulator.predict(trace.plan(), cluster));
     int best = 0;
     for (int i = 1; i < predictions.size(); i++) {
       best = comparator.compare(predictions.get(i), predictions.get(best)) < 0 ? i : best;
     }
-    return new Explanation(cluster, trails, best);
+    return new Explanation(cluster, traces, best);
   }
 }

@@ -4,13 +4,13 @@ package dev.goose.optimise;
 @FunctionalInterface
 public interface PartitionStrategy {
   /** Puts the biggest item left into the smallest group. */
-  PartitionStrategy GREEDY = Partitions.GREEDY;
+  PartitionStrategy GREEDY = PartitionStrategies.GREEDY;
 
   /** Starts as {@link #GREEDY} does, then trades items out of the heaviest group. Never worse. */
-  PartitionStrategy BALANCED = Partitions.BALANCED;
+  PartitionStrategy BALANCED = PartitionStrategies.BALANCED;
 
   /** Keeps neighbours together, since they often share what they read and who reads them. */
-  PartitionStrategy CONSECUTIVE = Partitions.CONSECUTIVE;
+  PartitionStrategy CONSECUTIVE = PartitionStrategies.CONSECUTIVE;
 
   /** Returns, for each item, a group from 0 to below {@code groups}. */
   int[] partition(double[] weights, int groups);

@@ -1,5 +1,17 @@
 package dev.goose.optimise;
 
+import dev.goose.internal.optimise.passes.BandDecomposer;
+import dev.goose.internal.optimise.passes.Batching;
+import dev.goose.internal.optimise.passes.ChainDecomposer;
+import dev.goose.internal.optimise.passes.ChainFusion;
+import dev.goose.internal.optimise.passes.CriticalPathOrder;
+import dev.goose.internal.optimise.passes.DegreeDecomposer;
+import dev.goose.internal.optimise.passes.DepthFirstOrder;
+import dev.goose.internal.optimise.passes.ForkJoinDecomposer;
+import dev.goose.internal.optimise.passes.FrugalOrder;
+import dev.goose.internal.optimise.search.MakespanSearch;
+import dev.goose.internal.optimise.search.StorageSearch;
+
 /**
  * The built-in passes, besides {@link LinearFusion}, {@link BranchFusion} and {@link
  * GraphUnpacker}, for use in a {@link PipelineOptimiser}.
@@ -37,7 +49,7 @@ public final class Passes {
     return new Batching();
   }
 
-  /** Finishes one result before the next, the hungriest branch first. */
+  /** Finishes one result before the next, starting with the branch that needs most storage. */
   public static PlanOptimiser depthFirstOrder() {
     return new DepthFirstOrder();
   }

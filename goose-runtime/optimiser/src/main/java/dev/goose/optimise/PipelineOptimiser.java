@@ -1,5 +1,7 @@
 package dev.goose.optimise;
 
+import dev.goose.internal.optimise.passes.ChainDecomposer;
+import dev.goose.internal.optimise.passes.DegreeDecomposer;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import java.util.List;

@@ -7,6 +7,7 @@ import dev.goose.graph.Graph;
 import dev.goose.graph.Graph.Port;
 import dev.goose.graph.Needs;
 import dev.goose.graph.Node;
+import dev.goose.internal.plan.Adjacency;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

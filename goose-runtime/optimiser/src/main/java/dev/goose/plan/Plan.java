@@ -2,6 +2,9 @@ package dev.goose.plan;
 
 import dev.goose.graph.Graph;
 import dev.goose.graph.InvalidGraphException;
+import dev.goose.internal.plan.Adjacency;
+import dev.goose.internal.plan.Links;
+import dev.goose.internal.plan.RankSet;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +49,7 @@ public final class Plan {
     if (order.length != graph.tasks()) {
       throw new IllegalArgumentException(order.length + " of " + graph.tasks() + " tasks listed");
     }
-    Adjacency parents = graph.wiring().links().parents();
+    Adjacency parents = graph.index().links().parents();
     int[] jobOf = new int[order.length];
     Arrays.fill(jobOf, -1);
     for (int position = 0; position < order.length; position++) {
@@ -124,7 +127,7 @@ public final class Plan {
   public Links links() {
     Links known = links;
     if (known == null) {
-      known = tasks == starts ? graph.wiring().links() : new Links(parentJobs());
+      known = tasks == starts ? graph.index().links() : new Links(parentJobs());
       links = known;
     }
     return known;
@@ -254,7 +257,7 @@ public final class Plan {
   }
 
   private Adjacency parentJobs() {
-    Adjacency parents = graph.wiring().links().parents();
+    Adjacency parents = graph.index().links().parents();
     Adjacency.Builder builder = new Adjacency.Builder(jobs(), jobs(), parents.size());
     for (int job = 0; job < jobs(); job++) {
       for (int position = start(job); position < end(job); position++) {

@@ -1,6 +1,7 @@
 package dev.goose.plan;
 
 import dev.goose.graph.Needs;
+import dev.goose.internal.plan.GraphIndex;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ public final class TaskGraph {
   private final double totalSeconds;
   private final boolean ordinary;
   private final boolean limited;
-  private volatile @Nullable Wiring wiring;
+  private volatile @Nullable GraphIndex index;
   private volatile @Nullable Origin origin;
 
   private final int keys;
@@ -104,8 +105,8 @@ public final class TaskGraph {
     return needs[task];
   }
 
-  /** Returns whether every task is content with one core of any worker. */
-  boolean ordinary() {
+  /** Returns whether every task needs no more than one core of any worker. */
+  public boolean ordinary() {
     return ordinary;
   }
 
@@ -150,15 +151,15 @@ public final class TaskGraph {
   }
 
   /**
-   * Returns who depends on whom, which is worked out when first asked for.
+   * Returns the dependencies, readers and sizes, which are worked out when first asked for.
    *
    * @hidden
    */
-  public Wiring wiring() {
-    Wiring known = wiring;
+  public GraphIndex index() {
+    GraphIndex known = index;
     if (known == null) {
-      known = new Wiring(this);
-      wiring = known;
+      known = new GraphIndex(this);
+      index = known;
     }
     return known;
   }

@@ -13,15 +13,9 @@ import java.util.function.Supplier;
  *
  * <p>The work runs in a pool of its own, whose threads carry the deadline. Parallel streams stay in
  * the pool that starts them, so pipelines that run side by side all see it.
- *
- * @hidden
  */
 public final class TimeLimit {
-  /**
-   * The work was stopped.
-   *
-   * @hidden
-   */
+  /** The work was stopped. */
   public static final class ExceededException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -4,6 +4,21 @@ import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.goose.graph.Graph;
 import dev.goose.graph.Graph.Port;
+import dev.goose.internal.optimise.passes.BandDecomposer;
+import dev.goose.internal.optimise.passes.Batching;
+import dev.goose.internal.optimise.passes.ChainDecomposer;
+import dev.goose.internal.optimise.passes.ChainFusion;
+import dev.goose.internal.optimise.passes.CriticalPathOrder;
+import dev.goose.internal.optimise.passes.DegreeDecomposer;
+import dev.goose.internal.optimise.passes.DepthFirstOrder;
+import dev.goose.internal.optimise.passes.ForkJoinDecomposer;
+import dev.goose.internal.optimise.passes.FrugalOrder;
+import dev.goose.internal.optimise.passes.JobSplitting;
+import dev.goose.internal.optimise.passes.Levels;
+import dev.goose.internal.optimise.search.BandSearch;
+import dev.goose.internal.optimise.search.MakespanSearch;
+import dev.goose.internal.optimise.search.StorageSearch;
+import dev.goose.internal.plan.simulate.Simulation;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.Prediction;
@@ -31,7 +46,7 @@ class CompositionPropertyTest {
           new Batching(),
           new BandSearch(Levels.LATE, 50_000),
           new BandSearch(Levels.NEEDED, 50_000),
-          new Loosening(),
+          new JobSplitting(),
           new DepthFirstOrder(),
           new FrugalOrder(),
           new CriticalPathOrder(),
@@ -68,7 +83,7 @@ class CompositionPropertyTest {
           .containsExactlyElementsIn(graph.nodes());
       assertWithMessage("seed %s", seed).that(wires(flat)).containsExactlyElementsIn(wires(graph));
       assertWithMessage("seed %s: every job fits a worker and runs", seed)
-          .that(Simulator.play(Plan.of(result), cluster).started())
+          .that(Simulation.of(Plan.of(result), cluster).started())
           .isEqualTo(Plan.of(result).jobs());
     }
   }

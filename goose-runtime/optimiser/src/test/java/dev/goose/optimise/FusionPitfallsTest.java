@@ -12,6 +12,7 @@ import dev.goose.graph.Graph.Port;
 import dev.goose.graph.InvalidGraphException;
 import dev.goose.graph.Needs;
 import dev.goose.graph.Node;
+import dev.goose.internal.optimise.passes.ChainFusion;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.Sketch;

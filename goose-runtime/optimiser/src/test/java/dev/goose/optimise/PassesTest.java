@@ -7,6 +7,15 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.graph.Graph;
 import dev.goose.graph.InvalidGraphException;
+import dev.goose.internal.optimise.passes.BandDecomposer;
+import dev.goose.internal.optimise.passes.Batching;
+import dev.goose.internal.optimise.passes.ChainDecomposer;
+import dev.goose.internal.optimise.passes.CriticalPathOrder;
+import dev.goose.internal.optimise.passes.DegreeDecomposer;
+import dev.goose.internal.optimise.passes.DepthFirstOrder;
+import dev.goose.internal.optimise.passes.ForkJoinDecomposer;
+import dev.goose.internal.optimise.passes.FrugalOrder;
+import dev.goose.internal.optimise.search.MakespanSearch;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.Simulator;
@@ -158,7 +167,7 @@ class PassesTest {
     Explanation explanation =
         new ParallelOptimiser(List.of(PipelineOptimiser.published()), CostComparator.MAKESPAN)
             .explain(plan(STAR), DEAR);
-    assertThat(explanation.pipelines().stream().map(Trail::name).toList())
+    assertThat(explanation.pipelines().stream().map(PipelineTrace::name).toList())
         .containsExactly("published", "unchanged");
     assertThat(
             explanation.pipelines().get(0).steps().stream()

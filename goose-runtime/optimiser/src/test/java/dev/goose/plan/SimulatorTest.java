@@ -6,6 +6,7 @@ import static dev.goose.plan.Sketch.plan;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.graph.Needs;
+import dev.goose.internal.plan.simulate.Simulation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +75,7 @@ class SimulatorTest {
   @Test
   void aJobThatWaitsForAGpuDoesNotHoldUpOthers() {
     Plan plan = Plan.of(Sketch.graph("a:4 b:4 c:4", Map.of("a", Sketch.GPU, "b", Sketch.GPU)));
-    Simulation schedule = Simulator.play(plan, Sketch.mixed(0));
+    Simulation schedule = Simulation.of(plan, Sketch.mixed(0));
     assertThat(schedule.end(1)).isEqualTo(4);
     assertThat(schedule.start(2)).isEqualTo(0);
     assertThat(schedule.spec(2).name()).isEqualTo("disk");
@@ -107,11 +108,11 @@ class SimulatorTest {
     }
     builder.task("other", 20, Needs.DEFAULT);
     Plan plan = Plan.unfused(builder.build()).regroup(new int[] {0, 0, 0, 1, 1, 1, 2, 2, 2, 3});
-    Simulation schedule = Simulator.play(plan, Cluster.local(3, 0));
+    Simulation schedule = Simulation.of(plan, Cluster.local(3, 0));
     assertThat(IntStream.range(0, 4).mapToObj(schedule::end))
         .containsExactly(16.0, 26.0, 36.0, 21.0)
         .inOrder();
-    assertThat(Simulator.predict(schedule).workerSeconds()).isEqualTo(3 * 16 + 20);
+    assertThat(schedule.prediction().workerSeconds()).isEqualTo(3 * 16 + 20);
   }
 
   @Test

@@ -1,10 +1,10 @@
 package dev.goose.server;
 
 import dev.goose.internal.graph.format.JsonCursor;
+import dev.goose.internal.optimise.Recommender;
 import dev.goose.optimise.Effort;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
-import dev.goose.optimise.Recommender;
 import java.io.IOException;
 
 /** A request for workers, whose cluster gives the kinds to choose from and the most of each. */

@@ -1,11 +1,11 @@
 package dev.goose.internal.schedule;
 
+import dev.goose.internal.plan.Adjacency;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.stage.IntRows;
 import dev.goose.internal.stage.Schedule;
 import dev.goose.internal.store.Handle;
-import dev.goose.plan.Adjacency;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,9 +1,9 @@
 package dev.goose.internal.stage;
 
 import dev.goose.internal.program.Port;
+import dev.goose.internal.plan.Links;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
-import dev.goose.plan.Links;
 import java.util.ArrayList;
 import java.util.List;
 

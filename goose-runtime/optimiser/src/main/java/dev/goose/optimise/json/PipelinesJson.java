@@ -20,6 +20,8 @@ import java.util.List;
  *   {"name": "bands", "passes": [
  *     "band-decomposer", {"pass": "branch-fusion", "strategy": "greedy"}, "graph-unpacker"]}]}
  * }</pre>
+ *
+ * @hidden
  */
 public final class PipelinesJson {
   /** The only version that is read. */
@@ -39,42 +41,30 @@ public final class PipelinesJson {
   public static ParallelOptimiser read(InputStream in, String source, Catalogue catalogue)
       throws IOException {
     try {
-      return JsonCursor.read(in, "document", cursor -> contest(Options.read(cursor), catalogue));
+      return JsonCursor.read(in, "document", cursor -> optimiser(Options.read(cursor), catalogue));
     } catch (JsonCursor.Fault e) {
       throw new IllegalArgumentException(e.in(source), e);
     }
   }
 
-  /**
-   * Reads the value of a {@code pipelines} field in another document.
-   *
-   * @hidden
-   */
+  /** Reads the value of a {@code pipelines} field in another document. */
   public static List<PipelineOptimiser> readPipelines(JsonCursor in, Catalogue catalogue)
       throws IOException {
     return pipelines(Options.readField("pipelines", in), catalogue);
   }
 
-  /**
-   * Reads the value of a {@code comparator} field in another document.
-   *
-   * @hidden
-   */
+  /** Reads the value of a {@code comparator} field in another document. */
   public static CostComparator readComparator(JsonCursor in, Catalogue catalogue)
       throws IOException {
     return comparator(Options.readField("comparator", in), catalogue);
   }
 
-  /**
-   * Reads the value of an {@code objective} field in another document.
-   *
-   * @hidden
-   */
+  /** Reads the value of an {@code objective} field in another document. */
   public static Objective readObjective(JsonCursor in) throws IOException {
     return Catalogue.objective(Options.readField("objective", in));
   }
 
-  private static ParallelOptimiser contest(Options root, Catalogue catalogue) {
+  private static ParallelOptimiser optimiser(Options root, Catalogue catalogue) {
     int version = root.whole("version", 0, Integer.MAX_VALUE);
     if (version != VERSION) {
       throw root.fault(

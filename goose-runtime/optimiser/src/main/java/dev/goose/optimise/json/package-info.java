@@ -1,6 +1,6 @@
 /**
- * The optimisers' JSON: pipelines that name their passes, and plans and explanations as they are
- * written out. It may use the optimisers, plans and the graph formats.
+ * Pipelines of passes that JSON names, and the plug-ins that add names. It may use the optimisers
+ * and the graph formats.
  */
 @NullMarked
 package dev.goose.optimise.json;

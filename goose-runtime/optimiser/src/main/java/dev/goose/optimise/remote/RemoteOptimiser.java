@@ -5,13 +5,13 @@ import dev.goose.internal.graph.format.GraphReader;
 import dev.goose.internal.http.Messages;
 import dev.goose.internal.http.ServiceClient;
 import dev.goose.internal.http.ServiceException;
+import dev.goose.internal.optimise.json.ClusterJson;
+import dev.goose.internal.plan.simulate.Simulation;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
 import dev.goose.optimise.PlanOptimiser;
-import dev.goose.optimise.json.ClusterJson;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
-import dev.goose.plan.Simulator;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -90,7 +90,7 @@ public final class RemoteOptimiser implements PlanOptimiser {
     Graph optimised =
         geos.post("/v1/plans", request, Messages.field("optimised", GraphReader::read));
     Plan checked = plan.rearrangedAs(optimised);
-    Simulator.play(checked, cluster); // Refuses a job that no worker can run.
+    Simulation.of(checked, cluster); // Refuses a job that no worker can run.
     return checked;
   }
 

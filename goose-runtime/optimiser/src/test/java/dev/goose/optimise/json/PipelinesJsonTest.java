@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.goose.optimise.Explanation;
 import dev.goose.optimise.ParallelOptimiser;
 import dev.goose.optimise.Passes;
-import dev.goose.optimise.Trail;
+import dev.goose.optimise.PipelineTrace;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Sketch;
 import java.io.ByteArrayInputStream;
@@ -34,7 +34,7 @@ class PipelinesJsonTest {
         """;
     Explanation result =
         read(json, catalogue).explain(Sketch.plan("a:1 b:5 c:1 d:5"), Cluster.local(2, 0));
-    assertThat(result.pipelines().stream().map(Trail::name).toList())
+    assertThat(result.pipelines().stream().map(PipelineTrace::name).toList())
         .containsExactly("standard", "mine", "unchanged");
     assertThat(Sketch.jobs(result.plan())).isEqualTo("b d | a c");
   }

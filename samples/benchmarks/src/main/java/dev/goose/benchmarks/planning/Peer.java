@@ -1,9 +1,9 @@
 package dev.goose.benchmarks.planning;
 
 import dev.goose.internal.graph.Topology;
+import dev.goose.internal.plan.Adjacency;
 import dev.goose.optimise.PartitionStrategy;
 import dev.goose.optimise.Passes;
-import dev.goose.plan.Adjacency;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.TaskGraph;
@@ -39,7 +39,7 @@ public enum Peer {
   }
 
   private static Plan breadthFirst(TaskGraph graph) {
-    Adjacency parents = graph.wiring().links().parents();
+    Adjacency parents = graph.index().links().parents();
     int[] sources = IntStream.range(0, parents.size()).map(parents::at).toArray();
     int[] targets =
         IntStream.range(0, graph.tasks())
