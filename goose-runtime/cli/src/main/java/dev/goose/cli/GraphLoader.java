@@ -3,7 +3,7 @@ package dev.goose.cli;
 import dev.goose.cost.CostAnnotator;
 import dev.goose.graph.Graph;
 import dev.goose.graph.format.GraphFiles;
-import dev.goose.internal.history.store.Store;
+import dev.goose.history.Store;
 import dev.goose.internal.prepare.Preparation;
 import dev.goose.plan.Plan;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.goose.cli;
 
-import dev.goose.internal.history.store.Store;
+import dev.goose.history.Store;
 import dev.goose.internal.http.ServiceClient;
 import dev.goose.server.Limits;
 import dev.goose.server.Listener;

@@ -1,9 +1,9 @@
 package dev.goose.cli;
 
 import dev.goose.cli.traces.CsvOutput;
+import dev.goose.history.Statistic;
+import dev.goose.history.TaskStatistics;
 import dev.goose.internal.graph.format.Quantities;
-import dev.goose.internal.history.store.Statistic;
-import dev.goose.internal.history.store.TaskStatistics;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

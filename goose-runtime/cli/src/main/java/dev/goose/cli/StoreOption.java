@@ -1,9 +1,9 @@
 package dev.goose.cli;
 
+import dev.goose.history.Store;
+import dev.goose.history.StoreException;
+import dev.goose.history.StoreUrl;
 import dev.goose.internal.history.store.JdbcStore;
-import dev.goose.internal.history.store.Store;
-import dev.goose.internal.history.store.StoreException;
-import dev.goose.internal.history.store.StoreUrl;
 import java.nio.file.Files;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;

@@ -5,8 +5,6 @@ import dev.goose.cost.Estimator;
 import dev.goose.internal.history.ExecutionRow;
 import dev.goose.internal.history.TaskModel;
 import dev.goose.internal.history.TaskModels;
-import dev.goose.internal.history.store.Store;
-import dev.goose.internal.history.store.StoreUrl;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

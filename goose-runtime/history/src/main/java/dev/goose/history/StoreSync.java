@@ -2,8 +2,6 @@ package dev.goose.history;
 
 import dev.goose.internal.history.ExecutionRow;
 import dev.goose.internal.history.Sample;
-import dev.goose.internal.history.store.Store;
-import dev.goose.internal.history.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

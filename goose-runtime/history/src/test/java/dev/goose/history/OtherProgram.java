@@ -1,8 +1,6 @@
 package dev.goose.history;
 
 import dev.goose.internal.history.store.JdbcStore;
-import dev.goose.internal.history.store.Store;
-import dev.goose.internal.history.store.StoreUrl;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,7 +4,6 @@ import dev.goose.cost.Call;
 import dev.goose.graph.Cost;
 import dev.goose.internal.history.ExecutionRow;
 import dev.goose.internal.history.store.JdbcStore;
-import dev.goose.internal.history.store.StoreUrl;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;

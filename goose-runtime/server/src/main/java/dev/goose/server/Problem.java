@@ -1,7 +1,7 @@
 package dev.goose.server;
 
+import dev.goose.history.StoreException;
 import dev.goose.internal.graph.format.JsonCursor;
-import dev.goose.internal.history.store.StoreException;
 import dev.goose.internal.http.Messages;
 import dev.goose.internal.json.JsonOutput;
 import io.javalin.http.HttpResponseException;

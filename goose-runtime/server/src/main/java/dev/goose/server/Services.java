@@ -1,7 +1,7 @@
 package dev.goose.server;
 
 import dev.goose.cost.CostAnnotator;
-import dev.goose.internal.history.store.Store;
+import dev.goose.history.Store;
 import dev.goose.optimise.json.Catalogue;
 import io.javalin.Javalin;
 import io.javalin.util.JavalinException;

@@ -1,7 +1,7 @@
 package dev.goose.server;
 
 import dev.goose.cost.Call;
-import dev.goose.internal.history.store.Store;
+import dev.goose.history.Store;
 import dev.goose.internal.history.store.TessReplies;
 import dev.goose.internal.history.store.TessRequests;
 import dev.goose.internal.http.Messages;

@@ -2,8 +2,8 @@ package dev.goose.benchmarks;
 
 import dev.goose.benchmarks.services.Load;
 import dev.goose.benchmarks.services.Overheads;
-import dev.goose.internal.history.store.Store;
-import dev.goose.internal.history.store.StoreUrl;
+import dev.goose.history.Store;
+import dev.goose.history.StoreUrl;
 import dev.goose.server.Listener;
 import dev.goose.server.Services;
 import java.nio.file.Files;

@@ -212,8 +212,7 @@ public final class CachedPasses {
           && requestPlan.culled.steps().stream().anyMatch(step -> ran.get(step.index()));
     }
 
-    <T> T compute(
-        BitSet wanted, BitSet later, Function<RetainedValues, Function<Pass, T>> reader) {
+    <T> T compute(BitSet wanted, BitSet later, Function<RetainedValues, Function<Pass, T>> reader) {
       for (BitSet next = cachePlanner.toObserve(wanted);
           !next.isEmpty();
           next = cachePlanner.toObserve(wanted)) {

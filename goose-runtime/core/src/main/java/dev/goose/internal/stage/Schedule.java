@@ -1,7 +1,7 @@
 package dev.goose.internal.stage;
 
-import dev.goose.internal.program.Port;
 import dev.goose.internal.plan.Links;
+import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import java.util.ArrayList;

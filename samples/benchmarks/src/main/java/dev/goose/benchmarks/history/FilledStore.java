@@ -1,7 +1,7 @@
 package dev.goose.benchmarks.history;
 
+import dev.goose.history.StoreUrl;
 import dev.goose.internal.history.store.JdbcStore;
-import dev.goose.internal.history.store.StoreUrl;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;

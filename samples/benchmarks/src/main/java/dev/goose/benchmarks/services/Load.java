@@ -3,8 +3,8 @@ package dev.goose.benchmarks.services;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.goose.benchmarks.planning.Shape;
-import dev.goose.internal.history.store.Store;
-import dev.goose.internal.history.store.TaskStatistics;
+import dev.goose.history.Store;
+import dev.goose.history.TaskStatistics;
 import dev.goose.internal.json.JsonOutput;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -1,5 +1,7 @@
 package dev.goose.internal.history.store;
 
+import dev.goose.history.Statistic;
+import dev.goose.history.TaskStatistics;
 import dev.goose.internal.history.ExecutionRow;
 import dev.goose.internal.history.Sample;
 import java.sql.ResultSet;

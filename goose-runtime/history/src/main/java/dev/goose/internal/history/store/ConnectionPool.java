@@ -1,5 +1,6 @@
 package dev.goose.internal.history.store;
 
+import dev.goose.history.StoreUrl;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;

@@ -1,5 +1,6 @@
 package dev.goose.internal.history.store;
 
+import dev.goose.history.StoreUrl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -135,10 +136,10 @@ enum Dialect {
           + "SET jit = off; SET max_parallel_workers_per_gather = 0";
 
   static Dialect of(StoreUrl url) {
-    if (url.address().startsWith(StoreUrl.SQLITE)) {
+    if (url.address().startsWith("jdbc:sqlite:")) {
       return SQLITE;
     }
-    if (url.address().startsWith(StoreUrl.POSTGRESQL)) {
+    if (url.address().startsWith("jdbc:postgresql:")) {
       return POSTGRESQL;
     }
     throw url.failure(

@@ -1,6 +1,7 @@
 package dev.goose.internal.history.store;
 
 import dev.goose.history.Measure;
+import dev.goose.history.Statistic;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Locale;

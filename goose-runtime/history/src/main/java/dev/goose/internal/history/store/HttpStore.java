@@ -1,5 +1,8 @@
 package dev.goose.internal.history.store;
 
+import dev.goose.history.Store;
+import dev.goose.history.StoreUrl;
+import dev.goose.history.TaskStatistics;
 import dev.goose.internal.graph.format.JsonCursor;
 import dev.goose.internal.history.ExecutionRow;
 import dev.goose.internal.history.Sample;
@@ -18,7 +21,7 @@ import java.util.TreeMap;
  * A store that a TESS keeps. More rows than one request may hold go in several, each all or none;
  * after a failure, sending them all again adds only those that are missing.
  */
-final class HttpStore implements Store {
+public final class HttpStore implements Store {
   private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
   private final StoreUrl url;
@@ -29,7 +32,7 @@ final class HttpStore implements Store {
     this.tess = new ServiceClient(url.address(), TIMEOUT);
   }
 
-  static HttpStore open(StoreUrl url) {
+  public static HttpStore open(StoreUrl url) {
     try {
       return new HttpStore(url);
     } catch (IllegalArgumentException e) {

@@ -1,5 +1,9 @@
 package dev.goose.internal.history.store;
 
+import dev.goose.history.Store;
+import dev.goose.history.StoreException;
+import dev.goose.history.StoreUrl;
+import dev.goose.history.TaskStatistics;
 import dev.goose.internal.history.ExecutionRow;
 import dev.goose.internal.history.Sample;
 import java.sql.SQLException;

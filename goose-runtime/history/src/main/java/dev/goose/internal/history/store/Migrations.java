@@ -2,6 +2,7 @@ package dev.goose.internal.history.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.goose.history.StoreUrl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

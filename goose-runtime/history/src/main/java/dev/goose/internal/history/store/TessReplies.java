@@ -1,6 +1,8 @@
 package dev.goose.internal.history.store;
 
 import dev.goose.cost.Call;
+import dev.goose.history.Statistic;
+import dev.goose.history.TaskStatistics;
 import dev.goose.internal.graph.format.JsonCursor;
 import dev.goose.internal.history.Sample;
 import dev.goose.internal.history.TaskModel;

@@ -2,6 +2,8 @@ package dev.goose.internal.history.store;
 
 import dev.goose.history.Execution;
 import dev.goose.history.Measure;
+import dev.goose.history.Statistic;
+import dev.goose.history.TaskStatistics;
 import dev.goose.internal.history.RunningMeans;
 import java.nio.ByteBuffer;
 import java.util.EnumMap;

@@ -6,6 +6,8 @@ import static dev.goose.history.Rows.took;
 import dev.goose.history.History;
 import dev.goose.history.Postgres;
 import dev.goose.history.Rows;
+import dev.goose.history.Store;
+import dev.goose.history.StoreUrl;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -7,6 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import com.sun.net.httpserver.HttpServer;
 import dev.goose.history.History;
 import dev.goose.history.Rows;
+import dev.goose.history.Store;
+import dev.goose.history.StoreException;
+import dev.goose.history.StoreUrl;
 import dev.goose.internal.history.ExecutionRow;
 import dev.goose.internal.http.Messages;
 import dev.goose.internal.json.JsonOutput;
@@ -30,12 +33,12 @@ final class SqliteStoreTest extends StoreContract {
 
   @Override
   String newDatabase() {
-    return StoreUrl.SQLITE + folder.resolve("new folder").resolve(++databases + ".db");
+    return "jdbc:sqlite:" + folder.resolve("new folder").resolve(++databases + ".db");
   }
 
   @Override
   String readOnly(String url) {
-    return StoreUrl.SQLITE + StoreUrl.of(url).file().orElseThrow().toUri() + "?mode=ro";
+    return "jdbc:sqlite:" + StoreUrl.of(url).file().orElseThrow().toUri() + "?mode=ro";
   }
 
   @Override
@@ -48,7 +51,7 @@ final class SqliteStoreTest extends StoreContract {
     String text = "my notes\n".repeat(100);
     Path file = Files.writeString(folder.resolve("notes.txt"), text);
 
-    try (History history = Rows.eager(StoreUrl.SQLITE + file)) {
+    try (History history = Rows.eager("jdbc:sqlite:" + file)) {
       assertThat(Rows.expectedSeconds(history, "parse")).isNaN();
       history.record(List.of(took("parse", 3)));
       assertThat(Rows.expectedSeconds(history, "parse")).isEqualTo(3);
@@ -60,7 +63,7 @@ final class SqliteStoreTest extends StoreContract {
 
   @Test
   void notAByteOfANewerStoreChanges() throws IOException, SQLException {
-    url = StoreUrl.SQLITE + folder.resolve("newer.db");
+    url = "jdbc:sqlite:" + folder.resolve("newer.db");
     execute("CREATE TABLE goose_store AS SELECT 99 AS schema_version");
     byte[] before = Files.readAllBytes(folder.resolve("newer.db"));
 

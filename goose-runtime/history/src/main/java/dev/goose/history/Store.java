@@ -1,11 +1,12 @@
-package dev.goose.internal.history.store;
+package dev.goose.history;
 
 import dev.goose.cost.CostAnnotator;
-import dev.goose.history.History;
 import dev.goose.internal.history.ExecutionRow;
 import dev.goose.internal.history.Sample;
 import dev.goose.internal.history.TaskModel;
 import dev.goose.internal.history.TaskModels;
+import dev.goose.internal.history.store.HttpStore;
+import dev.goose.internal.history.store.JdbcStore;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +30,16 @@ public interface Store extends CostAnnotator, AutoCloseable {
   /**
    * Adds rows, skips those whose ids it holds, and returns how many were new. A database takes all
    * or none, and a TESS a request's worth at a time.
+   *
+   * @hidden
    */
   int add(List<ExecutionRow> rows);
 
-  /** As {@link #add}, but the rows' ids are remembered after the rows have expired. */
+  /**
+   * As {@link #add}, but the rows' ids are remembered after the rows have expired.
+   *
+   * @hidden
+   */
   int importRows(List<ExecutionRow> rows);
 
   /** Brings look-ups up to date with every row that has been added, by any program. */
@@ -47,10 +54,18 @@ public interface Store extends CostAnnotator, AutoCloseable {
    */
   Map<String, TaskStatistics> statistics();
 
-  /** Returns the samples of those of the tasks that have any. */
+  /**
+   * Returns the samples of those of the tasks that have any.
+   *
+   * @hidden
+   */
   Map<String, Sample> samples(Collection<String> tasks);
 
-  /** Fits a model to each task. */
+  /**
+   * Fits a model to each task.
+   *
+   * @hidden
+   */
   @Override
   default TaskModels lookUp(Collection<String> tasks) {
     Map<String, TaskModel> models =

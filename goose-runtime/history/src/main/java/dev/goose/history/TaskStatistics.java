@@ -1,4 +1,4 @@
-package dev.goose.internal.history.store;
+package dev.goose.history;
 
 import java.util.Map;
 

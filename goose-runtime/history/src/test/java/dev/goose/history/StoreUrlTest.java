@@ -1,8 +1,9 @@
-package dev.goose.internal.history.store;
+package dev.goose.history;
 
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.goose.internal.history.store.JdbcStore;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,4 +1,4 @@
-package dev.goose.internal.history.store;
+package dev.goose.history;
 
 /**
  * A store could not be used. The message names the store and the cause, and never holds a password;
@@ -7,7 +7,7 @@ package dev.goose.internal.history.store;
 public final class StoreException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  public StoreException(String message) {
+  StoreException(String message) {
     super(message);
   }
 }

@@ -1,4 +1,4 @@
-package dev.goose.internal.history.store;
+package dev.goose.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -81,11 +81,16 @@ public final class StoreUrl {
   }
 
   /** Returns the URL without its database's passwords. */
-  String address() {
+  public String address() {
     return address;
   }
 
-  Properties credentials() {
+  /**
+   * Returns the user and the passwords that were taken out.
+   *
+   * @hidden
+   */
+  public Properties credentials() {
     Properties properties = new Properties();
     properties.putAll(credentials);
     return properties;
@@ -101,8 +106,12 @@ public final class StoreUrl {
     return plain ? Optional.of(Path.of(name)) : Optional.empty();
   }
 
-  /** Returns an exception that names this store and gives the reason on one line. */
-  StoreException failure(String reason) {
+  /**
+   * Returns an exception that names this store and gives the reason on one line.
+   *
+   * @hidden
+   */
+  public StoreException failure(String reason) {
     return new StoreException(
         "cannot use the history at " + this + ": " + reason.strip().replaceAll("\\s*\\R\\s*", " "));
   }
