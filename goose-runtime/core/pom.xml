@@ -57,7 +57,6 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
     <!-- ArchUnit brings SLF4J's API, which warns unless it has a provider. -->

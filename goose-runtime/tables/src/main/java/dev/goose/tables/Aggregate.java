@@ -1,5 +1,10 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.expression.ColumnType;
+import dev.goose.internal.tables.expression.Frame;
+import dev.goose.internal.tables.expression.Operator;
+import dev.goose.internal.tables.expression.Term;
+import dev.goose.internal.tables.expression.Window;
 import java.time.Duration;
 import java.util.List;
 

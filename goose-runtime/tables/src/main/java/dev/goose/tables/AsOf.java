@@ -1,5 +1,7 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.query.Plan;
+
 /** How {@link Table#asOfJoin} finds the nearest row, as {@link Expression#atOrAfter} does. */
 @SuppressWarnings("UnusedTypeParameter") // They are for the compiler to check callers with.
 public final class AsOf<L, R> {

@@ -1,5 +1,6 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.expression.Term;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

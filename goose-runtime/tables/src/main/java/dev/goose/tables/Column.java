@@ -1,5 +1,7 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.expression.Schema;
+
 /**
  * A component of a record, as a column. The processor generates a constant for each, as {@link
  * dev.goose.annotations.Columns} describes; the constructors are for that code.

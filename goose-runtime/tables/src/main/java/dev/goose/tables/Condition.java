@@ -1,5 +1,8 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.expression.Operator;
+import dev.goose.internal.tables.expression.Term;
+
 /** Something that is true or false of a row, or null where that is unknown. */
 public sealed class Condition<R> extends Expression<R, Boolean> permits Column.OfBoolean {
   Condition(Term term) {

@@ -1,12 +1,13 @@
 package dev.goose.tables;
 
-import dev.goose.internal.csv.CsvFile;
+import dev.goose.internal.tables.expression.ColumnType;
+import dev.goose.internal.tables.files.CsvOptions;
+import dev.goose.internal.tables.files.TimePattern;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -93,42 +94,8 @@ public final class CsvFormat {
     return with(copy -> copy.columns = List.of(columns));
   }
 
-  boolean hasDecimalComma() {
-    return decimalMark.equals(",");
-  }
-
-  boolean knowsDecimalMark() {
-    return !decimalMark.isEmpty();
-  }
-
-  List<String> nullWords() {
-    return nulls;
-  }
-
-  Charset charset() {
-    return Charset.forName(charset);
-  }
-
-  /** Returns the separators to look for, the likeliest first. */
-  String separators() {
-    if (!separator.isEmpty()) {
-      return separator;
-    }
-    return hasDecimalComma() ? CsvFile.SEPARATORS.replace(",", "") + "," : CsvFile.SEPARATORS;
-  }
-
-  /** Returns the names of the columns, if the file has no header to give them. */
-  Optional<List<String>> columnsOf(Schema schema) {
-    return Optional.ofNullable(columns)
-        .map(
-            given ->
-                given.isEmpty()
-                    ? schema.fields().stream().map(schema::nameInFiles).toList()
-                    : given);
-  }
-
-  Optional<TimePattern> patternOf(ColumnType type) {
-    return Optional.ofNullable(patterns.get(type.kind));
+  CsvOptions options() {
+    return new CsvOptions(decimalMark, nulls, charset, separator, columns, patterns);
   }
 
   private CsvFormat with(String pattern, ColumnType type) {

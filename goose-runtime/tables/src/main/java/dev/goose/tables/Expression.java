@@ -1,5 +1,12 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.expression.ColumnType;
+import dev.goose.internal.tables.expression.Frame;
+import dev.goose.internal.tables.expression.Operator;
+import dev.goose.internal.tables.expression.SortKey;
+import dev.goose.internal.tables.expression.Term;
+import dev.goose.internal.tables.expression.Window;
+import dev.goose.internal.tables.query.Plan;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -27,7 +34,7 @@ public sealed class Expression<R, T> extends Ordering<R>
   final Term term;
 
   Expression(Term term) {
-    super(new Plan.SortKey(term, false));
+    super(new SortKey(term, false));
     this.term = term;
   }
 
@@ -184,12 +191,12 @@ public sealed class Expression<R, T> extends Ordering<R>
 
   /** Sorts by this, least first and nulls last. */
   public final Ordering<R> ascending() {
-    return new Ordering<>(new Plan.SortKey(term, false));
+    return new Ordering<>(new SortKey(term, false));
   }
 
   /** Sorts by this, greatest first and nulls last. */
   public final Ordering<R> descending() {
-    return new Ordering<>(new Plan.SortKey(term, true));
+    return new Ordering<>(new SortKey(term, true));
   }
 
   /** Joins the rows in which this equals a value of the other table. Null matches nothing. */
@@ -248,7 +255,7 @@ public sealed class Expression<R, T> extends Ordering<R>
   }
 
   private Expression<R, T> shifted(Operator direction, int rows) {
-    // Otherwise a slip of the sign would look into the future without a word.
+    // Otherwise a wrong sign would silently look into the future.
     if (rows < 0) {
       throw new IllegalArgumentException(
           "'%s' cannot be shifted by %d rows: lag looks back and lead looks ahead, by 0 or more"

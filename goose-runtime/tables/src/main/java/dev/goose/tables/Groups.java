@@ -1,5 +1,8 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.expression.Term;
+import dev.goose.internal.tables.query.Plan;
+import dev.goose.internal.tables.query.Query;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

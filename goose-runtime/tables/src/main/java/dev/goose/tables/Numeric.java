@@ -1,5 +1,8 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.expression.ColumnType;
+import dev.goose.internal.tables.expression.Operator;
+import dev.goose.internal.tables.expression.Term;
 import java.math.BigDecimal;
 import java.util.List;
 

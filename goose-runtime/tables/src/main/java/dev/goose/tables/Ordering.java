@@ -1,5 +1,11 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.expression.ColumnType;
+import dev.goose.internal.tables.expression.Frame;
+import dev.goose.internal.tables.expression.Operator;
+import dev.goose.internal.tables.expression.SortKey;
+import dev.goose.internal.tables.expression.Term;
+import dev.goose.internal.tables.expression.Window;
 import java.util.List;
 
 /**
@@ -7,9 +13,9 @@ import java.util.List;
  * expression by itself is ascending. Null and NaN have no rank, and take none from other rows.
  */
 public sealed class Ordering<R> permits Expression {
-  final Plan.SortKey key;
+  final SortKey key;
 
-  Ordering(Plan.SortKey key) {
+  Ordering(SortKey key) {
     this.key = key;
   }
 
@@ -34,8 +40,7 @@ public sealed class Ordering<R> permits Expression {
    */
   public final Numeric<R, Long, Long> rowNumber() {
     return new Numeric<>(
-        Window.numbering(
-            List.of(new Plan.SortKey(Numeric.withoutNaN(key.term()), key.descending()))));
+        Window.numbering(List.of(new SortKey(Numeric.withoutNaN(key.term()), key.descending()))));
   }
 
   private Term ranking(Operator operator, ColumnType type) {
@@ -43,6 +48,6 @@ public sealed class Ordering<R> permits Expression {
     return Window.of(
         Term.Call.of(operator, type, List.of(value)),
         Frame.PARTITION,
-        List.of(new Plan.SortKey(value, key.descending())));
+        List.of(new SortKey(value, key.descending())));
   }
 }

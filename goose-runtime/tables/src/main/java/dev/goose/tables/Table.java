@@ -6,7 +6,26 @@ import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.storage.Demand;
 import dev.goose.internal.storage.Lease;
 import dev.goose.internal.storage.WorkLog;
-import dev.goose.tables.Plan.Join.Kind;
+import dev.goose.internal.tables.duckdb.Source;
+import dev.goose.internal.tables.expression.Schema;
+import dev.goose.internal.tables.expression.SortKey;
+import dev.goose.internal.tables.expression.Term;
+import dev.goose.internal.tables.expression.Window;
+import dev.goose.internal.tables.files.CsvSource;
+import dev.goose.internal.tables.files.FileFormat;
+import dev.goose.internal.tables.files.FileSet;
+import dev.goose.internal.tables.files.ParquetSource;
+import dev.goose.internal.tables.files.PartitionWriter;
+import dev.goose.internal.tables.files.WideSource;
+import dev.goose.internal.tables.query.ListSource;
+import dev.goose.internal.tables.query.Plan;
+import dev.goose.internal.tables.query.Plan.Join.Kind;
+import dev.goose.internal.tables.query.PlanSize;
+import dev.goose.internal.tables.query.PlanText;
+import dev.goose.internal.tables.query.Pushdown;
+import dev.goose.internal.tables.query.Query;
+import dev.goose.internal.tables.query.SharedTable;
+import dev.goose.internal.tables.query.StoredRows;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,12 +67,12 @@ public final class Table<R extends Record> extends Deferred {
   final Plan plan;
   private final Class<R> type;
   final Schema schema;
-  private final Bulk bulk;
+  private final PlanSize size;
 
-  private Table(Class<R> type, Plan plan, Bulk bulk) {
+  private Table(Class<R> type, Plan plan, PlanSize size) {
     this.type = type;
     this.plan = plan;
-    this.bulk = bulk;
+    this.size = size;
     schema = Schema.of(type);
   }
 
@@ -74,12 +93,12 @@ public final class Table<R extends Record> extends Deferred {
 
   /** As {@link #csv(Path, Class)}, with values spelt another way. */
   public static <R extends Record> Table<R> csv(Path path, Class<R> type, CsvFormat format) {
-    return scan(type, new CsvSource(new FileSet(path, "csv"), Schema.of(type), format));
+    return scan(type, new CsvSource(new FileSet(path, "csv"), Schema.of(type), format.options()));
   }
 
   /** Returns the rows of another task's CSV file, which lives as long as they are needed. */
   public static <R extends Record> Table<R> csv(DataFile file, Class<R> type, CsvFormat format) {
-    return scan(type, new CsvSource(new FileSet(file, "csv"), Schema.of(type), format));
+    return scan(type, new CsvSource(new FileSet(file, "csv"), Schema.of(type), format.options()));
   }
 
   /**
@@ -94,13 +113,14 @@ public final class Table<R extends Record> extends Deferred {
   /** As {@link #unpivotCsv(Path, Class, Column, Column)}, with values spelt another way. */
   public static <R extends Record> Table<R> unpivotCsv(
       Path path, Class<R> type, Column<R, String> name, Column<R, ?> value, CsvFormat format) {
-    return scan(type, WideSource.csv(path, format, Unpivoting.of(type, name, value)));
+    return scan(
+        type, WideSource.csv(path, format.options(), UnpivotPlanner.columns(type, name, value)));
   }
 
   /** As {@link #unpivotCsv(Path, Class, Column, Column)}, for Parquet files. */
   public static <R extends Record> Table<R> unpivotParquet(
       Path path, Class<R> type, Column<R, String> name, Column<R, ?> value) {
-    return scan(type, WideSource.parquet(path, Unpivoting.of(type, name, value)));
+    return scan(type, WideSource.parquet(path, UnpivotPlanner.columns(type, name, value)));
   }
 
   /** Returns a table of some records. */
@@ -131,12 +151,12 @@ public final class Table<R extends Record> extends Deferred {
       String query,
       Map<String, ? extends Table<?>> tables,
       @Nullable Object... values) {
-    return SqlOperation.table(type, query, tables, values);
+    return SqlPlanner.of(type, query, tables, values);
   }
 
   /** Returns the rows for which a condition is true. */
   public Table<R> filter(Condition<R> condition) {
-    var windows = new Windowing<>(this, List.of(condition.term));
+    var windows = new WindowPlanner<>(this, List.of(condition.term));
     return windows
         .table()
         .then(new Plan.Filter(windows.plan(), List.of(windows.replace(condition.term))));
@@ -178,21 +198,21 @@ public final class Table<R extends Record> extends Deferred {
   @SafeVarargs
   public final <S extends Record, V extends Record> Table<V> join(
       Table<S> other, Class<V> type, Match<R, S> on, Match<R, S>... andOn) {
-    return Joining.of(this, other, Kind.INNER, keys(on.key, andOn), type);
+    return JoinPlanner.of(this, other, Kind.INNER, keys(on.key, andOn), type);
   }
 
   /** As {@link #join}, but a row here that matches none is kept, with nulls for the other's. */
   @SafeVarargs
   public final <S extends Record, V extends Record> Table<V> leftJoin(
       Table<S> other, Class<V> type, Match<R, S> on, Match<R, S>... andOn) {
-    return Joining.of(this, other, Kind.LEFT, keys(on.key, andOn), type);
+    return JoinPlanner.of(this, other, Kind.LEFT, keys(on.key, andOn), type);
   }
 
   /** As {@link #leftJoin}, followed by the other's rows that match none. A key is either side's. */
   @SafeVarargs
   public final <S extends Record, V extends Record> Table<V> fullJoin(
       Table<S> other, Class<V> type, Match<R, S> on, Match<R, S>... andOn) {
-    return Joining.of(this, other, Kind.FULL, keys(on.key, andOn), type);
+    return JoinPlanner.of(this, other, Kind.FULL, keys(on.key, andOn), type);
   }
 
   /**
@@ -206,21 +226,21 @@ public final class Table<R extends Record> extends Deferred {
   @SafeVarargs
   public final <S extends Record, V extends Record> Table<V> asOfJoin(
       Table<S> other, Class<V> type, AsOf<R, S> nearest, Match<R, S>... on) {
-    return Joining.of(this, other, Kind.AS_OF, keys(nearest.key, on), type);
+    return JoinPlanner.of(this, other, Kind.AS_OF, keys(nearest.key, on), type);
   }
 
   /** Returns the rows that match some row of another table. */
   @SafeVarargs
   public final <S extends Record> Table<R> semiJoin(
       Table<S> other, Match<R, S> on, Match<R, S>... andOn) {
-    return Joining.of(this, other, Kind.SEMI, keys(on.key, andOn), type);
+    return JoinPlanner.of(this, other, Kind.SEMI, keys(on.key, andOn), type);
   }
 
   /** Returns the rows that match no row of another table, as one whose key is null never does. */
   @SafeVarargs
   public final <S extends Record> Table<R> antiJoin(
       Table<S> other, Match<R, S> on, Match<R, S>... andOn) {
-    return Joining.of(this, other, Kind.ANTI, keys(on.key, andOn), type);
+    return JoinPlanner.of(this, other, Kind.ANTI, keys(on.key, andOn), type);
   }
 
   /** Returns the first of each set of equal rows. */
@@ -242,14 +262,14 @@ public final class Table<R extends Record> extends Deferred {
    */
   public <V extends Record> Table<V> unpivot(
       Class<V> type, Column<V, String> name, Column<V, ?> value) {
-    return Unpivoting.of(type, name, value).table(this, type);
+    return UnpivotPlanner.of(this, type, UnpivotPlanner.columns(type, name, value));
   }
 
   /** Returns the rows in order. Those that tie on every key keep the order that they had. */
   @SafeVarargs
   public final Table<R> sort(Ordering<R> by, Ordering<R>... thenBy) {
-    List<Plan.SortKey> keys = oneOrMore(by, thenBy).map(ordering -> ordering.key).toList();
-    var windows = new Windowing<>(this, keys.stream().map(Plan.SortKey::term).toList());
+    List<SortKey> keys = oneOrMore(by, thenBy).map(ordering -> ordering.key).toList();
+    var windows = new WindowPlanner<>(this, keys.stream().map(SortKey::term).toList());
     keys = keys.stream().map(key -> key.with(windows::replace)).toList();
     return windows.table().then(new Plan.Sort(windows.plan(), keys));
   }
@@ -269,7 +289,7 @@ public final class Table<R extends Record> extends Deferred {
 
   /** Computes the rows outside the heap, and then passes them on in order. */
   public void forEach(Consumer<? super R> action) {
-    try (Stored stored = new Stored(query(), schema.toString())) {
+    try (StoredRows stored = new StoredRows(query(), schema.toString())) {
       List<R> page;
       long from = 0;
       do {
@@ -336,7 +356,7 @@ public final class Table<R extends Record> extends Deferred {
    */
   @SafeVarargs
   public final void writeParquet(Path folder, Column<R, ?> partition, Column<R, ?>... within) {
-    new PartitionWriter(this, fields(partition, within)).write(folder);
+    new PartitionWriter(plan, schema, fields(partition, within)).write(folder);
   }
 
   /** Writes a CSV file that reads back the same, replacing any as {@link #writeParquet} does. */
@@ -393,8 +413,8 @@ public final class Table<R extends Record> extends Deferred {
    * @hidden
    */
   @Override
-  public Held hold(Demand demand, List<Lease> sources, WorkLog journal) {
-    Share share = Share.of(plan, schema, demand, sources, journal);
+  public Held hold(Demand demand, List<Lease> sources, WorkLog log) {
+    SharedTable share = SharedTable.of(plan, schema, demand, sources, log);
     return new Held(then(new Plan.Shared(plan, share)), share);
   }
 
@@ -414,7 +434,7 @@ public final class Table<R extends Record> extends Deferred {
   }
 
   /**
-   * Is for the runtime.
+   * For the runtime alone.
    *
    * @hidden
    */
@@ -432,7 +452,7 @@ public final class Table<R extends Record> extends Deferred {
   }
 
   Table<R> then(Plan operation) {
-    return new Table<>(type, operation, bulk.under(operation));
+    return new Table<>(type, operation, size.under(operation));
   }
 
   /** Returns rows of a record, each of whose components takes the term offered under its name. */
@@ -451,7 +471,7 @@ public final class Table<R extends Record> extends Deferred {
       }
       outputs.put(field.name(), field.nullable() ? term : Term.Required.of(term, component));
     }
-    var windows = new Windowing<>(this, outputs.values());
+    var windows = new WindowPlanner<>(this, outputs.values());
     return over(
         target,
         new Plan.Project(windows.plan(), windows.replace(outputs)),
@@ -460,18 +480,18 @@ public final class Table<R extends Record> extends Deferred {
 
   /** Returns a table whose columns are the keys and the aggregates, whatever its record says. */
   Table<R> grouped(List<Term.Field> keys, Map<String, Term> aggregates) {
-    var windows = new Windowing<>(this, aggregates.values());
+    var windows = new WindowPlanner<>(this, aggregates.values());
     return windows.table().then(new Plan.Group(windows.plan(), keys, windows.replace(aggregates)));
   }
 
   /** Returns the result of an operation on one or more tables. */
   static <R extends Record> Table<R> over(
       Class<R> type, Plan operation, Collection<? extends Table<?>> inputs) {
-    Bulk all =
+    PlanSize all =
         inputs.stream()
-            .map((Table<?> input) -> input.bulk)
-            .reduce(Bulk::beside)
-            .orElse(Bulk.OF_SCAN);
+            .map((Table<?> input) -> input.size)
+            .reduce(PlanSize::beside)
+            .orElse(PlanSize.OF_SCAN);
     return new Table<>(type, operation, all.under(operation));
   }
 
@@ -498,13 +518,13 @@ public final class Table<R extends Record> extends Deferred {
 
   private Query column(Term term) {
     Term.Field value = resultOf(term);
-    var windows = new Windowing<>(this, List.of(term));
+    var windows = new WindowPlanner<>(this, List.of(term));
     Map<String, Term> outputs = Map.of(value.name(), windows.replace(term));
     return new Query(new Plan.Project(windows.plan(), outputs), List.of(value));
   }
 
   private static <R extends Record> Table<R> scan(Class<R> type, Source source) {
-    return new Table<>(type, new Plan.Scan(source, Schema.of(type).fields()), Bulk.OF_SCAN);
+    return new Table<>(type, new Plan.Scan(source, Schema.of(type).fields()), PlanSize.OF_SCAN);
   }
 
   private static List<Plan.JoinKey> keys(Plan.JoinKey first, Match<?, ?>[] others) {

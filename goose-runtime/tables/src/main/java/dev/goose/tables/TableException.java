@@ -4,11 +4,13 @@ package dev.goose.tables;
 public final class TableException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  TableException(String message) {
+  /** Makes one with no cause. */
+  public TableException(String message) {
     super(message);
   }
 
-  TableException(String message, Throwable cause) {
+  /** Makes one with a cause. */
+  public TableException(String message, Throwable cause) {
     super(message, cause);
   }
 }

@@ -1,5 +1,9 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.expression.ColumnType;
+import dev.goose.internal.tables.expression.Frame;
+import dev.goose.internal.tables.expression.Operator;
+import dev.goose.internal.tables.expression.Term;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,5 +1,9 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.expression.ColumnType;
+import dev.goose.internal.tables.expression.Operator;
+import dev.goose.internal.tables.expression.Term;
+
 /** A string. Comparisons are by code point, and no character is a wildcard. */
 public sealed class Text<R> extends Expression<R, String> permits Column.OfText {
   Text(Term term) {

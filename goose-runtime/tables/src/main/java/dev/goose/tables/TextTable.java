@@ -2,6 +2,7 @@ package dev.goose.tables;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.goose.internal.tables.expression.Term;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.goose.internal.tables.files.CsvLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +47,7 @@ class CsvLayoutsTest {
       } catch (TableException e) {
         throw new AssertionError("seed " + seed + ": " + shown, e);
       }
-      readByDuckDb += CsvLayout.of(file, table.schema, random.format).isRegular() ? 1 : 0;
+      readByDuckDb += CsvLayout.of(file, table.schema, random.format.options()).isRegular() ? 1 : 0;
     }
     assertThat(readByDuckDb).isGreaterThan(FILES / 3);
     assertThat(readByDuckDb).isLessThan(FILES);

@@ -1,5 +1,7 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.duckdb.HeapSpace;
+
 /** What computes windows and as-of joins, which depends on whether the heap has room. */
 enum Engine {
   KERNELS,

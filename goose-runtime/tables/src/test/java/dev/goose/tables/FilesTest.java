@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.goose.internal.tables.duckdb.Database;
+import dev.goose.internal.tables.duckdb.Sql;
 import dev.goose.tables.Records.Label;
 import dev.goose.tables.Records.Line;
 import java.io.IOException;

@@ -7,6 +7,7 @@ import static dev.goose.tables.FoldersTestColumns.Sale.YEAR;
 import static dev.goose.tables.TestFiles.refusal;
 
 import dev.goose.annotations.Columns;
+import dev.goose.internal.tables.files.Partition;
 import dev.goose.tables.ColumnTypesTest.Side;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
 package dev.goose.tables;
 
+import dev.goose.internal.tables.duckdb.Database;
+import dev.goose.internal.tables.duckdb.Sql;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;

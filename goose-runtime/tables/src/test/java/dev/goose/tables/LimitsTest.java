@@ -4,6 +4,8 @@ import static com.google.common.truth.Truth.assertThat;
 
 import dev.goose.Goose;
 import dev.goose.internal.storage.MachineLimits;
+import dev.goose.internal.tables.duckdb.Database;
+import dev.goose.internal.tables.duckdb.Sql;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 

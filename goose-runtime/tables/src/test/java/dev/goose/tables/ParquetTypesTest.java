@@ -6,6 +6,8 @@ import static dev.goose.tables.RawParquet.plain;
 import static dev.goose.tables.TestFiles.refusal;
 
 import dev.goose.annotations.Columns;
+import dev.goose.internal.tables.duckdb.Database;
+import dev.goose.internal.tables.duckdb.Sql;
 import dev.goose.tables.ColumnTypesTest.Side;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -8,6 +8,7 @@ import static dev.goose.tables.MarketColumns.Tick.PRICE;
 import static dev.goose.tables.MarketColumns.Tick.SYMBOL;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.goose.internal.tables.files.PartitionWriter;
 import dev.goose.tables.Market.Tick;
 import dev.goose.tables.Records.Cell;
 import java.io.IOException;
@@ -90,7 +91,8 @@ class PartitionWriterTest {
             6,
             7);
     Table<Row> table = Table.of(Row.class, List.of(row));
-    new PartitionWriter(table, table.schema.fields().subList(0, 9)).write(folder);
+    new PartitionWriter(table.plan, table.schema, table.schema.fields().subList(0, 9))
+        .write(folder);
     assertThat(Table.parquet(folder, Row.class).rows()).containsExactly(row);
   }
 

@@ -9,6 +9,12 @@ import dev.goose.Goose;
 import dev.goose.Results;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Output;
+import dev.goose.internal.tables.expression.Term;
+import dev.goose.internal.tables.query.Plan;
+import dev.goose.internal.tables.query.Query;
+import dev.goose.internal.tables.query.SharedScan;
+import dev.goose.internal.tables.query.SharedTable;
+import dev.goose.internal.tables.query.StoredRows;
 import dev.goose.report.Profile;
 import dev.goose.tables.Desk.Trade;
 import java.nio.file.Path;
@@ -33,7 +39,7 @@ class SharingTest {
 
   @TempDir Path folder;
   private final Goose goose = Goose.builder().withoutHistory().threads(2).build();
-  private final List<Stored> stored = new ArrayList<>();
+  private final List<StoredRows> stored = new ArrayList<>();
   private Path file;
 
   @BeforeEach
@@ -45,7 +51,7 @@ class SharingTest {
   @AfterEach
   void close() {
     goose.close();
-    stored.forEach(Stored::close);
+    stored.forEach(StoredRows::close);
   }
 
   @Test
@@ -109,7 +115,7 @@ class SharingTest {
   void readersThatRunTogetherShareOneScan() {
     file = folder.resolve("trades.csv");
     trades(400_000).writeCsv(file);
-    assertThat(file.toFile().length()).isGreaterThan(Share.LEAST_BYTES_TO_WAIT);
+    assertThat(file.toFile().length()).isGreaterThan(SharedTable.LEAST_BYTES_TO_WAIT);
     // A reader waits only briefly, so on a busy machine they may miss each other.
     String explanation = "";
     for (int run = 0; run < 50 && !explanation.contains("is read once"); run++) {
@@ -163,7 +169,7 @@ class SharingTest {
         table.plan,
         readers,
         (plan, fields) -> {
-          stored.add(new Stored(new Query(plan, fields), "groups"));
+          stored.add(new StoredRows(new Query(plan, fields), "groups"));
           return stored.get(stored.size() - 1);
         });
   }

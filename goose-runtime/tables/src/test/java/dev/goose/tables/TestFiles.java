@@ -2,6 +2,8 @@ package dev.goose.tables;
 
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.goose.internal.tables.duckdb.Database;
+import dev.goose.internal.tables.duckdb.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -10,6 +10,8 @@ import static dev.goose.tables.MarketColumns.Tick.UNITS;
 import static java.lang.Double.NaN;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.goose.internal.tables.expression.Schema;
+import dev.goose.internal.tables.expression.Term;
 import dev.goose.tables.Market.Lagged;
 import dev.goose.tables.Market.Tick;
 import java.math.BigDecimal;
