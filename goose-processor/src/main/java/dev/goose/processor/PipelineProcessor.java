@@ -3,10 +3,10 @@ package dev.goose.processor;
 import com.google.auto.service.AutoService;
 import dev.goose.annotations.Columns;
 import dev.goose.annotations.Pipeline;
-import dev.goose.processor.model.Marked;
-import dev.goose.processor.model.Row;
+import dev.goose.processor.model.AnnotatedElements;
+import dev.goose.processor.model.ResolvedPipeline;
+import dev.goose.processor.model.RowType;
 import dev.goose.processor.model.Site;
-import dev.goose.processor.model.Wiring;
 import dev.goose.processor.validation.Analyser;
 import dev.goose.processor.validation.Analysis;
 import dev.goose.processor.validation.Fault;
@@ -59,13 +59,13 @@ public final class PipelineProcessor extends AbstractProcessor {
 
   @Override
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-    Marked marked = new Marked(annotations, round);
-    PlacementValidator.check(marked).forEach(this::report);
-    for (TypeElement pipeline : ElementFilter.typesIn(marked.with(Pipeline.class))) {
+    AnnotatedElements annotated = new AnnotatedElements(annotations, round);
+    PlacementValidator.check(annotated).forEach(this::report);
+    for (TypeElement pipeline : ElementFilter.typesIn(annotated.with(Pipeline.class))) {
       pending.add(pipeline.getQualifiedName().toString());
     }
     inSource.addAll(pending);
-    for (TypeElement holder : ElementFilter.typesIn(marked.with(Columns.class))) {
+    for (TypeElement holder : ElementFilter.typesIn(annotated.with(Columns.class))) {
       writeAskedColumns(holder);
     }
 
@@ -78,12 +78,12 @@ public final class PipelineProcessor extends AbstractProcessor {
         continue;
       }
       // Even if it has faults, or each use of a column would be reported along with them.
-      if (analysis.wiring().hasTables()) {
-        writeColumns(analysis.wiring().declaration().type());
+      if (analysis.resolution().hasTables()) {
+        writeColumns(analysis.resolution().declaration().type());
       }
-      if (analysis.sound()) {
+      if (analysis.valid()) {
         pending.remove(name);
-        write(analysis.wiring());
+        write(analysis.resolution());
       }
     }
     return false;
@@ -98,8 +98,8 @@ public final class PipelineProcessor extends AbstractProcessor {
     }
   }
 
-  private void write(Wiring wiring) {
-    TypeElement pipeline = wiring.declaration().type();
+  private void write(ResolvedPipeline resolution) {
+    TypeElement pipeline = resolution.declaration().type();
     ModuleElement module = processingEnv.getElementUtils().getModuleOf(pipeline);
     String moduleName = module == null ? "" : module.getQualifiedName().toString();
     if (!sees(pipeline, "dev.goose.flow.Body.Methods")) {
@@ -107,7 +107,7 @@ public final class PipelineProcessor extends AbstractProcessor {
       return;
     }
     try {
-      PipelineWriter.write(wiring, moduleName, processingEnv.getFiler());
+      PipelineWriter.write(resolution, moduleName, processingEnv.getFiler());
     } catch (IOException e) {
       cannotWrite(pipeline, e);
     }
@@ -117,7 +117,7 @@ public final class PipelineProcessor extends AbstractProcessor {
     Site site = Site.of(holder);
     List<Problem> problems =
         holder.getKind() == ElementKind.RECORD
-            ? RowValidator.check(new Row(holder), site)
+            ? RowValidator.check(new RowType(holder), site)
             : List.of();
     if (!problems.isEmpty()) {
       problems.forEach(this::report);
@@ -131,7 +131,7 @@ public final class PipelineProcessor extends AbstractProcessor {
   }
 
   private void writeColumns(TypeElement holder) {
-    List<Row> rows = rowsIn(holder);
+    List<RowType> rows = rowsIn(holder);
     if (!rows.isEmpty()
         && sees(holder, ColumnsWriter.COLUMN)
         && withColumns.add(holder.getQualifiedName().toString())) {
@@ -144,11 +144,11 @@ public final class PipelineProcessor extends AbstractProcessor {
   }
 
   /** Returns those of a type and its members that are records and could be rows. */
-  private static List<Row> rowsIn(TypeElement holder) {
+  private static List<RowType> rowsIn(TypeElement holder) {
     return Stream.concat(
             Stream.of(holder), ElementFilter.typesIn(holder.getEnclosedElements()).stream())
         .filter(type -> type.getKind() == ElementKind.RECORD)
-        .map(Row::new)
+        .map(RowType::new)
         .filter(row -> RowValidator.check(row, Site.of(holder)).isEmpty())
         .toList();
   }

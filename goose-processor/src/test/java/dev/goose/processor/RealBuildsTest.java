@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.annotations.Pipeline;
 import dev.goose.flow.Flow;
-import dev.goose.flow.Policy;
 import dev.goose.graph.Graph;
 import dev.goose.graph.format.GraphFiles;
+import dev.goose.internal.flow.Policy;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -171,7 +171,7 @@ class RealBuildsTest {
         @Pipeline public interface P {
           @Task(cache = true, version = %s, requires = "\\u00e9 \\"$S") static int one() { return 1; }
           @Task static Object policy() {
-            return ((dev.goose.flow.Declaration.Task) PGraph.blueprint().declarations().get(0)).policy();
+            return ((dev.goose.internal.flow.Declaration.Task) PGraph.blueprint().declarations().get(0)).policy();
           }
         }
         """;

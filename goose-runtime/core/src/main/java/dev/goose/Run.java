@@ -2,12 +2,12 @@ package dev.goose;
 
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
-import dev.goose.flow.Value;
 import dev.goose.graph.Graph;
 import dev.goose.history.Execution;
 import dev.goose.internal.execute.Pass;
 import dev.goose.internal.execute.RunContext;
 import dev.goose.internal.execute.TaskMetrics;
+import dev.goose.internal.flow.Value;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;

@@ -1,6 +1,6 @@
 package dev.goose;
 
-import dev.goose.flow.Parameter.Mode;
+import dev.goose.internal.flow.Parameter.Mode;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

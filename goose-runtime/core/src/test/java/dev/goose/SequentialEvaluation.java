@@ -5,7 +5,7 @@ import dev.goose.RandomPipeline.Kind;
 import dev.goose.RandomPipeline.Param;
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Outcome;
-import dev.goose.flow.Parameter.Mode;
+import dev.goose.internal.flow.Parameter.Mode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

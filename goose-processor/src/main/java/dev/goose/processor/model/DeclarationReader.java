@@ -7,13 +7,13 @@ import dev.goose.annotations.Reduce;
 import dev.goose.annotations.Scratch;
 import dev.goose.annotations.Task;
 import dev.goose.annotations.TaskContext;
-import dev.goose.processor.model.Step.Dependency;
-import dev.goose.processor.model.Step.Dependency.Mode;
-import dev.goose.processor.model.Step.Kind;
-import dev.goose.processor.model.Step.Parameter;
-import dev.goose.processor.model.Step.Parameter.Supply;
-import dev.goose.processor.model.Step.Part;
-import dev.goose.processor.model.Value.Origin;
+import dev.goose.processor.model.DeclaredStep.Dependency;
+import dev.goose.processor.model.DeclaredStep.Dependency.Mode;
+import dev.goose.processor.model.DeclaredStep.Kind;
+import dev.goose.processor.model.DeclaredStep.Parameter;
+import dev.goose.processor.model.DeclaredStep.Parameter.Supply;
+import dev.goose.processor.model.DeclaredStep.Part;
+import dev.goose.processor.model.DeclaredValue.Origin;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,22 +38,24 @@ public final class DeclarationReader {
     this.signatures = signatures;
   }
 
-  public Declaration read(TypeElement pipeline) {
+  public DeclaredPipeline read(TypeElement pipeline) {
     TypeElement inputs = null;
-    List<Step> steps = new ArrayList<>();
+    List<DeclaredStep> steps = new ArrayList<>();
     for (Element member : pipeline.getEnclosedElements()) {
       if (member.getKind() == ElementKind.METHOD) {
-        Marks marks = new Marks(member);
-        Kind.of(marks).ifPresent(kind -> steps.add(step(kind, (ExecutableElement) member, marks)));
+        Annotations annotations = new Annotations(member);
+        Kind.of(annotations)
+            .ifPresent(kind -> steps.add(step(kind, (ExecutableElement) member, annotations)));
       } else if (member instanceof TypeElement type && name(type).equals("Inputs")) {
         inputs = type;
       }
     }
-    return new Declaration(pipeline, inputs, inputs == null ? List.of() : inputs(inputs), steps);
+    return new DeclaredPipeline(
+        pipeline, inputs, inputs == null ? List.of() : inputs(inputs), steps);
   }
 
-  private static List<Value> inputs(TypeElement record) {
-    List<Value> inputs = new ArrayList<>();
+  private static List<DeclaredValue> inputs(TypeElement record) {
+    List<DeclaredValue> inputs = new ArrayList<>();
     for (RecordComponentElement component : record.getRecordComponents()) {
       // javac 17 knows the line of a component's field, but not of the component.
       Element place =
@@ -62,30 +64,32 @@ public final class DeclarationReader {
               .map(Element.class::cast)
               .findFirst()
               .orElse(record);
-      inputs.add(new Value(name(component), Origin.INPUT, component.asType(), Site.of(place)));
+      inputs.add(
+          new DeclaredValue(name(component), Origin.INPUT, component.asType(), Site.of(place)));
     }
     return inputs;
   }
 
-  private Step step(Kind kind, ExecutableElement method, Marks marks) {
+  private DeclaredStep step(Kind kind, ExecutableElement method, Annotations annotations) {
     List<Parameter> parameters = new ArrayList<>();
     for (VariableElement parameter : method.getParameters()) {
       String name = signatures.parameterName(method, parameters.size());
       TypeMirror type = parameter.asType();
       parameters.add(
-          new Parameter(name, type, supply(type), new Marks(parameter), Site.of(parameter)));
+          new Parameter(name, type, supply(type), new Annotations(parameter), Site.of(parameter)));
     }
     Origin origin = kind == Kind.RESOURCE ? Origin.RESOURCE : Origin.RESULT;
-    Value result = new Value(name(method), origin, method.getReturnType(), Site.of(method));
-    return new Step(
+    DeclaredValue result =
+        new DeclaredValue(name(method), origin, method.getReturnType(), Site.of(method));
+    return new DeclaredStep(
         kind,
         method,
-        marks,
-        Options.of(marks),
+        annotations,
+        TaskOptions.of(annotations),
         parameters,
-        dependencies(kind, marks, parameters, result.type()),
+        dependencies(kind, annotations, parameters, result.type()),
         result,
-        marks.has(Outputs.class) ? parts(result) : List.of());
+        annotations.has(Outputs.class) ? parts(result) : List.of());
   }
 
   private static Supply supply(TypeMirror type) {
@@ -96,12 +100,13 @@ public final class DeclarationReader {
   }
 
   private static List<Dependency> dependencies(
-      Kind kind, Marks marks, List<Parameter> parameters, TypeMirror result) {
+      Kind kind, Annotations annotations, List<Parameter> parameters, TypeMirror result) {
     List<Dependency> dependencies = new ArrayList<>();
     if (kind == Kind.REDUCE) {
-      String source = marks.text(Reduce.class, "value");
+      String source = annotations.text(Reduce.class, "value");
       dependencies.add(
-          new Dependency(source, source, Mode.FOLD, result, marks.site(Reduce.class, "value")));
+          new Dependency(
+              source, source, Mode.FOLD, result, annotations.site(Reduce.class, "value")));
     } else {
       for (Parameter parameter : parameters) {
         if (parameter.supply() == Supply.ARGUMENT) {
@@ -109,33 +114,36 @@ public final class DeclarationReader {
         }
       }
     }
-    for (String source : new LinkedHashSet<>(marks.texts(Task.class, "after"))) {
+    for (String source : new LinkedHashSet<>(annotations.texts(Task.class, "after"))) {
       dependencies.add(
-          new Dependency(source, source, Mode.AFTER, result, marks.site(Task.class, "after")));
+          new Dependency(
+              source, source, Mode.AFTER, result, annotations.site(Task.class, "after")));
     }
     return dependencies;
   }
 
   private static Dependency dependency(Parameter parameter) {
-    Marks marks = parameter.marks();
-    String each = marks.text(Each.class, "value");
+    Annotations annotations = parameter.annotations();
+    String each = annotations.text(Each.class, "value");
     return new Dependency(
         parameter.name(),
-        each.isEmpty() ? marks.get(From.class, "value", String.class, parameter.name()) : each,
-        marks.has(Each.class) ? Mode.EACH : Mode.WHOLE,
+        each.isEmpty()
+            ? annotations.get(From.class, "value", String.class, parameter.name())
+            : each,
+        annotations.has(Each.class) ? Mode.EACH : Mode.WHOLE,
         parameter.type(),
         parameter.site());
   }
 
-  private List<Part> parts(Value result) {
+  private List<Part> parts(DeclaredValue result) {
     List<Part> parts = new ArrayList<>();
     for (RecordComponentElement component : JavaTypes.components(result.type())) {
       TypeMirror type = types.asMemberOf((DeclaredType) result.type(), component);
       String name = name(component);
       parts.add(
           new Part(
-              new Value(name, Origin.PART, type, result.site()),
-              new Marks(component).get(From.class, "value", String.class, name)));
+              new DeclaredValue(name, Origin.PART, type, result.site()),
+              new Annotations(component).get(From.class, "value", String.class, name)));
     }
     return parts;
   }

@@ -12,7 +12,7 @@ import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.type.WildcardType;
 
-/** Questions about a type that every compiler answers alike. */
+/** Helpers for types, which give the same answers under every compiler. */
 public final class JavaTypes {
   private JavaTypes() {}
 

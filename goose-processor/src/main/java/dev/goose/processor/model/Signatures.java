@@ -26,12 +26,12 @@ public final class Signatures {
 
   /** Returns the names recorded on a graph class, if this version of the processor wrote it. */
   public static Optional<Signatures> recordedOn(TypeElement graphClass) {
-    Marks marks = new Marks(graphClass);
-    if (marks.get(Generated.class, "version", Integer.class, 0) != VERSION) {
+    Annotations annotations = new Annotations(graphClass);
+    if (annotations.get(Generated.class, "version", Integer.class, 0) != VERSION) {
       return Optional.empty();
     }
     Map<String, List<String>> byMethod = new HashMap<>();
-    for (String signature : marks.texts(Generated.class, "signatures")) {
+    for (String signature : annotations.texts(Generated.class, "signatures")) {
       List<String> names = List.of(signature.split(" ", -1));
       byMethod.put(names.get(0), names.subList(1, names.size()));
     }
@@ -39,9 +39,9 @@ public final class Signatures {
   }
 
   /** Returns the signature to record for a step. */
-  public static String of(Step step) {
+  public static String of(DeclaredStep step) {
     StringBuilder signature = new StringBuilder(step.name());
-    for (Step.Parameter parameter : step.parameters()) {
+    for (DeclaredStep.Parameter parameter : step.parameters()) {
       signature.append(' ').append(parameter.name());
     }
     return signature.toString();

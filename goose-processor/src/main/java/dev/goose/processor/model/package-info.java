@@ -1,6 +1,6 @@
 /**
- * A pipeline as it is declared, right or wrong, and as it is wired once its names are resolved.
- * Nothing here reports an error or writes a file.
+ * A pipeline as it is declared, right or wrong, and as it is once its names are resolved. Nothing
+ * here reports an error or writes a file.
  */
 @NullMarked
 package dev.goose.processor.model;

@@ -2,14 +2,14 @@ package dev.goose.processor.validation;
 
 import dev.goose.annotations.Pipeline;
 import dev.goose.annotations.Use;
-import dev.goose.processor.model.Declaration;
+import dev.goose.processor.model.Annotations;
 import dev.goose.processor.model.DeclarationReader;
+import dev.goose.processor.model.DeclaredPipeline;
+import dev.goose.processor.model.DeclaredStep;
 import dev.goose.processor.model.JavaTypes;
-import dev.goose.processor.model.Marks;
-import dev.goose.processor.model.Nesting;
 import dev.goose.processor.model.Signatures;
 import dev.goose.processor.model.Site;
-import dev.goose.processor.model.Step;
+import dev.goose.processor.model.TypeNesting;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class Analyser {
     Analysis analysis = done.get(name);
     if (analysis == null) {
       inProgress.add(name);
-      Declaration declaration = new DeclarationReader(types, signatures).read(pipeline);
+      DeclaredPipeline declaration = new DeclarationReader(types, signatures).read(pipeline);
       analysis = new PipelineResolver(declaration, this, rules).resolve();
       inProgress.remove(name);
       done.put(name, analysis);
@@ -58,18 +58,19 @@ public final class Analyser {
   }
 
   /** Analyses the pipeline that a step uses, or else reports why it cannot be used. */
-  Optional<Analysis> used(Step step, Problems problems) {
-    Site site = step.marks().site(Use.class, "value");
+  Optional<Analysis> used(DeclaredStep step, Problems problems) {
+    Site site = step.annotations().site(Use.class, "value");
     TypeMirror type =
-        step.marks().get(Use.class, "value", TypeMirror.class, types.getNoType(TypeKind.NONE));
+        step.annotations()
+            .get(Use.class, "value", TypeMirror.class, types.getNoType(TypeKind.NONE));
     if (type.getKind() == TypeKind.NONE || type.getKind() == TypeKind.ERROR) {
-      if (step.marks().resolved()) {
+      if (step.annotations().resolved()) {
         problems.add(site, Fault.UNRESOLVED, step.name(), "a sub-pipeline");
       }
       return Optional.empty();
     }
     if (type.getKind() != TypeKind.DECLARED
-        || !new Marks(JavaTypes.element(type)).has(Pipeline.class)) {
+        || !new Annotations(JavaTypes.element(type)).has(Pipeline.class)) {
       problems.add(site, Fault.NOT_A_PIPELINE, JavaTypes.simple(type));
       return Optional.empty();
     }
@@ -94,8 +95,8 @@ public final class Analyser {
 
   /** A class file has no lines to point at, so its problems are reported where it is used. */
   private Optional<Analysis> compiled(TypeElement sub, Site site, Problems problems) {
-    String home = Nesting.packageName(sub);
-    String graphName = (home.isEmpty() ? "" : home + ".") + Nesting.graphName(sub);
+    String home = TypeNesting.packageName(sub);
+    String graphName = (home.isEmpty() ? "" : home + ".") + TypeNesting.graphName(sub);
     Optional<Analysis> analysis =
         Optional.ofNullable(elements.getTypeElement(graphName))
             .flatMap(Signatures::recordedOn)

@@ -1,15 +1,15 @@
 package dev.goose.processor.validation;
 
-import dev.goose.processor.model.Wiring;
+import dev.goose.processor.model.ResolvedPipeline;
 import java.util.List;
 
 /**
- * The verdict on one pipeline.
+ * What the checks found in one pipeline.
  *
  * @param problems its own, not those of its sub-pipelines
- * @param sound whether it and its sub-pipelines are free of problems, so that it can be written
+ * @param valid whether it and its sub-pipelines are free of problems, so that it can be written
  * @param depth its levels of pipelines, its own included
  * @param size its steps, with those of a sub-pipeline counted for each use
  */
 public record Analysis(
-    Wiring wiring, List<Problem> problems, boolean sound, int depth, long size) {}
+    ResolvedPipeline resolution, List<Problem> problems, boolean valid, int depth, long size) {}

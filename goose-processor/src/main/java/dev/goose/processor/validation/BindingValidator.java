@@ -2,13 +2,13 @@ package dev.goose.processor.validation;
 
 import dev.goose.annotations.Outputs;
 import dev.goose.annotations.Use;
+import dev.goose.processor.model.DeclaredStep;
+import dev.goose.processor.model.DeclaredStep.Dependency;
+import dev.goose.processor.model.DeclaredValue;
 import dev.goose.processor.model.JavaTypes;
+import dev.goose.processor.model.ResolvedPipeline;
+import dev.goose.processor.model.ResolvedPipeline.ResolvedValue;
 import dev.goose.processor.model.Site;
-import dev.goose.processor.model.Step;
-import dev.goose.processor.model.Step.Dependency;
-import dev.goose.processor.model.Value;
-import dev.goose.processor.model.Wiring;
-import dev.goose.processor.model.Wiring.Shape;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,13 +16,13 @@ import java.util.Map;
 
 /** Checks that a {@link Use} method's parameters and result match the sub-pipeline's endpoints. */
 final class BindingValidator {
-  private final Step step;
-  private final Wiring sub;
+  private final DeclaredStep step;
+  private final ResolvedPipeline sub;
   private final String subName;
   private final TypeRules rules;
   private final Problems problems;
 
-  BindingValidator(Step step, Wiring sub, TypeRules rules, Problems problems) {
+  BindingValidator(DeclaredStep step, ResolvedPipeline sub, TypeRules rules, Problems problems) {
     this.step = step;
     this.sub = sub;
     this.rules = rules;
@@ -33,24 +33,24 @@ final class BindingValidator {
   void check() {
     inputs();
     String output = step.output();
-    if (output.isEmpty() != step.marks().has(Outputs.class)) {
-      problems.add(step.marks().site(Use.class), Fault.OUTPUT_CHOICE, step.name(), subName);
+    if (output.isEmpty() != step.annotations().has(Outputs.class)) {
+      problems.add(step.annotations().site(Use.class), Fault.OUTPUT_CHOICE, step.name(), subName);
     } else if (!output.isEmpty()) {
-      output(output, step.result(), step.marks().site(Use.class, "output"));
+      output(output, step.result(), step.annotations().site(Use.class, "output"));
     } else {
       step.parts().forEach(part -> output(part.from(), part.value(), part.value().site()));
     }
   }
 
   private void inputs() {
-    Map<String, Value> unbound = new LinkedHashMap<>();
+    Map<String, DeclaredValue> unbound = new LinkedHashMap<>();
     sub.declaration().inputs().forEach(input -> unbound.put(input.name(), input));
     List<Dependency> unknown = new ArrayList<>();
     for (Dependency parameter : step.dependencies()) {
       if (parameter.mode() == Dependency.Mode.AFTER) {
         continue;
       }
-      Value input = unbound.remove(parameter.name());
+      DeclaredValue input = unbound.remove(parameter.name());
       if (input == null) {
         unknown.add(parameter);
       } else if (!rules.fits(parameter.type(), input.type())) {
@@ -74,7 +74,7 @@ final class BindingValidator {
     }
     // A misnamed parameter accounts for the input that it leaves unbound.
     if (unknown.size() < unbound.size()) {
-      for (Value input : unbound.values()) {
+      for (DeclaredValue input : unbound.values()) {
         String type = JavaTypes.simple(input.type());
         problems.add(
             step.result().site(), Fault.UNBOUND_INPUT, step.name(), subName, type, input.name());
@@ -82,8 +82,8 @@ final class BindingValidator {
     }
   }
 
-  private void output(String name, Value taker, Site site) {
-    Shape given = sub.shapes().get(name);
+  private void output(String name, DeclaredValue taker, Site site) {
+    ResolvedValue given = sub.shapes().get(name);
     if (given != null && given.value().isOutput()) {
       if (!rules.fits(given.whole(), taker.type())) {
         String giver = "'" + subName + "." + name + "'";
@@ -99,7 +99,10 @@ final class BindingValidator {
       return;
     }
     List<String> outputs =
-        sub.declaration().values().stream().filter(Value::isOutput).map(Value::name).toList();
+        sub.declaration().values().stream()
+            .filter(DeclaredValue::isOutput)
+            .map(DeclaredValue::name)
+            .toList();
     if (!outputs.contains(name)) {
       String hint = problems.suggest(name, outputs, "Name one of its tasks.");
       problems.add(site, Fault.UNKNOWN_OUTPUT, name, subName, hint);

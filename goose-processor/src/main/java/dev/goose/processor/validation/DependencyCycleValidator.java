@@ -1,9 +1,9 @@
 package dev.goose.processor.validation;
 
 import dev.goose.internal.graph.Topology;
-import dev.goose.processor.model.Step;
-import dev.goose.processor.model.Step.Dependency;
-import dev.goose.processor.model.Value;
+import dev.goose.processor.model.DeclaredStep;
+import dev.goose.processor.model.DeclaredStep.Dependency;
+import dev.goose.processor.model.DeclaredValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -18,16 +18,16 @@ import java.util.StringJoiner;
 
 /** Orders a pipeline's steps, and reports each cycle that stands in the way. */
 final class DependencyCycleValidator {
-  private final List<Step> steps;
+  private final List<DeclaredStep> steps;
   private final Map<String, Integer> providers = new HashMap<>();
   private final BitSet onCycle = new BitSet();
 
-  private DependencyCycleValidator(List<Step> declared, Set<String> ambiguous) {
+  private DependencyCycleValidator(List<DeclaredStep> declared, Set<String> ambiguous) {
     // Compilers list members in different orders, and must all generate the same code.
     steps = new ArrayList<>(declared);
-    steps.sort(Comparator.comparing(Step::name));
+    steps.sort(Comparator.comparing(DeclaredStep::name));
     for (int step = 0; step < steps.size(); step++) {
-      for (Value value : steps.get(step).values()) {
+      for (DeclaredValue value : steps.get(step).values()) {
         providers.put(value.name(), step);
       }
     }
@@ -35,14 +35,15 @@ final class DependencyCycleValidator {
   }
 
   /** Returns every step after those that it depends on, but for steps that are on a cycle. */
-  static List<Step> order(List<Step> declared, Set<String> ambiguous, Problems problems) {
+  static List<DeclaredStep> order(
+      List<DeclaredStep> declared, Set<String> ambiguous, Problems problems) {
     DependencyCycleValidator validator = new DependencyCycleValidator(declared, ambiguous);
     Topology topology = validator.topology();
     for (Optional<int[]> cycle = topology.cycle(); cycle.isPresent(); cycle = topology.cycle()) {
       validator.report(cycle.get(), problems);
       topology = validator.topology();
     }
-    List<Step> ordered = new ArrayList<>();
+    List<DeclaredStep> ordered = new ArrayList<>();
     for (int step : topology.order()) {
       ordered.add(validator.steps.get(step));
     }
@@ -51,7 +52,7 @@ final class DependencyCycleValidator {
 
   private Topology topology() {
     int most = 0;
-    for (Step step : steps) {
+    for (DeclaredStep step : steps) {
       most += step.dependencies().size();
     }
     int[] sources = new int[most];
@@ -71,7 +72,7 @@ final class DependencyCycleValidator {
 
   /** Arcs run from a provider to its reader, and the message the other way. */
   private void report(int[] cycle, Problems problems) {
-    Step first = steps.get(cycle[0]);
+    DeclaredStep first = steps.get(cycle[0]);
     StringJoiner path = new StringJoiner(" -> ").add(first.name());
     for (int i = cycle.length - 1; i >= 0; i--) {
       path.add(steps.get(cycle[i]).name());

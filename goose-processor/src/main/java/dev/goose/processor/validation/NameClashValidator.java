@@ -1,7 +1,7 @@
 package dev.goose.processor.validation;
 
-import dev.goose.processor.model.Declaration;
-import dev.goose.processor.model.Value;
+import dev.goose.processor.model.DeclaredPipeline;
+import dev.goose.processor.model.DeclaredValue;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -12,19 +12,19 @@ final class NameClashValidator {
   private NameClashValidator() {}
 
   /** Returns the names that stand for several values. */
-  static Set<String> check(Declaration pipeline, Problems problems) {
-    Map<String, Value> byName = new HashMap<>();
-    Map<String, Value> byConstant = new HashMap<>();
+  static Set<String> check(DeclaredPipeline pipeline, Problems problems) {
+    Map<String, DeclaredValue> byName = new HashMap<>();
+    Map<String, DeclaredValue> byConstant = new HashMap<>();
     Set<String> ambiguous = new HashSet<>();
-    for (Value value : pipeline.values()) {
-      Value first = byName.putIfAbsent(value.name(), value);
+    for (DeclaredValue value : pipeline.values()) {
+      DeclaredValue first = byName.putIfAbsent(value.name(), value);
       if (first != null) {
         ambiguous.add(value.name());
         Fault fault = isMethod(first) && isMethod(value) ? Fault.OVERLOAD : Fault.NAME_CLASH;
         problems.add(
             value.site(), fault, value.name(), Problems.describe(first), Problems.describe(value));
       } else if (value.isOutput()) {
-        Value rival = byConstant.putIfAbsent(value.constant(), value);
+        DeclaredValue rival = byConstant.putIfAbsent(value.constant(), value);
         if (rival != null) {
           problems.add(
               value.site(), Fault.CONSTANT_CLASH, rival.name(), value.name(), value.constant());
@@ -34,7 +34,8 @@ final class NameClashValidator {
     return ambiguous;
   }
 
-  private static boolean isMethod(Value value) {
-    return value.origin() == Value.Origin.RESULT || value.origin() == Value.Origin.RESOURCE;
+  private static boolean isMethod(DeclaredValue value) {
+    return value.origin() == DeclaredValue.Origin.RESULT
+        || value.origin() == DeclaredValue.Origin.RESOURCE;
   }
 }

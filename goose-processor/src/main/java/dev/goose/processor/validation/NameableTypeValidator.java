@@ -1,8 +1,8 @@
 package dev.goose.processor.validation;
 
 import dev.goose.processor.model.JavaTypes;
-import dev.goose.processor.model.Nesting;
 import dev.goose.processor.model.Site;
+import dev.goose.processor.model.TypeNesting;
 import java.util.Set;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -41,11 +41,11 @@ final class NameableTypeValidator {
   }
 
   private boolean isHidden(TypeElement type) {
-    for (TypeElement level : Nesting.of(type)) {
+    for (TypeElement level : TypeNesting.of(type)) {
       Set<Modifier> modifiers = level.getModifiers();
       if (modifiers.contains(Modifier.PRIVATE)
           || !(modifiers.contains(Modifier.PUBLIC)
-              || Nesting.packageName(type).equals(Nesting.packageName(pipeline)))) {
+              || TypeNesting.packageName(type).equals(TypeNesting.packageName(pipeline)))) {
         return true;
       }
     }

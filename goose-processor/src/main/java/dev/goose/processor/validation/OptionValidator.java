@@ -2,23 +2,23 @@ package dev.goose.processor.validation;
 
 import dev.goose.annotations.Task;
 import dev.goose.internal.graph.format.Quantities;
-import dev.goose.processor.model.Options;
-import dev.goose.processor.model.Step;
+import dev.goose.processor.model.DeclaredStep;
+import dev.goose.processor.model.TaskOptions;
 import java.util.function.ToLongFunction;
 
 /** Checks the numbers, durations, sizes and labels in a {@link Task} annotation. */
 final class OptionValidator {
-  private final Step step;
+  private final DeclaredStep step;
   private final Problems problems;
 
-  private OptionValidator(Step step, Problems problems) {
+  private OptionValidator(DeclaredStep step, Problems problems) {
     this.step = step;
     this.problems = problems;
   }
 
-  static void check(Step step, Problems problems) {
+  static void check(DeclaredStep step, Problems problems) {
     OptionValidator validator = new OptionValidator(step, problems);
-    Options options = step.options();
+    TaskOptions options = step.options();
     validator.atLeast(0, "retries", options.retries());
     validator.atLeast(1, "cpus", options.cpus());
     validator.atLeast(0, "gpus", options.gpus());
@@ -27,8 +27,8 @@ final class OptionValidator {
         "timeout", options.timeout(), text -> Quantities.parseDuration(text).toNanos());
     validator.positive("memory", options.memory(), Quantities::parseBytes);
     validator.caching(options);
-    if (step.kind() == Step.Kind.REDUCE
-        && step.marks().get(Task.class, "cross", Boolean.class, false)) {
+    if (step.kind() == DeclaredStep.Kind.REDUCE
+        && step.annotations().get(Task.class, "cross", Boolean.class, false)) {
       validator.refuse("cross", "a @Reduce folds one task, over all its keys");
     }
     for (String label : options.requires()) {
@@ -38,11 +38,11 @@ final class OptionValidator {
     }
   }
 
-  private void caching(Options options) {
+  private void caching(TaskOptions options) {
     positive("expires", options.expires(), text -> Quantities.parseDuration(text).toNanos());
     if (options.cache() && step.result().isVoid()) {
       refuse("cache", "a task that returns nothing has no result to keep");
-    } else if (options.cache() && step.kind() == Step.Kind.REDUCE) {
+    } else if (options.cache() && step.kind() == DeclaredStep.Kind.REDUCE) {
       refuse(
           "cache",
           "a @Reduce cannot be cached; cache the task that it folds, or one that reads it");
@@ -69,6 +69,6 @@ final class OptionValidator {
 
   private void refuse(String option, String reason) {
     problems.add(
-        step.marks().site(Task.class, option), Fault.BAD_OPTION, option, step.name(), reason);
+        step.annotations().site(Task.class, option), Fault.BAD_OPTION, option, step.name(), reason);
   }
 }

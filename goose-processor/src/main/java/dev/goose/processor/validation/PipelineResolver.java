@@ -1,16 +1,16 @@
 package dev.goose.processor.validation;
 
-import dev.goose.processor.model.Declaration;
+import dev.goose.processor.model.DeclaredPipeline;
+import dev.goose.processor.model.DeclaredStep;
+import dev.goose.processor.model.DeclaredStep.Dependency;
+import dev.goose.processor.model.DeclaredValue;
 import dev.goose.processor.model.JavaTypes;
-import dev.goose.processor.model.Row;
+import dev.goose.processor.model.ResolvedPipeline;
+import dev.goose.processor.model.ResolvedPipeline.Axis;
+import dev.goose.processor.model.ResolvedPipeline.ResolvedStep;
+import dev.goose.processor.model.ResolvedPipeline.ResolvedValue;
+import dev.goose.processor.model.RowType;
 import dev.goose.processor.model.Site;
-import dev.goose.processor.model.Step;
-import dev.goose.processor.model.Step.Dependency;
-import dev.goose.processor.model.Value;
-import dev.goose.processor.model.Wiring;
-import dev.goose.processor.model.Wiring.Axis;
-import dev.goose.processor.model.Wiring.Shape;
-import dev.goose.processor.model.Wiring.Wired;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,20 +22,20 @@ import javax.lang.model.element.Element;
 import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
-/** Runs every check on one pipeline, and wires its steps in the order in which values flow. */
+/** Runs every check on one pipeline, and resolves its steps in the order in which values flow. */
 final class PipelineResolver {
-  private final Declaration pipeline;
+  private final DeclaredPipeline pipeline;
   private final Analyser analyser;
   private final TypeRules rules;
   private final Problems problems = new Problems();
   private final NameableTypeValidator nameable;
   private final Set<String> names = new HashSet<>();
-  private final Map<String, Shape> shapes = new HashMap<>();
+  private final Map<String, ResolvedValue> shapes = new HashMap<>();
   private final Map<String, String> remedies = new HashMap<>();
   private final Set<String> ambiguous;
   private final SizeValidator size;
 
-  PipelineResolver(Declaration pipeline, Analyser analyser, TypeRules rules) {
+  PipelineResolver(DeclaredPipeline pipeline, Analyser analyser, TypeRules rules) {
     this.pipeline = pipeline;
     this.analyser = analyser;
     this.rules = rules;
@@ -46,31 +46,32 @@ final class PipelineResolver {
   }
 
   Analysis resolve() {
-    for (Value value : pipeline.values()) {
+    for (DeclaredValue value : pipeline.values()) {
       names.add(value.name());
     }
-    for (Value input : pipeline.inputs()) {
+    for (DeclaredValue input : pipeline.inputs()) {
       shape(input, List.of());
     }
-    List<Wired> steps = new ArrayList<>();
-    for (Step step : DependencyCycleValidator.order(pipeline.steps(), ambiguous, problems)) {
+    List<ResolvedStep> steps = new ArrayList<>();
+    for (DeclaredStep step :
+        DependencyCycleValidator.order(pipeline.steps(), ambiguous, problems)) {
       steps.add(wire(step));
     }
     size.check();
-    Map<Row, Site> rows = RowValidator.rowsOf(pipeline);
+    Map<RowType, Site> rows = RowValidator.rowsOf(pipeline);
     rows.forEach((row, site) -> problems.addAll(RowValidator.check(row, site)));
     return new Analysis(
-        new Wiring(pipeline, steps, shapes, !rows.isEmpty()),
+        new ResolvedPipeline(pipeline, steps, shapes, !rows.isEmpty()),
         problems.found(),
-        problems.sound(),
+        problems.valid(),
         size.depth(),
         size.steps());
   }
 
-  private Wired wire(Step step) {
+  private ResolvedStep wire(DeclaredStep step) {
     StepResolver resolver = new StepResolver(step, rules, nameable, problems);
     for (Dependency dependency : step.dependencies()) {
-      Shape source = shapes.get(dependency.source());
+      ResolvedValue source = shapes.get(dependency.source());
       if (source != null) {
         resolver.resolve(dependency, source);
       } else {
@@ -80,15 +81,15 @@ final class PipelineResolver {
     }
     Optional<List<Axis>> axes = resolver.finish();
     if (axes.isPresent()) {
-      for (Value value : step.values()) {
+      for (DeclaredValue value : step.values()) {
         shape(value, axes.get());
       }
     }
-    Wiring sub = step.kind() == Step.Kind.USE ? subPipeline(step) : null;
-    return new Wired(step, resolver.reads(), axes.orElse(List.of()), sub);
+    ResolvedPipeline sub = step.kind() == DeclaredStep.Kind.USE ? subPipeline(step) : null;
+    return new ResolvedStep(step, resolver.reads(), axes.orElse(List.of()), sub);
   }
 
-  private void known(Step step, Dependency dependency) {
+  private void known(DeclaredStep step, Dependency dependency) {
     String name = dependency.source();
     if (!names.contains(name)) {
       // Suggesting a step's own name would only trade this error for a cycle.
@@ -97,19 +98,19 @@ final class PipelineResolver {
           dependency.mode() == Dependency.Mode.EACH && name.equals(dependency.name())
               ? "Name the collection to fan out over, as in @Each(\"symbols\")."
               : "Declare it, as a @Task or in the record Inputs.";
-      String hint = unmarked().getOrDefault(name, problems.suggest(name, names, advice));
+      String hint = unannotated().getOrDefault(name, problems.suggest(name, names, advice));
       names.add(step.name());
       problems.add(dependency.site(), Fault.UNKNOWN_NAME, name, pipeline.simpleName(), hint);
     }
   }
 
   /** Returns the remedy for each name that lacks only an annotation to be known. */
-  private Map<String, String> unmarked() {
+  private Map<String, String> unannotated() {
     if (remedies.isEmpty()) {
       for (Element method : ElementFilter.methodsIn(pipeline.type().getEnclosedElements())) {
         remedies.put(method.getSimpleName().toString(), "Annotate that method with @Task.");
       }
-      for (Step step : pipeline.steps()) {
+      for (DeclaredStep step : pipeline.steps()) {
         for (Element component : JavaTypes.components(step.result().type())) {
           remedies.put(
               component.getSimpleName().toString(),
@@ -120,22 +121,23 @@ final class PipelineResolver {
     return remedies;
   }
 
-  private void shape(Value value, List<Axis> axes) {
+  private void shape(DeclaredValue value, List<Axis> axes) {
     if (!ambiguous.contains(value.name())) {
-      shapes.put(value.name(), new Shape(value, axes, rules.gathered(axes, value.type())));
+      shapes.put(value.name(), new ResolvedValue(value, axes, rules.gathered(axes, value.type())));
     }
   }
 
-  private @Nullable Wiring subPipeline(Step step) {
+  private @Nullable ResolvedPipeline subPipeline(DeclaredStep step) {
     Analysis sub = analyser.used(step, problems).orElse(null);
     if (sub == null) {
       return null;
     }
     size.include(sub);
-    if (sub.sound()) {
-      nameable.check(step.name(), sub.wiring().declaration().type().asType(), step.result().site());
+    if (sub.valid()) {
+      nameable.check(
+          step.name(), sub.resolution().declaration().type().asType(), step.result().site());
     }
-    new BindingValidator(step, sub.wiring(), rules, problems).check();
-    return sub.wiring();
+    new BindingValidator(step, sub.resolution(), rules, problems).check();
+    return sub.resolution();
   }
 }

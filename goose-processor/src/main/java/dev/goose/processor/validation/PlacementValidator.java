@@ -4,9 +4,9 @@ import dev.goose.annotations.Each;
 import dev.goose.annotations.From;
 import dev.goose.annotations.Outputs;
 import dev.goose.annotations.Pipeline;
-import dev.goose.processor.model.Marked;
-import dev.goose.processor.model.Marks;
-import dev.goose.processor.model.Step.Kind;
+import dev.goose.processor.model.AnnotatedElements;
+import dev.goose.processor.model.Annotations;
+import dev.goose.processor.model.DeclaredStep.Kind;
 import java.lang.annotation.Annotation;
 import java.util.HashMap;
 import java.util.List;
@@ -23,18 +23,18 @@ public final class PlacementValidator {
   private PlacementValidator() {}
 
   /** Returns the misplaced uses of the annotations that are present in a round. */
-  public static List<Problem> check(Marked marked) {
+  public static List<Problem> check(AnnotatedElements annotated) {
     PlacementValidator validator = new PlacementValidator();
     for (Kind kind : Kind.values()) {
-      for (Element method : marked.with(kind.annotation())) {
+      for (Element method : annotated.with(kind.annotation())) {
         validator.step(kind, method);
       }
     }
-    for (Element method : marked.with(Outputs.class)) {
+    for (Element method : annotated.with(Outputs.class)) {
       validator.needsStep(method, method, Outputs.class, "a @Task or @Use method");
     }
     for (Class<? extends Annotation> annotation : List.of(Each.class, From.class)) {
-      for (Element element : marked.with(annotation)) {
+      for (Element element : annotated.with(annotation)) {
         if (annotation != From.class || !isOfRecord(element)) {
           validator.needsStep(
               owner(element), element, annotation, "a parameter of a @Task or @Use method");
@@ -46,9 +46,9 @@ public final class PlacementValidator {
 
   private void step(Kind kind, Element method) {
     Element owner = owner(method);
-    if (!pipelines.computeIfAbsent(owner, type -> new Marks(type).has(Pipeline.class))) {
+    if (!pipelines.computeIfAbsent(owner, type -> new Annotations(type).has(Pipeline.class))) {
       problems.add(
-          new Marks(method).site(kind.annotation()),
+          new Annotations(method).site(kind.annotation()),
           Fault.OUTSIDE_PIPELINE,
           kind,
           method.getSimpleName(),
@@ -58,9 +58,9 @@ public final class PlacementValidator {
 
   private void needsStep(
       Element method, Element element, Class<? extends Annotation> annotation, String home) {
-    if (Kind.of(new Marks(method)).isEmpty()) {
+    if (Kind.of(new Annotations(method)).isEmpty()) {
       problems.add(
-          new Marks(element).site(annotation),
+          new Annotations(element).site(annotation),
           Fault.STRAY_ANNOTATION,
           annotation.getSimpleName(),
           home);

@@ -1,8 +1,8 @@
 package dev.goose.processor.validation;
 
+import dev.goose.processor.model.DeclaredValue;
 import dev.goose.processor.model.JavaTypes;
 import dev.goose.processor.model.Site;
-import dev.goose.processor.model.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -38,7 +38,7 @@ final class Problems {
 
   /** Takes on the state of a sub-pipeline, whose own problems are reported where they lie. */
   void inherit(Analysis sub) {
-    inherited |= !sub.sound();
+    inherited |= !sub.valid();
   }
 
   /** Suggests the name that was probably meant, or else gives the advice. */
@@ -52,11 +52,11 @@ final class Problems {
     return found;
   }
 
-  boolean sound() {
+  boolean valid() {
     return found.isEmpty() && !inherited;
   }
 
-  static String describe(Value value) {
+  static String describe(DeclaredValue value) {
     return switch (value.origin()) {
       case INPUT -> "an input";
       case RESOURCE -> "a resource";

@@ -1,12 +1,12 @@
 package dev.goose.processor.validation;
 
-import dev.goose.processor.model.Declaration;
+import dev.goose.processor.model.DeclaredPipeline;
+import dev.goose.processor.model.DeclaredStep;
+import dev.goose.processor.model.DeclaredValue;
 import dev.goose.processor.model.JavaTypes;
-import dev.goose.processor.model.Nesting;
-import dev.goose.processor.model.Row;
+import dev.goose.processor.model.RowType;
 import dev.goose.processor.model.Site;
-import dev.goose.processor.model.Step;
-import dev.goose.processor.model.Value;
+import dev.goose.processor.model.TypeNesting;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,7 +21,7 @@ public final class RowValidator {
   private RowValidator() {}
 
   /** Returns what keeps a record from having column constants, placed at a site. */
-  public static List<Problem> check(Row row, Site site) {
+  public static List<Problem> check(RowType row, Site site) {
     List<Problem> problems = new ArrayList<>();
     if (row.columns().isEmpty()) {
       problems.add(Problem.at(site, Fault.EMPTY_ROW, row));
@@ -33,37 +33,39 @@ public final class RowValidator {
     row.columns()
         .forEach(
             (name, type) -> {
-              if (Row.kindOf(type).isEmpty()) {
+              if (RowType.kindOf(type).isEmpty()) {
                 problems.add(Problem.at(site, Fault.BAD_COLUMN, row, name, JavaTypes.simple(type)));
               }
-              Row.kindOf(type)
-                  .flatMap(Row.Kind::enumeration)
+              RowType.kindOf(type)
+                  .flatMap(RowType.Kind::enumeration)
                   .filter(RowValidator::isPrivate)
                   .ifPresent(
                       hidden ->
                           problems.add(Problem.at(site, Fault.PRIVATE, hidden.getSimpleName())));
-              String other = constants.put(Value.constant(name), name);
+              String other = constants.put(DeclaredValue.constant(name), name);
               if (other != null) {
                 problems.add(
-                    Problem.at(site, Fault.CONSTANT_CLASH, other, name, Value.constant(name)));
+                    Problem.at(
+                        site, Fault.CONSTANT_CLASH, other, name, DeclaredValue.constant(name)));
               }
             });
     return problems;
   }
 
   private static boolean isPrivate(TypeElement type) {
-    return Nesting.of(type).stream().anyMatch(it -> it.getModifiers().contains(Modifier.PRIVATE));
+    return TypeNesting.of(type).stream()
+        .anyMatch(it -> it.getModifiers().contains(Modifier.PRIVATE));
   }
 
   /** Returns the rows of the tables in a pipeline's signatures, each where it first appears. */
-  static Map<Row, Site> rowsOf(Declaration pipeline) {
-    Map<Row, Site> rows = new LinkedHashMap<>();
-    for (Value value : pipeline.values()) {
-      Row.within(value.type()).forEach(row -> rows.putIfAbsent(row, value.site()));
+  static Map<RowType, Site> rowsOf(DeclaredPipeline pipeline) {
+    Map<RowType, Site> rows = new LinkedHashMap<>();
+    for (DeclaredValue value : pipeline.values()) {
+      RowType.within(value.type()).forEach(row -> rows.putIfAbsent(row, value.site()));
     }
-    for (Step step : pipeline.steps()) {
-      for (Step.Parameter parameter : step.parameters()) {
-        Row.within(parameter.type()).forEach(row -> rows.putIfAbsent(row, parameter.site()));
+    for (DeclaredStep step : pipeline.steps()) {
+      for (DeclaredStep.Parameter parameter : step.parameters()) {
+        RowType.within(parameter.type()).forEach(row -> rows.putIfAbsent(row, parameter.site()));
       }
     }
     return rows;
@@ -72,9 +74,10 @@ public final class RowValidator {
   /**
    * Returns whether a dependency is a view of a table, and reports any column that does not fit.
    */
-  static boolean checkView(Step.Dependency dependency, TypeMirror given, Problems problems) {
-    Row view = Row.ofTable(dependency.type()).orElse(null);
-    Row whole = view == null ? null : Row.ofTable(given).orElse(null);
+  static boolean checkView(
+      DeclaredStep.Dependency dependency, TypeMirror given, Problems problems) {
+    RowType view = RowType.ofTable(dependency.type()).orElse(null);
+    RowType whole = view == null ? null : RowType.ofTable(given).orElse(null);
     if (view == null
         || whole == null
         || !JavaTypes.element(given).equals(JavaTypes.element(dependency.type()))) {
@@ -99,7 +102,7 @@ public final class RowValidator {
                     dependency.source(),
                     whole,
                     hint);
-              } else if (!Row.kindOf(type).equals(Row.kindOf(actual))) {
+              } else if (!RowType.kindOf(type).equals(RowType.kindOf(actual))) {
                 problems.mismatch(
                     dependency.site(),
                     view + "." + name,

@@ -3,16 +3,16 @@ package dev.goose.processor.validation;
 import dev.goose.annotations.Each;
 import dev.goose.annotations.From;
 import dev.goose.annotations.Outputs;
-import dev.goose.processor.model.Declaration;
+import dev.goose.processor.model.Annotations;
+import dev.goose.processor.model.DeclaredPipeline;
+import dev.goose.processor.model.DeclaredStep;
+import dev.goose.processor.model.DeclaredStep.Kind;
+import dev.goose.processor.model.DeclaredStep.Parameter;
+import dev.goose.processor.model.DeclaredStep.Parameter.Supply;
+import dev.goose.processor.model.DeclaredValue;
 import dev.goose.processor.model.JavaTypes;
-import dev.goose.processor.model.Marks;
-import dev.goose.processor.model.Nesting;
 import dev.goose.processor.model.Site;
-import dev.goose.processor.model.Step;
-import dev.goose.processor.model.Step.Kind;
-import dev.goose.processor.model.Step.Parameter;
-import dev.goose.processor.model.Step.Parameter.Supply;
-import dev.goose.processor.model.Value;
+import dev.goose.processor.model.TypeNesting;
 import java.lang.annotation.Annotation;
 import java.util.List;
 import java.util.Set;
@@ -27,13 +27,16 @@ final class SignatureValidator {
   private static final String ON_COMPONENTS =
       "a parameter, or on a component of the record that a @Use method returns";
 
-  private final Declaration pipeline;
+  private final DeclaredPipeline pipeline;
   private final TypeRules rules;
   private final NameableTypeValidator nameable;
   private final Problems problems;
 
   SignatureValidator(
-      Declaration pipeline, TypeRules rules, NameableTypeValidator nameable, Problems problems) {
+      DeclaredPipeline pipeline,
+      TypeRules rules,
+      NameableTypeValidator nameable,
+      Problems problems) {
     this.pipeline = pipeline;
     this.rules = rules;
     this.nameable = nameable;
@@ -47,12 +50,12 @@ final class SignatureValidator {
     } else if (pipeline.steps().stream().allMatch(step -> step.kind() == Kind.RESOURCE)) {
       problems.add(Site.of(type), Fault.EMPTY_PIPELINE, type.getSimpleName());
     }
-    Nesting.of(type).forEach(this::notPrivate);
+    TypeNesting.of(type).forEach(this::notPrivate);
     notGeneric(type);
     if (pipeline.inputsType() != null) {
       inputs(pipeline.inputsType());
     }
-    for (Step step : pipeline.steps()) {
+    for (DeclaredStep step : pipeline.steps()) {
       modifiers(step);
       annotations(step);
       result(step);
@@ -70,7 +73,7 @@ final class SignatureValidator {
     notPrivate(record);
     notGeneric(record);
     noRenaming(record.asType(), Site.of(record));
-    for (Value input : pipeline.inputs()) {
+    for (DeclaredValue input : pipeline.inputs()) {
       nameable.check(input.name(), input.type(), input.site());
     }
   }
@@ -88,12 +91,13 @@ final class SignatureValidator {
   }
 
   private void noRenaming(TypeMirror record, Site site) {
-    if (JavaTypes.components(record).stream().anyMatch(part -> new Marks(part).has(From.class))) {
+    if (JavaTypes.components(record).stream()
+        .anyMatch(part -> new Annotations(part).has(From.class))) {
       problems.add(site, Fault.STRAY_ANNOTATION, "From", ON_COMPONENTS);
     }
   }
 
-  private void modifiers(Step step) {
+  private void modifiers(DeclaredStep step) {
     Site site = step.result().site();
     Set<Modifier> modifiers = step.method().getModifiers();
     if (step.kind() == Kind.USE) {
@@ -111,31 +115,31 @@ final class SignatureValidator {
     }
   }
 
-  private void annotations(Step step) {
-    resolved(step.name(), step.marks(), step.result().site());
+  private void annotations(DeclaredStep step) {
+    resolved(step.name(), step.annotations(), step.result().site());
     for (Kind other : Kind.values()) {
       boolean allowed = other == step.kind() || (other == Kind.TASK && step.kind() == Kind.REDUCE);
-      if (!allowed && step.marks().has(other.annotation())) {
-        Site site = step.marks().site(other.annotation());
+      if (!allowed && step.annotations().has(other.annotation())) {
+        Site site = step.annotations().site(other.annotation());
         problems.add(site, Fault.CONFLICTING_ANNOTATIONS, step.name(), step.kind(), other);
       }
     }
-    if (step.kind() == Kind.RESOURCE && step.marks().has(Outputs.class)) {
-      Site site = step.marks().site(Outputs.class);
+    if (step.kind() == Kind.RESOURCE && step.annotations().has(Outputs.class)) {
+      Site site = step.annotations().site(Outputs.class);
       problems.add(site, Fault.CONFLICTING_ANNOTATIONS, step.name(), step.kind(), "@Outputs");
     }
   }
 
-  private void resolved(String name, Marks marks, Site site) {
-    if (!marks.resolved()) {
+  private void resolved(String name, Annotations annotations, Site site) {
+    if (!annotations.resolved()) {
       problems.add(site, Fault.UNRESOLVED, name, "a constant or class in an annotation");
     }
   }
 
-  private void result(Step step) {
-    Value result = step.result();
+  private void result(DeclaredStep step) {
+    DeclaredValue result = step.result();
     if (nameable.check(result.name(), result.type(), result.site())
-        && step.marks().has(Outputs.class)) {
+        && step.annotations().has(Outputs.class)) {
       parts(step);
     }
     if (step.kind() == Kind.RESOURCE && result.isVoid()) {
@@ -146,23 +150,23 @@ final class SignatureValidator {
     }
   }
 
-  private void parts(Step step) {
+  private void parts(DeclaredStep step) {
     TypeMirror record = step.result().type();
     if (step.parts().isEmpty()
         || JavaTypes.within(record).stream().anyMatch(of -> of.getKind() == TypeKind.WILDCARD)) {
-      Site site = step.marks().site(Outputs.class);
+      Site site = step.annotations().site(Outputs.class);
       problems.add(site, Fault.OUTPUTS_NOT_RECORD, step.name(), JavaTypes.simple(record));
       return;
     }
     if (step.kind() != Kind.USE) {
       noRenaming(record, step.result().site());
     }
-    for (Step.Part part : step.parts()) {
+    for (DeclaredStep.Part part : step.parts()) {
       nameable.check(part.value().name(), part.value().type(), part.value().site());
     }
   }
 
-  private boolean combinesTwo(Step step) {
+  private boolean combinesTwo(DeclaredStep step) {
     TypeMirror result = step.result().type();
     List<TypeMirror> operands =
         step.parameters().stream()
@@ -172,30 +176,30 @@ final class SignatureValidator {
     return operands.size() == 2 && operands.stream().allMatch(type -> rules.fits(result, type));
   }
 
-  private void parameter(Step step, Parameter parameter) {
-    Marks marks = parameter.marks();
+  private void parameter(DeclaredStep step, Parameter parameter) {
+    Annotations annotations = parameter.annotations();
     nameable.check(parameter.name(), parameter.type(), parameter.site());
-    resolved(parameter.name(), marks, parameter.site());
+    resolved(parameter.name(), annotations, parameter.site());
     boolean supplied = parameter.supply() != Supply.ARGUMENT;
     if (supplied && (step.kind() == Kind.USE || step.kind() == Kind.RESOURCE)) {
       String type = JavaTypes.simple(parameter.type());
       problems.add(parameter.site(), Fault.TASK_ONLY_PARAMETER, type, step.name(), step.kind());
     }
     if (supplied || step.kind() == Kind.REDUCE) {
-      stray(marks, Each.class, "a parameter that names its source");
-      stray(marks, From.class, "a parameter that names its source");
+      stray(annotations, Each.class, "a parameter that names its source");
+      stray(annotations, From.class, "a parameter that names its source");
     } else if (step.kind() == Kind.RESOURCE) {
-      stray(marks, Each.class, "a parameter of a @Task or @Use method");
-    } else if (marks.has(From.class) && !marks.text(Each.class, "value").isEmpty()) {
-      String source = marks.text(Each.class, "value");
+      stray(annotations, Each.class, "a parameter of a @Task or @Use method");
+    } else if (annotations.has(From.class) && !annotations.text(Each.class, "value").isEmpty()) {
+      String source = annotations.text(Each.class, "value");
       problems.add(parameter.site(), Fault.TWO_SOURCES, parameter.name(), source);
     }
   }
 
-  private void stray(Marks marks, Class<? extends Annotation> annotation, String home) {
-    if (marks.has(annotation)) {
+  private void stray(Annotations annotations, Class<? extends Annotation> annotation, String home) {
+    if (annotations.has(annotation)) {
       problems.add(
-          marks.site(annotation), Fault.STRAY_ANNOTATION, annotation.getSimpleName(), home);
+          annotations.site(annotation), Fault.STRAY_ANNOTATION, annotation.getSimpleName(), home);
     }
   }
 }

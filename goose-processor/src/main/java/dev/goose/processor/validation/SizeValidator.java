@@ -1,9 +1,9 @@
 package dev.goose.processor.validation;
 
 import dev.goose.annotations.Task;
-import dev.goose.processor.model.Declaration;
+import dev.goose.processor.model.DeclaredPipeline;
+import dev.goose.processor.model.DeclaredStep;
 import dev.goose.processor.model.Site;
-import dev.goose.processor.model.Step;
 
 /** Refuses a pipeline whose generated classes or dump would outgrow what can be written. */
 final class SizeValidator {
@@ -12,12 +12,12 @@ final class SizeValidator {
   private static final int MOST_LEVELS = 32;
   private static final int MOST_STEPS = 100_000;
 
-  private final Declaration pipeline;
+  private final DeclaredPipeline pipeline;
   private final Problems problems;
   private int depth = 1;
   private long steps;
 
-  SizeValidator(Declaration pipeline, Problems problems) {
+  SizeValidator(DeclaredPipeline pipeline, Problems problems) {
     this.pipeline = pipeline;
     this.problems = problems;
     steps = pipeline.steps().size();
@@ -25,7 +25,7 @@ final class SizeValidator {
 
   /** Counts one use of a sub-pipeline, unless it has faults, which may be of size. */
   void include(Analysis sub) {
-    if (sub.sound()) {
+    if (sub.valid()) {
       depth = Math.max(depth, sub.depth() + 1);
       steps += sub.size();
     }
@@ -38,12 +38,12 @@ final class SizeValidator {
     atMost(MOST_LEVELS, depth, "levels of pipelines", site, "Merge some of the levels.");
     atMost(
         MOST_STEPS, steps, "tasks, with those of sub-pipelines", site, "Repeat work with @Each.");
-    for (Step step : pipeline.steps()) {
+    for (DeclaredStep step : pipeline.steps()) {
       atMost(
           MOST_DEPENDENCIES,
           step.dependencies().size(),
           "dependencies of one task",
-          step.marks().site(Task.class, "after"),
+          step.annotations().site(Task.class, "after"),
           "Wait for them in stages.");
     }
   }

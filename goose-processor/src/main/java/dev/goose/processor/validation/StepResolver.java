@@ -1,17 +1,17 @@
 package dev.goose.processor.validation;
 
 import dev.goose.annotations.Outcome;
+import dev.goose.processor.model.DeclaredStep;
+import dev.goose.processor.model.DeclaredStep.Dependency;
+import dev.goose.processor.model.DeclaredStep.Dependency.Mode;
+import dev.goose.processor.model.DeclaredStep.Kind;
+import dev.goose.processor.model.DeclaredValue;
+import dev.goose.processor.model.DeclaredValue.Origin;
 import dev.goose.processor.model.JavaTypes;
-import dev.goose.processor.model.Step;
-import dev.goose.processor.model.Step.Dependency;
-import dev.goose.processor.model.Step.Dependency.Mode;
-import dev.goose.processor.model.Step.Kind;
-import dev.goose.processor.model.Value;
-import dev.goose.processor.model.Value.Origin;
-import dev.goose.processor.model.Wiring.Access;
-import dev.goose.processor.model.Wiring.Axis;
-import dev.goose.processor.model.Wiring.Read;
-import dev.goose.processor.model.Wiring.Shape;
+import dev.goose.processor.model.ResolvedPipeline.Access;
+import dev.goose.processor.model.ResolvedPipeline.Axis;
+import dev.goose.processor.model.ResolvedPipeline.Read;
+import dev.goose.processor.model.ResolvedPipeline.ResolvedValue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -22,7 +22,7 @@ import javax.lang.model.type.TypeMirror;
 
 /** Decides how one step reads each of its sources, and so which axes it is mapped over. */
 final class StepResolver {
-  private final Step step;
+  private final DeclaredStep step;
   private final TypeRules rules;
   private final NameableTypeValidator nameable;
   private final Problems problems;
@@ -32,7 +32,8 @@ final class StepResolver {
   private int mostAxesOfOneSource;
   private boolean axesKnown = true;
 
-  StepResolver(Step step, TypeRules rules, NameableTypeValidator nameable, Problems problems) {
+  StepResolver(
+      DeclaredStep step, TypeRules rules, NameableTypeValidator nameable, Problems problems) {
     this.step = step;
     this.rules = rules;
     this.nameable = nameable;
@@ -44,7 +45,7 @@ final class StepResolver {
     axesKnown &= dependency.mode() != Mode.EACH;
   }
 
-  void resolve(Dependency dependency, Shape source) {
+  void resolve(Dependency dependency, ResolvedValue source) {
     if (!mayRead(dependency, source.value())) {
       skip(dependency);
       return;
@@ -79,7 +80,7 @@ final class StepResolver {
     return axesKnown ? Optional.of(List.copyOf(axes.values())) : Optional.empty();
   }
 
-  private boolean mayRead(Dependency dependency, Value source) {
+  private boolean mayRead(Dependency dependency, DeclaredValue source) {
     String name = source.name();
     if (dependency.mode() == Mode.AFTER) {
       return source.isOutput()
@@ -121,8 +122,8 @@ final class StepResolver {
     return false;
   }
 
-  private Access whole(Dependency dependency, Shape source) {
-    Value value = source.value();
+  private Access whole(Dependency dependency, ResolvedValue source) {
+    DeclaredValue value = source.value();
     boolean mapped = !source.axes().isEmpty();
     if (fitsOrViews(source.whole(), dependency)) {
       return mapped
@@ -147,7 +148,7 @@ final class StepResolver {
     return Access.PLAIN;
   }
 
-  private Access pair(Dependency dependency, Shape source) {
+  private Access pair(Dependency dependency, ResolvedValue source) {
     mapOver(source.axes());
     TypeMirror type = source.value().type();
     if (!fitsOrViews(type, dependency)) {
@@ -164,8 +165,8 @@ final class StepResolver {
     return Access.EACH;
   }
 
-  private Access fanOut(Dependency dependency, Shape source) {
-    Value value = source.value();
+  private Access fanOut(Dependency dependency, ResolvedValue source) {
+    DeclaredValue value = source.value();
     Contents contents = contents(value.type()).orElse(null);
     if (contents == null || TypeRules.isFaulty(value.type())) {
       if (!TypeRules.isFaulty(value.type())) {
@@ -189,8 +190,8 @@ final class StepResolver {
     return contents.access();
   }
 
-  private Access fold(Dependency dependency, Shape source) {
-    Value value = source.value();
+  private Access fold(Dependency dependency, ResolvedValue source) {
+    DeclaredValue value = source.value();
     if (source.axes().isEmpty()) {
       refuse(dependency, Fault.NOT_MAPPED, value.name());
     } else if (!step.result().isVoid() && !rules.fits(value.type(), dependency.type())) {
@@ -199,7 +200,8 @@ final class StepResolver {
     return Access.REDUCE;
   }
 
-  private void mismatchOfEach(Dependency dependency, Shape source, TypeMirror each, String advice) {
+  private void mismatchOfEach(
+      Dependency dependency, ResolvedValue source, TypeMirror each, String advice) {
     boolean forgotToGather =
         dependency.mode() == Mode.EACH && rules.fits(source.whole(), dependency.type());
     problems.mismatch(

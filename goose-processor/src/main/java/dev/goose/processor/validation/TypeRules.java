@@ -3,8 +3,8 @@ package dev.goose.processor.validation;
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Outcome;
 import dev.goose.processor.model.JavaTypes;
-import dev.goose.processor.model.Row;
-import dev.goose.processor.model.Wiring.Axis;
+import dev.goose.processor.model.ResolvedPipeline.Axis;
+import dev.goose.processor.model.RowType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -103,7 +103,7 @@ final class TypeRules {
 
   private boolean isIdentity(TypeMirror type) {
     return type.getKind() == TypeKind.ARRAY
-        || Row.isTable(type)
+        || RowType.isTable(type)
         || argumentsAs(type, DataFile.class).isPresent();
   }
 

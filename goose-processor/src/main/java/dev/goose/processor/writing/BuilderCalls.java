@@ -9,16 +9,16 @@ import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.TypeSpec;
 import dev.goose.graph.Needs;
 import dev.goose.internal.graph.format.Quantities;
-import dev.goose.processor.model.Options;
-import dev.goose.processor.model.Row;
-import dev.goose.processor.model.Step;
-import dev.goose.processor.model.Step.Parameter;
-import dev.goose.processor.model.Step.Parameter.Supply;
-import dev.goose.processor.model.Step.Part;
-import dev.goose.processor.model.Value;
-import dev.goose.processor.model.Wiring;
-import dev.goose.processor.model.Wiring.Read;
-import dev.goose.processor.model.Wiring.Wired;
+import dev.goose.processor.model.DeclaredStep;
+import dev.goose.processor.model.DeclaredStep.Parameter;
+import dev.goose.processor.model.DeclaredStep.Parameter.Supply;
+import dev.goose.processor.model.DeclaredStep.Part;
+import dev.goose.processor.model.DeclaredValue;
+import dev.goose.processor.model.ResolvedPipeline;
+import dev.goose.processor.model.ResolvedPipeline.Read;
+import dev.goose.processor.model.ResolvedPipeline.ResolvedStep;
+import dev.goose.processor.model.RowType;
+import dev.goose.processor.model.TaskOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,41 +32,42 @@ final class BuilderCalls {
 
   private final MethodSpec.Builder declare;
   private final MethodSwitch methods;
-  private final Map<Row, MethodSpec> columnLists = new LinkedHashMap<>();
+  private final Map<RowType, MethodSpec> columnLists = new LinkedHashMap<>();
   private final NameAllocator columnListNames = new NameAllocator();
   private int variables;
 
-  BuilderCalls(Names names) {
+  BuilderCalls(GeneratedNames names) {
     // Names need no type argument to check them, and inferring one for each task slows javac.
-    declare = MethodSpec.methodBuilder("declare").addParameter(Names.BUILDER, "builder");
+    declare = MethodSpec.methodBuilder("declare").addParameter(GeneratedNames.BUILDER, "builder");
     methods = new MethodSwitch(names.pipeline);
   }
 
   /** Returns at least as many bytes as a step's declaration and its lists of columns compile to. */
-  static int bytesFor(Wired wired) {
-    Step step = wired.step();
+  static int bytesFor(ResolvedStep resolved) {
+    DeclaredStep step = resolved.step();
     int bytes = 80 + 15 * step.parts().size() + 8 * step.options().requires().size();
-    for (Read read : wired.reads()) {
-      bytes += 22 + 8 * Row.ofTable(read.dependency().type()).map(r -> r.names().size()).orElse(0);
+    for (Read read : resolved.reads()) {
+      bytes +=
+          22 + 8 * RowType.ofTable(read.dependency().type()).map(r -> r.names().size()).orElse(0);
     }
     return bytes;
   }
 
-  void input(Value input) {
+  void input(DeclaredValue input) {
     declare.addStatement("builder.input($S)", input.name());
   }
 
-  void step(Wired wired) {
-    Step step = wired.step();
-    if (step.kind() == Step.Kind.RESOURCE) {
-      resource(wired);
+  void step(ResolvedStep resolved) {
+    DeclaredStep step = resolved.step();
+    if (step.kind() == DeclaredStep.Kind.RESOURCE) {
+      resource(resolved);
       return;
     }
     List<CodeBlock> calls = new ArrayList<>(List.of(CodeBlock.of(".task($S)", step.name())));
-    for (Read read : wired.reads()) {
+    for (Read read : resolved.reads()) {
       calls.add(CodeBlock.of(format(read.access()), read.source().name()));
-      if (read.access() != Wiring.Access.AFTER) {
-        Row.ofTable(read.dependency().type())
+      if (read.access() != ResolvedPipeline.Access.AFTER) {
+        RowType.ofTable(read.dependency().type())
             .map(row -> columnLists.computeIfAbsent(row, this::columnList))
             .ifPresent(columns -> calls.add(CodeBlock.of(".viewing($N())", columns)));
       }
@@ -74,7 +75,7 @@ final class BuilderCalls {
     if (step.cross()) {
       calls.add(CodeBlock.of(".cross()"));
     }
-    calls.addAll(wired.sub() == null ? task(step) : use(step, wired.sub()));
+    calls.addAll(resolved.sub() == null ? task(step) : use(step, resolved.sub()));
     chain(calls);
   }
 
@@ -84,15 +85,15 @@ final class BuilderCalls {
     return type.addMethods(columnLists.values());
   }
 
-  private void resource(Wired wired) {
+  private void resource(ResolvedStep resolved) {
     CodeBlock.Builder inputs = CodeBlock.builder();
-    wired.reads().forEach(read -> inputs.add(",$W$S", read.source().name()));
-    Step step = wired.step();
+    resolved.reads().forEach(read -> inputs.add(",$W$S", read.source().name()));
+    DeclaredStep step = resolved.step();
     declare.addStatement(
         "builder.resource($S, $L$L)", step.name(), methods.call(step), inputs.build());
   }
 
-  private static String format(Wiring.Access access) {
+  private static String format(ResolvedPipeline.Access access) {
     return switch (access) {
       case PLAIN, RESOURCE, GATHER -> ".reads($S)";
       case EACH -> ".each($S)";
@@ -103,7 +104,7 @@ final class BuilderCalls {
     };
   }
 
-  private MethodSpec columnList(Row row) {
+  private MethodSpec columnList(RowType row) {
     return MethodSpec.methodBuilder(columnListNames.newName("columnsOf" + row))
         .addModifiers(PRIVATE, STATIC)
         .returns(String[].class)
@@ -111,7 +112,7 @@ final class BuilderCalls {
         .build();
   }
 
-  private List<CodeBlock> task(Step step) {
+  private List<CodeBlock> task(DeclaredStep step) {
     List<CodeBlock> calls = options(step.options());
     if (step.takes(Supply.SCRATCH)) {
       calls.add(CodeBlock.of(".writesFiles()"));
@@ -125,7 +126,7 @@ final class BuilderCalls {
     return calls;
   }
 
-  private static List<CodeBlock> options(Options options) {
+  private static List<CodeBlock> options(TaskOptions options) {
     Needs needs = options.needs();
     List<CodeBlock> calls = new ArrayList<>();
     if (options.retries() != 0) {
@@ -161,9 +162,10 @@ final class BuilderCalls {
     return calls;
   }
 
-  private List<CodeBlock> use(Step step, Wiring sub) {
+  private List<CodeBlock> use(DeclaredStep step, ResolvedPipeline sub) {
     CodeBlock.Builder uses =
-        CodeBlock.builder().add(".uses($T.blueprint()", new Names(sub.declaration().type()).graph);
+        CodeBlock.builder()
+            .add(".uses($T.blueprint()", new GeneratedNames(sub.declaration().type()).graph);
     for (Parameter parameter : step.parameters()) {
       uses.add(",$W$S", parameter.name());
     }

@@ -12,9 +12,9 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
-import dev.goose.processor.model.Nesting;
-import dev.goose.processor.model.Row;
-import dev.goose.processor.model.Value;
+import dev.goose.processor.model.DeclaredValue;
+import dev.goose.processor.model.RowType;
+import dev.goose.processor.model.TypeNesting;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,12 +28,13 @@ public final class ColumnsWriter {
 
   private ColumnsWriter() {}
 
-  /** Writes the constants of some sound rows, each of which is the holder or is declared in it. */
-  public static void write(TypeElement holder, List<Row> rows, Filer filer) throws IOException {
+  /** Writes the constants of some valid rows, each of which is the holder or is declared in it. */
+  public static void write(TypeElement holder, List<RowType> rows, Filer filer) throws IOException {
     ClassName name =
-        ClassName.get(Nesting.packageName(holder), Nesting.generatedName(holder, "Columns"));
-    TypeSpec.Builder outer = uninstantiable(Names.generatedClass(name, List.of()), holder);
-    for (Row row : rows) {
+        ClassName.get(
+            TypeNesting.packageName(holder), TypeNesting.generatedName(holder, "Columns"));
+    TypeSpec.Builder outer = uninstantiable(GeneratedNames.generatedClass(name, List.of()), holder);
+    for (RowType row : rows) {
       if (row.record().equals(holder)) {
         outer.addFields(constants(row));
       } else {
@@ -48,7 +49,7 @@ public final class ColumnsWriter {
   }
 
   private static TypeSpec.Builder uninstantiable(TypeSpec.Builder type, TypeElement origin) {
-    if (Nesting.of(origin).stream().allMatch(outer -> outer.getModifiers().contains(PUBLIC))) {
+    if (TypeNesting.of(origin).stream().allMatch(outer -> outer.getModifiers().contains(PUBLIC))) {
       type.addModifiers(PUBLIC);
     }
     return type.addJavadoc("The columns of {@link $T}.\n", ClassName.get(origin))
@@ -56,13 +57,13 @@ public final class ColumnsWriter {
         .addMethod(MethodSpec.constructorBuilder().addModifiers(PRIVATE).build());
   }
 
-  private static List<FieldSpec> constants(Row row) {
+  private static List<FieldSpec> constants(RowType row) {
     ClassName record = ClassName.get(row.record());
     List<FieldSpec> constants = new ArrayList<>();
     row.columns()
         .forEach(
             (name, component) -> {
-              Row.Kind kind = Row.kindOf(component).orElseThrow();
+              RowType.Kind kind = RowType.kindOf(component).orElseThrow();
               ClassName column = ClassName.bestGuess(COLUMN).nestedClass(kind.name());
               List<TypeName> arguments = new ArrayList<>(List.of(record));
               kind.arguments().forEach(type -> arguments.add(ClassName.get(type)));
@@ -70,7 +71,7 @@ public final class ColumnsWriter {
               constants.add(
                   FieldSpec.builder(
                           ParameterizedTypeName.get(column, arguments.toArray(TypeName[]::new)),
-                          Value.constant(name),
+                          DeclaredValue.constant(name),
                           PUBLIC,
                           STATIC,
                           FINAL)

@@ -13,13 +13,13 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
-import dev.goose.processor.model.Declaration;
+import dev.goose.processor.model.DeclaredPipeline;
+import dev.goose.processor.model.DeclaredValue;
 import dev.goose.processor.model.JavaTypes;
+import dev.goose.processor.model.ResolvedPipeline;
+import dev.goose.processor.model.ResolvedPipeline.ResolvedStep;
+import dev.goose.processor.model.ResolvedPipeline.ResolvedValue;
 import dev.goose.processor.model.Signatures;
-import dev.goose.processor.model.Value;
-import dev.goose.processor.model.Wiring;
-import dev.goose.processor.model.Wiring.Shape;
-import dev.goose.processor.model.Wiring.Wired;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,18 +33,18 @@ final class GraphClass {
   private GraphClass() {}
 
   /** Returns the graph class, and any others that cannot be nested in it. */
-  static List<TypeSpec.Builder> of(Wiring wiring, Names names) {
+  static List<TypeSpec.Builder> of(ResolvedPipeline resolution, GeneratedNames names) {
     List<String> signatures = new ArrayList<>();
-    List<Shape> outputs = new ArrayList<>();
+    List<ResolvedValue> outputs = new ArrayList<>();
     String pipeline = names.pipeline.topLevelClassName().simpleName();
     boolean hidesPipeline = false;
-    for (Wired wired : wiring.steps()) {
-      if (!wired.step().parameters().isEmpty()) {
-        signatures.add(Signatures.of(wired.step()));
+    for (ResolvedStep resolved : resolution.steps()) {
+      if (!resolved.step().parameters().isEmpty()) {
+        signatures.add(Signatures.of(resolved.step()));
       }
-      for (Value value : wired.step().values()) {
+      for (DeclaredValue value : resolved.step().values()) {
         if (value.isOutput()) {
-          outputs.add(wiring.shape(value.name()));
+          outputs.add(resolution.shape(value.name()));
           hidesPipeline |= value.constant().equals(pipeline);
         }
       }
@@ -53,20 +53,22 @@ final class GraphClass {
     // Nested code could not call ETL.etl(), since the constant ETL would hide the class.
     ClassName apart = names.helper("Tasks");
     ClassName tasks = hidesPipeline ? apart : names.graph.nestedClass(apart.simpleName());
-    TypeSpec.Builder type = facade(wiring.declaration(), names, tasks, signatures);
+    TypeSpec.Builder type = facade(resolution.declaration(), names, tasks, signatures);
     List<TypeSpec.Builder> classes = new ArrayList<>(List.of(type));
     if (hidesPipeline) {
-      classes.add(TasksClass.fill(Names.generatedClass(tasks, List.of()), tasks, wiring, names));
+      classes.add(
+          TasksClass.fill(
+              GeneratedNames.generatedClass(tasks, List.of()), tasks, resolution, names));
     } else {
       TypeSpec.Builder nested = TypeSpec.classBuilder(tasks).addModifiers(PRIVATE, STATIC);
-      type.addType(TasksClass.fill(nested, tasks, wiring, names).build());
+      type.addType(TasksClass.fill(nested, tasks, resolution, names).build());
     }
 
     for (int i = 0; i < outputs.size(); i += CONSTANTS_PER_CLASS) {
       if (i > 0) {
         ClassName parent = names.helper("Outputs" + classes.size());
         type.superclass(parent);
-        type = Names.generatedClass(parent, List.of()).addModifiers(ABSTRACT);
+        type = GeneratedNames.generatedClass(parent, List.of()).addModifiers(ABSTRACT);
         classes.add(type);
       }
       type.addFields(
@@ -76,9 +78,9 @@ final class GraphClass {
   }
 
   private static TypeSpec.Builder facade(
-      Declaration pipeline, Names names, ClassName tasks, List<String> signatures) {
+      DeclaredPipeline pipeline, GeneratedNames names, ClassName tasks, List<String> signatures) {
     TypeSpec.Builder type =
-        Names.generatedClass(names.graph, signatures)
+        GeneratedNames.generatedClass(names.graph, signatures)
             .addJavadoc(
                 "The outputs of {@link $T}, and the way to make a flow of it.\n", names.pipeline)
             .addModifiers(FINAL)
@@ -88,18 +90,18 @@ final class GraphClass {
                 MethodSpec.methodBuilder("blueprint")
                     .addJavadoc("Returns the pipeline without inputs, for another to use.\n")
                     .addModifiers(PUBLIC, STATIC)
-                    .returns(names.ofPipeline(Names.BLUEPRINT))
+                    .returns(names.ofPipeline(GeneratedNames.BLUEPRINT))
                     .addStatement("return $T.BLUEPRINT", tasks)
                     .build());
     return pipeline.isPublic() ? type.addModifiers(PUBLIC) : type;
   }
 
-  private static MethodSpec factory(Declaration pipeline, Names names) {
+  private static MethodSpec factory(DeclaredPipeline pipeline, GeneratedNames names) {
     MethodSpec.Builder of =
         MethodSpec.methodBuilder("of")
             .addJavadoc("Returns a flow that is ready to run.\n")
             .addModifiers(PUBLIC, STATIC)
-            .returns(names.ofPipeline(Names.FLOW));
+            .returns(names.ofPipeline(GeneratedNames.FLOW));
     if (pipeline.inputsType() != null) {
       of.addParameter(ClassName.get(pipeline.inputsType()), "inputs");
     }
@@ -113,9 +115,9 @@ final class GraphClass {
   }
 
   /** Outputs of one type share a declaration, which is quicker to print and to compile. */
-  private static List<FieldSpec> constants(List<Shape> outputs, Names names) {
-    Map<String, List<Shape>> byType = new LinkedHashMap<>();
-    for (Shape output : outputs) {
+  private static List<FieldSpec> constants(List<ResolvedValue> outputs, GeneratedNames names) {
+    Map<String, List<ResolvedValue>> byType = new LinkedHashMap<>();
+    for (ResolvedValue output : outputs) {
       byType
           .computeIfAbsent(JavaTypes.qualified(output.whole()), unused -> new ArrayList<>())
           .add(output);
@@ -123,16 +125,16 @@ final class GraphClass {
     return byType.values().stream().map(alike -> declaration(alike, names)).toList();
   }
 
-  private static FieldSpec declaration(List<Shape> alike, Names names) {
-    Value first = alike.get(0).value();
+  private static FieldSpec declaration(List<ResolvedValue> alike, GeneratedNames names) {
+    DeclaredValue first = alike.get(0).value();
     CodeBlock.Builder code = CodeBlock.builder().add("named($S)", first.name());
-    for (Shape next : alike.subList(1, alike.size())) {
+    for (ResolvedValue next : alike.subList(1, alike.size())) {
       code.add(",\n    $L = named($S)", next.value().constant(), next.value().name());
     }
     TypeName type =
         first.isVoid() ? ClassName.get(Void.class) : TypeName.get(alike.get(0).whole()).box();
     return FieldSpec.builder(
-            ParameterizedTypeName.get(Names.OUTPUT, names.pipeline, type),
+            ParameterizedTypeName.get(GeneratedNames.OUTPUT, names.pipeline, type),
             first.constant(),
             PUBLIC,
             STATIC,

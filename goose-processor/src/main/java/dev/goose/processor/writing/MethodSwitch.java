@@ -10,11 +10,11 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import dev.goose.processor.model.DeclaredStep;
+import dev.goose.processor.model.DeclaredStep.Parameter;
+import dev.goose.processor.model.DeclaredStep.Part;
 import dev.goose.processor.model.JavaTypes;
-import dev.goose.processor.model.Row;
-import dev.goose.processor.model.Step;
-import dev.goose.processor.model.Step.Parameter;
-import dev.goose.processor.model.Step.Part;
+import dev.goose.processor.model.RowType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,12 +36,12 @@ final class MethodSwitch {
   }
 
   /** Returns at least as many bytes as a step's cases compile to. */
-  static int bytesFor(Step step) {
+  static int bytesFor(DeclaredStep step) {
     return 45 + 13 * step.parameters().size() + 55 * step.parts().size();
   }
 
   /** Adds a call of the step's method, and returns the body that stands for it. */
-  CodeBlock call(Step step) {
+  CodeBlock call(DeclaredStep step) {
     List<CodeBlock> arguments = new ArrayList<>();
     int position = 0;
     for (Parameter parameter : step.parameters()) {
@@ -61,13 +61,13 @@ final class MethodSwitch {
   }
 
   /** Adds the taking of a component from the step's result, and returns its body. */
-  CodeBlock accessor(Step step, Part part) {
+  CodeBlock accessor(DeclaredStep step, Part part) {
     String name = part.value().name();
     return addCase(name, "return ($L).$L()", cast(step.result().type(), 0), name);
   }
 
   /** Adds the making of the step's result from its components, and returns its body. */
-  CodeBlock assembly(Step step) {
+  CodeBlock assembly(DeclaredStep step) {
     List<CodeBlock> components = new ArrayList<>();
     for (Part part : step.parts()) {
       components.add(cast(part.value().type(), components.size()));
@@ -78,15 +78,15 @@ final class MethodSwitch {
 
   /** Gives a class the switch, and the method that makes a body of one of its cases. */
   void addTo(TypeSpec.Builder type) {
-    type.addSuperinterface(Names.BODY.nestedClass("Methods"))
+    type.addSuperinterface(GeneratedNames.BODY.nestedClass("Methods"))
         .addMethod(
             MethodSpec.methodBuilder("body")
                 .addModifiers(PRIVATE)
-                .returns(Names.BODY)
+                .returns(GeneratedNames.BODY)
                 .addParameter(String.class, "name")
                 .addStatement(
                     "return new $T($T.class, this, name)",
-                    Names.BODY.nestedClass("Generated"),
+                    GeneratedNames.BODY.nestedClass("Generated"),
                     pipeline)
                 .build())
         .addMethod(
@@ -95,7 +95,7 @@ final class MethodSwitch {
                 .returns(Object.class)
                 .addParameter(String.class, "method")
                 .addParameter(Object[].class, "values")
-                .addParameter(Names.ARGUMENTS, "arguments")
+                .addParameter(GeneratedNames.ARGUMENTS, "arguments")
                 .addException(Throwable.class)
                 .beginControlFlow("switch (method)")
                 .addCode(cases.build())
@@ -112,13 +112,13 @@ final class MethodSwitch {
 
   /** Returns an argument, narrowed to the parameter's record if it is a table. */
   private CodeBlock argument(TypeMirror type, int position) {
-    return Row.ofTable(type)
+    return RowType.ofTable(type)
         .map(row -> views.computeIfAbsent(JavaTypes.qualified(type), unused -> view(type, row)))
         .map(view -> CodeBlock.of("$N(values[$L])", view, position))
         .orElseGet(() -> cast(type, position));
   }
 
-  private MethodSpec view(TypeMirror table, Row row) {
+  private MethodSpec view(TypeMirror table, RowType row) {
     return MethodSpec.methodBuilder(viewNames.newName("viewAs" + row))
         .addModifiers(PRIVATE, STATIC)
         .returns(TypeName.get(table))

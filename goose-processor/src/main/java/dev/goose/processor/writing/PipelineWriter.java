@@ -4,7 +4,7 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.TypeSpec;
 import dev.goose.graph.format.GraphJson;
-import dev.goose.processor.model.Wiring;
+import dev.goose.processor.model.ResolvedPipeline;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -23,18 +23,19 @@ public final class PipelineWriter {
    *
    * @param module the name of the pipeline's module, which is empty if it has none
    */
-  public static void write(Wiring wiring, String module, Filer filer) throws IOException {
-    TypeElement pipeline = wiring.declaration().type();
-    Names names = new Names(pipeline);
+  public static void write(ResolvedPipeline resolution, String module, Filer filer)
+      throws IOException {
+    TypeElement pipeline = resolution.declaration().type();
+    GeneratedNames names = new GeneratedNames(pipeline);
     String home = names.graph.packageName();
-    for (TypeSpec.Builder type : GraphClass.of(wiring, names)) {
+    for (TypeSpec.Builder type : GraphClass.of(resolution, names)) {
       writeClass(
-          JavaFile.builder(home, type.build()).addStaticImport(Names.OUTPUT, "named"),
+          JavaFile.builder(home, type.build()).addStaticImport(GeneratedNames.OUTPUT, "named"),
           pipeline,
           filer);
     }
     try (OutputStream out = createDump(pipeline, module, filer).openOutputStream()) {
-      GraphJson.write(Dump.of(wiring), out);
+      GraphJson.write(GraphDump.of(resolution), out);
     }
   }
 

@@ -6,8 +6,8 @@ import static javax.lang.model.element.Modifier.STATIC;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.TypeSpec;
-import dev.goose.processor.model.Wiring;
-import dev.goose.processor.model.Wiring.Wired;
+import dev.goose.processor.model.ResolvedPipeline;
+import dev.goose.processor.model.ResolvedPipeline.ResolvedStep;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,16 +24,17 @@ final class TasksClass {
 
   private TasksClass() {}
 
-  static TypeSpec.Builder fill(TypeSpec.Builder type, ClassName tasks, Wiring wiring, Names names) {
-    List<BuilderCalls> groups = groups(wiring, names);
+  static TypeSpec.Builder fill(
+      TypeSpec.Builder type, ClassName tasks, ResolvedPipeline resolution, GeneratedNames names) {
+    List<BuilderCalls> groups = groups(resolution, names);
     groups.get(0).addTo(type.addModifiers(FINAL));
     CodeBlock.Builder build =
         CodeBlock.builder()
             .addStatement(
                 "$T builder = $T.builder($S)",
-                names.ofPipeline(Names.BUILDER),
-                Names.BLUEPRINT,
-                wiring.declaration().qualifiedName())
+                names.ofPipeline(GeneratedNames.BUILDER),
+                GeneratedNames.BLUEPRINT,
+                resolution.declaration().qualifiedName())
             .addStatement("new $T().declare(builder)", tasks);
     for (int i = 1; i < groups.size(); i++) {
       ClassName name = tasks.nestedClass(tasks.simpleName() + i);
@@ -41,20 +42,20 @@ final class TasksClass {
           groups.get(i).addTo(TypeSpec.classBuilder(name).addModifiers(STATIC, FINAL)).build());
       build.addStatement("new $T().declare(builder)", name);
     }
-    return type.addField(names.ofPipeline(Names.BLUEPRINT), "BLUEPRINT", STATIC, FINAL)
+    return type.addField(names.ofPipeline(GeneratedNames.BLUEPRINT), "BLUEPRINT", STATIC, FINAL)
         .addStaticBlock(build.addStatement("BLUEPRINT = builder.build()").build());
   }
 
   /** Divides the steps among as few classes as can hold them. */
-  private static List<BuilderCalls> groups(Wiring wiring, Names names) {
+  private static List<BuilderCalls> groups(ResolvedPipeline resolution, GeneratedNames names) {
     BuilderCalls group = new BuilderCalls(names);
     List<BuilderCalls> groups = new ArrayList<>(List.of(group));
-    wiring.declaration().inputs().forEach(group::input);
+    resolution.declaration().inputs().forEach(group::input);
     int switchBytes = 0;
     int declarationBytes = 0;
-    for (Wired wired : wiring.steps()) {
-      int inSwitch = MethodSwitch.bytesFor(wired.step());
-      int inDeclaration = BuilderCalls.bytesFor(wired);
+    for (ResolvedStep resolved : resolution.steps()) {
+      int inSwitch = MethodSwitch.bytesFor(resolved.step());
+      int inDeclaration = BuilderCalls.bytesFor(resolved);
       if (switchBytes + inSwitch > MOST_SWITCH_BYTES
           || declarationBytes + inDeclaration > MOST_DECLARATION_BYTES) {
         group = new BuilderCalls(names);
@@ -64,7 +65,7 @@ final class TasksClass {
       }
       switchBytes += inSwitch;
       declarationBytes += inDeclaration;
-      group.step(wired);
+      group.step(resolved);
     }
     return groups;
   }

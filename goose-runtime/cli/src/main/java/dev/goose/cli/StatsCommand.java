@@ -1,7 +1,7 @@
 package dev.goose.cli;
 
+import dev.goose.cli.traces.EstimateQueries;
 import dev.goose.cli.traces.ExecutionsCsv;
-import dev.goose.cli.traces.Queries;
 import dev.goose.cli.traces.Traces;
 import dev.goose.cost.Call;
 import dev.goose.history.Store;
@@ -81,11 +81,11 @@ final class StatsCommand {
   @Command(description = "Prints an estimate for each row of a CSV file of task,input_bytes.")
   void estimate(@Parameters(paramLabel = "QUERIES") Path file, @Mixin StoreOption option)
       throws IOException {
-    List<Call> calls = Queries.read(file);
+    List<Call> calls = EstimateQueries.read(file);
     Set<String> tasks = new LinkedHashSet<>(calls.stream().map(Call::task).toList());
     try (Store store = option.open()) {
       TaskModels models = store.lookUp(tasks);
-      Queries.answer(calls, models, out());
+      EstimateQueries.answer(calls, models, out());
       noteUnknown(
           tasks.stream().filter(task -> models.of(task).equals(TaskModel.UNKNOWN)).toList());
     }

@@ -1,5 +1,7 @@
 package dev.goose.flow;
 
+import dev.goose.internal.flow.Declaration;
+import dev.goose.internal.flow.Value;
 import dev.goose.internal.value.LocalOnly;
 import java.util.ArrayList;
 import java.util.Arrays;

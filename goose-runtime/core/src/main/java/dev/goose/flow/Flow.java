@@ -1,5 +1,6 @@
 package dev.goose.flow;
 
+import dev.goose.internal.flow.Value;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;

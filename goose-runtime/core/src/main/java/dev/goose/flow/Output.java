@@ -1,5 +1,6 @@
 package dev.goose.flow;
 
+import dev.goose.internal.flow.Value;
 import org.jspecify.annotations.Nullable;
 
 /**

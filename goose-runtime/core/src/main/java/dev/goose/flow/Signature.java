@@ -1,6 +1,8 @@
 package dev.goose.flow;
 
-import dev.goose.flow.Parameter.Mode;
+import dev.goose.internal.flow.Parameter;
+import dev.goose.internal.flow.Parameter.Mode;
+import dev.goose.internal.flow.Value;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,7 +1,12 @@
 package dev.goose.flow;
 
-import dev.goose.flow.Parameter.Mode;
 import dev.goose.graph.Needs;
+import dev.goose.internal.flow.Caching;
+import dev.goose.internal.flow.Declaration;
+import dev.goose.internal.flow.Parameter;
+import dev.goose.internal.flow.Parameter.Mode;
+import dev.goose.internal.flow.Policy;
+import dev.goose.internal.flow.Value;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

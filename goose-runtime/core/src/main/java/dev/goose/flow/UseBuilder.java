@@ -1,7 +1,11 @@
 package dev.goose.flow;
 
-import dev.goose.flow.Declaration.Export;
-import dev.goose.flow.Parameter.Mode;
+import dev.goose.internal.flow.Declaration;
+import dev.goose.internal.flow.Declaration.Export;
+import dev.goose.internal.flow.Parameter;
+import dev.goose.internal.flow.Parameter.Mode;
+import dev.goose.internal.flow.Policy;
+import dev.goose.internal.flow.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

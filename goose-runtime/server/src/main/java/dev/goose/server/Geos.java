@@ -82,7 +82,7 @@ final class Geos implements Service {
   }
 
   @Override
-  public int width() {
+  public int concurrency() {
     return Math.max(2, Runtime.getRuntime().availableProcessors());
   }
 
@@ -94,7 +94,7 @@ final class Geos implements Service {
   private byte[] plan(byte[] body) {
     PlanRequest request = Messages.read(body, in -> PlanRequest.read(in, catalogue, limits));
     return answer(
-        request.subject(),
+        request.input(),
         (plan, cluster) -> {
           checkProduct(plan, request.passes(), "passes", MOST_PLANNED, "/pipelines");
           Explanation result = request.optimiser().explain(plan, cluster);
@@ -108,28 +108,28 @@ final class Geos implements Service {
   private byte[] recommend(byte[] body) {
     var request = Messages.read(body, in -> RecommendationRequest.read(in, limits));
     return answer(
-        request.subject(),
+        request.input(),
         (plan, market) -> {
           Recommender.Recommendation result = request.recommender().recommend(plan, market);
           return () -> Recommended.of(result);
         });
   }
 
-  private byte[] answer(Subject subject, Planning planning) {
-    Cluster cluster = subject.cluster();
-    TimedHistory.Visit visit = history.visit();
+  private byte[] answer(PlanningInput input, Planning planning) {
+    Cluster cluster = input.cluster();
+    TimedHistory.RequestLookUp visit = history.visit();
     List<String> notes = new ArrayList<>();
     try {
-      Plan plan = subject.plan(visit, notes);
+      Plan plan = input.plan(visit, notes);
       Supplier<Object> result =
           TimeLimit.within(limits.planning(), () -> planning.on(plan, cluster));
       // Writing a plan simulates it, which may be the first time that it is found not to fit.
       return JsonOutput.toBytes(new Reply(result.get(), visit.use(), notes));
     } catch (IllegalArgumentException e) {
       // The request was well formed, but its graph does not suit its workers or its other fields.
-      throw new Problem(HttpStatus.UNPROCESSABLE_CONTENT, e.getMessage(), "/graph");
+      throw new HttpProblem(HttpStatus.UNPROCESSABLE_CONTENT, e.getMessage(), "/graph");
     } catch (TimeLimit.ExceededException e) {
-      throw new Problem(
+      throw new HttpProblem(
           HttpStatus.UNPROCESSABLE_CONTENT,
           "planning was stopped at its limit of %s; ask for fewer pipelines, steps or workers"
               .formatted(Quantities.formatSeconds(limits.planning().toNanos() / 1e9)));
@@ -139,7 +139,7 @@ final class Geos implements Service {
   private static void checkProduct(Plan plan, int count, String of, long most, String pointer) {
     int tasks = plan.graph().tasks();
     if ((long) tasks * count > most) {
-      throw new Problem(
+      throw new HttpProblem(
           HttpStatus.UNPROCESSABLE_CONTENT,
           "%s tasks times %s %s is more than %s".formatted(tasks, count, of, most),
           pointer);

@@ -19,10 +19,10 @@ import java.util.Objects;
  * @param passes how many passes its own pipelines have in all
  * @param verbose whether the reply holds every step of every pipeline
  */
-record PlanRequest(Subject subject, Optimiser optimiser, int passes, boolean verbose) {
+record PlanRequest(PlanningInput input, Optimiser optimiser, int passes, boolean verbose) {
   static PlanRequest read(JsonCursor in, Catalogue catalogue, Limits limits) throws IOException {
     in.object("a request");
-    Subject subject = new Subject(limits.graphElements());
+    PlanningInput input = new PlanningInput(limits.graphElements());
     Objective objective = null;
     CostComparator comparator = null;
     List<PipelineOptimiser> pipelines = List.of();
@@ -33,7 +33,7 @@ record PlanRequest(Subject subject, Optimiser optimiser, int passes, boolean ver
         case "comparator" -> comparator = PipelinesJson.readComparator(in, catalogue);
         case "pipelines" -> pipelines = PipelinesJson.readPipelines(in, catalogue);
         case "verbose" -> verbose = in.flag();
-        default -> subject.read(field, in, "objective, pipelines, comparator and verbose");
+        default -> input.read(field, in, "objective, pipelines, comparator and verbose");
       }
       if (objective != null && (comparator != null || !pipelines.isEmpty())) {
         throw in.fault("give either 'objective', or 'pipelines' and 'comparator'");
@@ -46,7 +46,7 @@ record PlanRequest(Subject subject, Optimiser optimiser, int passes, boolean ver
                 pipelines.isEmpty() ? everyStandard() : List.copyOf(pipelines),
                 Objects.requireNonNullElse(comparator, CostComparator.MAKESPAN));
     int passes = pipelines.stream().mapToInt(pipeline -> pipeline.passes().size()).sum();
-    return new PlanRequest(subject, optimiser, passes, verbose);
+    return new PlanRequest(input, optimiser, passes, verbose);
   }
 
   private static Optimiser standard(Objective objective) {

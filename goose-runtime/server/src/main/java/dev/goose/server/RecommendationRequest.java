@@ -8,20 +8,20 @@ import dev.goose.optimise.Optimiser;
 import java.io.IOException;
 
 /** A request for workers, whose cluster gives the kinds to choose from and the most of each. */
-record RecommendationRequest(Subject subject, Recommender recommender) {
+record RecommendationRequest(PlanningInput input, Recommender recommender) {
   static RecommendationRequest read(JsonCursor in, Limits limits) throws IOException {
     in.object("a request");
-    Subject subject = new Subject(limits.graphElements());
+    PlanningInput input = new PlanningInput(limits.graphElements());
     double deadline = Double.POSITIVE_INFINITY;
     double budget = Double.POSITIVE_INFINITY;
     for (String field = in.field(); field != null; field = in.field()) {
       switch (field) {
         case "deadline" -> deadline = in.amount();
         case "budget" -> budget = in.amount();
-        default -> subject.read(field, in, "deadline and budget");
+        default -> input.read(field, in, "deadline and budget");
       }
     }
     Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN, Effort.SURVEY);
-    return new RecommendationRequest(subject, new Recommender(optimiser, deadline, budget));
+    return new RecommendationRequest(input, new Recommender(optimiser, deadline, budget));
   }
 }

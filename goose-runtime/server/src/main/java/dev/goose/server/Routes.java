@@ -29,18 +29,20 @@ final class Routes {
   private static final String JSON = "application/json";
   private static final String PROMETHEUS = "text/plain; version=0.0.4; charset=utf-8";
 
-  private final Map<Service, Admission> services = new LinkedHashMap<>();
-  private final Access access;
+  private final Map<Service, RequestLimiter> services = new LinkedHashMap<>();
+  private final AccessControl access;
   private final Limits limits;
   private final PrometheusMeterRegistry meters;
   private final Set<String> paths = new HashSet<>(Set.of("/health", "/metrics"));
 
   Routes(List<Service> all, Listener listener, Limits limits, PrometheusMeterRegistry meters) {
-    this.access = new Access(listener);
+    this.access = new AccessControl(listener);
     this.limits = limits;
     this.meters = meters;
     for (Service service : all) {
-      services.put(service, new Admission(service.name(), service.width(), limits.queue(), meters));
+      services.put(
+          service,
+          new RequestLimiter(service.name(), service.concurrency(), limits.queue(), meters));
       paths.addAll(service.operations().keySet());
     }
   }
@@ -52,7 +54,7 @@ final class Routes {
     config.routes.exception(Exception.class, this::refuse);
     config.routes.exception(HttpResponseException.class, this::refuse);
     // Javalin would give an Error no body and, with no SLF4J provider, no line in any log.
-    config.router.javaLangErrorHandler((reply, error) -> refuse(Problem.of(error), reply));
+    config.router.javaLangErrorHandler((reply, error) -> refuse(HttpProblem.of(error), reply));
     config.routes.get("/health", this::health);
     // Left to itself, Javalin answers HEAD with 200 and runs no handler.
     config.routes.head("/health", this::health);
@@ -61,43 +63,42 @@ final class Routes {
     config.routes.get("/openapi.json", http -> sendResource(http, Routes.class));
     config.routes.get("/graph.schema.json", http -> sendResource(http, GraphJson.class));
     services.forEach(
-        (service, admission) ->
+        (service, limiter) ->
             service
                 .operations()
                 .forEach(
-                    (path, work) ->
-                        config.routes.post(path, http -> serve(http, admission, work))));
+                    (path, work) -> config.routes.post(path, http -> serve(http, limiter, work))));
   }
 
   /** Refuses new work, and waits until what was accepted has been answered. */
   void drain() throws InterruptedException {
-    services.values().forEach(Admission::close);
+    services.values().forEach(RequestLimiter::close);
     Duration longest = limits.queue().plus(limits.history()).plus(limits.planning());
-    for (Admission admission : services.values()) {
-      admission.drain(longest);
+    for (RequestLimiter limiter : services.values()) {
+      limiter.drain(longest);
     }
   }
 
-  private void serve(Context http, Admission admission, Function<byte[], byte[]> work)
+  private void serve(Context http, RequestLimiter limiter, Function<byte[], byte[]> work)
       throws IOException, InterruptedException {
     // No form in a browser can send this type.
     if (!String.valueOf(http.contentType()).matches("(?i)application/json\\s*(;.*)?")) {
-      throw new Problem(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "send 'Content-Type: " + JSON + "'");
+      throw new HttpProblem(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "send 'Content-Type: " + JSON + "'");
     }
     checkSize(http.req().getContentLengthLong());
-    admission.enter();
+    limiter.enter();
     try {
       byte[] body = http.req().getInputStream().readNBytes(limits.bodyBytes() + 1);
       checkSize(body.length);
       send(http.res(), JSON, work.apply(body));
     } finally {
-      admission.leave();
+      limiter.leave();
     }
   }
 
   private void checkSize(long bytes) {
     if (bytes > limits.bodyBytes()) {
-      throw new Problem(
+      throw new HttpProblem(
           HttpStatus.CONTENT_TOO_LARGE,
           "a request may hold at most " + limits.bodyBytes() + " bytes");
     }
@@ -121,21 +122,21 @@ final class Routes {
 
   private void refuse(Exception failure, Context http) {
     skipBody(http);
-    refuse(Problem.of(failure), http.res());
+    refuse(HttpProblem.of(failure), http.res());
   }
 
-  private static void refuse(Problem problem, HttpServletResponse reply) {
+  private static void refuse(HttpProblem problem, HttpServletResponse reply) {
     reply.setStatus(problem.status().getCode());
     if (problem.status() == HttpStatus.TOO_MANY_REQUESTS
         || problem.status() == HttpStatus.SERVICE_UNAVAILABLE) {
       reply.setHeader("Retry-After", "1");
     }
-    send(reply, Problem.MEDIA_TYPE, problem.toJson());
+    send(reply, HttpProblem.MEDIA_TYPE, problem.toJson());
   }
 
   /**
    * Many clients read no reply until they have sent all, and would see only a broken connection.
-   * One that is waiting for leave to send, or has far too much to send, is answered at once.
+   * One that is waiting for permission to send, or has far too much to send, is answered at once.
    */
   private void skipBody(Context http) {
     long most = 2L * limits.bodyBytes();

@@ -9,7 +9,7 @@ sealed interface Service extends AutoCloseable permits Tess, Geos {
   String name();
 
   /** Returns how many requests it can usefully work on at once. */
-  int width();
+  int concurrency();
 
   /** Returns, for each path, the function from a request's body to its reply's. */
   Map<String, Function<byte[], byte[]>> operations();

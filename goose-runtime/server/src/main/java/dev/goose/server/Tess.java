@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  */
 final class Tess implements Service {
   /** As many as a store has connections. */
-  private static final int WIDTH = 8;
+  private static final int CONCURRENCY = 8;
 
   private static final long ROLL_UP_SECONDS = 1;
   private static final long CLOSE_SECONDS = 10;
@@ -43,7 +43,8 @@ final class Tess implements Service {
     added = meters.counter("goose.executions", "outcome", "added");
     repeated = meters.counter("goose.executions", "outcome", "repeated");
     Future<?> unused =
-        background.scheduleWithFixedDelay(this::keepUp, 0, ROLL_UP_SECONDS, TimeUnit.SECONDS);
+        background.scheduleWithFixedDelay(
+            this::rollUpPeriodically, 0, ROLL_UP_SECONDS, TimeUnit.SECONDS);
   }
 
   @Override
@@ -52,8 +53,8 @@ final class Tess implements Service {
   }
 
   @Override
-  public int width() {
-    return WIDTH;
+  public int concurrency() {
+    return CONCURRENCY;
   }
 
   @Override
@@ -99,7 +100,7 @@ final class Tess implements Service {
   }
 
   /** Rolls up, which also shows whether the database can be used. Only changes are logged. */
-  private void keepUp() {
+  private void rollUpPeriodically() {
     try {
       store.rollUp();
       if (!up) {

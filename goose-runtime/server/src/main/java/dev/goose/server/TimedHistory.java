@@ -40,7 +40,7 @@ final class TimedHistory implements AutoCloseable {
   }
 
   /** One request's use of history, and how it went. */
-  final class Visit implements CostAnnotator {
+  final class RequestLookUp implements CostAnnotator {
     private @Nullable String failure;
 
     @Override
@@ -70,8 +70,8 @@ final class TimedHistory implements AutoCloseable {
   /** What tells a client whether its plan had history behind it. */
   record Use(String status, @Nullable String reason) {}
 
-  Visit visit() {
-    return new Visit();
+  RequestLookUp visit() {
+    return new RequestLookUp();
   }
 
   private Estimator await(CostAnnotator from, Collection<String> tasks)

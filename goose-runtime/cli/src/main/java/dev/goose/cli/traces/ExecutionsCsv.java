@@ -51,7 +51,7 @@ public final class ExecutionsCsv {
       csv.number(VERSION).text(row.id()).text(row.run() == null ? "" : row.run());
       csv.text(Instant.ofEpochMilli(row.ranAt()).toString()).text(call.task());
       csv.number(execution.count()).text(Boolean.toString(execution.failed()));
-      csv.number(call.inputBytes()).text(Queries.formatKey(call.keyHash()));
+      csv.number(call.inputBytes()).text(EstimateQueries.formatKey(call.keyHash()));
       csv.text(Parameters.format(call.parameters()));
       for (Measure measure : Measure.values()) {
         csv.number(execution.amount(measure));
@@ -72,7 +72,7 @@ public final class ExecutionsCsv {
     table.forEach(
         row -> {
           if (row.value("version", ExecutionsCsv::whole).orElse(VERSION) != VERSION) {
-            throw Row.refusal(row.text("version"), "version " + VERSION + "; upgrade GOOSE");
+            throw TraceRow.refusal(row.text("version"), "version " + VERSION + "; upgrade GOOSE");
           }
           Execution execution = execution(row);
           String run = row.text("run");
@@ -97,9 +97,9 @@ public final class ExecutionsCsv {
     return rows;
   }
 
-  private static Execution execution(Row row) {
+  private static Execution execution(TraceRow row) {
     Execution.Builder execution =
-        Execution.builder(Queries.call(row))
+        Execution.builder(EstimateQueries.call(row))
             .count(
                 row.value("calls", text -> whole(row.table().decimalMarks().withPoint(text)))
                     .orElse(1L))
@@ -111,9 +111,9 @@ public final class ExecutionsCsv {
   }
 
   private static long whole(String text) {
-    double number = Row.number(text);
+    double number = TraceRow.number(text);
     if (number != Math.rint(number)) {
-      throw Row.refusal(text, "a whole number");
+      throw TraceRow.refusal(text, "a whole number");
     }
     return (long) number;
   }
@@ -122,7 +122,7 @@ public final class ExecutionsCsv {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "true", "yes", "1" -> true;
       case "false", "no", "0" -> false;
-      default -> throw Row.refusal(text, "true or false");
+      default -> throw TraceRow.refusal(text, "true or false");
     };
   }
 }

@@ -17,7 +17,7 @@ final class NextflowRows {
   private static final List<String> MULTI_LINE = List.of("script", "env");
 
   private final TraceTable table;
-  private final Consumer<Row> reader;
+  private final Consumer<TraceRow> reader;
   private final NextflowColumns columns;
 
   /** The position of the first column that may have several lines, or -1. */
@@ -29,7 +29,7 @@ final class NextflowRows {
   private List<String> fields = new ArrayList<>();
   private long line;
 
-  private NextflowRows(TraceTable table, Consumer<Row> reader) {
+  private NextflowRows(TraceTable table, Consumer<TraceRow> reader) {
     this.table = table;
     this.reader = reader;
     List<String> names = table.columns();
@@ -42,7 +42,7 @@ final class NextflowRows {
     firstLine = new NextflowColumns(names.subList(0, multiLine + 1), table.separator());
   }
 
-  static void forEach(TraceTable table, Consumer<Row> reader) throws IOException {
+  static void forEach(TraceTable table, Consumer<TraceRow> reader) throws IOException {
     NextflowRows rows = new NextflowRows(table, reader);
     // A trace that a spreadsheet or a data frame has saved again has quotes where they belong.
     if (rows.multiLine < 0 || table.isRectangular()) {

@@ -71,7 +71,7 @@ final class NextflowTrace {
     return trace.rows;
   }
 
-  private void add(Row row) {
+  private void add(TraceRow row) {
     Ending ending = row.value("status", NextflowTrace::ending).orElse(Ending.SUCCEEDED);
     if (ending == Ending.UNFINISHED) {
       unfinished++;
@@ -81,7 +81,7 @@ final class NextflowTrace {
     if (row.text("hash").isEmpty() && row.text("status").isEmpty()) {
       row.refuseTotal(table.has("process") ? "process" : "name", "give it a status");
     }
-    if (!surelyNextflow && Row.isNumber(row.text("duration"))) {
+    if (!surelyNextflow && TraceRow.isNumber(row.text("duration"))) {
       throw new IllegalArgumentException(
           "the duration has no unit, and no column shows that this is a Nextflow trace; name the column realtime if it is in milliseconds");
     }
@@ -89,7 +89,7 @@ final class NextflowTrace {
         row.amount(
             table.has("realtime") ? "realtime" : "duration",
             text -> Quantities.parseDuration(text).toNanos() / 1e6);
-    double percent = row.amount("%cpu", text -> Row.number(text.replaceFirst("\\s*%$", "")));
+    double percent = row.amount("%cpu", text -> TraceRow.number(text.replaceFirst("\\s*%$", "")));
     // Only some builds of Nextflow trace the inputs' size. The bytes read are the next best thing.
     double input = bytes(row, table.has("input_size") ? "input_size" : "rchar");
     Execution execution =
@@ -113,21 +113,21 @@ final class NextflowTrace {
     return PARTICULAR.stream().anyMatch(columns::contains);
   }
 
-  private static String process(Row row) {
+  private static String process(TraceRow row) {
     return row.table().has("process")
         ? row.required("process")
         : Nextflow.processOf(row.required("name"));
   }
 
   /** Nextflow's KB, MB and GB are powers of 1,024. */
-  private static double bytes(Row row, String column) {
+  private static double bytes(TraceRow row, String column) {
     return row.amount(
         column,
         text -> {
           try {
             return Quantities.parseBytes(UNIT.matcher(text).replaceFirst("$1iB"));
           } catch (IllegalArgumentException e) {
-            throw Row.refusal(text, "a size such as 2048 or 1.5 GB");
+            throw TraceRow.refusal(text, "a size such as 2048 or 1.5 GB");
           }
         });
   }
@@ -137,7 +137,8 @@ final class NextflowTrace {
       case "COMPLETED", "CACHED" -> Ending.SUCCEEDED;
       case "FAILED" -> Ending.FAILED;
       case "ABORTED", "NEW", "SUBMITTED", "RUNNING" -> Ending.UNFINISHED;
-      default -> throw Row.refusal(status, "a status such as COMPLETED, CACHED, FAILED or ABORTED");
+      default ->
+          throw TraceRow.refusal(status, "a status such as COMPLETED, CACHED, FAILED or ABORTED");
     };
   }
 }

@@ -24,7 +24,9 @@ final class RowIds {
     Call call = execution.call();
     Hasher content = new Hasher().add(String.join("\0", marks)).add(call.task());
     content.add(execution.failed() ? -execution.count() : execution.count());
-    content.add(Double.doubleToLongBits(call.inputBytes())).add(Queries.formatKey(call.keyHash()));
+    content
+        .add(Double.doubleToLongBits(call.inputBytes()))
+        .add(EstimateQueries.formatKey(call.keyHash()));
     content.add(Parameters.format(call.parameters()));
     for (Measure measure : MEASURES) {
       if (!Double.isNaN(execution.amount(measure))) {

@@ -98,7 +98,7 @@ final class TraceTable {
   }
 
   /** Reads every row that is not empty. A fault that the reader throws is given its line. */
-  void forEach(Consumer<Row> reader) throws IOException {
+  void forEach(Consumer<TraceRow> reader) throws IOException {
     split(Quotes.STRICT, row -> read(row, cells -> Optional.empty(), reader));
   }
 
@@ -136,14 +136,16 @@ final class TraceTable {
 
   /** Reads one row. If it does not fit the header, it first has the chance to be split again. */
   void read(
-      CsvRow row, Function<List<String>, Optional<List<String>>> resplit, Consumer<Row> reader) {
+      CsvRow row,
+      Function<List<String>, Optional<List<String>>> resplit,
+      Consumer<TraceRow> reader) {
     try {
       if (++rowsRead > MOST_ROWS) {
         throw new IllegalArgumentException("a file may have " + MOST_ROWS + " rows; split it");
       }
       List<String> cells =
           fits(row) ? row.cells() : resplit.apply(row.cells()).orElseThrow(() -> misfit(row));
-      reader.accept(new Row(this, cells));
+      reader.accept(new TraceRow(this, cells));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(file.path() + ":" + row.line() + ": " + e.getMessage(), e);
     }

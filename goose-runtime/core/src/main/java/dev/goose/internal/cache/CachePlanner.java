@@ -1,7 +1,7 @@
 package dev.goose.internal.cache;
 
-import dev.goose.flow.Caching;
 import dev.goose.internal.code.UnsureException;
+import dev.goose.internal.flow.Caching;
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.CachedSteps;

@@ -1,10 +1,10 @@
 package dev.goose.internal.cache;
 
 import dev.goose.flow.Body;
-import dev.goose.flow.Caching;
 import dev.goose.internal.code.Reads;
 import dev.goose.internal.code.TaskCode;
 import dev.goose.internal.code.UnsureException;
+import dev.goose.internal.flow.Caching;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.value.Hasher;

@@ -1,8 +1,8 @@
 package dev.goose.internal.cache;
 
 import dev.goose.flow.Body;
-import dev.goose.flow.Caching;
 import dev.goose.internal.code.UnsureException;
+import dev.goose.internal.flow.Caching;
 import dev.goose.internal.program.Axis;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;

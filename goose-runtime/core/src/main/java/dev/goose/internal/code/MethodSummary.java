@@ -28,7 +28,7 @@ final class MethodSummary {
   private static final Pattern CLIMBS_OUT = Pattern.compile("/.*|(.*/)?\\.\\.(/.*)?");
 
   /** A call, which is {@code virtual} if the class of its receiver decides what runs. */
-  record Call(String owner, String name, String descriptor, boolean virtual) {
+  record Invocation(String owner, String name, String descriptor, boolean virtual) {
     String signature() {
       return owner + "." + name + descriptor;
     }
@@ -57,7 +57,7 @@ final class MethodSummary {
    */
   record Outside(OutsideAccess access, String owner, String call, @Nullable String subject) {}
 
-  final List<Call> calls = new ArrayList<>();
+  final List<Invocation> calls = new ArrayList<>();
   final List<String> instantiated = new ArrayList<>();
   final List<String> classLiterals = new ArrayList<>();
   final List<Static> statics = new ArrayList<>();
@@ -93,7 +93,7 @@ final class MethodSummary {
   }
 
   /** Returns what a call does outside, when nothing is known of its arguments. */
-  static Optional<Outside> outsideBy(Call call) {
+  static Optional<Outside> outsideBy(Invocation call) {
     OutsideAccess access = OutsideAccess.of(call.signature());
     return access == OutsideAccess.NONE || access == OutsideAccess.PATH_ONLY
         ? Optional.empty()
@@ -109,7 +109,8 @@ final class MethodSummary {
       // A lambda or a method reference counts as called where it is made, with unknown arguments.
       int tag = handle.getTag();
       boolean virtual = tag == Opcodes.H_INVOKEVIRTUAL || tag == Opcodes.H_INVOKEINTERFACE;
-      Call call = new Call(handle.getOwner(), handle.getName(), handle.getDesc(), virtual);
+      Invocation call =
+          new Invocation(handle.getOwner(), handle.getName(), handle.getDesc(), virtual);
       calls.add(call);
       if (tag == Opcodes.H_NEWINVOKESPECIAL) {
         instantiated.add(call.owner());
@@ -137,7 +138,8 @@ final class MethodSummary {
   private void call(MethodInsnNode instruction) {
     int opcode = instruction.getOpcode();
     boolean virtual = opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE;
-    Call call = new Call(instruction.owner, instruction.name, instruction.desc, virtual);
+    Invocation call =
+        new Invocation(instruction.owner, instruction.name, instruction.desc, virtual);
     calls.add(call);
     String signature = call.signature();
     OutsideAccess access = OutsideAccess.of(signature);
@@ -154,7 +156,7 @@ final class MethodSummary {
   }
 
   /** Adds a call that may reach outside, unless its operands or its users show that it does not. */
-  private void refine(OutsideAccess access, MethodInsnNode instruction, Call call) {
+  private void refine(OutsideAccess access, MethodInsnNode instruction, Invocation call) {
     boolean onSubject =
         access == OutsideAccess.NEIGHBOUR
             || call.owner().equals("java/net/URL")
@@ -244,7 +246,7 @@ final class MethodSummary {
                             maker instanceof MethodInsnNode time && time.name.equals("nanoTime")));
   }
 
-  private void add(OutsideAccess access, Call call, @Nullable String subject) {
+  private void add(OutsideAccess access, Invocation call, @Nullable String subject) {
     outside.add(new Outside(access, call.owner(), call.shown(), subject));
   }
 

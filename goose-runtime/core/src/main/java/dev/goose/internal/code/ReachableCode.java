@@ -46,8 +46,8 @@ public final class ReachableCode {
 
   private final ClassPath classPath;
   private final Hasher hasher = new Hasher();
-  private final Map<Member, Integer> ordinals = new HashMap<>();
-  private final Deque<Member> pending = new ArrayDeque<>();
+  private final Map<MethodCode, Integer> ordinals = new HashMap<>();
+  private final Deque<MethodCode> pending = new ArrayDeque<>();
   private final Set<Class<?>> instantiated = new HashSet<>();
   private boolean reflects;
 
@@ -114,7 +114,7 @@ public final class ReachableCode {
 
   /** Follows every call, and returns the digest of all that was met. */
   public String finish() {
-    for (Member next = pending.poll(); next != null; next = pending.poll()) {
+    for (MethodCode next = pending.poll(); next != null; next = pending.poll()) {
       hasher.add(classPath.file(next.owner()).digest(next.method()));
       for (AbstractInsnNode instruction : next.method().instructions) {
         follow(next.owner(), instruction);
@@ -194,7 +194,7 @@ public final class ReachableCode {
 
   /** Numbers methods as they are met, which tells lambdas apart without their names. */
   private void reach(Class<?> owner, MethodNode method) {
-    Member member = new Member(owner, method);
+    MethodCode member = new MethodCode(owner, method);
     if (ordinals.putIfAbsent(member, ordinals.size()) == null) {
       pending.add(member);
     }

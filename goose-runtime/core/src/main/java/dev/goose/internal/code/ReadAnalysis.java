@@ -34,11 +34,11 @@ public final class ReadAnalysis {
   private static final Pattern PATH_TYPE = Pattern.compile("Ljava/(io/File|nio/file/Path);");
 
   /** A method to search, and how many calls deep in libraries it lies. */
-  private record Visit(Member member, int depth) {}
+  private record Visit(MethodCode member, int depth) {}
 
   private final ClassPath classPath;
   private final Reads reads = new Reads();
-  private final Map<Member, Integer> depths = new HashMap<>();
+  private final Map<MethodCode, Integer> depths = new HashMap<>();
   private final Deque<Visit> pending = new ArrayDeque<>();
   private final Set<Class<?>> instantiated = new LinkedHashSet<>();
 
@@ -101,7 +101,7 @@ public final class ReadAnalysis {
   private void given(Class<?> type) {
     if (type.isHidden()) {
       for (PrivateAccess.MethodName body : PrivateAccess.methodsCalledBy(type)) {
-        var call = new MethodSummary.Call(body.owner(), body.name(), body.descriptor(), true);
+        var call = new MethodSummary.Invocation(body.owner(), body.name(), body.descriptor(), true);
         follow(type, call, 0);
         MethodSummary.outsideBy(call)
             .ifPresent(outside -> add(type, outside, "a method reference"));
@@ -149,7 +149,7 @@ public final class ReadAnalysis {
     }
   }
 
-  private void search(Member member, int depth) {
+  private void search(MethodCode member, int depth) {
     Class<?> owner = member.owner();
     MethodSummary summary = classPath.file(owner).summary(member.method());
     for (MethodSummary.Outside outside : summary.outside) {
@@ -180,7 +180,7 @@ public final class ReadAnalysis {
   }
 
   /** A library that is given a class may make instances, and fill their paths from any text. */
-  private void fillByReflection(Class<?> type, Member caller) {
+  private void fillByReflection(Class<?> type, MethodCode caller) {
     given(type);
     if (classPath.authorOf(type) == ClassPath.Author.USER
         && classPath.file(type).instanceFields().stream()
@@ -198,7 +198,7 @@ public final class ReadAnalysis {
     }
   }
 
-  private void add(@Nullable Class<?> type, MethodSummary.Static use, Member user) {
+  private void add(@Nullable Class<?> type, MethodSummary.Static use, MethodCode user) {
     if (type == null || classPath.authorOf(type) == ClassPath.Author.PLATFORM) {
       return;
     }
@@ -237,7 +237,7 @@ public final class ReadAnalysis {
                             && ((FieldInsnNode) each).name.equals(field.getName())));
   }
 
-  private void follow(Class<?> from, MethodSummary.Call call, int depth) {
+  private void follow(Class<?> from, MethodSummary.Invocation call, int depth) {
     Class<?> owner = call.owner().startsWith("java/") ? null : find(from, call.owner());
     if (owner == null) {
       return; // Whatever the user wrote to override a method of the JDK's counts already.
@@ -268,7 +268,7 @@ public final class ReadAnalysis {
   }
 
   private void visit(Class<?> owner, MethodNode method, int depth) {
-    Member member = new Member(owner, method);
+    MethodCode member = new MethodCode(owner, method);
     if (depth < depths.getOrDefault(member, Integer.MAX_VALUE)) {
       depths.put(member, depth);
       pending.add(new Visit(member, depth));

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * too much of the JDK reads them to tell.
  */
 public final class Reads {
-  /** Among variables or properties, stands for all of them. */
+  /** A name that stands for all variables, or all properties. */
   public static final String ALL = "*";
 
   /** The variables and properties that differ between two starts of the same program. */

@@ -1,6 +1,8 @@
 package dev.goose.internal.code;
 
-/** Says why something has no fingerprint, which makes a miss of all that depends on it. */
+/**
+ * Says why something has no fingerprint, so that everything which depends on it misses the cache.
+ */
 public final class UnsureException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -25,9 +25,9 @@ public final class Codec {
   record Saved(Deferred.Reopener reopener, int file) {}
 
   private final ClassLoader loader;
-  private final Map<String, Layout> layouts = new ConcurrentHashMap<>();
+  private final Map<String, ClassLayout> layouts = new ConcurrentHashMap<>();
 
-  private final Map<String, Constants> constants = new ConcurrentHashMap<>();
+  private final Map<String, StaticConstants> constants = new ConcurrentHashMap<>();
 
   public Codec(ClassLoader loader) {
     this.loader = loader;
@@ -87,25 +87,25 @@ public final class Codec {
 
   /** Has the constants of a class that tasks read stay themselves, wherever in a value they are. */
   public void keepConstantsOf(String className) {
-    constants.computeIfAbsent(className, name -> Constants.of(load(name)));
+    constants.computeIfAbsent(className, name -> StaticConstants.of(load(name)));
   }
 
-  Collection<Constants> constants() {
+  Collection<StaticConstants> constants() {
     return constants.values();
   }
 
   /** Returns the layout that a descriptor names, if this JVM's class has the same. */
-  Layout layout(String descriptor) {
-    Layout known = layouts.get(descriptor);
+  ClassLayout layout(String descriptor) {
+    ClassLayout known = layouts.get(descriptor);
     if (known == null) {
-      known = Layout.named(descriptor, loader);
+      known = ClassLayout.named(descriptor, loader);
       layouts.put(descriptor, known);
     }
     return known;
   }
 
   Class<?> load(String name) {
-    return Layout.load(name, loader);
+    return ClassLayout.load(name, loader);
   }
 
   private static <T extends @Nullable Object> T guarded(Supplier<T> work) {

@@ -24,13 +24,13 @@ final class Decoder {
   private final Codec codec;
   private final List<DataFile> files;
   private final ByteSource in;
-  private final List<Layout> classes = new ArrayList<>();
+  private final List<ClassLayout> classes = new ArrayList<>();
   private final List<@Nullable Object> objects = new ArrayList<>();
 
   /** The objects that refer to others, in the order in which their contents come. */
   private final List<Object> holders = new ArrayList<>();
 
-  private final List<Layout> holderLayouts = new ArrayList<>();
+  private final List<ClassLayout> holderLayouts = new ArrayList<>();
   private final HashTables tables = new HashTables();
 
   Decoder(Codec codec, Encoded encoded) {
@@ -59,7 +59,7 @@ final class Decoder {
     if (tag == Encoder.NULL) {
       return null;
     } else if (tag == Encoder.CONSTANT) {
-      return numbered(Constants.named(in.text(), codec).get(0));
+      return numbered(StaticConstants.named(in.text(), codec).get(0));
     } else if (tag % 2 == 0) {
       return objects.get((tag - Encoder.EARLIER) / 2);
     }
@@ -67,7 +67,7 @@ final class Decoder {
     if (number == classes.size()) {
       classes.add(codec.layout(in.text()));
     }
-    Layout layout = classes.get(number);
+    ClassLayout layout = classes.get(number);
     Object head = head(layout);
     return layout.inline ? head : numbered(head);
   }
@@ -77,7 +77,7 @@ final class Decoder {
     return object;
   }
 
-  private Object head(Layout layout) {
+  private Object head(ClassLayout layout) {
     Class<?> type = layout.type;
     return switch (layout.kind) {
       case STRING -> in.text();
@@ -105,13 +105,13 @@ final class Decoder {
     };
   }
 
-  private Object holder(Object object, Layout layout) {
+  private Object holder(Object object, ClassLayout layout) {
     holders.add(object);
     holderLayouts.add(layout);
     return object;
   }
 
-  private void content(Object holder, Layout layout) {
+  private void content(Object holder, ClassLayout layout) {
     if (holder instanceof Object[] array) {
       for (int i = 0; i < array.length; i++) {
         array[i] = reference();
@@ -140,7 +140,7 @@ final class Decoder {
       Object constant = candidates.computeIfAbsent(name, this::candidatesFor).get(checksum(copy));
       if (constant != null) {
         own.put(copy, constant);
-      } else if (name.endsWith(Constants.MEMBER)
+      } else if (name.endsWith(StaticConstants.MEMBER)
           && name.startsWith(copy.getClass().getName() + "#")) {
         throw new CodecException(
             "a %s is known by its identity in a registry, which lacks it here; give it an equals method"
@@ -154,7 +154,7 @@ final class Decoder {
   private Map<String, Object> candidatesFor(String name) {
     Map<String, Object> found = new HashMap<>();
     Set<String> ambiguous = new HashSet<>();
-    for (Object candidate : Constants.named(name, codec)) {
+    for (Object candidate : StaticConstants.named(name, codec)) {
       String checksum = checksum(candidate);
       if (found.getOrDefault(checksum, candidate) != candidate) {
         ambiguous.add(checksum);
@@ -178,7 +178,7 @@ final class Decoder {
         }
         continue;
       }
-      Layout layout = Layout.of(holder.getClass());
+      ClassLayout layout = ClassLayout.of(holder.getClass());
       for (int i = 0; i < layout.references.length; i++) {
         Object other = by.get(PrivateAccess.read(layout.references[i], holder));
         if (layout.references[i].getType().isInstance(other)) {

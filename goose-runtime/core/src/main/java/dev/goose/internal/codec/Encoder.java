@@ -50,19 +50,20 @@ final class Encoder {
   private final ObjectNumbers numbers = new ObjectNumbers();
 
   /** The constants near the classes that have been met. */
-  private final IdentityHashMap<Object, Constants.Constant> constants = new IdentityHashMap<>(8);
+  private final IdentityHashMap<Object, StaticConstants.Constant> constants =
+      new IdentityHashMap<>(8);
 
   private final IdentityHashMap<Class<?>, Numbered> classes = new IdentityHashMap<>(8);
   private final Deque<Object> unfinished = new ArrayDeque<>();
-  private final Map<Integer, Constants.Constant> copiedConstants = new LinkedHashMap<>();
+  private final Map<Integer, StaticConstants.Constant> copiedConstants = new LinkedHashMap<>();
   private int descriptors;
 
   /** A class in this value, which has no number until its descriptor has been written. */
   private static final class Numbered {
-    final Layout layout;
+    final ClassLayout layout;
     int number = -1;
 
-    Numbered(Layout layout) {
+    Numbered(ClassLayout layout) {
       this.layout = layout;
     }
   }
@@ -115,13 +116,13 @@ final class Encoder {
       return;
     }
     int number = numbers.size() - 1;
-    Constants.Constant constant =
+    StaticConstants.Constant constant =
         value instanceof String || constants.isEmpty() ? null : constants.get(value);
     if (constant != null && constant.isKnownByName()) {
       out.count(CONSTANT);
       out.text(constant.name());
       return;
-    } else if (constant != null && type.layout.kind != Layout.Kind.DEFERRED) {
+    } else if (constant != null && type.layout.kind != ClassLayout.Kind.DEFERRED) {
       copiedConstants.put(number, constant);
     } else if (value.getClass() == Object.class && !fixed) {
       throw new CodecException("a plain Object has only its identity, which a copy would lose");
@@ -136,7 +137,7 @@ final class Encoder {
   /**
    * Returns whether an object's class keeps a registry, in which its serial form finds it again.
    */
-  private boolean isCanonical(Layout layout, Object value) {
+  private boolean isCanonical(ClassLayout layout, Object value) {
     try {
       layout.mayBeCanonical = SerialForm.read(SerialForm.of(value), codec) == value;
     } catch (CodecException e) {
@@ -145,8 +146,8 @@ final class Encoder {
     return layout.mayBeCanonical;
   }
 
-  private void know(Constants near) {
-    for (Constants.Constant constant : near.values()) {
+  private void know(StaticConstants near) {
+    for (StaticConstants.Constant constant : near.values()) {
       constants.putIfAbsent(constant.value(), constant);
       constant.members().forEach(member -> constants.putIfAbsent(member, constant.member(member)));
     }
@@ -155,7 +156,7 @@ final class Encoder {
   private Numbered meet(Class<?> type) {
     Numbered met = classes.get(type);
     if (met == null) {
-      met = new Numbered(Layout.of(type));
+      met = new Numbered(ClassLayout.of(type));
       classes.put(type, met);
       met.layout.constants.forEach(this::know);
     }
@@ -174,7 +175,7 @@ final class Encoder {
   }
 
   private void head(Numbered type, Object value) {
-    if (type.layout.kind == Layout.Kind.REFUSED
+    if (type.layout.kind == ClassLayout.Kind.REFUSED
         || (value instanceof Class<?> named && named.isHidden())) {
       throw refusal(value);
     }
@@ -216,7 +217,7 @@ final class Encoder {
     }
   }
 
-  private void primitives(Layout layout, Object value) {
+  private void primitives(ClassLayout layout, Object value) {
     for (int i = 0; i < layout.primitives.length; i++) {
       long bits = PrivateAccess.bits(layout.primitives[i], value);
       if (layout.cachedHashes.get(i)) {
@@ -233,7 +234,7 @@ final class Encoder {
       }
       return;
     }
-    Layout layout = meet(value.getClass()).layout;
+    ClassLayout layout = meet(value.getClass()).layout;
     for (Field field : layout.references) {
       reference(PrivateAccess.read(field, value), Modifier.isFinal(field.getModifiers()));
     }

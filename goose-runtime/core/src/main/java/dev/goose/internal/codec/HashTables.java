@@ -109,7 +109,7 @@ final class HashTables {
     Map<Object, Object> plain = (Map<Object, Object>) table;
     if (table.getClass() != base) {
       plain = (Map<Object, Object>) PrivateAccess.allocate(base);
-      Layout.of(base).copy(table, plain);
+      ClassLayout.of(base).copy(table, plain);
     }
     if (findsItsKeys(plain)) {
       return;
@@ -123,7 +123,7 @@ final class HashTables {
     if (plain instanceof HashMap || plain instanceof Hashtable) {
       newEntries.addAll(plain.entrySet());
     }
-    Layout.of(base).copy(plain, table);
+    ClassLayout.of(base).copy(plain, table);
     if (table.getClass() == HashMap.class) {
       replace(table, entries.stream().map(Map.Entry::getKey).toList());
     }
@@ -136,7 +136,7 @@ final class HashTables {
           container instanceof Map<?, ?> map
               ? Map.ofEntries(map.entrySet().toArray(Map.Entry<?, ?>[]::new))
               : Set.of(each.order());
-      Layout layout = Layout.of(container.getClass());
+      ClassLayout layout = ClassLayout.of(container.getClass());
       layout.copy(fresh, container);
       for (Field field : layout.references) {
         if (PrivateAccess.read(field, container) instanceof Object[] slots) {

@@ -49,7 +49,7 @@ final class Lambdas {
   /** Has the class that wrote a lambda make one that captures only zeros, and returns its class. */
   static Class<?> load(String name, ClassLoader loader) {
     String[] parts = name.split(SEPARATOR, -1);
-    Class<?> author = Layout.load(parts[0].replace('/', '.'), loader);
+    Class<?> author = ClassLayout.load(parts[0].replace('/', '.'), loader);
     Object[] zeros = parts[9].chars().skip(1).mapToObj(Lambdas::zero).toArray();
     var form =
         new SerializedLambda(

@@ -6,7 +6,7 @@ import dev.goose.annotations.Scratch;
 import dev.goose.annotations.TaskContext;
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Body;
-import dev.goose.flow.Policy;
+import dev.goose.internal.flow.Policy;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.schedule.JobCursor;
 import dev.goose.internal.storage.Deferred;

@@ -2,8 +2,8 @@ package dev.goose.internal.execute;
 
 import dev.goose.annotations.Outcome;
 import dev.goose.flow.Body;
-import dev.goose.flow.Policy;
 import dev.goose.internal.cache.CacheFailedException;
+import dev.goose.internal.flow.Policy;
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Step;

@@ -1,7 +1,7 @@
 package dev.goose.internal.execute;
 
 import dev.goose.flow.Blueprint;
-import dev.goose.flow.Value;
+import dev.goose.internal.flow.Value;
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;

@@ -1,7 +1,7 @@
 package dev.goose.internal.program;
 
 import dev.goose.flow.Body;
-import dev.goose.flow.Policy;
+import dev.goose.internal.flow.Policy;
 import dev.goose.internal.value.IterationOrder;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.goose.internal.program;
 
 import dev.goose.flow.Blueprint;
-import dev.goose.flow.Value;
+import dev.goose.internal.flow.Value;
 import java.util.List;
 
 /**

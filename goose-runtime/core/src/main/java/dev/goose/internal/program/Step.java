@@ -1,7 +1,7 @@
 package dev.goose.internal.program;
 
-import dev.goose.flow.Policy;
 import dev.goose.graph.Needs;
+import dev.goose.internal.flow.Policy;
 import java.util.List;
 
 /** One operation, done once for each cell of a space. */

@@ -1,7 +1,7 @@
 package dev.goose.internal.run;
 
 import dev.goose.flow.Blueprint;
-import dev.goose.flow.Value;
+import dev.goose.internal.flow.Value;
 import dev.goose.internal.program.CachedSteps;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.storage.LruCache;

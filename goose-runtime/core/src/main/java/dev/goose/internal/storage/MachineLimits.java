@@ -20,12 +20,15 @@ public final class MachineLimits {
     this.partOfMachine = partOfMachine;
   }
 
-  /** Opens that of a Goose, which has the machine to itself. */
+  /** Registers the limits of a Goose, which has the machine to itself. */
   public static MachineLimits ofGoose(int threads, long memory) {
     return opened(new MachineLimits(threads, memory, 1));
   }
 
-  /** Opens that of a worker, which leaves the cores that it has no slots for to other workers. */
+  /**
+   * Registers the limits of a worker, which leaves the cores that it has no slots for to other
+   * workers.
+   */
   public static MachineLimits ofWorker(int slots, long memory) {
     double part = Math.min(1, (double) slots / Runtime.getRuntime().availableProcessors());
     return opened(new MachineLimits(slots, memory, part));
@@ -40,7 +43,7 @@ public final class MachineLimits {
         : open;
   }
 
-  /** Returns the most threads that any of the current allowances has. */
+  /** Returns the most threads that any of the current limits allow. */
   public static int mostThreads() {
     return current().stream().mapToInt(MachineLimits::threads).max().orElseThrow();
   }
@@ -60,7 +63,7 @@ public final class MachineLimits {
     return given ? Math.min(memory, spare) : spare;
   }
 
-  /** Ends the allowance. Closing it twice does no harm. */
+  /** Withdraws these limits. Closing it twice does no harm. */
   public void close() {
     OPEN.remove(this);
   }

@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
 
 /**
  * One run's private folder in scratch space. The run holds a lock on a file beside it, which the
- * operating system drops however the process dies, so a folder whose lock can be taken is litter.
+ * operating system drops however the process dies, so a folder whose lock can be taken has been
+ * abandoned.
  */
 public final class RunFolder {
   private static final System.Logger LOG = System.getLogger("dev.goose");
@@ -46,7 +47,7 @@ public final class RunFolder {
     while (true) {
       Path path = root.resolve(OWN_PREFIX + UUID.randomUUID());
       FileChannel lock = FileChannel.open(lockOf(path), CREATE_NEW, WRITE);
-      // Another process's sweep may take the file for litter before it is locked.
+      // Another process's sweep may take the file for an abandoned one before it is locked.
       if (lock.tryLock() != null && Files.exists(lockOf(path))) {
         Files.createDirectory(path);
         if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {

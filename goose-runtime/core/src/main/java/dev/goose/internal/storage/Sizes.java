@@ -84,7 +84,8 @@ public final class Sizes {
     }
     ClassShape anatomy = ClassShape.of(value);
     double bytes = anatomy.shallowBytes();
-    // Past its visits it still follows one element of each collection, but not without end.
+    // Once its budget of visits is spent, it follows one element of each collection, up to a
+    // further limit.
     if (depth > 0 && visitsLeft > -VISITS) {
       for (Collection<?> elements : anatomy.elements(value)) {
         bytes += sampled(elements, depth - 1);

@@ -196,12 +196,12 @@ public final class JsonCursor {
   }
 
   /** Reads each item of the present value, which must be an array. */
-  public <T> List<T> list(Value<T> item) throws IOException {
+  public <T> List<T> list(ItemReader<T> item) throws IOException {
     return list(item, Integer.MAX_VALUE);
   }
 
   /** As {@link #list(Value)}, but stops at the first item past a limit. */
-  public <T> List<T> list(Value<T> item, int most) throws IOException {
+  public <T> List<T> list(ItemReader<T> item, int most) throws IOException {
     expect(parser.hasToken(JsonToken.START_ARRAY), "an array");
     List<T> items = new ArrayList<>();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
@@ -257,7 +257,7 @@ public final class JsonCursor {
   }
 
   /** A {@link Reader} that already has its cursor. */
-  public interface Value<T> {
+  public interface ItemReader<T> {
     /** Returns the value. */
     T read() throws IOException;
   }

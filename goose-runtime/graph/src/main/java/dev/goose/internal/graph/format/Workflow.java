@@ -35,7 +35,7 @@ final class Workflow {
   private static final DateTimeFormatter MONTH_FIRST =
       DateTimeFormatter.ofPattern("MM-dd-uu'T'HH:mm:ssXXX", Locale.ROOT);
 
-  record Task(
+  record TaskEntry(
       int line,
       String id,
       String name,
@@ -58,7 +58,7 @@ final class Workflow {
   String name = "workflow";
   @Nullable String system;
   @Nullable String executedAt;
-  @Nullable List<Task> tasks;
+  @Nullable List<TaskEntry> tasks;
   List<File> files = List.of();
   List<Run> runs = List.of();
 
@@ -71,7 +71,7 @@ final class Workflow {
   /** A task on its way to being a node. */
   private static final class Member {
     final int position;
-    final Task task;
+    final TaskEntry task;
     final List<String> reads;
     final List<String> writes;
     final Set<Integer> parents = new LinkedHashSet<>();
@@ -79,7 +79,7 @@ final class Workflow {
     int waits;
     boolean awaited;
 
-    Member(int position, Task task) {
+    Member(int position, TaskEntry task) {
       this.position = position;
       this.task = task;
       reads = List.copyOf(new LinkedHashSet<>(task.inputs()));
@@ -108,7 +108,7 @@ final class Workflow {
     }
   }
 
-  private void declare(Task task) {
+  private void declare(TaskEntry task) {
     Member member = new Member(members.size(), task);
     if (byId.put(task.id(), member) != null) {
       throw new Fault(task.line(), "two tasks have the id '" + task.id() + "'");
@@ -137,7 +137,7 @@ final class Workflow {
   }
 
   private void relate(Member member) {
-    Task task = member.task;
+    TaskEntry task = member.task;
     for (String parent : task.parents()) {
       member.parents.add(
           member(parent, task.line(), "'" + task.id() + "' has the parent").position);
@@ -210,7 +210,7 @@ final class Workflow {
   }
 
   private Node node(Member member) {
-    Task task = member.task;
+    TaskEntry task = member.task;
     double unknown = Double.NaN;
     Run run =
         Objects.requireNonNullElse(
@@ -227,7 +227,7 @@ final class Workflow {
         .build();
   }
 
-  private String kind(Task task, Run run) {
+  private String kind(TaskEntry task, Run run) {
     // Nextflow's "program" is a whole script, with the call's own file names in it.
     if (system != null && system.toLowerCase(Locale.ROOT).contains("nextflow")) {
       return Nextflow.processOf(task.name());

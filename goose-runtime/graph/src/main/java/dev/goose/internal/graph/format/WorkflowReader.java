@@ -86,7 +86,7 @@ final class WorkflowReader {
     }
   }
 
-  private Workflow.Task task() throws IOException {
+  private Workflow.TaskEntry task() throws IOException {
     int line = in.object("a task");
     String id = null;
     String name = null;
@@ -106,7 +106,7 @@ final class WorkflowReader {
       }
     }
     id = required(id, line, "a task", "id");
-    return new Workflow.Task(
+    return new Workflow.TaskEntry(
         line, id, name == null ? id : name, parents, children, inputs, outputs);
   }
 
@@ -171,7 +171,7 @@ final class WorkflowReader {
     return parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && Double.isNaN(parser.getDoubleValue());
   }
 
-  private <T> List<T> list(JsonCursor.Value<T> item) throws IOException {
+  private <T> List<T> list(JsonCursor.ItemReader<T> item) throws IOException {
     return in.list(
         () -> {
           if (++elements > GraphReader.MAX_ELEMENTS) {

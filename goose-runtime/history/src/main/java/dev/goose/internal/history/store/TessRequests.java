@@ -63,7 +63,7 @@ public final class TessRequests {
   /** Reads a request that lists calls, for their estimates. */
   public static List<Call> readCalls(JsonCursor in) throws IOException {
     Set<String> tasks = new HashSet<>();
-    JsonCursor.Value<Call> counted =
+    JsonCursor.ItemReader<Call> counted =
         () -> {
           Call call = CallJson.readCall(in);
           if (tasks.add(call.task()) && tasks.size() > MAX_SAMPLED) {
@@ -81,7 +81,7 @@ public final class TessRequests {
   }
 
   private static <T> Optional<List<T>> readList(
-      JsonCursor in, String name, JsonCursor.Value<T> item, int most) throws IOException {
+      JsonCursor in, String name, JsonCursor.ItemReader<T> item, int most) throws IOException {
     in.object(REQUEST);
     List<T> items = null;
     for (String field = in.field(); field != null; field = in.field()) {

@@ -43,9 +43,9 @@ public final class PlanJson {
 
   private record Steps(int chosen, Graph graph, List<Jobs> plans, List<Pipeline> pipelines) {}
 
-  private record Pipeline(String name, List<Step> steps) {}
+  private record Pipeline(String name, List<PassJson> steps) {}
 
-  private record Step(String pass, int plan) {}
+  private record PassJson(String pass, int plan) {}
 
   private PlanJson() {}
 
@@ -82,7 +82,9 @@ public final class PlanJson {
     return new Pipeline(
         trace.name(),
         trace.steps().stream()
-            .map(step -> new Step(step.pass(), Objects.requireNonNull(positions.get(step.plan()))))
+            .map(
+                step ->
+                    new PassJson(step.pass(), Objects.requireNonNull(positions.get(step.plan()))))
             .toList());
   }
 

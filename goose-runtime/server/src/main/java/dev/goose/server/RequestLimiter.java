@@ -11,23 +11,23 @@ import java.util.concurrent.TimeUnit;
  * Lets a few of a service's requests work at once, and a few more wait briefly. A request's body is
  * read only in its turn, so memory follows the number at work and not the number of clients.
  */
-final class Admission {
+final class RequestLimiter {
   /** Both services' queues fit in Jetty's 250 threads, with room left to answer {@code /health}. */
   private static final int MOST_WAITING = 64;
 
   private final String service;
-  private final int width;
+  private final int concurrency;
   private final Duration patience;
   private final Semaphore turns;
   private volatile boolean closed;
 
-  Admission(String service, int width, Duration patience, MeterRegistry meters) {
+  RequestLimiter(String service, int concurrency, Duration patience, MeterRegistry meters) {
     this.service = service;
-    this.width = width;
+    this.concurrency = concurrency;
     this.patience = patience;
-    Semaphore free = new Semaphore(width, true);
+    Semaphore free = new Semaphore(concurrency, true);
     turns = free;
-    Gauge.builder("goose.working", () -> width - free.availablePermits())
+    Gauge.builder("goose.working", () -> concurrency - free.availablePermits())
         .tag("service", service)
         .register(meters);
     Gauge.builder("goose.waiting", free::getQueueLength).tag("service", service).register(meters);
@@ -36,10 +36,11 @@ final class Admission {
   /** Waits for a turn, which must end with {@link #leave}. */
   void enter() throws InterruptedException {
     if (closed) {
-      throw new Problem(HttpStatus.SERVICE_UNAVAILABLE, service + " is stopping");
+      throw new HttpProblem(HttpStatus.SERVICE_UNAVAILABLE, service + " is stopping");
     } else if (turns.getQueueLength() >= MOST_WAITING
         || !turns.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
-      throw new Problem(HttpStatus.TOO_MANY_REQUESTS, service + " is busy; send the request again");
+      throw new HttpProblem(
+          HttpStatus.TOO_MANY_REQUESTS, service + " is busy; send the request again");
     }
   }
 
@@ -54,8 +55,8 @@ final class Admission {
 
   /** Waits for the requests that are at work or in the queue. */
   void drain(Duration limit) throws InterruptedException {
-    if (turns.tryAcquire(width, limit.toNanos(), TimeUnit.NANOSECONDS)) {
-      turns.release(width);
+    if (turns.tryAcquire(concurrency, limit.toNanos(), TimeUnit.NANOSECONDS)) {
+      turns.release(concurrency);
     }
   }
 }

@@ -6,13 +6,13 @@ import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.goose.annotations.internal.Generated;
-import dev.goose.processor.model.Nesting;
 import dev.goose.processor.model.Signatures;
+import dev.goose.processor.model.TypeNesting;
 import java.util.List;
 import javax.lang.model.element.TypeElement;
 
 /** The classes that one pipeline's generated code names. The runtime is known by name alone. */
-final class Names {
+final class GeneratedNames {
   private static final String RUNTIME = "dev.goose.flow";
 
   static final ClassName ARGUMENTS = ClassName.get(RUNTIME, "Arguments");
@@ -33,9 +33,9 @@ final class Names {
   final ClassName pipeline;
   final ClassName graph;
 
-  Names(TypeElement type) {
+  GeneratedNames(TypeElement type) {
     pipeline = ClassName.get(type);
-    graph = ClassName.get(pipeline.packageName(), Nesting.graphName(type));
+    graph = ClassName.get(pipeline.packageName(), TypeNesting.graphName(type));
   }
 
   /** Returns the name of a package-private class that serves the graph class. */

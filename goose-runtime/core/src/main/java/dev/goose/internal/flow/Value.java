@@ -1,18 +1,10 @@
-package dev.goose.flow;
+package dev.goose.internal.flow;
 
 import java.util.List;
 
-/**
- * Something in a blueprint that has a name and can be read. Values are equal by identity.
- *
- * @hidden
- */
+/** Something in a blueprint that has a name and can be read. Values are equal by identity. */
 public final class Value {
-  /**
-   * What a value is.
-   *
-   * @hidden
-   */
+  /** What a value is. */
   public enum Kind {
     /** Supplied by the caller. */
     INPUT,
@@ -33,7 +25,7 @@ public final class Value {
   private final Kind kind;
   private final List<Value> axes;
 
-  Value(int index, String name, Kind kind, List<Value> axes) {
+  public Value(int index, String name, Kind kind, List<Value> axes) {
     this.index = index;
     this.name = name;
     this.kind = kind;

@@ -10,7 +10,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Why a request is refused, as RFC 9457 has it. */
-final class Problem extends RuntimeException {
+final class HttpProblem extends RuntimeException {
   static final String MEDIA_TYPE = "application/problem+json";
 
   private static final long serialVersionUID = 1;
@@ -18,38 +18,39 @@ final class Problem extends RuntimeException {
   private final HttpStatus status;
   private final @Nullable String pointer;
 
-  Problem(HttpStatus status, @Nullable String detail) {
+  HttpProblem(HttpStatus status, @Nullable String detail) {
     this(status, detail, null);
   }
 
   /** Makes a problem with the value that a JSON Pointer names. */
-  Problem(HttpStatus status, @Nullable String detail, @Nullable String pointer) {
+  HttpProblem(HttpStatus status, @Nullable String detail, @Nullable String pointer) {
     super(detail, null, false, false);
     this.status = status;
     this.pointer = pointer;
   }
 
-  /** Returns what to tell a client of a failure. One that is nobody's but ours goes to the log. */
-  static Problem of(Throwable failure) {
-    if (failure instanceof Problem problem) {
+  /** Returns what to tell a client of a failure. An internal error is also logged. */
+  static HttpProblem of(Throwable failure) {
+    if (failure instanceof HttpProblem problem) {
       return problem;
     } else if (failure instanceof JsonCursor.Fault fault) {
-      return new Problem(HttpStatus.BAD_REQUEST, fault.in("request"), fault.pointer());
+      return new HttpProblem(HttpStatus.BAD_REQUEST, fault.in("request"), fault.pointer());
     } else if (failure instanceof StoreException) {
-      return new Problem(HttpStatus.SERVICE_UNAVAILABLE, failure.getMessage());
+      return new HttpProblem(HttpStatus.SERVICE_UNAVAILABLE, failure.getMessage());
     } else if (failure instanceof HttpResponseException unrouted) {
       HttpStatus status = HttpStatus.forStatus(unrouted.getStatus());
-      return new Problem(status, "this is not served here; see /health and /openapi.json");
+      return new HttpProblem(status, "this is not served here; see /health and /openapi.json");
     } else if (failure instanceof OutOfMemoryError) {
-      return new Problem(
+      return new HttpProblem(
           HttpStatus.SERVICE_UNAVAILABLE,
           "the service ran out of memory; send less, or give it more with -Xmx");
     } else if (failure instanceof IOException) {
-      return new Problem(HttpStatus.BAD_REQUEST, "the request broke off or stalled");
+      return new HttpProblem(HttpStatus.BAD_REQUEST, "the request broke off or stalled");
     }
     System.getLogger(Services.class.getName())
         .log(System.Logger.Level.ERROR, "a request failed", failure);
-    return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "the service failed; its log says why");
+    return new HttpProblem(
+        HttpStatus.INTERNAL_SERVER_ERROR, "the service failed; its log says why");
   }
 
   HttpStatus status() {

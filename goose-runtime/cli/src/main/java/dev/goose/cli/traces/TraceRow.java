@@ -12,7 +12,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 
 /** One row of a {@link TraceTable}. A fault in a cell is reported with its column and its text. */
-record Row(TraceTable table, List<String> cells) {
+record TraceRow(TraceTable table, List<String> cells) {
   private static final Set<String> UNKNOWN = Set.of("", "-", "na", "n/a", "nan", "null");
   private static final Pattern NUMBER =
       Pattern.compile("\\+?(\\d+\\.?\\d*+|\\.\\d+)([eE][-+]?\\d+)?");
@@ -110,7 +110,7 @@ record Row(TraceTable table, List<String> cells) {
 
   /** Returns a time as milliseconds since 1970. One that names no zone is taken as UTC. */
   Optional<Long> time(String column) {
-    return value(column, Row::millis);
+    return value(column, TraceRow::millis);
   }
 
   static double number(String text) {

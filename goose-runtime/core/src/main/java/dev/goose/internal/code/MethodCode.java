@@ -3,7 +3,7 @@ package dev.goose.internal.code;
 import org.objectweb.asm.tree.MethodNode;
 
 /** A method's bytecode, and the class that declares it. */
-record Member(Class<?> owner, MethodNode method) {
+record MethodCode(Class<?> owner, MethodNode method) {
   /** Returns what a user would call it. A lambda goes by the method that it was written in. */
   String name() {
     String name = method.name.replaceFirst("^lambda\\$([^$]+).*", "$1");

@@ -20,7 +20,7 @@ import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /** A record as the row of a table. Tables are known by {@link Tabular} alone. */
-public record Row(TypeElement record) {
+public record RowType(TypeElement record) {
   /**
    * What a column's constant offers, and for a number the type of its sum or for an enum itself.
    */
@@ -54,24 +54,24 @@ public record Row(TypeElement record) {
   public static boolean isTable(TypeMirror type) {
     return type.getKind() == TypeKind.DECLARED
         && ((DeclaredType) type).getTypeArguments().size() == 1
-        && new Marks(JavaTypes.element(type)).has(Tabular.class);
+        && new Annotations(JavaTypes.element(type)).has(Tabular.class);
   }
 
   /** Returns the row of a table type, unless it is another type or has a wildcard. */
-  public static Optional<Row> ofTable(TypeMirror type) {
+  public static Optional<RowType> ofTable(TypeMirror type) {
     if (!isTable(type)) {
       return Optional.empty();
     }
     TypeMirror argument = JavaTypes.within(type).get(0);
     return argument.getKind() == TypeKind.DECLARED
             && JavaTypes.element(argument).getKind() == ElementKind.RECORD
-        ? Optional.of(new Row(JavaTypes.element(argument)))
+        ? Optional.of(new RowType(JavaTypes.element(argument)))
         : Optional.empty();
   }
 
   /** Returns the rows of every table that is written anywhere in a type. */
-  public static List<Row> within(TypeMirror type) {
-    List<Row> rows = new ArrayList<>();
+  public static List<RowType> within(TypeMirror type) {
+    List<RowType> rows = new ArrayList<>();
     ofTable(type).ifPresent(rows::add);
     for (TypeMirror inner : JavaTypes.within(type)) {
       rows.addAll(within(inner));

@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What every request to GEOS has: a graph, the workers, and how the graph gets its costs. */
-final class Subject {
+final class PlanningInput {
   private static final String FIELDS = "graph, cluster, prefer, assume, widths, only";
   private static final String REQUEST = "a request";
 
@@ -29,7 +29,7 @@ final class Subject {
   private Cost assumed = Cost.unknown();
   private List<String> wanted = List.of();
 
-  Subject(int mostElements) {
+  PlanningInput(int mostElements) {
     this.mostElements = mostElements;
   }
 
@@ -69,7 +69,7 @@ final class Subject {
 
   private static <T> T required(@Nullable T value, String field) {
     if (value == null) {
-      throw new Problem(
+      throw new HttpProblem(
           HttpStatus.BAD_REQUEST, REQUEST + " needs the field '" + field + "'", "/" + field);
     }
     return value;

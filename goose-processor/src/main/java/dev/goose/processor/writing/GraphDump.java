@@ -6,17 +6,17 @@ import dev.goose.graph.Endpoint;
 import dev.goose.graph.Graph;
 import dev.goose.graph.Graph.Port;
 import dev.goose.graph.Node;
+import dev.goose.processor.model.DeclaredStep;
+import dev.goose.processor.model.DeclaredStep.Part;
+import dev.goose.processor.model.DeclaredValue;
 import dev.goose.processor.model.JavaTypes;
-import dev.goose.processor.model.Options;
-import dev.goose.processor.model.Row;
-import dev.goose.processor.model.Step;
-import dev.goose.processor.model.Step.Part;
-import dev.goose.processor.model.Value;
-import dev.goose.processor.model.Wiring;
-import dev.goose.processor.model.Wiring.Access;
-import dev.goose.processor.model.Wiring.Axis;
-import dev.goose.processor.model.Wiring.Read;
-import dev.goose.processor.model.Wiring.Wired;
+import dev.goose.processor.model.ResolvedPipeline;
+import dev.goose.processor.model.ResolvedPipeline.Access;
+import dev.goose.processor.model.ResolvedPipeline.Axis;
+import dev.goose.processor.model.ResolvedPipeline.Read;
+import dev.goose.processor.model.ResolvedPipeline.ResolvedStep;
+import dev.goose.processor.model.RowType;
+import dev.goose.processor.model.TaskOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,54 +28,54 @@ import java.util.StringJoiner;
 import javax.lang.model.type.TypeMirror;
 
 /** Turns a pipeline into the graph that docs/formats.md describes as a build's dump. */
-final class Dump {
-  private final Wiring wiring;
+final class GraphDump {
+  private final ResolvedPipeline resolution;
   private final List<Node> nodes = new ArrayList<>();
   private final List<DirectedEdge> edges = new ArrayList<>();
   private final Map<String, Port> producers = new HashMap<>();
   private final Map<String, List<Port>> inputTargets = new HashMap<>();
   private final Set<String> consumed = new HashSet<>();
 
-  private Dump(Wiring wiring) {
-    this.wiring = wiring;
-    for (Wired wired : wiring.steps()) {
-      if (wired.step().kind() != Step.Kind.RESOURCE) {
-        add(wired);
+  private GraphDump(ResolvedPipeline resolution) {
+    this.resolution = resolution;
+    for (ResolvedStep resolved : resolution.steps()) {
+      if (resolved.step().kind() != DeclaredStep.Kind.RESOURCE) {
+        add(resolved);
       }
     }
   }
 
-  static Graph of(Wiring wiring) {
-    Dump dump = new Dump(wiring);
+  static Graph of(ResolvedPipeline resolution) {
+    GraphDump dump = new GraphDump(resolution);
     List<Endpoint> inputs = new ArrayList<>();
-    for (Value input : wiring.declaration().inputs()) {
+    for (DeclaredValue input : resolution.declaration().inputs()) {
       inputs.add(endpoint(input.name(), input.type(), Access.PLAIN));
     }
     List<Endpoint> outputs = new ArrayList<>();
     List<Port> sources = new ArrayList<>();
-    for (Wired wired : wiring.steps()) {
-      for (Value value : wired.step().values()) {
-        if (dump.isFinal(value, wired.step())) {
-          outputs.add(endpoint(value.name(), wiring.shape(value.name()).whole(), Access.PLAIN));
+    for (ResolvedStep resolved : resolution.steps()) {
+      for (DeclaredValue value : resolved.step().values()) {
+        if (dump.isFinal(value, resolved.step())) {
+          outputs.add(endpoint(value.name(), resolution.shape(value.name()).whole(), Access.PLAIN));
           sources.add(dump.producer(value.name()));
         }
       }
     }
     return dump.region(
-        Node.builder(wiring.declaration().qualifiedName()), inputs, outputs, sources);
+        Node.builder(resolution.declaration().qualifiedName()), inputs, outputs, sources);
   }
 
-  private boolean isFinal(Value value, Step step) {
-    boolean inParts = value.origin() == Value.Origin.RESULT && !step.parts().isEmpty();
+  private boolean isFinal(DeclaredValue value, DeclaredStep step) {
+    boolean inParts = value.origin() == DeclaredValue.Origin.RESULT && !step.parts().isEmpty();
     return value.isOutput() && !inParts && !consumed.contains(value.name());
   }
 
-  private void add(Wired wired) {
-    Step step = wired.step();
+  private void add(ResolvedStep resolved) {
+    DeclaredStep step = resolved.step();
     List<Endpoint> inputs = new ArrayList<>();
     StringJoiner resources = new StringJoiner(",");
-    for (Read read : wired.reads()) {
-      Value source = read.source();
+    for (Read read : resolved.reads()) {
+      DeclaredValue source = read.source();
       if (read.access() == Access.RESOURCE) {
         resources.add(source.name());
       } else {
@@ -85,19 +85,19 @@ final class Dump {
       }
     }
     List<Endpoint> outputs = new ArrayList<>();
-    for (Value value : step.values()) {
+    for (DeclaredValue value : step.values()) {
       producers.put(value.name(), new Port(nodes.size(), outputs.size()));
       outputs.add(endpoint(value.name(), value.type(), Access.PLAIN));
     }
     List<String> axes = new ArrayList<>();
-    for (Axis axis : wired.axes()) {
+    for (Axis axis : resolved.axes()) {
       axes.add(axis.name());
     }
-    String task = wiring.declaration().qualifiedName() + "." + step.name();
+    String task = resolution.declaration().qualifiedName() + "." + step.name();
     Node.Builder node = Node.builder(step.name()).task(task).axes(axes);
-    if (wired.sub() != null) {
-      node.attributes(Map.of("pipeline", wired.sub().declaration().qualifiedName()));
-      Dump sub = new Dump(wired.sub());
+    if (resolved.sub() != null) {
+      node.attributes(Map.of("pipeline", resolved.sub().declaration().qualifiedName()));
+      GraphDump sub = new GraphDump(resolved.sub());
       nodes.add(sub.region(node, inputs, outputs, sub.exports(step, task, outputs.get(0))));
     } else {
       node.needs(step.options().needs())
@@ -107,7 +107,7 @@ final class Dump {
   }
 
   /** Returns the members' outputs that a step takes, adding a member to assemble several. */
-  private List<Port> exports(Step use, String task, Endpoint record) {
+  private List<Port> exports(DeclaredStep use, String task, Endpoint record) {
     if (use.parts().isEmpty()) {
       return List.of(producer(use.output()));
     }
@@ -116,7 +116,7 @@ final class Dump {
     for (Part part : use.parts()) {
       exports.add(producer(part.from()));
       connect(part.from(), parts.size());
-      Access access = wiring.shape(part.from()).axes().isEmpty() ? Access.PLAIN : Access.GATHER;
+      Access access = resolution.shape(part.from()).axes().isEmpty() ? Access.PLAIN : Access.GATHER;
       parts.add(endpoint(part.value().name(), part.value().type(), access));
     }
     // No method can have this name, so no other member does.
@@ -159,7 +159,7 @@ final class Dump {
         .build(Graph.Kind.REGION, new Graph.Members(nodes, edges, targets, sources));
   }
 
-  private static Map<String, String> attributes(Options options, String resources) {
+  private static Map<String, String> attributes(TaskOptions options, String resources) {
     Map<String, String> attributes = new HashMap<>();
     if (options.retries() > 0) {
       attributes.put("retries", Integer.toString(options.retries()));
@@ -189,7 +189,8 @@ final class Dump {
       attributes.put("reads", reads);
     }
     if (access != Access.AFTER) {
-      Row.ofTable(type).ifPresent(row -> attributes.put("columns", String.join(",", row.names())));
+      RowType.ofTable(type)
+          .ifPresent(row -> attributes.put("columns", String.join(",", row.names())));
     }
     return new Endpoint(name, attributes);
   }

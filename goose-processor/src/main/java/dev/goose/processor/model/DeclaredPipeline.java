@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputsType its member type named {@code Inputs}, if it has one
  */
-public record Declaration(
-    TypeElement type, @Nullable TypeElement inputsType, List<Value> inputs, List<Step> steps) {
+public record DeclaredPipeline(
+    TypeElement type,
+    @Nullable TypeElement inputsType,
+    List<DeclaredValue> inputs,
+    List<DeclaredStep> steps) {
   public String qualifiedName() {
     return type.getQualifiedName().toString();
   }
@@ -23,9 +26,9 @@ public record Declaration(
   }
 
   /** Returns the inputs, and then what each step provides. */
-  public List<Value> values() {
-    List<Value> values = new ArrayList<>(inputs);
-    for (Step step : steps) {
+  public List<DeclaredValue> values() {
+    List<DeclaredValue> values = new ArrayList<>(inputs);
+    for (DeclaredStep step : steps) {
       values.addAll(step.values());
     }
     return values;
@@ -33,7 +36,7 @@ public record Declaration(
 
   /** Returns whether code in any package can name the pipeline. */
   public boolean isPublic() {
-    return Nesting.of(type).stream()
+    return TypeNesting.of(type).stream()
         .map(Element::getModifiers)
         .allMatch(m -> m.contains(Modifier.PUBLIC));
   }

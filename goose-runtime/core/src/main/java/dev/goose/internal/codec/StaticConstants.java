@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The objects in one class's {@code static final} fields. Code may compare with them by identity,
  * as with a marker for "no value", so a copy has to be the reader's own constant.
  */
-final class Constants {
+final class StaticConstants {
   /** Ends the name of an object that a constant holds, where that is a collection or a map. */
   static final String MEMBER = "[]";
 
@@ -37,7 +37,7 @@ final class Constants {
         try {
           for (Collection<?> part : ClassShape.of(value).elements(value)) {
             if (part.size() <= MOST_MEMBERS) {
-              part.stream().filter(Constants::hasOnlyIdentity).forEach(members::add);
+              part.stream().filter(StaticConstants::hasOnlyIdentity).forEach(members::add);
             }
           }
         } catch (ConcurrentModificationException e) {
@@ -57,7 +57,9 @@ final class Constants {
     boolean isKnownByName() {
       Class<?> type = value.getClass();
       return ClassShape.isJdk(field.getDeclaringClass())
-          || (!isMember && type.isHidden() && Layout.of(type).kind == Layout.Kind.REFUSED);
+          || (!isMember
+              && type.isHidden()
+              && ClassLayout.of(type).kind == ClassLayout.Kind.REFUSED);
     }
 
     String name() {
@@ -65,11 +67,11 @@ final class Constants {
     }
   }
 
-  private static final ClassValue<Constants> KNOWN =
+  private static final ClassValue<StaticConstants> KNOWN =
       new ClassValue<>() {
         @Override
-        protected Constants computeValue(Class<?> type) {
-          return new Constants(type);
+        protected StaticConstants computeValue(Class<?> type) {
+          return new StaticConstants(type);
         }
       };
 
@@ -77,7 +79,7 @@ final class Constants {
   private final List<Field> fields = new ArrayList<>();
   private volatile @Nullable List<Constant> values;
 
-  private Constants(Class<?> owner) {
+  private StaticConstants(Class<?> owner) {
     this.owner = owner;
     for (Field field : owner.getDeclaredFields()) {
       Class<?> type = field.getType();
@@ -91,7 +93,7 @@ final class Constants {
   }
 
   /** Returns the constants that a class's code is likely to compare its objects or fields with. */
-  static List<Constants> near(Class<?> type) {
+  static List<StaticConstants> near(Class<?> type) {
     Set<Class<?>> owners = new LinkedHashSet<>();
     for (Class<?> level = type; level != null; level = level.getSuperclass()) {
       owners.add(level);
@@ -101,10 +103,10 @@ final class Constants {
         owners.addAll(List.of(level.getNestMembers()));
       }
     }
-    List<Constants> near = new ArrayList<>();
+    List<StaticConstants> near = new ArrayList<>();
     for (Class<?> owner : owners) {
       try {
-        Constants constants = KNOWN.get(owner);
+        StaticConstants constants = KNOWN.get(owner);
         if (!constants.fields.isEmpty()) {
           near.add(constants);
         }
@@ -115,7 +117,7 @@ final class Constants {
     return List.copyOf(near);
   }
 
-  static Constants of(Class<?> owner) {
+  static StaticConstants of(Class<?> owner) {
     return KNOWN.get(owner);
   }
 

@@ -8,8 +8,8 @@ import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
 
 /** Where a type lies among packages and other types. */
-public final class Nesting {
-  private Nesting() {}
+public final class TypeNesting {
+  private TypeNesting() {}
 
   /** Returns the types around a type, outermost first, and then the type itself. */
   public static List<TypeElement> of(TypeElement type) {

@@ -11,7 +11,7 @@ import javax.lang.model.element.TypeElement;
  *
  * @param present the annotations that any of them has
  */
-public record Marked(Set<? extends TypeElement> present, RoundEnvironment round) {
+public record AnnotatedElements(Set<? extends TypeElement> present, RoundEnvironment round) {
   /** Each search visits every element of the round, so none is made for an absent annotation. */
   public Set<? extends Element> with(Class<? extends Annotation> annotation) {
     for (TypeElement type : present) {

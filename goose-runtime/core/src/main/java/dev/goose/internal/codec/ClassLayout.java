@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How the objects of one class are written. */
-final class Layout {
+final class ClassLayout {
   enum Kind {
     STRING,
     BOX,
@@ -53,11 +53,11 @@ final class Layout {
   private static final Set<String> STACK_RECORDS =
       Set.of("java.lang.Throwable.backtrace", "java.lang.StackTraceElement.declaringClassObject");
 
-  private static final ClassValue<Layout> KNOWN =
+  private static final ClassValue<ClassLayout> KNOWN =
       new ClassValue<>() {
         @Override
-        protected Layout computeValue(Class<?> type) {
-          return new Layout(type);
+        protected ClassLayout computeValue(Class<?> type) {
+          return new ClassLayout(type);
         }
       };
 
@@ -72,7 +72,7 @@ final class Layout {
   /** Whether it is a box, or a date or time, whose identity Java itself says means nothing. */
   final boolean inline;
 
-  final List<Constants> constants;
+  final List<StaticConstants> constants;
   final boolean shuffled;
   final boolean looksUpKeys;
 
@@ -89,7 +89,7 @@ final class Layout {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Setters(MethodHandle[] primitives, MethodHandle[] references) {}
 
-  private Layout(Class<?> type) {
+  private ClassLayout(Class<?> type) {
     this.type = type;
     kind = kindOf(type);
     List<Field> fields = kind == Kind.FIELDS || kind == Kind.BOX ? fieldsOf(type) : List.of();
@@ -102,7 +102,9 @@ final class Layout {
                 && references.length == 0
                 && type.getPackageName().equals("java.time"));
     constants =
-        (kind == Kind.FIELDS && !inline) || type.isHidden() ? Constants.near(type) : List.of();
+        (kind == Kind.FIELDS && !inline) || type.isHidden()
+            ? StaticConstants.near(type)
+            : List.of();
     shuffled = IterationOrder.isShuffled(type);
     looksUpKeys = HashTables.looksUpKeys(type);
     cachedHashes = CachedHashes.among(primitives);
@@ -116,14 +118,14 @@ final class Layout {
                 || ClassShape.declares(type, "writeReplace"));
   }
 
-  static Layout of(Class<?> type) {
+  static ClassLayout of(Class<?> type) {
     return KNOWN.get(type);
   }
 
   /** Returns the layout that a {@link #descriptor} names. */
-  static Layout named(String descriptor, ClassLoader loader) {
+  static ClassLayout named(String descriptor, ClassLoader loader) {
     String name = descriptor.substring(0, descriptor.lastIndexOf('#'));
-    Layout layout = of(Lambdas.isName(name) ? Lambdas.load(name, loader) : load(name, loader));
+    ClassLayout layout = of(Lambdas.isName(name) ? Lambdas.load(name, loader) : load(name, loader));
     if (!descriptor.endsWith(layout.fieldsHash())) {
       throw new CodecException(
           layout.type.getName() + " has other fields than it was written with");
@@ -203,8 +205,8 @@ final class Layout {
     if (made == null) {
       made =
           new Setters(
-              Stream.of(primitives).map(Layout::setter).toArray(MethodHandle[]::new),
-              Stream.of(references).map(Layout::setter).toArray(MethodHandle[]::new));
+              Stream.of(primitives).map(ClassLayout::setter).toArray(MethodHandle[]::new),
+              Stream.of(references).map(ClassLayout::setter).toArray(MethodHandle[]::new));
       setters = made;
     }
     return made;
@@ -232,7 +234,7 @@ final class Layout {
 
   private static Optional<Class<?>> ownClass(String name) {
     try {
-      return Optional.of(Class.forName(name, false, Layout.class.getClassLoader()));
+      return Optional.of(Class.forName(name, false, ClassLayout.class.getClassLoader()));
     } catch (ClassNotFoundException e) {
       return Optional.empty();
     }

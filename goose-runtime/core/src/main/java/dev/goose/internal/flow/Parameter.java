@@ -1,4 +1,4 @@
-package dev.goose.flow;
+package dev.goose.internal.flow;
 
 import java.util.List;
 
@@ -6,18 +6,14 @@ import java.util.List;
  * How a task reads one value.
  *
  * @param view the names of the parts of it that the task can see, or none if it sees them all
- * @hidden
  */
 public record Parameter(Value source, Mode mode, List<String> view) {
-  Parameter(Value source, Mode mode) {
+  /** Reads all of the value. */
+  public Parameter(Value source, Mode mode) {
     this(source, mode, List.of());
   }
 
-  /**
-   * The ways to read.
-   *
-   * @hidden
-   */
+  /** The ways to read. */
   public enum Mode {
     /** All of it; a mapped source arrives as a map. */
     WHOLE,

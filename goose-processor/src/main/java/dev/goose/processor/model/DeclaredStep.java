@@ -17,14 +17,14 @@ import javax.lang.model.type.TypeMirror;
  * @param dependencies what it names: in its parameters, in order, and then in its annotations
  * @param parts the components of its result, if they are outputs of their own
  */
-public record Step(
+public record DeclaredStep(
     Kind kind,
     ExecutableElement method,
-    Marks marks,
-    Options options,
+    Annotations annotations,
+    TaskOptions options,
     List<Parameter> parameters,
     List<Dependency> dependencies,
-    Value result,
+    DeclaredValue result,
     List<Part> parts) {
 
   /** What a method is. Where it has several annotations, the first of these counts. */
@@ -41,9 +41,9 @@ public record Step(
     }
 
     /** Returns the kind of step that a method with these annotations is, if any. */
-    public static Optional<Kind> of(Marks marks) {
+    public static Optional<Kind> of(Annotations annotations) {
       for (Kind kind : values()) {
-        if (marks.has(kind.annotation)) {
+        if (annotations.has(kind.annotation)) {
           return Optional.of(kind);
         }
       }
@@ -61,7 +61,8 @@ public record Step(
   }
 
   /** A parameter of the method. */
-  public record Parameter(String name, TypeMirror type, Supply supply, Marks marks, Site site) {
+  public record Parameter(
+      String name, TypeMirror type, Supply supply, Annotations annotations, Site site) {
     /** What is passed for a parameter. */
     public enum Supply {
       ARGUMENT,
@@ -92,7 +93,7 @@ public record Step(
    *
    * @param from the output of the sub-pipeline that it takes, if the step has one
    */
-  public record Part(Value value, String from) {}
+  public record Part(DeclaredValue value, String from) {}
 
   public String name() {
     return result.name();
@@ -100,12 +101,12 @@ public record Step(
 
   /** Returns whether the step may run over the product of unrelated axes. */
   public boolean cross() {
-    return marks.get(kind.annotation(), "cross", Boolean.class, false);
+    return annotations.get(kind.annotation(), "cross", Boolean.class, false);
   }
 
   /** Returns the output of its sub-pipeline that the step takes whole, or an empty string. */
   public String output() {
-    return marks.text(Use.class, "output");
+    return annotations.text(Use.class, "output");
   }
 
   /** Returns whether any parameter is supplied in a given way. */
@@ -119,8 +120,8 @@ public record Step(
   }
 
   /** Returns the result, and then its parts. */
-  public List<Value> values() {
-    List<Value> values = new ArrayList<>();
+  public List<DeclaredValue> values() {
+    List<DeclaredValue> values = new ArrayList<>();
     values.add(result);
     for (Part part : parts) {
       values.add(part.value());

@@ -1,4 +1,4 @@
-package dev.goose.flow;
+package dev.goose.internal.flow;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +8,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param expiry how long one may be reused, or null for as long as its key holds
  * @param version part of the key, for a change that GOOSE cannot see
- * @hidden
  */
 public record Caching(@Nullable Duration expiry, String version) {}

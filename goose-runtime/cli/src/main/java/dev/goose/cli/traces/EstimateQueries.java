@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 
 /** The calls that {@code stats estimate} is asked about, and its answers. */
-public final class Queries {
+public final class EstimateQueries {
   private static final List<String> ANSWERS =
       List.of(
           "task",
@@ -30,7 +30,7 @@ public final class Queries {
           "memory_bound_bytes",
           "output_bytes");
 
-  private Queries() {}
+  private EstimateQueries() {}
 
   /**
    * Reads the columns {@code task} and {@code input_bytes}, and {@code key_hash} and {@code
@@ -73,11 +73,11 @@ public final class Queries {
     return Math.rint(seconds * 1e9) / 1e6;
   }
 
-  static Call call(Row row) {
+  static Call call(TraceRow row) {
     return new Call(
         row.required("task"),
         row.amount("input_bytes", Quantities::parseBytes),
-        row.value("key_hash", Queries::parseKey).orElse(OptionalLong.empty()),
+        row.value("key_hash", EstimateQueries::parseKey).orElse(OptionalLong.empty()),
         row.value("parameters", Parameters::parse).orElse(Map.of()));
   }
 
@@ -93,7 +93,7 @@ public final class Queries {
               ? Long.parseUnsignedLong(text.substring(2), 16)
               : Long.parseLong(text));
     } catch (NumberFormatException e) {
-      throw Row.refusal(text, "a 64-bit hash such as 42 or 0x2a");
+      throw TraceRow.refusal(text, "a 64-bit hash such as 42 or 0x2a");
     }
   }
 }

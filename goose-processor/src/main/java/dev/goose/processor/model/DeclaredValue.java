@@ -8,7 +8,7 @@ import javax.lang.model.type.TypeMirror;
  *
  * @param type its type for one key
  */
-public record Value(String name, Origin origin, TypeMirror type, Site site) {
+public record DeclaredValue(String name, Origin origin, TypeMirror type, Site site) {
   /** Where a value comes from. */
   public enum Origin {
     INPUT,

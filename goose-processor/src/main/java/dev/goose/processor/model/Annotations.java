@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * GOOSE's annotations on one element. They are read as mirrors, since the proxies of {@link
  * Element#getAnnotation} are slow to make, and throw on a value that does not compile.
  */
-public final class Marks {
+public final class Annotations {
   private static final String PREFIX = "dev.goose.annotations.";
 
   /** What compilers give in place of a value that they could not resolve. */
@@ -25,7 +25,7 @@ public final class Marks {
   private final Map<String, AnnotationMirror> mirrors = new HashMap<>();
 
   /** Reads the annotations on an element. */
-  public Marks(Element element) {
+  public Annotations(Element element) {
     this.element = element;
     for (AnnotationMirror mirror : element.getAnnotationMirrors()) {
       if (mirror.getAnnotationType().asElement() instanceof TypeElement type) {
@@ -80,7 +80,7 @@ public final class Marks {
   public boolean resolved() {
     for (AnnotationMirror mirror : mirrors.values()) {
       for (AnnotationValue value : mirror.getElementValues().values()) {
-        if (!items(value).stream().allMatch(Marks::resolved)) {
+        if (!items(value).stream().allMatch(Annotations::resolved)) {
           return false;
         }
       }

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Decides who may call: programs, never pages in a browser, and with the token if there is one. */
-final class Access {
+final class AccessControl {
   /** Another site can point its own name at loopback, but a browser then sends that name. */
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)(localhost|127(\\.\\d+){3}|\\[[0:]+:1])(:\\d+)?");
@@ -24,24 +24,24 @@ final class Access {
 
   private final Optional<byte[]> token;
 
-  Access(Listener listener) {
+  AccessControl(Listener listener) {
     token = listener.token().map(text -> text.getBytes(UTF_8));
   }
 
   void check(Context request) {
     String site = request.header("Sec-Fetch-Site");
     if (request.header("Origin") != null || (site != null && !site.equals("none"))) {
-      throw new Problem(HttpStatus.FORBIDDEN, "pages in a browser may not call this service");
+      throw new HttpProblem(HttpStatus.FORBIDDEN, "pages in a browser may not call this service");
     } else if (token.isEmpty()) {
       if (!LOOPBACK.matcher(String.valueOf(request.header("Host"))).matches()) {
-        throw new Problem(
+        throw new HttpProblem(
             HttpStatus.FORBIDDEN,
             "with no token, this service answers only to localhost and loopback addresses");
       }
     } else if (!PUBLIC.contains(request.path())
         && !MessageDigest.isEqual(bearer(request), token.get())) {
       request.header("WWW-Authenticate", BEARER.strip());
-      throw new Problem(
+      throw new HttpProblem(
           HttpStatus.UNAUTHORIZED,
           "send the service's token as 'Authorization: Bearer TOKEN'; GOOSE takes it from "
               + ServiceClient.TOKEN_VARIABLE);

@@ -6,7 +6,7 @@ import dev.goose.internal.graph.format.Quantities;
 import java.util.List;
 
 /** How a task is to be run, as {@link Task} gives it. An empty string is an option left out. */
-public record Options(
+public record TaskOptions(
     int retries,
     String timeout,
     int cpus,
@@ -17,18 +17,18 @@ public record Options(
     boolean cache,
     String expires,
     String version) {
-  static Options of(Marks marks) {
-    return new Options(
-        marks.get(Task.class, "retries", Integer.class, 0),
-        marks.text(Task.class, "timeout"),
-        marks.get(Task.class, "cpus", Integer.class, 1),
-        marks.text(Task.class, "memory"),
-        marks.get(Task.class, "gpus", Integer.class, 0),
-        marks.texts(Task.class, "requires"),
-        marks.get(Task.class, "maxConcurrent", Integer.class, 0),
-        marks.get(Task.class, "cache", Boolean.class, false),
-        marks.text(Task.class, "expires"),
-        marks.text(Task.class, "version"));
+  static TaskOptions of(Annotations annotations) {
+    return new TaskOptions(
+        annotations.get(Task.class, "retries", Integer.class, 0),
+        annotations.text(Task.class, "timeout"),
+        annotations.get(Task.class, "cpus", Integer.class, 1),
+        annotations.text(Task.class, "memory"),
+        annotations.get(Task.class, "gpus", Integer.class, 0),
+        annotations.texts(Task.class, "requires"),
+        annotations.get(Task.class, "maxConcurrent", Integer.class, 0),
+        annotations.get(Task.class, "cache", Boolean.class, false),
+        annotations.text(Task.class, "expires"),
+        annotations.text(Task.class, "version"));
   }
 
   /** Returns what valid options ask of a worker. */

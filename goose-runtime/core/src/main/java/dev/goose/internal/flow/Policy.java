@@ -1,4 +1,4 @@
-package dev.goose.flow;
+package dev.goose.internal.flow;
 
 import dev.goose.graph.Needs;
 import java.time.Duration;
@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timeout the longest that one attempt may take, or null for no limit
  * @param caching how its results are kept between runs, or null if they are not
- * @hidden
  */
 public record Policy(
     int retries,

@@ -1,6 +1,6 @@
 package dev.goose.processor.model;
 
-import dev.goose.processor.model.Step.Dependency;
+import dev.goose.processor.model.DeclaredStep.Dependency;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,10 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param shapes by the name of the value
  * @param hasTables whether any signature names a table
  */
-public record Wiring(
-    Declaration declaration, List<Wired> steps, Map<String, Shape> shapes, boolean hasTables) {
+public record ResolvedPipeline(
+    DeclaredPipeline declaration,
+    List<ResolvedStep> steps,
+    Map<String, ResolvedValue> shapes,
+    boolean hasTables) {
   /** Returns the shape of a value that no fault obscures. */
-  public Shape shape(String name) {
+  public ResolvedValue shape(String name) {
     return Objects.requireNonNull(shapes.get(name), name);
   }
 
@@ -33,7 +36,7 @@ public record Wiring(
    *
    * @param whole its type when read whole, with a {@code Map} for each axis
    */
-  public record Shape(Value value, List<Axis> axes, TypeMirror whole) {}
+  public record ResolvedValue(DeclaredValue value, List<Axis> axes, TypeMirror whole) {}
 
   /** How a step takes one of its dependencies. */
   public enum Access {
@@ -51,12 +54,13 @@ public record Wiring(
   }
 
   /** A dependency, resolved. */
-  public record Read(Dependency dependency, Value source, Access access) {}
+  public record Read(Dependency dependency, DeclaredValue source, Access access) {}
 
   /**
    * A step, resolved.
    *
    * @param sub the sub-pipeline that it stands for, if it does
    */
-  public record Wired(Step step, List<Read> reads, List<Axis> axes, @Nullable Wiring sub) {}
+  public record ResolvedStep(
+      DeclaredStep step, List<Read> reads, List<Axis> axes, @Nullable ResolvedPipeline sub) {}
 }
