@@ -15,6 +15,7 @@ import dev.goose.internal.run.Engine;
 import dev.goose.internal.run.Listeners;
 import dev.goose.internal.run.ProgressBar;
 import dev.goose.internal.run.Settings;
+import dev.goose.internal.stage.Window;
 import dev.goose.internal.storage.StorageOptions;
 import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
@@ -134,7 +135,7 @@ public final class Goose implements AutoCloseable {
     private @Nullable CostAnnotator costs;
     private Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN);
     private final List<RunListener> listeners = new ArrayList<>();
-    private int mostCallsInAStage = 1 << 17;
+    private int mostCallsInAStage = Window.MOST_CALLS;
     private boolean progressBar = true;
     private Duration backOff = Duration.ofMillis(100);
     private Path scratch = Path.of(".goose", "scratch");

@@ -32,17 +32,27 @@ class ArchitectureTest {
     layer("http", "graph", "json");
     layer("history", "graph", "cost", "json", "http");
     layer("plan", "graph");
-    layer("prepare", "graph", "cost", "plan");
     layer("optimise", "graph", "plan", "json", "http");
     layer("value", "annotations");
     layer("flow", "annotations", "graph", "value");
     layer("code", "value", "flow");
     layer("program", "annotations", "graph", "value", "flow");
     layer("stage", "graph", "plan", "flow", "program");
+    layer("prepare", "graph", "cost", "plan", "optimise", "program", "stage");
     layer("report", "annotations", "graph", "json");
     layer("storage", "annotations", "graph", "value", "report");
     layer("codec", "annotations", "value", "storage");
-    layer("cache", "annotations", "graph", "value", "flow", "code", "program", "storage", "codec");
+    layer(
+        "cache",
+        "annotations",
+        "graph",
+        "value",
+        "flow",
+        "code",
+        "program",
+        "stage",
+        "storage",
+        "codec");
     layer("store", "annotations", "value", "program", "storage");
     layer(
         "schedule",

@@ -5,7 +5,7 @@ import dev.goose.graph.Graph;
 import dev.goose.graph.format.GraphFiles;
 import dev.goose.history.Store;
 import dev.goose.internal.prepare.Preparation;
-import dev.goose.plan.Plan;
+import dev.goose.internal.prepare.PreparedGraph;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -24,9 +24,9 @@ final class GraphLoader implements AutoCloseable {
   private final @Nullable Store store;
   private final Preparation preparation;
 
-  /** What a command does with a file's plan. */
+  /** What a command does with a file's graph. */
   interface Use<T> {
-    T of(Plan plan) throws IOException;
+    T of(PreparedGraph graph) throws IOException;
   }
 
   /** Costs come from history, then from annotators on the class path, the file, and a flag. */
@@ -47,7 +47,7 @@ final class GraphLoader implements AutoCloseable {
             options.wanted, sources.size() > 1 ? sources : List.of(), widths, MOST_EXPANDED);
   }
 
-  /** Does something with the plan that a file describes. Every fault names the file. */
+  /** Does something with a file's graph. Every fault names the file. */
   <T> T use(Path file, PrintWriter err, Use<T> use) throws IOException {
     String guess = "%s: taking %s keys for '%s'; give --width or --store for the real number";
     boolean read = false;
@@ -55,7 +55,7 @@ final class GraphLoader implements AutoCloseable {
       Graph graph = GraphFiles.read(file);
       read = true;
       return use.of(
-          preparation.plan(
+          preparation.prepare(
               graph,
               axis -> Main.say(err, guess.formatted(file, Preparation.DEFAULT_WIDTH, axis))));
     } catch (IllegalArgumentException e) {

@@ -151,7 +151,10 @@ final class OptimiseCommand implements Callable<Integer> {
     PrintWriter err = new PrintWriter(errors);
     try {
       String out =
-          loader.use(file, err, plan -> report(file, optimiser.explain(plan, cluster), err));
+          loader.use(
+              file,
+              err,
+              graph -> report(file, graph.byStage(optimiser).explain(graph.plan(), cluster), err));
       return new Printed(ExitCode.OK, out, errors.toString());
     } catch (IOException | RuntimeException e) {
       return new Printed(Main.fail(err, Main.describe(e)), "", errors.toString());

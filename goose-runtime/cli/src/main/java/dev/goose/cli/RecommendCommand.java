@@ -67,7 +67,7 @@ final class RecommendCommand implements Callable<Integer> {
     try (GraphLoader loader = new GraphLoader(graphOptions)) {
       return print(
           loader.use(
-              file, spec.commandLine().getErr(), plan -> recommender.recommend(plan, market)));
+              file, spec.commandLine().getErr(), graph -> graph.recommend(recommender, market)));
     }
   }
 

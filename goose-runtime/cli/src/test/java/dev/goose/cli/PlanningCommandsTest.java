@@ -87,8 +87,9 @@ class PlanningCommandsTest {
     assertThat(goose("optimise @dump.json --width keys=3")).isEqualTo(0);
     assertThat(out).contains("4 tasks: 4 jobs (was 4 jobs); the time of 'keys' is unknown");
     assertThat(err).isEmpty();
-    assertThat(goose("optimise @dump.json --assume 1ms --overhead 1s")).isEqualTo(0);
-    assertThat(out).contains("17 tasks: 1 job, 1.02 s");
+    assertThat(goose("optimise @dump.json --assume 1ms --overhead 1s --workers 1")).isEqualTo(0);
+    // As in a run, no job spans the start of the fan-out.
+    assertThat(out).contains("17 tasks: 2 jobs, 2.02 s");
     assertThat(err).contains("taking 16 keys for 'keys'");
   }
 

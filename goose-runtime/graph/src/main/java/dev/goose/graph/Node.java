@@ -64,6 +64,14 @@ public sealed class Node implements GraphElement permits Graph {
     return needs;
   }
 
+  /** Returns its needs, with the memory that its cost says it uses if that is more. */
+  public final Needs effectiveNeeds() {
+    long used = (long) cost.get(Cost.Dimension.MEMORY).orElse(0);
+    return used <= needs.memory()
+        ? needs
+        : new Needs(needs.cpus(), used, needs.gpus(), needs.labels(), needs.maxConcurrent());
+  }
+
   @Override
   public final Cost cost() {
     return cost;

@@ -65,7 +65,7 @@ final class Flattening {
     return wasNested() ? places.get(node).region() : Place.NONE;
   }
 
-  static void checkDepth(Graph graph, int depth) {
+  private static void checkDepth(Graph graph, int depth) {
     if (depth > MAX_DEPTH) {
       throw new InvalidGraphException(
           "Graph '" + graph.id() + "' is nested more than " + MAX_DEPTH + " deep");
@@ -73,7 +73,7 @@ final class Flattening {
   }
 
   /** Returns what goes before the ids of a graph's members. */
-  static String path(String id) {
+  private static String path(String id) {
     if (id.length() > LONGEST_PATH) {
       throw new InvalidGraphException(
           "The ids on the path to a task may have %s characters, but this has more: %s"

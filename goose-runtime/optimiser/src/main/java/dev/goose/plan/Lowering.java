@@ -2,12 +2,10 @@ package dev.goose.plan;
 
 import static dev.goose.graph.Cost.Dimension.BYTES_MOVED;
 import static dev.goose.graph.Cost.Dimension.BYTES_STORED;
-import static dev.goose.graph.Cost.Dimension.MEMORY;
 import static dev.goose.graph.Cost.Dimension.TIME;
 
 import dev.goose.graph.DirectedEdge;
 import dev.goose.graph.Graph;
-import dev.goose.graph.Needs;
 import dev.goose.graph.Node;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -80,7 +78,7 @@ final class Lowering {
     TaskGraph.Builder builder = new TaskGraph.Builder(nodes.size(), flat.edges().size(), values);
     for (int position : nodeOfTask) {
       Node node = nodes.get(position);
-      builder.task(node.task(), node.cost().get(TIME).orElse(Double.NaN), needsOf(node));
+      builder.task(node.task(), node.cost().get(TIME).orElse(Double.NaN), node.effectiveNeeds());
       for (int input = 0; input < sources.inputs(position); input++) {
         DirectedEdge edge = sources.into(position, input);
         if (edge != null) {
@@ -94,14 +92,5 @@ final class Lowering {
       }
     }
     return builder.build(new Origin(flat, nodeOfTask));
-  }
-
-  /** A task needs the memory that it is known to use, whether or not it asks for it. */
-  private static Needs needsOf(Node node) {
-    Needs needs = node.needs();
-    long used = (long) node.cost().get(MEMORY).orElse(0);
-    return used <= needs.memory()
-        ? needs
-        : new Needs(needs.cpus(), used, needs.gpus(), needs.labels(), needs.maxConcurrent());
   }
 }

@@ -8,6 +8,7 @@ import dev.goose.internal.json.JsonOutput;
 import dev.goose.internal.optimise.Recommender;
 import dev.goose.internal.optimise.json.ClusterJson;
 import dev.goose.internal.optimise.json.PlanJson;
+import dev.goose.internal.prepare.PreparedGraph;
 import dev.goose.optimise.Explanation;
 import dev.goose.optimise.json.Catalogue;
 import dev.goose.plan.Cluster;
@@ -41,7 +42,7 @@ final class Geos implements Service {
 
   /** Plans a graph that has its costs, and returns the maker of the fields that are the result. */
   private interface Planning {
-    Supplier<Object> on(Plan plan, Cluster cluster);
+    Supplier<Object> on(PreparedGraph graph, Cluster cluster);
   }
 
   private record Reply(
@@ -95,9 +96,10 @@ final class Geos implements Service {
     PlanRequest request = Messages.read(body, in -> PlanRequest.read(in, catalogue, limits));
     return answer(
         request.input(),
-        (plan, cluster) -> {
+        (graph, cluster) -> {
+          Plan plan = graph.plan();
           checkProduct(plan, request.passes(), "passes", MOST_PLANNED, "/pipelines");
-          Explanation result = request.optimiser().explain(plan, cluster);
+          Explanation result = graph.byStage(request.optimiser()).explain(plan, cluster);
           if (request.verbose()) {
             checkProduct(plan, result.plans().size(), "plans to list", MOST_LISTED, "/verbose");
           }
@@ -109,8 +111,8 @@ final class Geos implements Service {
     var request = Messages.read(body, in -> RecommendationRequest.read(in, limits));
     return answer(
         request.input(),
-        (plan, market) -> {
-          Recommender.Recommendation result = request.recommender().recommend(plan, market);
+        (graph, market) -> {
+          Recommender.Recommendation result = graph.recommend(request.recommender(), market);
           return () -> Recommended.of(result);
         });
   }
@@ -120,9 +122,9 @@ final class Geos implements Service {
     TimedHistory.RequestLookUp visit = history.visit();
     List<String> notes = new ArrayList<>();
     try {
-      Plan plan = input.plan(visit, notes);
+      PreparedGraph graph = TimeLimit.within(limits.planning(), () -> input.prepare(visit, notes));
       Supplier<Object> result =
-          TimeLimit.within(limits.planning(), () -> planning.on(plan, cluster));
+          TimeLimit.within(limits.planning(), () -> planning.on(graph, cluster));
       // Writing a plan simulates it, which may be the first time that it is found not to fit.
       return JsonOutput.toBytes(new Reply(result.get(), visit.use(), notes));
     } catch (IllegalArgumentException e) {

@@ -7,8 +7,8 @@ import dev.goose.internal.graph.format.GraphReader;
 import dev.goose.internal.graph.format.JsonCursor;
 import dev.goose.internal.optimise.json.ClusterJson;
 import dev.goose.internal.prepare.Preparation;
+import dev.goose.internal.prepare.PreparedGraph;
 import dev.goose.plan.Cluster;
-import dev.goose.plan.Plan;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.util.HashMap;
@@ -50,21 +50,21 @@ final class PlanningInput {
     return required(cluster, "cluster");
   }
 
-  /** Returns the graph as a plan, and adds a note for each thing that had to be guessed. */
-  Plan plan(CostAnnotator history, List<String> notes) {
+  /** Returns the graph ready to plan, and adds a note for each thing that had to be guessed. */
+  PreparedGraph prepare(CostAnnotator history, List<String> notes) {
     CostAnnotator given = CostAnnotator.fromFile();
     CostAnnotator known = graphFirst ? given.orElse(history) : history.orElse(given);
     List<CostAnnotator> sources = List.of(known, CostAnnotator.constant(assumed));
     String guess = "took %s keys for '%s'; give the real number in 'widths'";
-    Plan plan =
+    PreparedGraph prepared =
         new Preparation(wanted, sources, widths, mostElements)
-            .plan(
+            .prepare(
                 required(graph, "graph"),
                 axis -> notes.add(guess.formatted(Preparation.DEFAULT_WIDTH, axis)));
-    if (Double.isNaN(plan.graph().totalSeconds())) {
+    if (Double.isNaN(prepared.plan().graph().totalSeconds())) {
       notes.add("some tasks have no time; give each a cost, or give 'assume'");
     }
-    return plan;
+    return prepared;
   }
 
   private static <T> T required(@Nullable T value, String field) {

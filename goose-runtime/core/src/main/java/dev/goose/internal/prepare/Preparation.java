@@ -5,12 +5,18 @@ import dev.goose.cost.Estimator;
 import dev.goose.graph.Cost;
 import dev.goose.graph.Graph;
 import dev.goose.graph.Node;
+import dev.goose.internal.program.Axis;
+import dev.goose.internal.program.GraphInliner;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Step;
 import dev.goose.plan.Culling;
-import dev.goose.plan.Expansion;
 import dev.goose.plan.Plan;
-import dev.goose.plan.Widths;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -39,20 +45,12 @@ public record Preparation(
   private static final String EVERY_AXIS = "";
 
   /**
-   * Returns the plan that a graph describes.
+   * Returns a graph ready for an optimiser.
    *
    * @param guessed told once of each axis that got {@link #DEFAULT_WIDTH}
    * @throws IllegalArgumentException if a name is not in the graph, or the graph grows too large
    */
-  public Plan plan(Graph graph, Consumer<String> guessed) {
-    checkAxes(graph);
-    Graph culled = wanted.isEmpty() ? graph : Culling.keep(graph, wanted);
-    Knowledge known = new Knowledge(guessed);
-    Graph costed = sources.isEmpty() ? culled : known.annotate(culled);
-    return Plan.of(Expansion.expand(costed, known, mostElements));
-  }
-
-  private void checkAxes(Graph graph) {
+  public PreparedGraph prepare(Graph graph, Consumer<String> guessed) {
     Set<String> axes = new TreeSet<>();
     collectAxes(graph, axes);
     for (String axis : widths.keySet()) {
@@ -61,6 +59,68 @@ public record Preparation(
             "a width names '" + axis + "', but the graph's axes are " + axes);
       }
     }
+    RememberedCosts costs = new RememberedCosts();
+    if (axes.isEmpty()) {
+      Graph culled = wanted.isEmpty() ? graph : Culling.keep(graph, wanted);
+      return new PreparedGraph(Plan.of(costs.annotate(culled)), null);
+    }
+    GraphInliner inlined = new GraphInliner(costs.annotate(graph), wanted);
+    Map<Axis, Integer> settled = settleWidths(inlined, costs.estimator, guessed);
+    UnrolledGraph unrolled = new UnrolledGraph(graph, inlined, settled, mostElements);
+    return new PreparedGraph(unrolled.plan, unrolled.stages);
+  }
+
+  /** Returns the width of each axis in use: as given, or else as history implies, or a guess. */
+  private Map<Axis, Integer> settleWidths(
+      GraphInliner inlined, Estimator history, Consumer<String> guessed) {
+    // A task with one axis says most about it, and a cross product then gives away its other.
+    Map<Axis, List<Step>> mapped = new LinkedHashMap<>();
+    inlined.needed.stream()
+        .mapToObj(inlined.program.steps()::get)
+        .sorted(Comparator.comparingInt(step -> step.order().size()))
+        .forEach(
+            step ->
+                step.order()
+                    .forEach(
+                        axis ->
+                            mapped.computeIfAbsent(axis, unused -> new ArrayList<>()).add(step)));
+    Map<Axis, Integer> settled = new HashMap<>();
+    Set<String> told = new HashSet<>();
+    mapped.forEach(
+        (axis, steps) -> {
+          String name = inlined.nameOf(axis);
+          Integer given = widths.getOrDefault(name, widths.get(EVERY_AXIS));
+          OptionalInt known =
+              given != null ? OptionalInt.of(given) : implied(axis, steps, settled, history);
+          if (known.isEmpty() && told.add(name)) {
+            guessed.accept(name);
+          }
+          int width = known.orElse(DEFAULT_WIDTH);
+          if (width < 1) {
+            throw new IllegalArgumentException(
+                "the width of '" + name + "' must be at least 1, but is " + width);
+          }
+          settled.put(axis, width);
+        });
+    return settled;
+  }
+
+  /** Returns the width that follows from how often a run calls one of the steps over an axis. */
+  private static OptionalInt implied(
+      Axis axis, List<Step> steps, Map<Axis, Integer> settled, Estimator history) {
+    for (Step step : steps) {
+      List<Axis> others = step.order().stream().filter(other -> !other.equals(axis)).toList();
+      if (step.operation() instanceof Operation.Call call
+          && step.shape() == Step.Shape.MAP
+          && settled.keySet().containsAll(others)) {
+        OptionalInt calls = history.typicalWidth(call.task().qualifiedName());
+        if (calls.isPresent()) {
+          double width = calls.getAsInt() / UnrolledGraph.cells(others, settled);
+          return OptionalInt.of((int) Math.max(1, Math.round(width)));
+        }
+      }
+    }
+    return OptionalInt.empty();
   }
 
   private static void collectAxes(Graph graph, Set<String> axes) {
@@ -73,14 +133,8 @@ public record Preparation(
   }
 
   /** Keeps what was looked up for one graph's costs, to answer for its widths too. */
-  private final class Knowledge implements CostAnnotator, Widths {
-    private final Consumer<String> guessed;
-    private final Set<String> told = new HashSet<>();
+  private final class RememberedCosts implements CostAnnotator {
     private Estimator estimator = call -> Cost.unknown();
-
-    Knowledge(Consumer<String> guessed) {
-      this.guessed = guessed;
-    }
 
     @Override
     public Estimator lookUp(Collection<String> tasks) {
@@ -90,17 +144,8 @@ public record Preparation(
     }
 
     @Override
-    public int of(String axis, OptionalInt implied) {
-      Integer given = widths.getOrDefault(axis, widths.get(EVERY_AXIS));
-      if (given == null && implied.isEmpty() && told.add(axis)) {
-        guessed.accept(axis);
-      }
-      return given == null ? implied.orElse(DEFAULT_WIDTH) : given;
-    }
-
-    @Override
-    public OptionalInt calls(String task) {
-      return estimator.typicalWidth(task);
+    public Graph annotate(Graph graph) {
+      return sources.isEmpty() ? graph : CostAnnotator.super.annotate(graph);
     }
   }
 }

@@ -92,6 +92,14 @@ public final class Step {
     return operation instanceof Operation.Call call ? call.policy() : Policy.DEFAULT;
   }
 
+  /** Returns the ports whose values a step of GOOSE's own hands on, in whole or in part. */
+  public List<Port> handsOn() {
+    if (operation instanceof Operation.Key) {
+      return List.of(space.axes().get(0).keys());
+    }
+    return gathers() ? reads.subList(0, 1) : shape == Shape.ROOT ? reads.subList(1, 2) : reads;
+  }
+
   /** Returns whether its calls may have to wait for resources or for room to write files. */
   public boolean needsPermits() {
     return policy().writesFiles() || !policy().needs().equals(Needs.DEFAULT);

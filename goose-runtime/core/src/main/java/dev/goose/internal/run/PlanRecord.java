@@ -4,6 +4,7 @@ import dev.goose.graph.Cost;
 import dev.goose.graph.Endpoint;
 import dev.goose.graph.Graph;
 import dev.goose.graph.Node;
+import dev.goose.internal.program.NodePrototype;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
@@ -134,7 +135,7 @@ public final class PlanRecord {
     return Plan.of(flat).regroup(jobOfNode.toArray()).toGraph();
   }
 
-  private static GraphAssembler.Prototype prototype(StageCall call, TaskId task, boolean loaded) {
+  private static NodePrototype prototype(StageCall call, TaskId task, boolean loaded) {
     Step step = call.step();
     Node node =
         Node.builder(step.name())
@@ -145,7 +146,7 @@ public final class PlanRecord {
             .cost(Cost.of(Cost.Dimension.TIME, call.seconds()))
             .attributes(loaded ? Map.of("cache", "hit") : Map.of())
             .build();
-    return new GraphAssembler.Prototype(
+    return new NodePrototype(
         node,
         List.of(step.name().split("/", -1)),
         Collections.nCopies(call.reads().size(), Cost.unknown()));

@@ -86,11 +86,7 @@ final class TaskDiagram {
     if (step.operation() instanceof Operation.Call
         || step.operation() instanceof Operation.Constant) {
       return List.of(port);
-    } else if (step.operation() instanceof Operation.Key) {
-      return sources(step.space().axes().get(0).keys());
-    } else if (step.gathers() || step.shape() == Step.Shape.ROOT) {
-      return sources(step.reads().get(step.gathers() ? 0 : 1));
     }
-    return step.reads().stream().flatMap(read -> sources(read).stream()).distinct().toList();
+    return step.handsOn().stream().flatMap(read -> sources(read).stream()).distinct().toList();
   }
 }

@@ -6,6 +6,7 @@ import dev.goose.graph.Endpoint;
 import dev.goose.graph.Graph;
 import dev.goose.graph.Node;
 import dev.goose.internal.program.Axis;
+import dev.goose.internal.program.NodePrototype;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Step;
@@ -24,19 +25,10 @@ import org.jspecify.annotations.Nullable;
  * nodes: edges pass through them, so a gather becomes an input for each key.
  */
 public final class GraphAssembler {
-  /**
-   * What a call's node is copied from.
-   *
-   * @param node has an input for each of the call's reads, and an output for each write
-   * @param path the sub-pipelines that enclose the task, and then its own name
-   * @param edgeCosts for each input, the cost of the edges into it
-   */
-  public record Prototype(Node node, List<String> path, List<Cost> edgeCosts) {}
-
   /** Stands for the whole graph, in a source that is one of its inputs. */
   private static final int OUTSIDE = -1;
 
-  private final Map<CellTree.Address, Sources> roots = new IdentityHashMap<>();
+  private final IdentityHashMap<CellTree.Address, Sources> roots = new IdentityHashMap<>();
   private final List<Node> nodes = new ArrayList<>();
   private final List<DirectedEdge> edges = new ArrayList<>();
   private final List<List<Graph.Port>> inputTargets = new ArrayList<>();
@@ -56,18 +48,19 @@ public final class GraphAssembler {
   }
 
   /** Adds a call of the user's code, after those that it reads. Nodes are listed as added. */
-  public void add(CellTree.Address address, StageCall call, Prototype prototype) {
+  public void add(CellTree.Address address, StageCall call, NodePrototype prototype) {
     Sources cells = cellsAt(address);
     int node = nodes.size();
     List<Endpoint> inputs = new ArrayList<>();
     for (int read = 0; read < call.reads().size(); read++) {
       Endpoint endpoint = prototype.node().inputs().get(read);
       List<Graph.Port> sources = cells.of(call.reads().get(read));
+      boolean withinFold = call.reads().get(read).port().step().equals(call.step());
       for (Graph.Port source : sources) {
         if (source.node() == OUTSIDE) {
           inputTargets.get(source.endpoint()).add(new Graph.Port(node, inputs.size()));
         } else {
-          Cost cost = prototype.edgeCosts().get(read);
+          Cost cost = withinFold ? Cost.unknown() : prototype.edgeCosts().get(read);
           edges.add(new DirectedEdge(source.node(), source.endpoint(), node, inputs.size(), cost));
         }
         inputs.add(endpoint);

@@ -6,7 +6,9 @@ import dev.goose.internal.program.StageTemplate;
 import dev.goose.internal.program.Step;
 import dev.goose.plan.Plan;
 import dev.goose.plan.TaskGraph;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Some steps of one space with the keys that they are to run over: the unit of planning. */
@@ -100,12 +102,35 @@ public final class Stage {
 
   /** Compiles a plan of the graph that {@link #expand} returned. */
   public Schedule compile(Plan plan, double overheadSeconds) {
-    if (unroller == null || !plan.graph().equals(unroller.calls.graph())) {
+    Plan cut = cut(plan, overheadSeconds);
+    return new ScheduleWriter(culled.program(), unrolled().calls, cut).write();
+  }
+
+  /** Returns a plan of that graph, with its long jobs cut where they meet other stages. */
+  public Plan cut(Plan plan, double overheadSeconds) {
+    if (!plan.graph().equals(unrolled().calls.graph())) {
       throw new IllegalArgumentException("The plan is of another graph than the one to be run");
     }
-    return new ScheduleWriter(
-            culled.program(), unroller.calls, unroller.boundaries.cut(plan, overheadSeconds))
-        .write();
+    return unrolled().boundaries.cut(plan, overheadSeconds);
+  }
+
+  /** Returns the call that a task of that graph stands for. */
+  public StageCall call(int task) {
+    CallGraph calls = unrolled().calls;
+    TaskGraph graph = calls.graph();
+    List<StageCall.Read> reads = new ArrayList<>(graph.readCount(task));
+    for (int i = 0; i < graph.readCount(task); i++) {
+      int value = graph.read(task, i);
+      Port port = culled.program().ports().get(calls.valuePorts().get(value));
+      reads.add(
+          StageCall.Read.at(port, calls.valuePlaces().get(value), graph.producer(value) >= 0));
+    }
+    Step step = culled.program().steps().get(calls.taskSteps().get(task));
+    return new StageCall(step, calls.taskCells().get(task), graph.seconds(task), reads);
+  }
+
+  private StageUnroller unrolled() {
+    return Objects.requireNonNull(unroller, "The stage has not been expanded");
   }
 
   /** Returns whether what a cell reads from a port is yet to be written; never in a preview. */

@@ -14,6 +14,9 @@ import java.util.List;
  * @param cells how many the whole fan-out has
  */
 public record Window(int from, int to, int cells) {
+  /** About the most calls that are planned at once, unless a run is told otherwise. */
+  public static final int MOST_CALLS = 1 << 17;
+
   /** The branch that joins what this window has folded so far to that of an earlier window. */
   public record Join(int cell, int earlierCell) {}
 

@@ -1,0 +1,343 @@
+package dev.goose.internal.program;
+
+import dev.goose.graph.Cost;
+import dev.goose.graph.DirectedEdge;
+import dev.goose.graph.Endpoint;
+import dev.goose.graph.Graph;
+import dev.goose.graph.InvalidGraphException;
+import dev.goose.graph.Node;
+import dev.goose.internal.flow.Policy;
+import dev.goose.internal.graph.Topology;
+import dev.goose.internal.program.ProgramBuilder.Place;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a graph with axes, such as a build's dump, into the steps that {@link Inliner} would make
+ * of the same pipeline. The program has no code: it can be planned, but not run.
+ */
+public final class GraphInliner {
+  private static final int MOST_AXES = 32;
+
+  /** Every call in a sub-pipeline repeats the path to it. */
+  private static final int LONGEST_PATH = 4_000;
+
+  private static final Set<String> GATHERS = Set.of("gather", "outcomes", "reduce");
+  private static final Pattern MAP_TYPE = Pattern.compile("[\\w.]*Map<.*");
+
+  /** The member of a dump that bundles a sub-pipeline's outputs, which is no task. */
+  private static final String ASSEMBLE = "(assemble)";
+
+  private static final Operation.BuiltIn NO_CODE = new Operation.BuiltIn(in -> null, List.of());
+
+  /** Which of a graph's members are wanted even if nothing reads them. */
+  private enum Wanted {
+    ALL,
+    SIDE_EFFECTS,
+    NONE
+  }
+
+  /**
+   * A value that a member can read.
+   *
+   * @param axes those of its own graph that it is mapped over
+   * @param edgeCost that of the edge which has carried it, if one has
+   */
+  private record Source(Port port, Endpoint endpoint, List<String> axes, Cost edgeCost) {}
+
+  /** The steps. Its first constants are the graph's inputs, and its results are the outputs. */
+  public final Program program;
+
+  /** The steps that the wanted members need, by index. */
+  public final BitSet needed;
+
+  private final ProgramBuilder out = new ProgramBuilder();
+  private final Map<String, TaskId> tasks = new HashMap<>();
+  private final IdentityHashMap<Operation, NodePrototype> prototypes = new IdentityHashMap<>();
+  private final Map<Axis, String> axisNames = new HashMap<>();
+  private final BitSet wantedPorts = new BitSet();
+
+  /** What an input reads if nothing feeds it. */
+  private final Source nothing;
+
+  /**
+   * Inlines a graph.
+   *
+   * @param only the ids of the direct members that are wanted; none for all
+   * @throws IllegalArgumentException if one is missing, or a member is past a limit
+   */
+  public GraphInliner(Graph graph, List<String> only) {
+    Set<String> ids = graph.nodes().stream().map(Node::id).collect(Collectors.toSet());
+    for (String id : only) {
+      if (!ids.contains(id)) {
+        throw new IllegalArgumentException("Graph '" + graph.id() + "' has no node '" + id + "'");
+      }
+    }
+    List<Source> inputs = graph.inputs().stream().map(this::constant).toList();
+    nothing = constant(Endpoint.named(""));
+    Set<String> chosen = only.isEmpty() ? ids : Set.copyOf(only);
+    Scope scope = new Scope(graph, List.of(), out.root);
+    List<Source> outputs =
+        scope.inline(inputs, member -> chosen.contains(member.id()) ? Wanted.ALL : Wanted.NONE);
+    List<Port> results = outputs.stream().map(scope::whole).toList();
+    program =
+        new Program(
+            graph.id(), out.steps, out.ports, out.spaces, out.tasks, results, results, false);
+    // An output is kept if it is made anyway.
+    BitSet made = Cull.of(program, wantedPorts, new BitSet()).steps();
+    for (int i = 0; i < outputs.size(); i++) {
+      if (made.get(outputs.get(i).port().step().index())) {
+        want(results.get(i));
+      }
+    }
+    needed = Cull.of(program, wantedPorts, new BitSet()).steps();
+  }
+
+  /** Returns what a step's calls are copied from, or null if it is one of GOOSE's own. */
+  public @Nullable NodePrototype prototype(Step step) {
+    return prototypes.get(step.operation());
+  }
+
+  /** Returns the name that an axis has in its own graph. */
+  public String nameOf(Axis axis) {
+    return Objects.requireNonNull(axisNames.get(axis));
+  }
+
+  private Source constant(Endpoint input) {
+    Operation constant = new Operation.Constant(out.steps.size());
+    Port port = out.add(input.name(), constant, out.root, List.of());
+    return new Source(port, input, List.of(), Cost.unknown());
+  }
+
+  private void want(Port port) {
+    wantedPorts.set(port.index());
+    port.step().order().forEach(axis -> wantedPorts.set(axis.keys().index()));
+  }
+
+  private Operation.Call call(Node task, List<String> path, List<Source> reads) {
+    TaskId code = tasks.get(task.task());
+    if (code == null) {
+      code = new TaskId(out.tasks.size(), task.id(), task.task());
+      out.tasks.add(code);
+      tasks.put(task.task(), code);
+    }
+    Policy policy = new Policy(0, null, task.effectiveNeeds(), false, null);
+    var call =
+        new Operation.Call(
+            code, NO_CODE.body(), reads.size(), List.of(), policy, false, false, Map.of());
+    List<Cost> edgeCosts = reads.stream().map(Source::edgeCost).toList();
+    prototypes.put(call, new NodePrototype(task, path, edgeCosts));
+    return call;
+  }
+
+  private static String mode(Endpoint input) {
+    return input.attributes().getOrDefault("reads", "");
+  }
+
+  private static String type(Endpoint endpoint) {
+    return endpoint.attributes().getOrDefault("type", "");
+  }
+
+  private static <T> List<T> joined(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  /** Returns a graph's members as listed, unless an edge points backwards. */
+  private static int[] producersFirst(Graph graph) {
+    List<DirectedEdge> edges = graph.edges();
+    if (edges.stream().allMatch(edge -> edge.source() < edge.target())) {
+      return IntStream.range(0, graph.nodes().size()).toArray();
+    }
+    int[] sources = edges.stream().mapToInt(DirectedEdge::source).toArray();
+    int[] targets = edges.stream().mapToInt(DirectedEdge::target).toArray();
+    return new Topology(graph.nodes().size(), sources, targets).order();
+  }
+
+  /** The outermost graph, or one that is nested in it. */
+  private final class Scope {
+    private final Graph graph;
+    private final List<String> path;
+    private final String prefix;
+    private final Place place;
+    private final Map<String, Axis> axes = new HashMap<>();
+
+    Scope(Graph graph, List<String> path, Place place) {
+      this.graph = graph;
+      this.path = path;
+      this.place = place;
+      prefix = path.isEmpty() ? "" : String.join("/", path) + "/";
+    }
+
+    /** Adds the members' steps, and returns the graph's outputs. */
+    List<Source> inline(List<Source> inputs, Function<Node, Wanted> wanted) {
+      List<Node> members = graph.nodes();
+      List<Source[]> reads = new ArrayList<>();
+      List<List<DirectedEdge>> leaving = new ArrayList<>();
+      for (Node member : members) {
+        reads.add(Collections.nCopies(member.inputs().size(), nothing).toArray(Source[]::new));
+        leaving.add(new ArrayList<>());
+      }
+      graph.edges().forEach(edge -> leaving.get(edge.source()).add(edge));
+      for (int input = 0; input < inputs.size(); input++) {
+        for (Graph.Port target : graph.members().inputTargets().get(input)) {
+          reads.get(target.node())[target.endpoint()] = inputs.get(input);
+        }
+      }
+      Port[][] writes = new Port[members.size()][];
+      for (int position : producersFirst(graph)) {
+        Node member = members.get(position);
+        writes[position] =
+            add(member, List.of(reads.get(position)), wanted.apply(member)).toArray(Port[]::new);
+        for (DirectedEdge edge : leaving.get(position)) {
+          reads.get(edge.target())[edge.input()] =
+              output(member, writes[position], edge.output(), edge.cost());
+        }
+      }
+      return graph.members().outputSources().stream()
+          .map(
+              at ->
+                  output(members.get(at.node()), writes[at.node()], at.endpoint(), Cost.unknown()))
+          .toList();
+    }
+
+    /** Returns the port that has a value for all its keys. */
+    Port whole(Source source) {
+      return gathered(source.port(), source.axes());
+    }
+
+    private static Source output(Node member, Port[] writes, int output, Cost edgeCost) {
+      return new Source(writes[output], member.outputs().get(output), member.axes(), edgeCost);
+    }
+
+    /** Adds a member's steps, and returns a port for each of its outputs, or one if it has none. */
+    private List<Port> add(Node member, List<Source> sources, Wanted wanted) {
+      check(member);
+      List<Source> reads = new ArrayList<>();
+      for (int i = 0; i < sources.size(); i++) {
+        Endpoint input = member.inputs().get(i);
+        Port port = read(member, mode(input), sources.get(i));
+        reads.add(new Source(port, input, List.of(), sources.get(i).edgeCost()));
+      }
+      List<Port> writes;
+      if (member instanceof Graph inner) {
+        writes = subPipeline(inner, reads, wanted);
+      } else if (folds(member, sources)) {
+        writes = fold(member, sources.get(0), reads.subList(1, reads.size()));
+      } else {
+        boolean bundles = member.id().equals(ASSEMBLE);
+        Operation operation = bundles ? NO_CODE : call(member, pathTo(member), reads);
+        writes = step(member, operation, reads.stream().map(Source::port).toList());
+      }
+      boolean effect = member.outputs().stream().anyMatch(output -> type(output).equals("void"));
+      if (effect && wanted != Wanted.NONE) {
+        want(gathered(writes.get(0), member.axes()));
+      }
+      if (wanted == Wanted.ALL) {
+        writes.forEach(GraphInliner.this::want);
+      }
+      return writes;
+    }
+
+    private List<Port> subPipeline(Graph inner, List<Source> inputs, Wanted wanted) {
+      // A run does only as much of a sub-pipeline as its outputs and side effects need.
+      boolean culled = wanted == Wanted.ALL && inner.attributes().containsKey("pipeline");
+      Scope scope = new Scope(inner, pathTo(inner), out.within(place, axesOf(inner.axes())));
+      return scope.inline(inputs, member -> culled ? Wanted.SIDE_EFFECTS : wanted).stream()
+          .map(scope::whole)
+          .toList();
+    }
+
+    private List<Port> step(Node member, Operation operation, List<Port> reads) {
+      List<String> parts = member.outputs().stream().skip(1).map(Endpoint::name).toList();
+      Place mapped = out.within(place, axesOf(member.axes()));
+      return out.add(prefix + member.id(), operation, Step.Shape.MAP, mapped, reads, parts);
+    }
+
+    private static boolean folds(Node task, List<Source> sources) {
+      List<String> modes = task.inputs().stream().map(GraphInliner::mode).toList();
+      return modes.indexOf("reduce") == 0
+          && modes.stream().skip(1).allMatch("after"::equals)
+          && !sources.get(0).axes().isEmpty()
+          && task.axes().isEmpty()
+          && !task.outputs().isEmpty();
+    }
+
+    private List<Port> fold(Node task, Source leaves, List<Source> after) {
+      // Each call takes two values where the task has one input.
+      Node branch =
+          task.toBuilder().inputs(joined(task.inputs().subList(0, 1), task.inputs())).build();
+      Port result =
+          out.fold(
+              prefix + task.id(),
+              call(branch, pathTo(task), joined(List.of(leaves, leaves), after)),
+              leaves.port(),
+              axesOf(leaves.axes()),
+              place,
+              after.stream().map(Source::port).toList());
+      return task.outputs().size() == 1 ? List.of(result) : step(task, NO_CODE, List.of(result));
+    }
+
+    private Port read(Node reader, String mode, Source source) {
+      String name = source.endpoint().name();
+      if (mode.equals("each") && source.axes().isEmpty() && reader.axes().contains(name)) {
+        Axis axis = axis(name, source.port());
+        if (axis.keys().step().reads().contains(source.port())) {
+          boolean map = MAP_TYPE.matcher(type(source.endpoint())).matches();
+          return map ? out.mapValue(axis, source.port()) : out.key(axis);
+        }
+      }
+      boolean waits = mode.equals("after") && !type(source.endpoint()).equals("void");
+      Port port = waits ? out.done(source.port()) : source.port();
+      boolean pairs = !GATHERS.contains(mode) && reader.axes().containsAll(source.axes());
+      return pairs ? port : gathered(port, source.axes());
+    }
+
+    private Port gathered(Port port, List<String> over) {
+      return over.isEmpty() ? port : out.gather(port, axesOf(over), false, place);
+    }
+
+    /** A graph that was written by hand need not say which collection an axis has its keys from. */
+    private List<Axis> axesOf(List<String> names) {
+      return names.stream().map(name -> axis(name, nothing.port())).toList();
+    }
+
+    private Axis axis(String name, Port collection) {
+      Axis axis =
+          axes.computeIfAbsent(
+              name, unused -> out.axis(prefix + name, path.size(), collection, place));
+      axisNames.put(axis, name);
+      return axis;
+    }
+
+    private List<String> pathTo(Node member) {
+      return joined(path, List.of(member.id()));
+    }
+
+    private void check(Node member) {
+      List<String> over = member.axes();
+      int positions = 2 * (place.order().size() + over.size());
+      if (over.size() > MOST_AXES || Set.copyOf(over).size() < over.size()) {
+        throw new InvalidGraphException(
+            "'%s' may have %s axes, each named once, but has %s"
+                .formatted(member, MOST_AXES, over));
+      } else if (prefix.length() + member.id().length() + positions > LONGEST_PATH) {
+        throw new InvalidGraphException(
+            "The ids on the path to a task may have %s characters, but this has more: %s"
+                .formatted(LONGEST_PATH, prefix + member.id()));
+      }
+    }
+  }
+}
