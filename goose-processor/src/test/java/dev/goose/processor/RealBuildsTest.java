@@ -9,7 +9,9 @@ import dev.goose.annotations.Pipeline;
 import dev.goose.flow.Flow;
 import dev.goose.graph.Graph;
 import dev.goose.graph.format.GraphFiles;
+import dev.goose.history.History;
 import dev.goose.internal.flow.Policy;
+import dev.goose.optimise.Optimiser;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -325,6 +327,9 @@ class RealBuildsTest {
     modules.add(
         Project.jar(Project.home(Pipeline.class), folder.resolve("dev.goose.annotations.jar")));
     modules.add(Project.jar(Project.home(Graph.class), folder.resolve("dev.goose.graph.jar")));
+    modules.add(
+        Project.jar(Project.home(Optimiser.class), folder.resolve("dev.goose.optimise.jar")));
+    modules.add(Project.jar(Project.home(History.class), folder.resolve("dev.goose.history.jar")));
     modules.add(Project.jar(Project.home(Flow.class), folder.resolve("dev.goose.jar")));
     Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
         .filter(Pattern.compile("jackson-core|sqlite|ow2|jspecify").asPredicate())
