@@ -102,6 +102,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void theCacheOnAWorkerKnowsNothingOfHowKeysAreMade() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.goose.internal.cache")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.goose.internal.cache.keys")
+        .check(CLASSES);
+  }
+
+  @Test
   void everyPackageHasItsPlace() {
     classes().should().resideInAnyPackage(withFacade(MAY_USE.keySet().stream())).check(CLASSES);
   }

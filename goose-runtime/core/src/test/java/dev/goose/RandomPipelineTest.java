@@ -17,6 +17,8 @@ import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.flow.TaskBuilder;
 import dev.goose.graph.Cost;
+import dev.goose.graph.Graph;
+import dev.goose.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,6 +138,7 @@ public class RandomPipelineTest {
           Results<Object> results = goose.run(flow, outputs());
           wanted.forEach(def -> checkValue(def, results.get(output(def))));
           checkEachNeededCallRanOnce();
+          checkPlan(results.plan());
           Set<List<Object>> tolerated = new HashSet<>();
           results
               .report()
@@ -159,6 +162,7 @@ public class RandomPipelineTest {
         assertThat(probe.lines()).isEmpty();
         wanted.forEach(def -> checkValue(def, run.get(output(def))));
         checkEachNeededCallRanOnce();
+        checkPlan(run.plan());
         assertThat(Fixtures.dataFilesIn(workersScratch())).doesNotContain(FILE);
       } catch (TaskFailedException e) {
         checkFailure(e, wanted); // A reduction of no keys.
@@ -190,10 +194,12 @@ public class RandomPipelineTest {
         int input = random.nextInt(2);
         flow = blueprint.bind("x", input);
         expected = new SequentialEvaluation(pipeline, "x", input);
+        probe.clear();
         try (Goose goose = goose(random.nextInt(4))) {
           if (random.nextBoolean()) {
             Results<Object> results = goose.run(flow, outputs());
             wanted.forEach(def -> checkValue(def, results.get(output(def))));
+            checkPlan(results.plan());
           } else {
             try (Run<Object> run = goose.open(flow, outputs())) {
               assertThat(run.explain()).contains("After optimisation");
@@ -241,6 +247,13 @@ public class RandomPipelineTest {
       assertThat(probe.lines("call "))
           .containsExactlyElementsIn(
               needed(expected.calls).stream().map(call -> "call " + call).toList());
+    }
+
+    /** Calls that a failure made needless were planned too, as were the branches of folds. */
+    private void checkPlan(Graph plan) {
+      Graph flat = Plan.unfused(Plan.of(plan).graph()).toGraph();
+      assertThat(flat.nodes().stream().filter(call -> call.attributes().isEmpty()).count())
+          .isAtLeast(probe.lines("call ").size());
     }
 
     private void checkLimitsAndEffects() {

@@ -1,8 +1,6 @@
 package dev.goose.graph;
 
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a task must be given before it can run.
@@ -24,23 +22,6 @@ public record Needs(int cpus, long memory, int gpus, List<String> labels, int ma
     atLeast(0, "gpus", gpus);
     atLeast(0, "maxConcurrent", maxConcurrent);
     labels = labels.isEmpty() ? List.of() : labels.stream().distinct().sorted().toList();
-  }
-
-  // Written out, as linking the first method that a record derives adds 20 ms to a JVM's start.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other
-        || (other instanceof Needs that
-            && cpus == that.cpus
-            && memory == that.memory
-            && gpus == that.gpus
-            && maxConcurrent == that.maxConcurrent
-            && labels.equals(that.labels));
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(cpus, memory, gpus, labels, maxConcurrent);
   }
 
   private static void atLeast(int least, String name, long value) {

@@ -16,12 +16,12 @@ public final class CacheFailedException extends RuntimeException {
 
   private final Kind kind;
 
-  CacheFailedException(Throwable cause) {
+  public CacheFailedException(Throwable cause) {
     // Only the text, so that this can always travel from a worker as itself.
     this(Kind.FAULT, "The cache failed: " + cause);
   }
 
-  CacheFailedException(Kind kind, String message) {
+  public CacheFailedException(Kind kind, String message) {
     super(message);
     this.kind = kind;
   }

@@ -48,7 +48,7 @@ import java.util.stream.Stream;
  * </pre>
  */
 public final class CacheStore {
-  static final System.Logger LOG = System.getLogger("dev.goose");
+  public static final System.Logger LOG = System.getLogger("dev.goose");
 
   /** A partial file that has not grown for this long was left by a run that was killed. */
   private static final Duration ABANDONED = Duration.ofHours(1);
@@ -66,7 +66,7 @@ public final class CacheStore {
     }
   }
 
-  interface Content {
+  public interface Content {
     void writeTo(OutputStream out) throws IOException;
   }
 
@@ -76,13 +76,13 @@ public final class CacheStore {
   private final Path entries;
   private final Path epochs;
   private final Path notes;
-  private final Path named;
+  private final Path discoveredFiles;
   private final Path versions;
-  private final Path actions;
+  private final Path firstOrders;
   private final Path identity;
   private final Path partial;
-  final DiscardLog discards;
-  final Path pledges;
+  public final DiscardLog discards;
+  public final Path pendingWrites;
 
   /** Names a store, and touches nothing yet. */
   public CacheStore(Path folder) {
@@ -90,13 +90,13 @@ public final class CacheStore {
     entries = root.resolve("entries");
     epochs = root.resolve("epochs");
     notes = root.resolve("notes");
-    named = root.resolve("named");
+    discoveredFiles = root.resolve("named");
     versions = root.resolve("versions");
-    actions = root.resolve("orders");
+    firstOrders = root.resolve("orders");
     identity = root.resolve("identity");
     discards = new DiscardLog(root.resolve("discards"));
     partial = root.resolve("partial");
-    pledges = root.resolve("pledges");
+    pendingWrites = root.resolve("pledges");
   }
 
   /** Returns what each task has stored, in order of name. */
@@ -117,14 +117,14 @@ public final class CacheStore {
     // A run that is under way may yet store results that rest on the notes which go here.
     open();
     newEpoch(ALL);
-    for (Path folder : List.of(named, versions)) {
+    for (Path folder : List.of(discoveredFiles, versions)) {
       for (Path step : filesIn(folder)) {
         delete(list(step));
         boolean unused = step.toFile().delete();
       }
     }
     delete(list(notes));
-    delete(list(actions));
+    delete(list(firstOrders));
     delete(list(partial));
     return delete(list(entries));
   }
@@ -149,7 +149,7 @@ public final class CacheStore {
   }
 
   /** Makes the folders. Reading an entry runs code, so it refuses any that others can get at. */
-  void open() throws IOException {
+  public void open() throws IOException {
     boolean posix = root.getFileSystem().supportedFileAttributeViews().contains("posix");
     Files.createDirectories(Objects.requireNonNull(root.getParent()));
     if (posix) {
@@ -165,13 +165,22 @@ public final class CacheStore {
       }
     }
     for (Path folder :
-        List.of(entries, epochs, notes, named, versions, actions, identity, partial, pledges)) {
+        List.of(
+            entries,
+            epochs,
+            notes,
+            discoveredFiles,
+            versions,
+            firstOrders,
+            identity,
+            partial,
+            pendingWrites)) {
       Files.createDirectories(folder);
     }
   }
 
   /** Returns a name that tells this store from any other at the same path on another machine. */
-  String identity() throws IOException {
+  public String identity() throws IOException {
     List<Path> names = filesIn(identity);
     Path name = names.isEmpty() ? Files.createFile(identity.resolve(randomName())) : names.get(0);
     return String.valueOf(name.getFileName());
@@ -182,12 +191,12 @@ public final class CacheStore {
   }
 
   /** The folder is private, so a name need not be hard to guess. */
-  static String randomName() {
+  public static String randomName() {
     return Long.toHexString(ThreadLocalRandom.current().nextLong());
   }
 
-  Path order(String name) {
-    return actions.resolve(name);
+  Path firstOrder(String name) {
+    return firstOrders.resolve(name);
   }
 
   Path versions(String step) {
@@ -198,15 +207,15 @@ public final class CacheStore {
     return path.normalize().startsWith(root);
   }
 
-  Path witnesses(String step) {
-    return named.resolve(step);
+  Path discoveredFiles(String step) {
+    return discoveredFiles.resolve(step);
   }
 
-  Path entry(String key) {
+  public Path entry(String key) {
     return entries.resolve(key);
   }
 
-  void discard(String key, String reason) {
+  public void discard(String key, String reason) {
     try {
       if (Files.deleteIfExists(entry(key))) {
         discards.add(List.of(key), reason);
@@ -217,7 +226,7 @@ public final class CacheStore {
   }
 
   /** Returns what changes whenever a task is refreshed by any of its names. */
-  String epoch(TaskId task) {
+  public String epoch(TaskId task) {
     return epoch(ALL) + epoch(task.name()) + epoch(task.qualifiedName());
   }
 
@@ -238,11 +247,11 @@ public final class CacheStore {
   }
 
   /** Returns a note, which is empty if it is missing or damaged. */
-  Map<String, String> note(String name) {
+  public Map<String, String> note(String name) {
     return CheckedProperties.read(notes.resolve(Hasher.of(name)));
   }
 
-  void note(String name, Map<String, String> note) {
+  public void note(String name, Map<String, String> note) {
     try {
       write(notes.resolve(Hasher.of(name)), out -> CheckedProperties.write(out, note));
     } catch (IOException e) {
@@ -251,7 +260,7 @@ public final class CacheStore {
   }
 
   /** Writes a file whole or not at all, and returns its size. */
-  long write(Path target, Content content) throws IOException {
+  public long write(Path target, Content content) throws IOException {
     Path file = partial.resolve(randomName());
     try {
       try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
@@ -267,7 +276,7 @@ public final class CacheStore {
   }
 
   /** Evicts the entries that were used longest ago, until the rest fit and the disk has room. */
-  void trim(long mostBytes) {
+  public void trim(long mostBytes) {
     try {
       Instant longAgo = Instant.now().minus(ABANDONED);
       delete(list(partial).stream().filter(file -> file.used().isBefore(longAgo)).toList());
@@ -340,7 +349,7 @@ public final class CacheStore {
     return found;
   }
 
-  static List<Path> filesIn(Path folder) throws IOException {
+  public static List<Path> filesIn(Path folder) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
       return files.toList();
     } catch (NoSuchFileException e) {

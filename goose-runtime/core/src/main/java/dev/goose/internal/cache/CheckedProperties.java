@@ -11,11 +11,11 @@ import java.util.Properties;
 import java.util.TreeMap;
 
 /** The stored form of a small map: properties, with their checksum under the empty name. */
-final class CheckedProperties {
+public final class CheckedProperties {
   private CheckedProperties() {}
 
   /** Returns a note, which is empty if it is missing or damaged. */
-  static Map<String, String> read(Path file) {
+  public static Map<String, String> read(Path file) {
     Properties read = new Properties();
     try (InputStream in = Files.newInputStream(file)) {
       read.load(in);
@@ -28,7 +28,7 @@ final class CheckedProperties {
     return Hasher.of(note.toString()).equals(checksum) ? note : Map.of();
   }
 
-  static void write(OutputStream out, Map<String, String> note) throws IOException {
+  public static void write(OutputStream out, Map<String, String> note) throws IOException {
     Properties written = new Properties();
     written.putAll(note);
     written.put("", Hasher.of(new TreeMap<>(note).toString()));

@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Why results that were computed are not in the store, so that a miss can name its cause. */
-final class DiscardLog {
+public final class DiscardLog {
   private static final int PREFIX = 16;
   private static final long MOST_BYTES = 8_000_000;
 
@@ -41,7 +41,7 @@ final class DiscardLog {
   }
 
   /** Returns why a key had no entry when this was first asked, if one was ever made for it. */
-  @Nullable String reasonFor(String key) {
+  public @Nullable String reasonFor(String key) {
     if (reasons == null) {
       Map<String, String> read = new HashMap<>();
       try {

@@ -21,7 +21,7 @@ import java.util.TreeMap;
  * <p>The readers in that run have keys that know nothing of the file. So a file adds nothing to a
  * key for as long as it is untouched since it was noted, and adds its content ever after.
  */
-final class DiscoveredFiles {
+public final class DiscoveredFiles {
   /** Stands for the path of whatever a part that cannot be looked into may name. */
   private static final String OPAQUE = "?";
 
@@ -30,18 +30,18 @@ final class DiscoveredFiles {
 
   private final String directory = System.getProperty("user.dir");
 
-  /** What was noted of one cell: the state of each path, by each run that noted it. */
-  private final Map<String, List<Map<String, String>>> byCell = new HashMap<>();
+  /** What was noted of one call: the state of each path, by each run that noted it. */
+  private final Map<String, List<Map<String, String>>> byKey = new HashMap<>();
 
   private final String step;
 
   /** Reads the notes on a step, which is known by its own digest. */
-  DiscoveredFiles(CacheStore store, String step) {
+  public DiscoveredFiles(CacheStore store, String step) {
     this.step = step;
     try {
-      for (Path file : CacheStore.filesIn(store.witnesses(step))) {
-        String cell = String.valueOf(file.getFileName()).replaceFirst("-.*", "");
-        byCell.computeIfAbsent(cell, unused -> new ArrayList<>()).add(CheckedProperties.read(file));
+      for (Path file : CacheStore.filesIn(store.discoveredFiles(step))) {
+        String key = String.valueOf(file.getFileName()).replaceFirst("-.*", "");
+        byKey.computeIfAbsent(key, unused -> new ArrayList<>()).add(CheckedProperties.read(file));
       }
     } catch (IOException e) {
       throw new UnsureException("the notes of the files that it names are unreadable: " + e);
@@ -66,27 +66,27 @@ final class DiscoveredFiles {
     write(store, watch, Map.of(OPAQUE, ""));
   }
 
-  CacheAction.Watch watch(String cell) {
+  public CacheAction.Watch watch(String key) {
     Set<String> known = new HashSet<>();
-    byCell.getOrDefault(cell, List.of()).forEach(note -> known.addAll(note.keySet()));
-    return new CacheAction.Watch(step, cell, directory, Set.copyOf(known));
+    byKey.getOrDefault(key, List.of()).forEach(note -> known.addAll(note.keySet()));
+    return new CacheAction.Watch(step, key, directory, Set.copyOf(known));
   }
 
   /**
-   * Returns a cell's key for this working directory. Code that found a file by itself in another
+   * Returns a call's key for this working directory. Code that found a file by itself in another
    * may find a different one here, as in a copy of a project.
    */
-  String keyHere(String cell) {
+  public String keyHere(String key) {
     boolean elsewhere =
-        byCell.getOrDefault(cell, List.of()).stream()
+        byKey.getOrDefault(key, List.of()).stream()
             .anyMatch(note -> !directory.equals(note.getOrDefault(DIRECTORY, directory)));
-    return elsewhere ? Hasher.of(cell, directory) : cell;
+    return elsewhere ? Hasher.of(key, directory) : key;
   }
 
-  /** Returns what a cell's files add to its readers' keys, or throws {@link UnsureException}. */
-  String digest(String cell, FileFingerprints files) {
+  /** Returns what a call's files add to its readers' keys, or throws {@link UnsureException}. */
+  public String digest(String key, FileFingerprints files) {
     Map<String, String> touched = new TreeMap<>();
-    for (Map<String, String> note : byCell.getOrDefault(cell, List.of())) {
+    for (Map<String, String> note : byKey.getOrDefault(key, List.of())) {
       if (note.isEmpty()) {
         throw new UnsureException("the note of its files is damaged; clear the cache");
       } else if (note.containsKey(OPAQUE)) {
@@ -106,9 +106,9 @@ final class DiscoveredFiles {
 
   private static void write(CacheStore store, CacheAction.Watch watch, Map<String, String> note)
       throws IOException {
-    Path folder = Files.createDirectories(store.witnesses(watch.step()));
+    Path folder = Files.createDirectories(store.discoveredFiles(watch.step()));
     store.write(
-        folder.resolve(watch.cell() + "-" + Hasher.of(note.toString())),
+        folder.resolve(watch.callKey() + "-" + Hasher.of(note.toString())),
         out -> CheckedProperties.write(out, note));
   }
 }

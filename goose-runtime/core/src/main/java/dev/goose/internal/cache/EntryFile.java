@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * The stored form of one result: a header, the encoded value, its files, and a checksum of all
  * that. No value is decoded until the checksum has been read.
  */
-final class EntryFile {
+public final class EntryFile {
   private static final int MAGIC = 0x474f4f53;
   private static final int VERSION = 2;
   private static final int BUFFER_BYTES = 1 << 16;
@@ -45,11 +45,11 @@ final class EntryFile {
    *
    * @param named the digests of what the paths in the value named when it was made
    */
-  record Header(String key, String task, Instant made, Map<Path, String> named) {}
+  public record Header(String key, String task, Instant made, Map<Path, String> named) {}
 
   /** An entry as read, with all its stored bytes if it is small. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Contents(Header header, Encoded value, byte @Nullable [] whole) {}
+  public record Contents(Header header, Encoded value, byte @Nullable [] whole) {}
 
   private final long size;
   private final CRC32C checksum = new CRC32C();
@@ -89,7 +89,7 @@ final class EntryFile {
   }
 
   /** Returns an entry's header, unchecked. */
-  static Header peek(Path file) throws IOException {
+  public static Header peek(Path file) throws IOException {
     try (InputStream raw = new BufferedInputStream(Files.newInputStream(file), HEADER_BYTES)) {
       return new EntryFile(raw, 0).header();
     }
@@ -99,7 +99,7 @@ final class EntryFile {
    * Checks as much of an entry as is quick to: its layout and length, and if it is small its
    * checksum.
    */
-  static Contents check(Path file, String key) throws IOException {
+  public static Contents check(Path file, String key) throws IOException {
     return read(file, key, null);
   }
 

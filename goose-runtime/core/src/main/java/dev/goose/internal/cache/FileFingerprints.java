@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The digests of what paths name: a file, all that is in a folder, or the matches of a glob. */
-final class FileFingerprints {
+public final class FileFingerprints {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
   /** Below this, reading a file costs little more than looking up what it held. */
@@ -39,7 +39,7 @@ final class FileFingerprints {
    * @param stamp differs once any of its files is touched, even if the content is then put back;
    *     empty where that is no matter
    */
-  record State(String stamp, String digest) {
+  public record State(String stamp, String digest) {
     @Override
     public String toString() {
       return stamp + digest;
@@ -57,12 +57,12 @@ final class FileFingerprints {
   private final Map<Path, State> met = new HashMap<>();
   private final Map<String, String> byStamp = new HashMap<>();
 
-  FileFingerprints(CacheStore store) {
+  public FileFingerprints(CacheStore store) {
     this.store = store;
   }
 
   /** Returns the digest of what a path named when this was first asked. */
-  String of(Path path) {
+  public String of(Path path) {
     State state = state(path);
     met.put(path.toAbsolutePath(), state);
     return state.digest();
@@ -76,7 +76,7 @@ final class FileFingerprints {
   }
 
   /** Returns the digest of a data file and its side files, wherever they lie. */
-  String of(DataFile file) {
+  public String of(DataFile file) {
     return Hasher.of(
         String.valueOf(file.path().getFileName()), now(ScratchFile.rootOf(file), Look.CONTENT));
   }
@@ -88,14 +88,14 @@ final class FileFingerprints {
   }
 
   /** Returns the paths asked about since this was last called. */
-  Map<Path, State> takeMet() {
+  public Map<Path, State> takeMet() {
     Map<Path, State> taken = Map.copyOf(met);
     met.clear();
     return taken;
   }
 
   /** Returns whether a path was in some state when this was first asked. */
-  boolean matches(Path path, State expected) {
+  public boolean matches(Path path, State expected) {
     try {
       State found = state(path);
       return found.digest().equals(expected.digest())
@@ -106,12 +106,12 @@ final class FileFingerprints {
   }
 
   /** Returns what differs once a file is touched, or has come and gone, without reading any. */
-  String stampWithFolders(Path path) {
+  public String stampWithFolders(Path path) {
     return now(path, Look.STAMPS_WITH_FOLDERS);
   }
 
   /** Makes later questions look at the files again. */
-  void forget() {
+  public void forget() {
     known.clear();
   }
 

@@ -21,16 +21,16 @@ import org.jspecify.annotations.Nullable;
  * first met them. Keys ignore such an order, so without this a task that runs now could disagree
  * with a hit from another JVM on which element comes first. Thread-safe.
  */
-final class FirstOrders {
+public final class FirstOrders {
   private final CacheStore store;
   private final LruCache<String, List<String>> known = new LruCache<>(1_000);
 
-  FirstOrders(CacheStore store) {
+  public FirstOrders(CacheStore store) {
     this.store = store;
   }
 
   /** Returns a value, or an equal one with the same elements in their first order. */
-  @Nullable Object apply(@Nullable Object value) throws IOException {
+  public @Nullable Object apply(@Nullable Object value) throws IOException {
     if (value == null || !IterationOrder.canReorder(value) || !IterationOrder.isArbitrary(value)) {
       return value;
     }
@@ -53,7 +53,7 @@ final class FirstOrders {
     if (remembered != null) {
       return remembered;
     }
-    Path file = store.order(name);
+    Path file = store.firstOrder(name);
     if (Files.notExists(file)) {
       store.write(file, out -> out.write(String.join("\n", now).getBytes(ISO_8859_1)));
     }

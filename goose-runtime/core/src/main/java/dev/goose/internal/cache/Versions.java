@@ -23,7 +23,7 @@ import java.util.Map;
  * <p>A worker adds a record before any reader can see the value, so a kill loses none that matters.
  * Each appends to a file of its own name, in which a call has one record however often it is made.
  */
-final class Versions {
+public final class Versions {
   private static final int RECORD_BYTES = 2 * Long.BYTES;
 
   private final CacheStore store;
@@ -33,23 +33,23 @@ final class Versions {
   private boolean unsteady;
 
   /** Reads the records of a step, which is known by its own digest. */
-  Versions(CacheStore store, String step) {
+  public Versions(CacheStore store, String step) {
     this.store = store;
     this.step = step;
     readMore();
   }
 
   /** Reads what has been added since, or throws {@link UnsureException}. */
-  void readMore() {
+  public void readMore() {
     try {
       for (Path file : CacheStore.filesIn(store.versions(step))) {
         int from = bytesRead.getOrDefault(file, 0);
         if (Files.size(file) >= from + RECORD_BYTES) {
           ByteBuffer records = ByteBuffer.wrap(Files.readAllBytes(file)).position(from);
           while (records.remaining() >= RECORD_BYTES) {
-            long cell = records.getLong();
+            long callKey = records.getLong();
             long checksum = records.getLong();
-            unsteady |= checksums.computeIfAbsent(cell, unused -> checksum) != checksum;
+            unsteady |= checksums.computeIfAbsent(callKey, unused -> checksum) != checksum;
           }
           bytesRead.put(file, records.position());
         }
@@ -61,14 +61,14 @@ final class Versions {
     }
   }
 
-  boolean isUnsteady() {
+  public boolean isUnsteady() {
     return unsteady;
   }
 
   /** Returns what tells a worker how to record the value for a key. */
-  CacheAction.Version order(String key) {
-    long cell = HexFormat.fromHexDigitsToLong(key, 0, 2 * Long.BYTES);
-    return new CacheAction.Version(step, cell, checksums.get(cell));
+  public CacheAction.Version versionFor(String key) {
+    long callKey = HexFormat.fromHexDigitsToLong(key, 0, 2 * Long.BYTES);
+    return new CacheAction.Version(step, callKey, checksums.get(callKey));
   }
 
   /** A worker's files of records, for one run. Thread-safe. */
@@ -103,7 +103,7 @@ final class Versions {
         out.write(new byte[Math.floorMod(-file.length(), RECORD_BYTES)]);
       }
       out.write(
-          ByteBuffer.allocate(RECORD_BYTES).putLong(version.cell()).putLong(checksum).array());
+          ByteBuffer.allocate(RECORD_BYTES).putLong(version.callKey()).putLong(checksum).array());
       return earlier == null;
     }
 

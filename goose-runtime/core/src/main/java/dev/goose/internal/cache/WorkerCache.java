@@ -26,7 +26,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A worker's side of the cache: it loads and keeps values, as ordered. Thread-safe. */
+/** A worker's side of the cache: it loads and keeps values, as the driver decided. Thread-safe. */
 public final class WorkerCache implements AutoCloseable {
   /** The store is trimmed whenever this worker has added one part in so many of its limit. */
   private static final int TRIMS_IN_A_FILL = 10;
@@ -36,7 +36,7 @@ public final class WorkerCache implements AutoCloseable {
   private final Codec codec;
   private final ScratchSpace space;
   private final Versions.Writer versions;
-  private final FirstOrders actions;
+  private final FirstOrders firstOrders;
   private final AtomicLong bytesSinceTrim = new AtomicLong();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
@@ -51,7 +51,7 @@ public final class WorkerCache implements AutoCloseable {
     mostBytes = place.mostBytes();
     codec = new Codec(loader);
     versions = new Versions.Writer(store, space.worker());
-    actions = new FirstOrders(store);
+    firstOrders = new FirstOrders(store);
     if (!store.hasIdentity(place.identity())) {
       throw new CacheFailedException(
           CacheFailedException.Kind.NOT_SHARED,
@@ -70,19 +70,19 @@ public final class WorkerCache implements AutoCloseable {
    *
    * @throws CacheFailedException having discarded the entry, if it cannot be had
    */
-  public @Nullable Object load(CacheAction.Load order, Scratch scratch) {
-    Path file = store.entry(order.key());
+  public @Nullable Object load(CacheAction.Load action, Scratch scratch) {
+    Path file = store.entry(action.key());
     try {
       EntryFile.Contents contents =
-          order.entry() == null
-              ? EntryFile.read(file, order.key(), scratch)
-              : EntryFile.read(order.entry(), order.key(), scratch);
+          action.entry() == null
+              ? EntryFile.read(file, action.key(), scratch)
+              : EntryFile.read(action.entry(), action.key(), scratch);
       Object value = codec.decode(contents.value());
       boolean unused = file.toFile().setLastModified(System.currentTimeMillis());
       return value;
     } catch (IOException | RuntimeException | LinkageError e) {
       if (!Thread.currentThread().isInterrupted()) {
-        store.discard(order.key(), "its entry could not be loaded: " + e.getMessage());
+        store.discard(action.key(), "its entry could not be loaded: " + e.getMessage());
       }
       throw new CacheFailedException(e);
     }
@@ -96,7 +96,7 @@ public final class WorkerCache implements AutoCloseable {
    *     little, or hits may have been made from another version of it
    */
   public @Nullable Object keep(
-      CacheAction.Keep order,
+      CacheAction.Keep action,
       String task,
       @Nullable Object result,
       List<@Nullable Object> arguments,
@@ -105,18 +105,18 @@ public final class WorkerCache implements AutoCloseable {
     Object value;
     boolean same;
     try {
-      value = actions.apply(result);
-      if (order.watch() != null) {
+      value = firstOrders.apply(result);
+      if (action.watch() != null) {
         paths = space.pathsIn(value);
-        noteNewPaths(order.watch(), paths, arguments);
+        noteNewPaths(action.watch(), paths, arguments);
       }
-      same = order.version() == null || versions.add(order.version(), checksumOf(value));
+      same = action.version() == null || versions.add(action.version(), checksumOf(value));
     } catch (IOException | RuntimeException e) {
       throw new CacheFailedException(e);
     }
-    order.place().constantOwners().forEach(codec::keepConstantsOf);
+    action.place().constantOwners().forEach(codec::keepConstantsOf);
     Object kept = value;
-    String key = order.key();
+    String key = action.key();
     try {
       kept = key == null ? value : store(key, task, value, paths, scratch);
     } catch (IOException | RuntimeException e) {

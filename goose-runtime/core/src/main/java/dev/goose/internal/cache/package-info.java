@@ -1,8 +1,7 @@
 /**
- * Results kept between runs. On the driver, a {@link dev.goose.internal.cache.CachePlanner} gives
- * each call a key and decides which calls to load, run or skip; on a worker, a {@link
- * dev.goose.internal.cache.WorkerCache} loads and keeps values. It may use flows, programs, storage
- * and the codec. A pipeline that caches nothing loads none of it.
+ * The folder of results that are kept between runs, and a worker's use of it: {@link
+ * dev.goose.internal.cache.WorkerCache} loads and stores values as the driver decided. It may use
+ * flows, programs, storage and the codec, but not the driver's side in {@code cache.keys}.
  */
 @NullMarked
 package dev.goose.internal.cache;

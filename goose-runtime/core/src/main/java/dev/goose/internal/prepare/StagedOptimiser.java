@@ -168,7 +168,7 @@ record StagedOptimiser(Optimiser optimiser, List<UnrolledStage> stages) implemen
   private List<Integer> laterWavesFirst() {
     return IntStream.range(0, stages.size())
         .boxed()
-        .sorted(Comparator.comparingInt(index -> -stages.get(index).stage().block().wave()))
+        .sorted(Comparator.comparingInt(index -> -stages.get(index).stage().template().wave()))
         .toList();
   }
 }

@@ -65,7 +65,7 @@ final class UnrolledGraph implements Stage.Costs {
     checkSize(culled, mostElements);
     bytes = sizes(culled);
     assembler = new GraphAssembler(graph.inputs().size());
-    for (StageTemplate template : culled.blocks()) {
+    for (StageTemplate template : culled.templates()) {
       List<CellTree.Address> copies = addressesOf(template.space());
       Extent extent = copies.get(0).extent();
       int width = Window.widthFor(template, extent, Window.MOST_CALLS);

@@ -39,7 +39,7 @@ public sealed interface CacheAction {
    *
    * @param checksum that of the value which the same call gave before, if it has been made before
    */
-  record Version(String step, long cell, @Nullable Long checksum) {}
+  record Version(String step, long callKey, @Nullable Long checksum) {}
 
   /**
    * Where to note the files that a value turns out to name.
@@ -47,5 +47,5 @@ public sealed interface CacheAction {
    * @param directory the run's working directory
    * @param known the paths that earlier runs have noted
    */
-  record Watch(String step, String cell, String directory, Set<String> known) {}
+  record Watch(String step, String callKey, String directory, Set<String> known) {}
 }

@@ -2,6 +2,7 @@ package dev.goose.internal.program;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * What it takes to have some ports.
@@ -12,11 +13,16 @@ import java.util.List;
 public record Cull(BitSet steps, BitSet reused) {
   /** Works back from the wanted ports, stopping at those that are at hand. */
   public static Cull of(Program program, BitSet wanted, BitSet atHand) {
-    return of(program, wanted, atHand, CachedSteps.NONE);
+    return of(program, wanted, atHand, Step::reads);
   }
 
-  /** As {@link #of(Program, BitSet, BitSet)}, and stopping too at steps that are loaded. */
-  public static Cull of(Program program, BitSet wanted, BitSet atHand, CachedSteps cachedSteps) {
+  /**
+   * As {@link #of(Program, BitSet, BitSet)}, for steps that may not need all their reads.
+   *
+   * @param reads asked once of each step that is needed, after all the steps that read it
+   */
+  public static Cull of(
+      Program program, BitSet wanted, BitSet atHand, Function<Step, List<Port>> reads) {
     BitSet demanded = (BitSet) wanted.clone();
     BitSet steps = new BitSet(program.steps().size());
     // Ports are numbered in the order of their steps, so one sweep backwards is enough.
@@ -24,9 +30,9 @@ public record Cull(BitSet steps, BitSet reused) {
       Step step = program.ports().get(port).step();
       if (!atHand.get(port) && !steps.get(step.index())) {
         steps.set(step.index());
-        List<Port> reads = cachedSteps.reads(step);
-        for (int i = 0; i < reads.size(); i++) {
-          demanded.set(reads.get(i).index());
+        List<Port> needed = reads.apply(step);
+        for (int i = 0; i < needed.size(); i++) {
+          demanded.set(needed.get(i).index());
         }
       }
     }

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** What one pass over a program does: which steps, in which blocks, and what it leaves behind. */
+/** What one pass over a program does: which steps, in which stages, and what it leaves behind. */
 public final class CulledProgram {
   /**
    * What a pass does in one space.
@@ -21,7 +21,7 @@ public final class CulledProgram {
    * @param children the spaces directly inside this one that have work
    */
   public record Work(
-      Map<Integer, StageTemplate> blocksByWave,
+      Map<Integer, StageTemplate> templatesByWave,
       List<Step> supplied,
       List<Step> gathers,
       Set<Port> imports,
@@ -43,7 +43,7 @@ public final class CulledProgram {
   private final CachedSteps cachedSteps;
   private final List<Step> steps = new ArrayList<>();
   private final List<Work> work = new ArrayList<>();
-  private final List<StageTemplate> blocks = new ArrayList<>();
+  private final List<StageTemplate> templates = new ArrayList<>();
   private final Set<TaskId> tasks = new LinkedHashSet<>();
   private final Waves waves;
   private final BitSet shared = new BitSet();
@@ -74,9 +74,9 @@ public final class CulledProgram {
         traceBack(steps.get(i));
       }
     }
-    work.forEach(each -> blocks.addAll(each.blocksByWave().values()));
-    blocks.sort(Comparator.comparingInt(StageTemplate::wave));
-    blocks.forEach(block -> tasks.addAll(block.tasks()));
+    work.forEach(each -> templates.addAll(each.templatesByWave().values()));
+    templates.sort(Comparator.comparingInt(StageTemplate::wave));
+    templates.forEach(template -> tasks.addAll(template.tasks()));
   }
 
   /** Returns the program that this is a pass over. */
@@ -99,9 +99,9 @@ public final class CulledProgram {
     return cachedSteps.reads(step);
   }
 
-  /** Returns every block, by wave. */
-  public List<StageTemplate> blocks() {
-    return blocks;
+  /** Returns the template of every stage, by wave. */
+  public List<StageTemplate> templates() {
+    return templates;
   }
 
   /** Returns what there is to do in a space. */
@@ -114,7 +114,7 @@ public final class CulledProgram {
     return retained.get(port);
   }
 
-  /** Returns whether a port's values are wanted outside the block that writes them. */
+  /** Returns whether a port's values are wanted outside the stage that writes them. */
   public boolean escapes(Port port) {
     return retains(port.index()) || shared.get(port.index());
   }
@@ -124,7 +124,7 @@ public final class CulledProgram {
     return retaining.get(space.index());
   }
 
-  /** Returns whether another block waits for a port, which is more than the source of a gather. */
+  /** Returns whether another stage waits for a port, which is more than the source of a gather. */
   public boolean isAwaited(Port port) {
     return shared.get(port.index()) && readOutsideGathers.get(port.index());
   }
@@ -139,12 +139,12 @@ public final class CulledProgram {
     Work here = in(step.space());
     if (step.operation() instanceof Operation.OnWorker) {
       int wave = waves.of(step);
-      StageTemplate block = here.blocksByWave().get(wave);
-      if (block == null) {
-        block = new StageTemplate(step.space(), wave);
-        here.blocksByWave().put(wave, block);
+      StageTemplate template = here.templatesByWave().get(wave);
+      if (template == null) {
+        template = new StageTemplate(step.space(), wave);
+        here.templatesByWave().put(wave, template);
       }
-      block.add(step);
+      template.add(step);
     } else if (step.gathers()) {
       Space source = step.reads().get(0).space();
       in(source).gathers().add(step);

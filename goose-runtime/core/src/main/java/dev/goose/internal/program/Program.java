@@ -34,7 +34,7 @@ public record Program(
     return spaces.get(0);
   }
 
-  /** Returns whether any step is mapped. If none is, a pass is one block that tolerates nothing. */
+  /** Returns whether any step is mapped. If none is, a pass is one stage that tolerates nothing. */
   boolean fansOut() {
     return spaces.size() > 1;
   }

@@ -1,21 +1,22 @@
 package dev.goose.internal.program;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Steps of one space that are planned together. Whatever they read from elsewhere is written in an
- * earlier wave, so no way of fusing them can make jobs wait for each other.
+ * Steps of one space that are planned together, as a stage for each set of keys. Whatever they read
+ * from elsewhere is written in an earlier wave, so no way of fusing them can make jobs wait for
+ * each other.
  */
 public final class StageTemplate {
   private final Space space;
   private final int wave;
   private final List<Step> steps = new ArrayList<>();
-  private final Map<TaskId, int[]> callsByTask = new HashMap<>();
+  private final Map<TaskId, int[]> callsByTask = new LinkedHashMap<>();
 
   private int callingSteps;
   private int folds;

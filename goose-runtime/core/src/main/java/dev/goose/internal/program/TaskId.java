@@ -12,10 +12,4 @@ public record TaskId(int index, String name, String qualifiedName) {
   public String partName(int part) {
     return "goose:" + qualifiedName + "[" + part + "]";
   }
-
-  // Written out, as linking the first method that a record derives adds 20 ms to a JVM's start.
-  @Override
-  public int hashCode() {
-    return index;
-  }
 }

@@ -25,7 +25,7 @@ final class Waves {
     return waves[step.index()];
   }
 
-  /** Returns whether a step reads a port from within its own block. */
+  /** Returns whether a step reads a port from within its own stage. */
   boolean areTogether(Step reader, Port port) {
     return of(port.step()) == of(reader) && port.space().equals(reader.space());
   }
@@ -77,7 +77,7 @@ final class Waves {
     }
   }
 
-  /** Returns, for each step, the first of those in its block that it is connected with. */
+  /** Returns, for each step, the first of those in its stage that it is connected with. */
   private int[] groups() {
     int[] leaders = new int[waves.length];
     Arrays.setAll(leaders, step -> step);

@@ -1,7 +1,8 @@
 /**
- * A blueprint as the scheduler sees it: sub-pipelines dissolved into steps that read and write
- * ports, and culled to what a pass needs. Nothing here depends on a run's values, so it is made
- * once and reused. It may use flows and the graph.
+ * A pipeline as steps that read and write ports, with its sub-pipelines dissolved: made from a
+ * blueprint for a run, or from a graph with axes for planning alone. It is culled to what a pass
+ * needs, and cut into the templates of stages. Nothing here depends on a run's values, so it is
+ * made once and reused. It may use flows and the graph.
  */
 @NullMarked
 package dev.goose.internal.program;

@@ -35,15 +35,15 @@ public final class PassPlanner implements StagePlanner {
   /** A task that takes less than this in all varies from run to run, to no effect on a plan. */
   private static final double NEGLIGIBLE_SECONDS = 100e-6;
 
-  private static final Stage.Estimate GLUE = new Stage.Estimate(0, 0);
+  private static final Stage.Estimate BUILT_IN = new Stage.Estimate(0, 0);
 
-  /** The first plan that a block was given, and how many times it was planned. */
+  /** The first plan that a template was given, and how many times it was planned. */
   record Planned(PlannedStage first, int times) {}
 
   /** The stages of one wave, which run side by side: the longest of them, and all their work. */
-  private record Load(double longest, double work) {
-    Load beside(Load other) {
-      return new Load(Math.max(longest, other.longest), work + other.work);
+  private record WaveTime(double longest, double work) {
+    WaveTime beside(WaveTime other) {
+      return new WaveTime(Math.max(longest, other.longest), work + other.work);
     }
   }
 
@@ -60,7 +60,7 @@ public final class PassPlanner implements StagePlanner {
   private final LruCache<PlanCache.Shape, PlannedStage> cache;
   private final Map<StageTemplate, Boolean> byKey = new HashMap<>();
   private final Map<StageTemplate, Planned> planned = new HashMap<>();
-  private final Map<Integer, Load> predictions = new HashMap<>();
+  private final Map<Integer, WaveTime> predictions = new HashMap<>();
   private @Nullable PlanRecord record;
 
   public PassPlanner(RequestPlan requestPlan, Settings settings, @Nullable CacheActions actions) {
@@ -115,7 +115,7 @@ public final class PassPlanner implements StagePlanner {
   @Override
   public @Nullable Schedule cachedPlan(Stage stage) {
     PlannedStage known = actions != null || isDetailed(stage) ? null : cache.find(shapeOf(stage));
-    return known == null ? null : note(stage, known, CachedCalls.NONE);
+    return known == null ? null : adopt(stage, known, CachedCalls.NONE);
   }
 
   @Override
@@ -128,32 +128,34 @@ public final class PassPlanner implements StagePlanner {
     Stage.Costs costs = detailed ? new CostsByKey(stage) : new TypicalCosts();
     if (actions != null) {
       CachedCalls cached = new CachedCalls(new BitSet(), new BitSet());
-      return note(stage, make(stage, new CacheAwareCosts(stage, actions, costs, cached)), cached);
+      return adopt(stage, make(stage, new CacheAwareCosts(stage, actions, costs, cached)), cached);
     }
     PlannedStage plan = make(stage, costs);
-    return note(
+    return adopt(
         stage, detailed ? plan : cache.get(shapeOf(stage), shape -> plan), CachedCalls.NONE);
   }
 
   private static PlanCache.Shape shapeOf(Stage stage) {
-    return new PlanCache.Shape(stage.block(), stage.extent(), stage.window());
+    return new PlanCache.Shape(stage.template(), stage.extent(), stage.window());
   }
 
   private synchronized boolean isDetailed(Stage stage) {
-    return byKey.computeIfAbsent(stage.block(), this::isWorthEstimating);
+    return byKey.computeIfAbsent(stage.template(), this::isWorthEstimating);
   }
 
   /** Counts a stage's plan in the pass's prediction and explanation, and the run's record. */
-  private synchronized Schedule note(Stage stage, PlannedStage plan, CachedCalls cached) {
+  private synchronized Schedule adopt(Stage stage, PlannedStage plan, CachedCalls cached) {
     if (record != null) {
       record.add(stage, plan.schedule(), cached);
     }
-    StageTemplate block = stage.block();
+    StageTemplate template = stage.template();
     predictions.merge(
-        block.wave(), new Load(plan.predictedSeconds(), plan.workSeconds()), Load::beside);
+        template.wave(),
+        new WaveTime(plan.predictedSeconds(), plan.workSeconds()),
+        WaveTime::beside);
     if (stage.window().from() == 0) {
       planned.merge(
-          block,
+          template,
           new Planned(plan, 1),
           (before, next) -> new Planned(before.first(), before.times() + 1));
     }
@@ -168,18 +170,18 @@ public final class PassPlanner implements StagePlanner {
   /** Returns the time that the stages so far should take, wave after wave, or NaN. */
   synchronized double predictedSeconds() {
     return predictions.values().stream()
-        .mapToDouble(load -> Math.max(load.longest(), load.work() / cluster.cores()))
+        .mapToDouble(wave -> Math.max(wave.longest(), wave.work() / cluster.cores()))
         .sum();
   }
 
-  /** Returns how a block was planned, or null if its keys have not arrived. */
-  synchronized @Nullable Planned planned(StageTemplate block) {
-    return planned.get(block);
+  /** Returns how a template was planned, or null if its keys have not arrived. */
+  synchronized @Nullable Planned planned(StageTemplate template) {
+    return planned.get(template);
   }
 
-  /** Returns how a block would be planned for one key. */
-  PlannedStage preview(StageTemplate block) {
-    return make(Stage.preview(requestPlan.culled, block), new TypicalCosts());
+  /** Returns how a template would be planned for one key. */
+  PlannedStage preview(StageTemplate template) {
+    return make(Stage.preview(requestPlan.culled, template), new TypicalCosts());
   }
 
   private PlannedStage make(Stage stage, Stage.Costs costs) {
@@ -191,17 +193,17 @@ public final class PassPlanner implements StagePlanner {
   }
 
   /** Returns whether every time is known, and on average long enough to estimate call by call. */
-  private boolean isWorthEstimating(StageTemplate block) {
-    return block.sum(this::typicalSeconds) >= WORTH_ESTIMATING_SECONDS * block.steps().size();
+  private boolean isWorthEstimating(StageTemplate template) {
+    return template.sum(this::typicalSeconds) >= WORTH_ESTIMATING_SECONDS * template.steps().size();
   }
 
   /** Returns the typical times, levelled for the tasks whose calls are too few to shape a plan. */
   private double[] timesThatMatter() {
     double[] calls = new double[seconds.length];
-    for (StageTemplate block : requestPlan.culled.blocks()) {
-      for (TaskId task : block.tasks()) {
+    for (StageTemplate template : requestPlan.culled.templates()) {
+      for (TaskId task : template.tasks()) {
         calls[task.index()] +=
-            block.space().isRoot() ? block.calls(task) : Double.POSITIVE_INFINITY;
+            template.space().isRoot() ? template.calls(task) : Double.POSITIVE_INFINITY;
       }
     }
     double[] times = new double[seconds.length];
@@ -237,7 +239,7 @@ public final class PassPlanner implements StagePlanner {
     public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
       return step.operation() instanceof Operation.Call call
           ? new Stage.Estimate(typicalSeconds(call.task()), typicalBytes(call.task()))
-          : GLUE;
+          : BUILT_IN;
     }
 
     @Override
@@ -267,7 +269,7 @@ public final class PassPlanner implements StagePlanner {
     @Override
     public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
       if (!(step.operation() instanceof Operation.Call call)) {
-        return GLUE;
+        return BUILT_IN;
       }
       Cost cost =
           estimator.estimate(

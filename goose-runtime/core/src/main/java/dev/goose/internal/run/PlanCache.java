@@ -8,7 +8,7 @@ import dev.goose.plan.Cluster;
 import java.util.List;
 
 /**
- * The plans of one route's stages, kept while the costs that they rest on hold, so that a repeat
+ * The plans of one request's stages, kept while the costs that they rest on hold, so that a repeat
  * run of many tiny tasks does not spend its time on planning. Thread-safe.
  */
 final class PlanCache {
@@ -21,13 +21,7 @@ final class PlanCache {
   /** Times this brief are mostly the scheduler's and the clock's, so they count as alike. */
   private static final double NOISE_SECONDS = 1e-6;
 
-  record Shape(StageTemplate block, Extent extent, Window window) {
-    // Written out, as linking the first method that a record derives adds 20 ms to a JVM's start.
-    @Override
-    public int hashCode() {
-      return 31 * (31 * block.hashCode() + extent.hashCode()) + window.hashCode();
-    }
-  }
+  record Shape(StageTemplate template, Extent extent, Window window) {}
 
   private List<Cluster.Pool> workers = List.of();
   private double overhead;

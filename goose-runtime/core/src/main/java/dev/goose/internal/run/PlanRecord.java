@@ -76,7 +76,7 @@ public final class PlanRecord {
     } else {
       entries.add(
           new Entry(
-              passes, stage.block().wave(), stage.window(), stage.address(), schedule, cached));
+              passes, stage.template().wave(), stage.window(), stage.address(), schedule, cached));
     }
   }
 

@@ -58,7 +58,7 @@ public final class PlanText {
     line("Before optimisation:");
     lines("  ", culled.steps().stream().filter(PlanText::isCall).toList(), this::signature);
     line("After optimisation:");
-    lines("  ", culled.blocks(), this::stage);
+    lines("  ", culled.templates(), this::stage);
     return text.toString();
   }
 
@@ -107,13 +107,13 @@ public final class PlanText {
         + (Double.isNaN(seconds) ? "" : "  " + Quantities.formatSeconds(seconds));
   }
 
-  private String stage(StageTemplate block) {
-    PassPlanner.Planned planned = pass.planned(block);
-    PlannedStage plan = planned == null ? pass.preview(block) : planned.first();
+  private String stage(StageTemplate template) {
+    PassPlanner.Planned planned = pass.planned(template);
+    PlannedStage plan = planned == null ? pass.preview(template) : planned.first();
     Schedule schedule = plan.schedule();
-    String axes = block.space().axes().stream().map(Axis::name).collect(joining(" x "));
+    String axes = template.space().axes().stream().map(Axis::name).collect(joining(" x "));
     StringBuilder title = new StringBuilder();
-    if (block.space().isRoot()) {
+    if (template.space().isRoot()) {
       title.append("once");
     } else if (planned == null) {
       title.append("for each of ").append(axes).append(", planned when its keys arrive");

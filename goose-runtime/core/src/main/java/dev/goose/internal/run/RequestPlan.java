@@ -26,13 +26,7 @@ public final class RequestPlan {
    * @param held what earlier passes kept
    * @param cachedSteps what the cache spares this pass
    */
-  record Request(BitSet wanted, BitSet expected, BitSet held, CachedSteps cachedSteps) {
-    // Written out, as linking the first method that a record derives adds 20 ms to a JVM's start.
-    @Override
-    public int hashCode() {
-      return 31 * wanted.hashCode() + held.hashCode();
-    }
-  }
+  record Request(BitSet wanted, BitSet expected, BitSet held, CachedSteps cachedSteps) {}
 
   final Request request;
   public final CulledProgram culled;
@@ -54,7 +48,7 @@ public final class RequestPlan {
 
   RequestPlan(Program program, Request request) {
     this.request = request;
-    Cull now = Cull.of(program, request.wanted(), request.held(), request.cachedSteps());
+    Cull now = Cull.of(program, request.wanted(), request.held(), request.cachedSteps()::reads);
     BitSet atHand = (BitSet) request.held().clone();
     for (int i = now.steps().nextSetBit(0); i >= 0; i = now.steps().nextSetBit(i + 1)) {
       Step step = program.steps().get(i);
@@ -92,7 +86,7 @@ public final class RequestPlan {
     mixesVersions = recomputesSourceOf(request.held(), program, now.steps());
   }
 
-  /** Returns the plans that an optimiser has made of this route's stages. */
+  /** Returns the plans that an optimiser has made of this request's stages. */
   synchronized PlanCache plansBy(Optimiser optimiser) {
     return plans.computeIfAbsent(optimiser, unused -> new PlanCache());
   }

@@ -43,7 +43,7 @@ final class GridActivator {
     grid.enter(1 + grid.extent.cells() * work.children().size());
     work.supplied().forEach(step -> supply(step, grid));
     if (grid.extent.cells() > 0) {
-      work.blocksByWave().values().forEach(block -> starter.accept(block, grid));
+      work.templatesByWave().values().forEach(template -> starter.accept(template, grid));
     }
     work.gathers().forEach(step -> new GatherReader(step, grid, slots, status).start());
     if (!grid.space.isRoot()) {

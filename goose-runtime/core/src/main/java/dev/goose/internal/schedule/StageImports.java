@@ -12,16 +12,18 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
 
-/** The slots that a block's stages read and do not write, which are held until a stage starts. */
+/**
+ * The slots that a template's stages read and do not write, which are held until a stage starts.
+ */
 final class StageImports {
   private final Grid grid;
   private final Set<Port> imports = new LinkedHashSet<>();
   private final List<Port> branches = new ArrayList<>();
 
-  StageImports(CulledProgram culled, StageTemplate block, Grid grid) {
+  StageImports(CulledProgram culled, StageTemplate template, Grid grid) {
     this.grid = grid;
-    Set<Step> own = new HashSet<>(block.steps());
-    for (Step step : block.steps()) {
+    Set<Step> own = new HashSet<>(template.steps());
+    for (Step step : template.steps()) {
       for (Port port : culled.reads(step)) {
         if (!own.contains(port.step())) {
           imports.add(port);

@@ -6,8 +6,8 @@ import dev.goose.internal.stage.Window;
 import java.util.function.BiConsumer;
 
 /**
- * Starts a block that is too wide to plan at once, window by window, so that its plans take no more
- * memory however many keys it has. Until a window starts, this holds all that it will read.
+ * Starts a fan-out that is too wide to plan at once, window by window, so that its plans take no
+ * more memory however many keys it has. Until a window starts, this holds all that it will read.
  */
 final class WindowSequence {
   /** The second has work for the cores while the first finishes. */
@@ -23,7 +23,7 @@ final class WindowSequence {
   /** Prepares to give a starter each window, with what to run when that has finished. */
   WindowSequence(
       CulledProgram culled,
-      StageTemplate block,
+      StageTemplate template,
       Grid grid,
       Slots slots,
       int width,
@@ -32,7 +32,7 @@ final class WindowSequence {
     this.slots = slots;
     this.width = width;
     this.starter = starter;
-    imports = new StageImports(culled, block, grid);
+    imports = new StageImports(culled, template, grid);
   }
 
   void start() {

@@ -67,6 +67,19 @@ public final class Extent {
     return cell / strides[axis] % widths[axis];
   }
 
+  /** Returns the cell whose keys have some positions, by axis; or -1 if any of those is. */
+  public int cellAt(IntUnaryOperator positionOnAxis) {
+    int cell = 0;
+    for (int axis = 0; axis < widths.length; axis++) {
+      int position = positionOnAxis.applyAsInt(axis);
+      if (position < 0) {
+        return -1;
+      }
+      cell += position * strides[axis];
+    }
+    return cell;
+  }
+
   /** Returns how many cells a space over some of these axes has. */
   int cellsOf(Space onto) {
     return cells == 0 ? 0 : project(cells - 1, onto) + 1;

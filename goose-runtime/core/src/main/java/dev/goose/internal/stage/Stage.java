@@ -38,7 +38,7 @@ public final class Stage {
   public record Estimate(double seconds, double bytes) {}
 
   private final CulledProgram culled;
-  private final StageTemplate block;
+  private final StageTemplate template;
   private final CellTree.Address address;
   private final Window window;
   private final @Nullable Values values;
@@ -47,26 +47,26 @@ public final class Stage {
   /** Makes a stage, which has no values if it is planned outside a run. */
   public Stage(
       CulledProgram culled,
-      StageTemplate block,
+      StageTemplate template,
       CellTree.Address address,
       Window window,
       @Nullable Values values) {
     this.culled = culled;
-    this.block = block;
+    this.template = template;
     this.address = address;
     this.window = window;
     this.values = values;
   }
 
   /** Returns a stage over one unnamed key, to show its plan before anything has run. */
-  public static Stage preview(CulledProgram culled, StageTemplate block) {
-    var address = new CellTree.Address(Extent.of(block.space(), axis -> 1), null, 0);
-    return new Stage(culled, block, address, new Window(0, 1, 1), null);
+  public static Stage preview(CulledProgram culled, StageTemplate template) {
+    var address = new CellTree.Address(Extent.of(template.space(), axis -> 1), null, 0);
+    return new Stage(culled, template, address, new Window(0, 1, 1), null);
   }
 
   /** Returns the steps. */
-  public StageTemplate block() {
-    return block;
+  public StageTemplate template() {
+    return template;
   }
 
   /** Returns how many keys they run over. */

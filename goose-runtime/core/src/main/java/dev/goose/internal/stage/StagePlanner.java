@@ -9,13 +9,13 @@ public interface StagePlanner {
   int mostCalls();
 
   /**
-   * Returns at once the schedule of an earlier stage over the same block and cells, if it serves.
+   * Returns at once the schedule of an earlier stage over the same steps and cells, if it serves.
    */
   @Nullable Schedule cachedPlan(Stage stage);
 
   /** Returns a schedule of a stage. It may take long, and is called for one stage at a time. */
   Schedule plan(Stage stage);
 
-  /** Returns the cache's orders that the plans allow for, or null if the pass has no cache. */
+  /** Returns the cache's actions that the plans allow for, or null if the pass has no cache. */
   @Nullable CacheActions actions();
 }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
-/** A block expanded over an extent: a task for each call, and where each task and value is from. */
+/** A stage unrolled over its cells: a task for each call, and where each task and value is from. */
 final class StageUnroller {
   final CallGraph calls;
   final StageBoundaries boundaries = new StageBoundaries();
@@ -23,7 +23,7 @@ final class StageUnroller {
   private final IntList valuePlaces;
   private final CulledProgram culled;
   private final Stage stage;
-  private final StageTemplate block;
+  private final StageTemplate template;
   private final Extent extent;
   private final Window window;
   private final Stage.Costs costs;
@@ -38,20 +38,20 @@ final class StageUnroller {
   StageUnroller(CulledProgram culled, Stage stage, Stage.Costs costs) {
     this.culled = culled;
     this.stage = stage;
-    block = stage.block();
+    template = stage.template();
     extent = stage.extent();
     window = stage.window();
     this.costs = costs;
-    int tasks = window.width() * block.steps().size();
+    int tasks = window.width() * template.steps().size();
     bytes = new double[tasks + 1];
     taskSteps = new IntList(tasks);
     taskCells = new IntList(tasks);
     valuePorts = new IntList(tasks);
     valuePlaces = new IntList(tasks);
-    ownValues = new int[window.width() * block.space().ports().size()];
+    ownValues = new int[window.width() * template.space().ports().size()];
     List<Step> roots = new ArrayList<>();
     for (int cell = window.from(); cell < window.to(); cell++) {
-      for (Step step : block.steps()) {
+      for (Step step : template.steps()) {
         if (step.shape() == Step.Shape.MAP) {
           add(step, cell, 0);
         } else if (step.shape() == Step.Shape.ROOT && cell == window.from()) {
@@ -136,10 +136,10 @@ final class StageUnroller {
   private int value(Port port, int cell) {
     int[] known = ownValues;
     int index;
-    if (port.space().equals(block.space())) {
+    if (port.space().equals(template.space())) {
       index = slot(port, cell - window.from());
     } else {
-      boolean varies = port.space().isLevelWith(block.space());
+      boolean varies = port.space().isLevelWith(template.space());
       known =
           outsideValues.computeIfAbsent(
               port, unused -> new int[varies ? extent.cellsOf(port.space()) : 1]);
@@ -163,7 +163,7 @@ final class StageUnroller {
   }
 
   private int slot(Port port, int cell) {
-    return cell * block.space().ports().size() + port.offset();
+    return cell * template.space().ports().size() + port.offset();
   }
 
   private void describe(int value, Port port, int place, double size) {

@@ -23,16 +23,16 @@ public record Window(int from, int to, int cells) {
   /**
    * Returns how many cells to plan at once, which is all of them unless they make too many calls.
    */
-  public static int widthFor(StageTemplate block, Extent extent, int mostCalls) {
-    int most = Math.max(2, mostCalls / block.steps().size());
+  public static int widthFor(StageTemplate template, Extent extent, int mostCalls) {
+    int most = Math.max(2, mostCalls / template.steps().size());
     if (extent.cells() <= most) {
       return extent.cells();
     }
     // A fold in another order of the axes takes its leaves from all over the grid.
     boolean inOrder =
-        block.steps().stream()
+        template.steps().stream()
             .filter(step -> step.shape() == Step.Shape.ROOT)
-            .allMatch(step -> step.ownAxes().equals(block.space().axes()));
+            .allMatch(step -> step.ownAxes().equals(template.space().axes()));
     return inOrder ? Integer.highestOneBit(most) : extent.cells();
   }
 

@@ -1,14 +1,22 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
 import dev.goose.internal.code.UnsureException;
 import dev.goose.internal.program.CacheAction;
+import dev.goose.internal.program.Keys;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One step for one combination of keys. */
+/** What the cache knows of one call: a step in one cell. */
 final class CallKey {
+  private static final @Nullable String[] NO_KEYS = {};
+
+  final CallKeys.Cells cells;
+  final int cell;
+
+  /** Its position among all its step's calls. */
+  final int index;
+
   /** The digest of all that decides what the step does here; null if that is in doubt. */
   @Nullable String key;
 
@@ -33,8 +41,22 @@ final class CallKey {
   /** The digests of the values written, for a step that is known by them. */
   @Nullable String @Nullable [] values;
 
-  /** For a step that takes an axis's keys, the digest of each, or null for one in doubt. */
-  Map<@Nullable Object, @Nullable String> axis = Map.of();
+  /** For a step that takes an axis's keys, those keys once they have been observed. */
+  @Nullable Keys keys;
+
+  /** The digest of each of those, or null for one in doubt. */
+  @Nullable String[] keyDigests = NO_KEYS;
+
+  CallKey(CallKeys.Cells cells, int cell, int index) {
+    this.cells = cells;
+    this.cell = cell;
+    this.index = index;
+  }
+
+  /** Returns the position of one of the keys that it took, or -1. */
+  int positionOf(@Nullable Object axisKey) {
+    return keys == null ? -1 : keys.positionOf(axisKey);
+  }
 
   /** Forgets the key, since a file behind it has changed; and the values, if they name it. */
   void withdraw(boolean valuesToo) {
@@ -42,7 +64,7 @@ final class CallKey {
     doubt = "a file that it depends on changed during the run";
     if (valuesToo && values != null) {
       Arrays.fill(values, null);
-      axis.entrySet().forEach(entry -> entry.setValue(null));
+      Arrays.fill(keyDigests, null);
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
 import dev.goose.flow.Body;
 import dev.goose.internal.code.UnsureException;

@@ -1,5 +1,6 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
+import dev.goose.internal.cache.FileFingerprints;
 import dev.goose.internal.code.ClassPath;
 import dev.goose.internal.code.ReadAnalysis;
 import dev.goose.internal.code.Reads;

@@ -1,6 +1,7 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
 import dev.goose.flow.Body;
+import dev.goose.internal.cache.FileFingerprints;
 import dev.goose.internal.code.ClassPath;
 import dev.goose.internal.code.ReachableCode;
 import dev.goose.internal.code.TaskCode;

@@ -1,7 +1,8 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import dev.goose.internal.cache.CacheStore;
 import dev.goose.internal.value.Hasher;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,7 +41,7 @@ class PendingWritesTest {
   void aKilledPassesResultsStandForGoodIfItsFilesAreUntouched() throws IOException {
     kill();
     assertThat(stands()).isTrue();
-    assertThat(CacheStore.filesIn(store.pledges)).isEmpty();
+    assertThat(CacheStore.filesIn(store.pendingWrites)).isEmpty();
   }
 
   @Test
@@ -75,7 +76,8 @@ class PendingWritesTest {
   }
 
   private void kill() throws IOException {
-    Files.copy(CacheStore.filesIn(store.pledges).get(0), store.pledges.resolve("killed"));
+    Files.copy(
+        CacheStore.filesIn(store.pendingWrites).get(0), store.pendingWrites.resolve("killed"));
     pledge.withdraw();
   }
 

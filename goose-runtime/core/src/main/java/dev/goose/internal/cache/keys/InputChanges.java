@@ -1,5 +1,6 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
+import dev.goose.internal.cache.CacheStore;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import java.util.BitSet;

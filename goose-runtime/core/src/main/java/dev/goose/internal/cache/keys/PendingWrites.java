@@ -1,8 +1,11 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.goose.internal.cache.CacheStore;
+import dev.goose.internal.cache.CheckedProperties;
+import dev.goose.internal.cache.FileFingerprints;
 import dev.goose.internal.code.UnsureException;
 import dev.goose.internal.value.Hasher;
 import java.io.IOException;
@@ -20,7 +23,7 @@ import java.util.UUID;
 /**
  * A note of the results that one pass may store, and of the files that their keys rest on. A pass
  * that ends checks those files itself. One that is killed leaves this for the next run, since a
- * file that changed under it may have been changed back since. A pass holds a lock on its pledge,
+ * file that changed under it may have been changed back since. A pass holds a lock on its note,
  * which tells other runs whether more results may follow.
  */
 final class PendingWrites {
@@ -45,7 +48,7 @@ final class PendingWrites {
     keys.forEach(key -> note.put(key, RESULT));
     files.forEach(file -> note.put(file.toString(), FILE));
     note.put(STAMP, stamp(store, marked(note, FILE)));
-    Path file = store.pledges.toRealPath().resolve(CacheStore.randomName());
+    Path file = store.pendingWrites.toRealPath().resolve(CacheStore.randomName());
     synchronized (OF_THIS_JVM) {
       PendingWrites pendingWrites =
           new PendingWrites(file, FileChannel.open(file, CREATE_NEW, WRITE));
@@ -65,7 +68,7 @@ final class PendingWrites {
   /** Discards the results of other passes whose files have been touched since those began. */
   static void enforce(CacheStore store) throws IOException {
     synchronized (OF_THIS_JVM) {
-      for (Path file : CacheStore.filesIn(store.pledges.toRealPath())) {
+      for (Path file : CacheStore.filesIn(store.pendingWrites.toRealPath())) {
         Map<String, String> note = OF_THIS_JVM.get(file);
         boolean ended = note == null && isAbandoned(file);
         note = note == null ? CheckedProperties.read(file) : note;
@@ -95,7 +98,7 @@ final class PendingWrites {
     try {
       channel.lock(Long.MAX_VALUE - 1, 1, false); // Past the end, where it stops no reader.
     } catch (IOException noLocksHere) {
-      // Nobody else can take one either, so the pledge is never taken for abandoned.
+      // Nobody else can take one either, so the note is never taken for abandoned.
     }
   }
 

@@ -1,5 +1,9 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
+import dev.goose.internal.cache.CacheFailedException;
+import dev.goose.internal.cache.CacheStore;
+import dev.goose.internal.cache.EntryFile;
+import dev.goose.internal.cache.FirstOrders;
 import dev.goose.internal.code.UnsureException;
 import dev.goose.internal.flow.Caching;
 import dev.goose.internal.program.CacheAction;
@@ -17,7 +21,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -35,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class CachePlanner {
   static final String FILE_WRITTEN = "a file that it depends on was written during its run";
   private static final String HIT = "hit";
+  private static final CacheAction SKIP = new CacheAction.Skip();
 
   /**
    * Opening a small entry costs more than its bytes, so a pass holds so much instead of reading it
@@ -57,8 +64,8 @@ public final class CachePlanner {
 
   private final CacheKeys cacheKeys;
 
-  /** For each cached step, what was first found for each cell: a hit, or why there was none. */
-  private final Map<Step, Map<CallKey, String>> findings = new LinkedHashMap<>();
+  /** For each cached step, what was first found for each call: a hit, or why there was none. */
+  private final Map<Step, @Nullable String[]> findings = new LinkedHashMap<>();
 
   private final Map<Step, List<String>> toKeep = new HashMap<>();
   private final Set<Step> recorded = new HashSet<>();
@@ -92,9 +99,9 @@ public final class CachePlanner {
         store.open();
         identity = store.identity();
         PendingWrites.enforce(store);
-        FirstOrders actions = new FirstOrders(store);
+        FirstOrders firstOrders = new FirstOrders(store);
         for (int i = 0; i < constants.size(); i++) {
-          constants.set(i, actions.apply(constants.get(i)));
+          constants.set(i, firstOrders.apply(constants.get(i)));
         }
       } else {
         giveUp(distrust);
@@ -159,9 +166,8 @@ public final class CachePlanner {
         .forEach(cacheKeys::settle);
   }
 
-  /** Works back from the wanted ports, cell by cell, stopping at held ports and at hits. */
+  /** Works back from the wanted ports, call by call, stopping at held ports and at hits. */
   public Decision decide(BitSet wanted, BitSet held) {
-    BitSet steps = Cull.of(program, wanted, held).steps();
     bytesHeld = 0;
     place =
         new CacheAction.Place(
@@ -169,51 +175,10 @@ public final class CachePlanner {
             place.identity(),
             place.mostBytes(),
             List.copyOf(cacheKeys.stepDigests.reads.constantOwners));
-    BitSet whole = new BitSet();
-    wanted.stream()
-        .filter(port -> !held.get(port))
-        .forEach(port -> whole.set(program.ports().get(port).step().index()));
-    Set<CallKey> demanded = new HashSet<>();
-    Map<Step, Map<List<Object>, CacheAction>> actions = new HashMap<>();
-    CachedSteps cachedSteps = new CachedSteps(new BitSet(), new BitSet());
-    for (int i = steps.length() - 1; i >= 0; i = steps.previousSetBit(i - 1)) {
-      Step step = program.steps().get(i);
-      if (!cacheKeys.cells.has(step)) {
-        if (fault != null && step.policy().caching() != null) {
-          findings.put(step, Map.of(new CallKey(), fault));
-        }
-        step.reads().stream()
-            .filter(read -> !held.get(read.index()))
-            .forEach(read -> whole.set(read.step().index()));
-        continue;
-      }
-      Map<List<Object>, CacheAction> own = new HashMap<>();
-      boolean runs = false;
-      for (Map.Entry<List<Object>, CallKey> cell : cacheKeys.cells.of(step).entrySet()) {
-        CacheAction order =
-            whole.get(i) || demanded.contains(cell.getValue())
-                ? consult(step, cell.getValue())
-                : new CacheAction.Skip();
-        if (order != null) {
-          own.put(cell.getKey(), order);
-        }
-        if (order instanceof CacheAction.Skip) {
-          cachedSteps.partial().set(i);
-        } else if (!(order instanceof CacheAction.Load)) {
-          runs = true;
-          for (int read = 0; read < step.reads().size(); read++) {
-            if (!held.get(step.reads().get(read).index())) {
-              demanded.addAll(cacheKeys.cells.readAll(step, cell.getKey(), read));
-            }
-          }
-        }
-      }
-      cachedSteps.loaded().set(i, !runs && step.policy().caching() != null);
-      actions.put(step, own);
-    }
-
-    return new Decision(
-        (step, keys) -> actions.getOrDefault(step, Map.of()).get(keys), cachedSteps);
+    CallCull calls = new CallCull(held);
+    wanted.stream().mapToObj(program.ports()::get).forEach(calls::demandAll);
+    Cull unused = Cull.of(program, wanted, held, calls::decide);
+    return new Decision(calls, calls.cachedSteps);
   }
 
   /** Starts the pass that was last decided. */
@@ -305,8 +270,9 @@ public final class CachePlanner {
     Map<Step, String> described = new HashMap<>();
     findings.forEach(
         (step, found) -> {
-          List<String> misses = found.values().stream().filter(why -> !why.equals(HIT)).toList();
-          int hits = found.size() - misses.size();
+          List<String> misses =
+              Arrays.stream(found).filter(why -> why != null && !why.equals(HIT)).toList();
+          int hits = Collections.frequency(Arrays.asList(found), HIT);
           List<String> counts = new ArrayList<>();
           if (hits > 0) {
             counts.add(count(step, hits, HIT, "hits"));
@@ -330,37 +296,41 @@ public final class CachePlanner {
     return step.order().isEmpty() ? one : count + " " + (count == 1 ? one : many);
   }
 
-  /** Returns the order for a cell that is needed, or null if it is simply to run. */
-  private @Nullable CacheAction consult(Step step, CallKey cell) {
+  /** Returns what to do about a call that is needed, or null if it is simply to run. */
+  private @Nullable CacheAction consult(Step step, CallKey call) {
     Caching caching = step.policy().caching();
     if (!(step.operation() instanceof Operation.Call)) {
       return null;
     } else if (caching == null) {
       return cacheKeys.roles.isObserved(step)
           ? new CacheAction.Keep(place, null, null, null)
-          : keep(step, cell, null);
+          : keep(step, call, null);
     }
-    String key = cell.key;
-    Found found = key == null ? new Found(cell.doubt, null) : lookUp(cell, caching, key);
-    findings.computeIfAbsent(step, unused -> new HashMap<>()).putIfAbsent(cell, found.words());
+    String key = call.key;
+    Found found = key == null ? new Found(call.doubt, null) : lookUp(call, caching, key);
+    @Nullable String[] words =
+        findings.computeIfAbsent(step, unused -> new String[cacheKeys.calls.of(step).size()]);
+    if (words[call.index] == null) {
+      words[call.index] = found.words();
+    }
     if (key == null || found.load() != null) {
       return found.load();
     }
     toKeep.computeIfAbsent(step, unused -> new ArrayList<>()).add(key);
-    return keep(step, cell, key);
+    return keep(step, call, key);
   }
 
-  private @Nullable CacheAction keep(Step step, CallKey cell, @Nullable String key) {
-    CacheAction.Version version = cacheKeys.versionOf(step, cell);
+  private @Nullable CacheAction keep(Step step, CallKey call, @Nullable String key) {
+    CacheAction.Version version = cacheKeys.versionOf(step, call);
     if (version != null) {
       recorded.add(step);
     }
-    return key == null && cell.watch == null && version == null
+    return key == null && call.watch == null && version == null
         ? null
-        : new CacheAction.Keep(place, key, cell.watch, version);
+        : new CacheAction.Keep(place, key, call.watch, version);
   }
 
-  private Found lookUp(CallKey cell, Caching caching, String key) {
+  private Found lookUp(CallKey call, Caching caching, String key) {
     try {
       EntryFile.Contents entry = EntryFile.check(store.entry(key), key);
       Duration expiry = caching.expiry();
@@ -375,10 +345,78 @@ public final class CachePlanner {
       return new Found(HIT, new CacheAction.Load(place, key, whole));
     } catch (NoSuchFileException e) {
       String discarded = store.discards.reasonFor(key);
-      String change = Objects.requireNonNullElse(cell.cause, "not stored yet");
+      String change = Objects.requireNonNullElse(call.cause, "not stored yet");
       return new Found(discarded == null ? change : discarded, null);
     } catch (IOException e) {
       return new Found("its entry is damaged", null);
+    }
+  }
+
+  /** Refines a cull of steps to their calls: those that only hits would have read are skipped. */
+  private final class CallCull implements CacheActions {
+    final CachedSteps cachedSteps = new CachedSteps(new BitSet(), new BitSet());
+    private final BitSet held;
+    private final BitSet wholeSteps = new BitSet();
+    private final Map<Step, BitSet> demanded = new HashMap<>();
+    private final Map<Step, @Nullable CacheAction[]> actions = new HashMap<>();
+
+    CallCull(BitSet held) {
+      this.held = held;
+    }
+
+    @Override
+    public @Nullable CacheAction of(Step step, List<Object> keys) {
+      @Nullable CacheAction[] own = actions.get(step);
+      CallKey call = own == null ? null : cacheKeys.calls.find(step, keys);
+      return own == null || call == null ? null : own[call.index];
+    }
+
+    void demandAll(Port port) {
+      if (!held.get(port.index())) {
+        wholeSteps.set(port.step().index());
+      }
+    }
+
+    /** Decides a step's calls, once all its readers' are decided, and returns what it reads. */
+    List<Port> decide(Step step) {
+      boolean cached = step.policy().caching() != null;
+      if (!cacheKeys.calls.has(step)) {
+        if (cached && fault != null) {
+          findings.put(step, new String[] {fault});
+        }
+        step.reads().forEach(this::demandAll);
+        return step.reads();
+      }
+      List<CallKey> calls = cacheKeys.calls.of(step);
+      BitSet needed = demandedOf(step);
+      needed.set(0, wholeSteps.get(step.index()) ? calls.size() : 0);
+      @Nullable CacheAction[] own = new CacheAction[calls.size()];
+      boolean runs = false;
+      for (CallKey call : calls) {
+        own[call.index] = needed.get(call.index) ? consult(step, call) : SKIP;
+        if (needed.get(call.index) && !(own[call.index] instanceof CacheAction.Load)) {
+          runs = true;
+          demandSources(step, call);
+        }
+      }
+      actions.put(step, own);
+      cachedSteps.partial().set(step.index(), needed.cardinality() < calls.size());
+      cachedSteps.loaded().set(step.index(), cached && !runs);
+      return cachedSteps.reads(step);
+    }
+
+    private void demandSources(Step step, CallKey call) {
+      for (int read = 0; read < step.reads().size(); read++) {
+        Port port = step.reads().get(read);
+        if (!held.get(port.index())) {
+          BitSet sources = demandedOf(port.step());
+          CallKeys.sources(step, call, read).forEach(source -> sources.set(source.index));
+        }
+      }
+    }
+
+    private BitSet demandedOf(Step step) {
+      return demanded.computeIfAbsent(step, unused -> new BitSet());
     }
   }
 }

@@ -1,6 +1,11 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
+import dev.goose.internal.cache.CacheStore;
+import dev.goose.internal.cache.DiscoveredFiles;
+import dev.goose.internal.cache.FileFingerprints;
+import dev.goose.internal.cache.Versions;
 import dev.goose.internal.code.UnsureException;
+import dev.goose.internal.program.Axis;
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.Keys;
 import dev.goose.internal.program.Operation;
@@ -9,25 +14,23 @@ import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.value.Hasher;
 import java.nio.file.Path;
-import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the keys of a run's calls, step by step as the values that they rest on are seen. */
 final class CacheKeys {
-  final CallKeys cells = new CallKeys();
+  final CallKeys calls;
   final StepRoles roles;
   final InputChanges changes;
   final StepDigests stepDigests;
@@ -48,6 +51,7 @@ final class CacheKeys {
       Program program, List<@Nullable Object> constants, CacheStore store, InputChanges changes) {
     this.program = program;
     this.store = store;
+    calls = new CallKeys(program);
     files = new FileFingerprints(store);
     code = new CodeFingerprints(program, files);
     roles = new StepRoles(program, code);
@@ -62,7 +66,7 @@ final class CacheKeys {
     for (int i = steps.nextSetBit(0); i >= 0; i = steps.nextSetBit(i + 1)) {
       Step step = program.steps().get(i);
       if (roles.isKeyed(step) && StepRoles.sources(step).stream().allMatch(this::isSettled)) {
-        if (!cells.has(step)) {
+        if (!calls.has(step)) {
           key(step);
         }
         if (!isSettled(step)) {
@@ -73,32 +77,38 @@ final class CacheKeys {
     return next;
   }
 
-  /** Takes one of an observed step's values. A cell that failed has none, and stays in doubt. */
+  /** Takes one of an observed step's values. A call that failed has none, and stays in doubt. */
   void observe(Port port, List<Object> keys, @Nullable Object value) {
     Step step = port.step();
-    CallKey cell = Objects.requireNonNull(cells.of(step).get(keys));
-    @Nullable String[] values = Objects.requireNonNull(cell.values);
+    CallKey call = Objects.requireNonNull(calls.find(step, keys));
+    @Nullable String[] values = Objects.requireNonNull(call.values);
     if (value instanceof Keys axis) {
-      List<Map.Entry<@Nullable Object, @Nullable String>> digests = new ArrayList<>(axis.size());
-      for (Object key : axis.asList()) {
-        String digest = fingerprint(step, cell, "a key in '" + collection(step) + "'", key);
-        digests.add(new AbstractMap.SimpleEntry<>(key, digest));
-      }
-      if (axis.isArbitrary()) {
-        // The order that chance gave them in this JVM is no part of a gather's key.
-        digests.sort(Comparator.comparing(entry -> String.valueOf(entry.getValue())));
-      }
-      cell.axis = new LinkedHashMap<>();
+      observeKeys(step, call, axis);
       Hasher all = new Hasher();
-      for (Map.Entry<@Nullable Object, @Nullable String> entry : digests) {
-        cell.axis.put(entry.getKey(), entry.getValue());
-        all.add(String.valueOf(entry.getValue()));
-      }
-      values[0] = cell.axis.containsValue(null) ? null : all.finish();
+      Arrays.stream(call.keyDigests).forEach(digest -> all.add(String.valueOf(digest)));
+      values[0] = Arrays.asList(call.keyDigests).contains(null) ? null : all.finish();
     } else {
-      values[step.writes().indexOf(port)] = fingerprint(step, cell, "'" + port + "'", value);
+      values[step.writes().indexOf(port)] = fingerprint(step, call, "'" + port + "'", value);
     }
     noteFiles(step);
+  }
+
+  private void observeKeys(Step step, CallKey call, Keys axis) {
+    String what = "a key in '" + collection(step) + "'";
+    @Nullable String[] digests = new String[axis.size()];
+    Arrays.setAll(digests, position -> fingerprint(step, call, what, axis.get(position)));
+    call.keys = axis;
+    call.keyDigests = digests;
+    if (axis.isArbitrary()) {
+      // The order that chance gave them in this JVM is no part of a gather's key.
+      List<Integer> sorted =
+          IntStream.range(0, digests.length)
+              .boxed()
+              .sorted(Comparator.comparing(position -> String.valueOf(digests[position])))
+              .toList();
+      call.keys = Keys.of(collection(step), sorted.stream().map(axis::get).toList(), false);
+      call.keyDigests = sorted.stream().map(position -> digests[position]).toArray(String[]::new);
+    }
   }
 
   /** Notes that all a step's values have been observed, which are all that its readers see. */
@@ -109,32 +119,30 @@ final class CacheKeys {
         (takesKeys ? "the keys of '" + collection(step) + "'" : "the result of '" + step + "'")
             + (named.containsKey(step) ? " or their files" : "")
             + " changed";
-    Map<CallKey, String> digests = new LinkedHashMap<>();
-    cells
-        .of(step)
-        .forEach(
-            (keys, cell) ->
-                digests.put(cell, Hasher.of(placeOf(step, keys), Arrays.toString(cell.values))));
-    Predicate<String> isNew = changes.noteEach(change, digests.values().stream());
+    List<String> digests =
+        calls.of(step).stream()
+            .map(call -> Hasher.of(placeOf(step, call), Arrays.toString(call.values)))
+            .toList();
+    Predicate<String> isNew = changes.noteEach(change, digests.stream());
     Predicate<String> isNewKey =
         changes.noteEach(
             "a key of " + step,
-            digests.keySet().stream()
-                .flatMap(cell -> cell.axis.values().stream())
+            calls.of(step).stream()
+                .flatMap(call -> Arrays.stream(call.keyDigests))
                 .filter(Objects::nonNull));
     String unsteady = unsteadyChange(step);
     boolean turnedUnsteady = changes.differs(unsteady, "" + isUnsteady(step));
-    digests.forEach(
-        (cell, digest) -> {
-          cell.isNewKey = isNewKey;
-          cell.causeForReaders = turnedUnsteady ? unsteady : isNew.test(digest) ? change : null;
-        });
+    for (CallKey call : calls.of(step)) {
+      call.isNewKey = isNewKey;
+      call.causeForReaders =
+          turnedUnsteady ? unsteady : isNew.test(digests.get(call.index)) ? change : null;
+    }
   }
 
-  /** Returns how a worker is to record the value of a cell, unless its readers rest on that. */
-  CacheAction.@Nullable Version versionOf(Step step, CallKey cell) {
+  /** Returns how a worker is to record the value of a call, unless its readers rest on that. */
+  CacheAction.@Nullable Version versionOf(Step step, CallKey call) {
     Versions own = versions.get(step);
-    return own == null || own.isUnsteady() || cell.key == null ? null : own.order(cell.key);
+    return own == null || own.isUnsteady() || call.key == null ? null : own.versionFor(call.key);
   }
 
   /** Reads what workers have recorded of a step, and returns whether it has two versions now. */
@@ -165,22 +173,22 @@ final class CacheKeys {
       boolean own =
           named.getOrDefault(step, Map.of()).entrySet().stream()
               .anyMatch(file -> !files.matches(file.getKey(), file.getValue()));
-      if (cells.has(step)
+      if (calls.has(step)
           && (own
               || StepRoles.sources(step).stream().anyMatch(source -> steps.get(source.index())))) {
         steps.set(step.index());
-        cells.of(step).values().forEach(cell -> cell.withdraw(own));
+        calls.of(step).forEach(call -> call.withdraw(own));
       }
     }
     return steps;
   }
 
   private boolean isSettled(Step step) {
-    return cells.has(step) && (observed.get(step.index()) || !roles.isObserved(step));
+    return calls.has(step) && (observed.get(step.index()) || !roles.isObserved(step));
   }
 
   private void key(Step step) {
-    Map<List<Object>, CallKey> made = cells.create(step);
+    List<CallKey> made = calls.create(step);
     Set<Class<?>> given = new LinkedHashSet<>();
     StepRoles.sources(step).forEach(source -> given.addAll(classes.getOrDefault(source, Set.of())));
     try {
@@ -190,29 +198,29 @@ final class CacheKeys {
       String doubt = digest.doubt();
       if (doubt != null) {
         roles.markUnsure(step);
-        made.values().forEach(cell -> cell.doubt = doubt);
+        made.forEach(call -> call.doubt = doubt);
       } else {
-        made.forEach((keys, cell) -> key(step, own, keys, cell));
+        made.forEach(call -> key(step, own, call));
         addVersions(step, own);
       }
       if (roles.paths(step) != PathTypes.NONE) {
-        addWitnesses(step, new DiscoveredFiles(store, own), made.values());
+        addDiscoveredFiles(step, new DiscoveredFiles(store, own), made);
       }
     } catch (UnsureException e) {
-      made.values()
-          .forEach(
-              cell -> {
-                cell.key = null;
-                cell.doubt = "'" + step + "' has no fingerprint: " + e.reason();
-              });
+      made.forEach(
+          call -> {
+            call.key = null;
+            call.doubt = "'" + step + "' has no fingerprint: " + e.reason();
+          });
     }
     boolean observes = roles.isObserved(step);
-    for (CallKey cell : made.values()) {
-      cell.cause = changes.of(step) == null ? cell.cause : changes.of(step);
-      cell.causeForReaders = cell.cause;
+    String change = changes.of(step);
+    for (CallKey call : made) {
+      call.cause = change == null ? call.cause : change;
+      call.causeForReaders = call.cause;
       if (observes) {
-        cell.values = new String[step.writes().size()];
-        cell.doubt = cell.key == null ? cell.doubt : "'" + step + "' failed";
+        call.values = new String[step.writes().size()];
+        call.doubt = call.key == null ? call.doubt : "'" + step + "' failed";
       }
     }
     if (observes) {
@@ -222,8 +230,8 @@ final class CacheKeys {
   }
 
   private void addVersions(Step step, String own) {
-    if (step.operation() instanceof Operation.Call call
-        && !call.effect()
+    if (step.operation() instanceof Operation.Call task
+        && !task.effect()
         && !StepRoles.expires(step)) {
       versions.put(step, new Versions(store, own));
       if (isUnsteady(step)) {
@@ -242,77 +250,75 @@ final class CacheKeys {
     return "'" + step + "' gave another value when it ran again";
   }
 
-  /** Returns what stands for a cell's keys in any run. */
-  private String placeOf(Step step, List<Object> keys) {
+  /** Returns what stands for a call's keys in any run. */
+  private static String placeOf(Step step, CallKey call) {
     StringBuilder place = new StringBuilder();
-    for (int i = 0; i < keys.size(); i++) {
-      place.append(cells.read(step, keys, step.order().get(i).keys()).axis.get(keys.get(i)));
-    }
+    step.order().forEach(axis -> place.append(CallKeys.keyDigest(call, axis)));
     return place.toString();
   }
 
-  private void addWitnesses(Step step, DiscoveredFiles witnesses, Collection<CallKey> made) {
+  private void addDiscoveredFiles(Step step, DiscoveredFiles discovered, List<CallKey> made) {
     Hasher all = new Hasher();
-    for (CallKey cell : made) {
-      String key = cell.key;
+    for (CallKey call : made) {
+      String key = call.key;
       if (key != null) {
-        cell.watch = witnesses.watch(key);
-        cell.key = witnesses.keyHere(key);
+        call.watch = discovered.watch(key);
+        call.key = discovered.keyHere(key);
         try {
-          cell.files = roles.isObserved(step) ? "" : witnesses.digest(key, files);
-          if (!cell.files.isEmpty()) {
-            all.add(cell.files);
+          call.files = roles.isObserved(step) ? "" : discovered.digest(key, files);
+          if (!call.files.isEmpty()) {
+            all.add(call.files);
           }
         } catch (UnsureException e) {
-          cell.files = null;
-          cell.doubt = "the result of '" + step + "' has no fingerprint: " + e.reason();
+          call.files = null;
+          call.doubt = "the result of '" + step + "' has no fingerprint: " + e.reason();
         }
       }
     }
     changes.note(step, "a file that the result of '" + step + "' names changed", all.finish());
   }
 
-  private void key(Step step, String own, List<Object> keys, CallKey cell) {
+  private static void key(Step step, String own, CallKey call) {
 
     try {
       Hasher hasher = new Hasher().add(own);
-      for (int i = 0; i < keys.size(); i++) {
-        CallKey axis = cells.read(step, keys, step.order().get(i).keys());
-        String key = axis.axis.get(keys.get(i));
+      for (Axis over : step.order()) {
+        CallKey axis = CallKeys.source(call, over.keys());
+        String key = CallKeys.keyDigest(call, over);
         if (key == null) {
           throw new UnsureException(axis.doubt);
         }
         hasher.add(key);
-        cell.cause =
-            cell.cause == null && axis.isNewKey.test(key) ? axis.causeForReaders : cell.cause;
+        call.cause =
+            call.cause == null && axis.isNewKey.test(key) ? axis.causeForReaders : call.cause;
       }
       boolean waits = step.operation().equals(Operation.BuiltIn.DONE);
       for (int i = 0; i < step.reads().size(); i++) {
         Port port = step.reads().get(i);
-        for (CallKey source : cells.readAll(step, keys, i)) {
+        for (CallKey source : CallKeys.sources(step, call, i)) {
           if (waits && source.key == null) {
             // A task is waited for because of what it does, which its value does not show.
             throw new UnsureException(source.doubt);
           }
           hasher.add(source.digest(port.step().writes().indexOf(port)));
-          cell.cause = cell.cause == null ? source.causeForReaders : cell.cause;
+          call.cause = call.cause == null ? source.causeForReaders : call.cause;
           if (waits) {
             hasher.add(String.valueOf(source.key));
           }
         }
       }
-      cell.key = hasher.finish();
+      call.key = hasher.finish();
     } catch (UnsureException e) {
-      cell.doubt = e.reason();
+      call.doubt = e.reason();
     }
   }
 
   private @Nullable String fingerprint(
-      Step step, CallKey cell, String what, @Nullable Object value) {
+      Step step, CallKey call, String what, @Nullable Object value) {
     try {
       return ValueFingerprint.of(value, code, files, Objects.requireNonNull(classes.get(step)));
     } catch (UnsureException e) {
-      cell.doubt = what + " has no fingerprint: " + e.reason();
+      call.doubt = what + " has no fingerprint: " + e.reason();
       return null;
     }
   }

@@ -1,6 +1,7 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
 import dev.goose.annotations.DataFile;
+import dev.goose.internal.cache.FileFingerprints;
 import dev.goose.internal.code.Logging;
 import dev.goose.internal.code.UnsureException;
 import dev.goose.internal.storage.Deferred;

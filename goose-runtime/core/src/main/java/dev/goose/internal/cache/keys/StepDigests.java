@@ -1,6 +1,8 @@
-package dev.goose.internal.cache;
+package dev.goose.internal.cache.keys;
 
 import dev.goose.flow.Body;
+import dev.goose.internal.cache.CacheStore;
+import dev.goose.internal.cache.FileFingerprints;
 import dev.goose.internal.code.Reads;
 import dev.goose.internal.code.TaskCode;
 import dev.goose.internal.code.UnsureException;
