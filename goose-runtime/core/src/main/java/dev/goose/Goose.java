@@ -4,15 +4,14 @@ import dev.goose.cost.CostAnnotator;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.history.History;
-import dev.goose.internal.execute.CallingThreadExecutor;
-import dev.goose.internal.execute.Executor;
-import dev.goose.internal.execute.LocalExecutor;
-import dev.goose.internal.program.Port;
-import dev.goose.internal.program.Program;
-import dev.goose.internal.run.CachedPasses;
-import dev.goose.internal.run.CompiledPipeline;
+import dev.goose.internal.dispatch.Backend;
+import dev.goose.internal.dispatch.LocalBackend;
+import dev.goose.internal.dispatch.ThreadExecutor;
+import dev.goose.internal.events.ListenerAdapter;
+import dev.goose.internal.execute.RunContext;
+import dev.goose.internal.remote.driver.RemoteBackend;
 import dev.goose.internal.run.Engine;
-import dev.goose.internal.run.Listeners;
+import dev.goose.internal.run.PipelineRun;
 import dev.goose.internal.run.ProgressBar;
 import dev.goose.internal.run.Settings;
 import dev.goose.internal.stage.Window;
@@ -21,15 +20,18 @@ import dev.goose.optimise.Objective;
 import dev.goose.optimise.Optimiser;
 import dev.goose.optimise.Passes;
 import dev.goose.optimise.PlanOptimiser;
+import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
 import dev.goose.report.RunListener;
+import dev.goose.spi.Executor;
+import dev.goose.spi.LocalExecutor;
+import dev.goose.spi.RemoteExecutor;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,7 +95,7 @@ public final class Goose implements AutoCloseable {
   @SafeVarargs
   @SuppressWarnings("varargs") // The array is only copied.
   public final <P> Run<P> open(Flow<P> flow, Output<P, ?>... expected) {
-    return new Run<>(engine, flow, List.of(expected), true);
+    return new Run<>(new PipelineRun(engine, flow, List.of(expected), true));
   }
 
   /**
@@ -106,9 +108,12 @@ public final class Goose implements AutoCloseable {
   @SafeVarargs
   @SuppressWarnings("varargs") // The array is only copied.
   public final <P> void refresh(Flow<P> flow, Output<P, ?>... outputs) {
-    Program program = CompiledPipeline.of(flow.blueprint(), List.of()).program;
-    List<Port> ports = Stream.of(outputs).map(flow.blueprint()::find).map(program::result).toList();
-    CachedPasses.refresh(program, ports, engine.settings);
+    engine.refresh(flow.blueprint(), List.of(outputs));
+  }
+
+  /** Returns the workers that runs are planned for, with the overhead as measured so far. */
+  public Cluster cluster() {
+    return engine.settings.backend().cluster();
   }
 
   /** Cancels and closes the runs that are still open, and writes what is left of the history. */
@@ -118,7 +123,8 @@ public final class Goose implements AutoCloseable {
   }
 
   private <P> Results<P> runOnce(Flow<P> flow, List<Output<P, ?>> outputs) {
-    try (Run<P> run = new Run<>(engine, flow, outputs, false)) {
+    PipelineRun run = new PipelineRun(engine, flow, outputs, false);
+    try (run) {
       run.computeExpected();
       return new Results<>(run);
     }
@@ -130,7 +136,8 @@ public final class Goose implements AutoCloseable {
     private long memory = Runtime.getRuntime().maxMemory();
     private int gpus;
     private List<String> labels = List.of();
-    private Function<WorkerSpec, Executor> executor = LocalExecutor::new;
+    private Function<WorkerSpec, Backend> backend =
+        machine -> LocalBackend.on(new ThreadExecutor(machine));
     private @Nullable Supplier<History> history = History::openDefault;
     private @Nullable CostAnnotator costs;
     private Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN);
@@ -158,13 +165,17 @@ public final class Goose implements AutoCloseable {
 
     /** Runs every task on the thread that asks, for a debugger. Timeouts are then off. */
     public Builder onCallingThread() {
-      executor = CallingThreadExecutor::new;
+      backend = LocalBackend::onCallingThread;
       return this;
     }
 
     /** Runs tasks on an executor such as a cluster, not this machine. The Goose will close it. */
-    public Builder executor(Executor other) {
-      executor = machine -> other;
+    public Builder executor(Executor executor) {
+      backend =
+          machine ->
+              executor instanceof LocalExecutor local
+                  ? LocalBackend.on(local)
+                  : new RemoteBackend((RemoteExecutor) executor);
       return this;
     }
 
@@ -324,6 +335,7 @@ public final class Goose implements AutoCloseable {
       if (progressBar && ProgressBar.hasTerminal()) {
         watchers.add(new ProgressBar(System.err));
       }
+      Path cacheFolder = (cache == null ? defaultCache() : cache).toAbsolutePath().normalize();
       return new Goose(
           new Engine(
               new Settings(
@@ -331,14 +343,12 @@ public final class Goose implements AutoCloseable {
                   costs,
                   optimiser,
                   mostCallsInAStage,
-                  executor.apply(machine),
+                  backend.apply(machine),
                   storage,
                   caching,
-                  (cache == null ? defaultCache() : cache).toAbsolutePath().normalize(),
                   cacheLimit,
-                  backOff,
-                  new Listeners(listeners),
-                  new Listeners(watchers)),
+                  new RunContext.Options(backOff, cacheFolder, !listeners.isEmpty()),
+                  watchers.stream().map(ListenerAdapter::new).toList()),
               machine));
     }
 

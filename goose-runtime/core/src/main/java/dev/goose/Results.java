@@ -2,13 +2,14 @@ package dev.goose;
 
 import dev.goose.flow.Output;
 import dev.goose.graph.Graph;
+import dev.goose.internal.run.PipelineRun;
 import dev.goose.report.Report;
 
 /** The outputs of a run that has ended, and what it did. */
 public final class Results<P> {
-  private final Run<P> run;
+  private final PipelineRun run;
 
-  Results(Run<P> run) {
+  Results(PipelineRun run) {
     this.run = run;
   }
 
@@ -17,8 +18,9 @@ public final class Results<P> {
    *
    * @throws IllegalArgumentException if the run was not asked for it
    */
+  @SuppressWarnings({"unchecked", "NullAway"}) // The output's type, which may allow null, says so.
   public <T> T get(Output<P, T> output) {
-    return run.delivered(output);
+    return (T) run.delivered(output);
   }
 
   /** As {@link Run#explain()}. */
@@ -28,7 +30,7 @@ public final class Results<P> {
 
   /** As {@link Run#plan()}. */
   public Graph plan() {
-    return run.plan();
+    return report().plan();
   }
 
   /** As {@link Run#report()}. */

@@ -10,7 +10,8 @@ public final class TaskFailedException extends GooseException {
   private final String task;
   private final transient List<Object> keys;
 
-  TaskFailedException(Outcome.Failure<?> failure) {
+  /** Takes the task, its keys and what it threw. */
+  public TaskFailedException(Outcome.Failure<?> failure) {
     super(failure.toString(), failure.cause());
     task = failure.task();
     keys = failure.keys();

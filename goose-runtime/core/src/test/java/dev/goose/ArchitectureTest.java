@@ -1,11 +1,16 @@
 package dev.goose;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.goose.spi.NodeFolder;
+import dev.goose.spi.WorkerService;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +25,10 @@ class ArchitectureTest {
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages("dev.goose");
 
-  /** Each package, after those that it may use. Only the facade may use them all. */
+  /**
+   * Each package, after those that it may use, with all that those may use. Only the facades may
+   * use them all: the classes in {@code dev.goose}, and the two that an executor's workers call.
+   */
   private static final Map<String, List<String>> MAY_USE = new LinkedHashMap<>();
 
   static {
@@ -29,59 +37,30 @@ class ArchitectureTest {
     layer("csv");
     layer("cost", "graph");
     layer("json", "graph");
-    layer("http", "graph", "json");
-    layer("history", "graph", "cost", "json", "http");
+    layer("http", "json");
+    layer("history", "cost", "http");
     layer("plan", "graph");
-    layer("optimise", "graph", "plan", "json", "http");
+    layer("optimise", "plan", "http");
+    layer("spi", "plan");
     layer("value", "annotations");
-    layer("flow", "annotations", "graph", "value");
-    layer("code", "value", "flow");
-    layer("program", "annotations", "graph", "value", "flow");
-    layer("stage", "graph", "plan", "flow", "program");
-    layer("prepare", "graph", "cost", "plan", "optimise", "program", "stage");
-    layer("report", "annotations", "graph", "json");
-    layer("storage", "annotations", "graph", "value", "report");
-    layer("codec", "annotations", "value", "storage");
-    layer(
-        "cache",
-        "annotations",
-        "graph",
-        "value",
-        "flow",
-        "code",
-        "program",
-        "stage",
-        "storage",
-        "codec");
-    layer("store", "annotations", "value", "program", "storage");
-    layer(
-        "schedule",
-        "stage",
-        "store",
-        "annotations",
-        "graph",
-        "plan",
-        "value",
-        "flow",
-        "program",
-        "storage");
-    layer(
-        "execute",
-        "annotations",
-        "graph",
-        "cost",
-        "history",
-        "plan",
-        "value",
-        "flow",
-        "code",
-        "program",
-        "report",
-        "storage",
-        "cache",
-        "store",
-        "stage",
-        "schedule");
+    layer("flow", "graph", "value");
+    layer("code", "flow");
+    layer("program", "flow");
+    layer("stage", "plan", "program");
+    layer("prepare", "cost", "optimise", "stage");
+    layer("report", "annotations", "json");
+    layer("storage", "value", "report");
+    layer("codec", "storage");
+    layer("cache", "code", "stage", "codec");
+    layer("store", "program", "storage");
+    layer("events", "history", "program", "report");
+    layer("schedule", "stage", "store", "events");
+    layer("execute", "cache", "schedule");
+    layer("dispatch", "execute", "spi");
+    layer("remote.protocol", "dispatch");
+    layer("remote.driver", "remote.protocol");
+    layer("remote.worker", "remote.protocol");
+    layer("run", "optimise", "dispatch");
   }
 
   @Test
@@ -94,9 +73,12 @@ class ArchitectureTest {
           noClasses()
               .that()
               .resideInAnyPackage(patterns(name))
+              .and()
+              .doNotBelongToAnyOf(WorkerService.class, NodeFolder.class)
               .should()
-              .dependOnClassesThat()
-              .resideInAnyPackage(withFacade(others))
+              .dependOnClassesThat(
+                  resideInAnyPackage(withFacade(others))
+                      .and(not(assignableTo(GooseException.class))))
               .check(CLASSES);
         });
   }
@@ -132,13 +114,15 @@ class ArchitectureTest {
     if (!MAY_USE.keySet().containsAll(Arrays.asList(allowed))) {
       throw new IllegalArgumentException(name + " may use only packages listed before it");
     }
-    MAY_USE.put(name, List.of(allowed));
+    MAY_USE.put(
+        name,
+        Stream.of(allowed)
+            .flatMap(below -> Stream.concat(Stream.of(below), MAY_USE.get(below).stream()))
+            .toList());
   }
 
   private static String[] withFacade(Stream<String> names) {
-    return Stream.concat(
-            Stream.concat(names, Stream.of("run")).flatMap(name -> Stream.of(patterns(name))),
-            Stream.of("dev.goose"))
+    return Stream.concat(names.flatMap(name -> Stream.of(patterns(name))), Stream.of("dev.goose"))
         .toArray(String[]::new);
   }
 

@@ -22,7 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -189,6 +191,50 @@ public class ExecutorTest {
   }
 
   @Test
+  void countsAnAttemptThatIgnoresItsTimeoutAgainstTheLimitUntilItEnds() {
+    Probe probe = Probe.in(folder);
+    var capped =
+        pipeline
+            .task("capped")
+            .each(keys)
+            .maxConcurrent(1)
+            .retries(1)
+            .timeout(Duration.ofSeconds(1))
+            .returns(
+                in -> {
+                  boolean overruns = in.get(0).equals(2) && in.context().attempt() == 1;
+                  return probe.within("capped", 1, () -> overruns ? ignoreInterruptsFor(2_200) : 1);
+                });
+
+    assertThat((Map<?, ?>) run(capped)).containsEntry(2, 1);
+    assertThat(probe.lines("crowded")).isEmpty();
+  }
+
+  @Test
+  void countsAnAttemptThatAFailedRequestLeftRunningAgainstTheLimit() {
+    Probe probe = Probe.in(folder);
+    var capped =
+        pipeline
+            .task("capped")
+            .maxConcurrent(1)
+            .returns(
+                in -> {
+                  boolean first = probe.lines("started").isEmpty();
+                  probe.log("started");
+                  return probe.within("capped", 1, () -> first ? ignoreInterruptsFor(1_500) : 1);
+                });
+    var broken = pipeline.task("broken").returns(in -> failFor(probe.await("started").length(), 7));
+    var both = pipeline.task("both").reads(capped).reads(broken).returns(in -> 1);
+
+    try (Goose goose = goose(builder());
+        Run<Object> run = goose.open(pipeline.build().bind(), both, capped)) {
+      assertThrows(TaskFailedException.class, () -> run.get(both));
+      assertThat(run.get(capped)).isEqualTo(1);
+    }
+    assertThat(probe.lines("crowded")).isEmpty();
+  }
+
+  @Test
   void makesAResourceOnceOnEachWorkerAndClosesIt() {
     Probe probe = Probe.in(folder);
     var db =
@@ -248,6 +294,12 @@ public class ExecutorTest {
     try (Goose goose = goose(builder())) {
       return goose.run(pipeline.build().bind(), output);
     }
+  }
+
+  private static int ignoreInterruptsFor(long millis) {
+    return new CompletableFuture<Integer>()
+        .completeOnTimeout(0, millis, TimeUnit.MILLISECONDS)
+        .join();
   }
 
   private static byte[] noise(int seed) {

@@ -1,16 +1,12 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.internal.execute.Executor;
-import dev.goose.internal.execute.Pass;
-import dev.goose.plan.Cluster;
-import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.RemoteExecutor;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 
 /**
  * Runs flows on the workers of a cluster. It is the one line that differs from a local run:
@@ -21,16 +17,18 @@ import java.util.function.BooleanSupplier;
  * }
  * }</pre>
  */
-public final class IgniteCluster implements Executor {
+public final class IgniteCluster implements RemoteExecutor {
   static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private static final Duration STARTING = Duration.ofMinutes(2);
 
-  private final Driver driver;
+  private final DriverNode driver;
+  private final Duration patience;
   private final LocalWorkers local;
 
-  private IgniteCluster(Driver driver, LocalWorkers local) {
-    this.driver = driver;
+  private IgniteCluster(Network network, boolean trial, Duration patience, LocalWorkers local) {
+    driver = new DriverNode(network, trial, patience);
+    this.patience = patience;
     this.local = local;
   }
 
@@ -49,7 +47,7 @@ public final class IgniteCluster implements Executor {
     if (patience.isNegative()) {
       throw new IllegalArgumentException("The patience must not be negative, but is " + patience);
     }
-    return new IgniteCluster(new Driver(network, false, patience), new LocalWorkers());
+    return new IgniteCluster(network, false, patience, new LocalWorkers());
   }
 
   /**
@@ -73,7 +71,7 @@ public final class IgniteCluster implements Executor {
             LocalWorkers.class,
             List.of("worker-" + i, Integer.toString(network.port()), Integer.toString(slots)));
       }
-      IgniteCluster cluster = new IgniteCluster(new Driver(network, true, PATIENCE), local);
+      IgniteCluster cluster = new IgniteCluster(network, true, PATIENCE, local);
       cluster.awaitLocal(workers);
       return cluster;
     } catch (RuntimeException e) {
@@ -83,60 +81,38 @@ public final class IgniteCluster implements Executor {
   }
 
   @Override
-  public Cluster cluster() {
-    Map<WorkerSpec, Integer> counts = new LinkedHashMap<>();
-    for (WorkerSpec spec : workers()) {
-      var kind =
-          new WorkerSpec(
-              "worker",
-              spec.cores(),
-              spec.memory(),
-              spec.gpus(),
-              spec.labels(),
-              spec.speed(),
-              spec.price(),
-              false);
-      counts.merge(kind, 1, Integer::sum);
-    }
-    List<Cluster.Pool> pools =
-        counts.entrySet().stream()
-            .limit(Cluster.MAX_POOLS)
-            .map(kind -> new Cluster.Pool(kind.getKey(), kind.getValue()))
-            .toList();
-    Dispatcher dispatcher = driver.dispatcher;
-    return new Cluster(pools, dispatcher.overheadSeconds(), dispatcher.bytesPerSecond(), true);
-  }
-
-  /** Returns the workers, waiting a while for the first if there is none. */
-  @Override
-  public List<WorkerSpec> workers() {
-    while (true) {
-      List<WorkerSpec> specs = driver.members.stream().map(member -> member.spec).toList();
-      if (!specs.isEmpty()) {
-        return specs;
-      }
-      awaitWorkers(() -> false);
-    }
+  public List<String> workers() {
+    return driver.workers();
   }
 
   @Override
-  public void awaitWorkers(BooleanSupplier cancelled) {
-    driver.awaitWorkers(cancelled);
+  public String address() {
+    return driver.address();
   }
 
   @Override
-  public void execute(Pass pass) {
-    driver.dispatcher.execute(driver.session(pass).mission(pass));
+  public void serve(UnaryOperator<byte[]> responder) {
+    driver.responder = responder;
   }
 
   @Override
-  public Object fetch(Pass pass, Object handle) {
-    return new Delivery(driver.session(pass).mission(pass)).fetch(handle);
+  public CompletableFuture<byte[]> send(String address, byte[] request) {
+    return driver.send(address, request, NodeSettings.DATA_POOL);
   }
 
   @Override
-  public void conclude(Pass pass) {
-    driver.session(pass).conclude(pass);
+  public CompletableFuture<byte[]> submit(String worker, byte[] job) {
+    return driver.send(worker, job, NodeSettings.WORK_POOL);
+  }
+
+  @Override
+  public Duration patience() {
+    return patience;
+  }
+
+  @Override
+  public String adviceWithoutWorkers() {
+    return driver.advice();
   }
 
   /** Leaves the cluster, and ends the workers that {@link #startLocal} started. */
@@ -149,16 +125,16 @@ public final class IgniteCluster implements Executor {
 
   @Override
   public String toString() {
-    int workers = driver.members.size();
+    int workers = workers().size();
     return "an Ignite cluster of " + workers + (workers == 1 ? " worker" : " workers");
   }
 
   private void awaitLocal(int workers) {
     Thread caller = Thread.currentThread();
-    Waiting.until(
-        () -> driver.members.size() == workers || !local.areAllAlive() || caller.isInterrupted(),
+    Polling.until(
+        () -> workers().size() == workers || !local.areAllAlive() || caller.isInterrupted(),
         STARTING);
-    if (driver.members.size() < workers) {
+    if (workers().size() < workers) {
       driver.close();
       throw caller.isInterrupted()
           ? new CancellationException("Interrupted while waiting for workers")

@@ -1,7 +1,6 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
-import dev.goose.internal.storage.StorageOptions;
 import dev.goose.plan.WorkerSpec;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -46,7 +45,7 @@ final class LocalWorkers implements AutoCloseable {
         new WorkerSpec(args[0], Integer.parseInt(args[2]), memory, 0, List.of(), 1, 1, false);
     serve(
         around(Integer.parseInt(args[1]), 1),
-        new Worker.Options(spec, TEMPORARY, StorageOptions.UNLIMITED),
+        new Worker.Options(spec, TEMPORARY, Long.MAX_VALUE),
         true);
   }
 
@@ -100,7 +99,7 @@ final class LocalWorkers implements AutoCloseable {
         // It has already gone.
       }
     }
-    Waiting.until(() -> processes.stream().noneMatch(Process::isAlive), STOPPING);
+    Polling.until(() -> processes.stream().noneMatch(Process::isAlive), STOPPING);
     processes.forEach(Process::destroyForcibly);
   }
 }

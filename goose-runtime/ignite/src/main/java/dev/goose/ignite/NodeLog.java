@@ -1,7 +1,8 @@
 package dev.goose.ignite;
 
-import dev.goose.internal.storage.LruCache;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ignite.IgniteLogger;
 import org.apache.ignite.logger.NullLogger;
@@ -21,7 +22,7 @@ final class NodeLog extends NullLogger {
 
   volatile boolean running;
 
-  private final LruCache<String, AtomicLong> quietUntil = new LruCache<>(MOST_KINDS);
+  private final Map<String, AtomicLong> quietUntil = new ConcurrentHashMap<>();
 
   @Override
   public IgniteLogger getLogger(Object category) {
@@ -39,7 +40,10 @@ final class NodeLog extends NullLogger {
     if (running) {
       String headline = message.strip().split("\\[|\\R", 2)[0].strip();
       long now = System.nanoTime();
-      AtomicLong until = quietUntil.get(headline, unused -> new AtomicLong(now));
+      if (quietUntil.size() > MOST_KINDS) {
+        quietUntil.clear();
+      }
+      AtomicLong until = quietUntil.computeIfAbsent(headline, unused -> new AtomicLong(now));
       if (now - until.get() >= 0) {
         until.set(now + BETWEEN_REPEATS.toNanos());
         LOG.log(System.Logger.Level.WARNING, "Ignite: " + headline);

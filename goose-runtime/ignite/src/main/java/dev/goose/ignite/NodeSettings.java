@@ -15,21 +15,15 @@ import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
 import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
 import org.apache.ignite.spi.discovery.tcp.ipfinder.vm.TcpDiscoveryVmIpFinder;
 import org.apache.ignite.ssl.SslContextFactory;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a node is set up. Ignite's defaults reach outside the machine, so each is set here.
  *
- * @param offer a worker's; a driver has none
+ * @param slots how many jobs a worker runs at once; 0 for a driver
  * @param trial whether all nodes are on this machine and end with their driver
  * @param joining how long to wait for a named peer; zero for no limit
  */
-record NodeSettings(
-    Network network,
-    Path scratch,
-    Messages.@Nullable Offer offer,
-    boolean trial,
-    Duration joining) {
+record NodeSettings(Network network, Path scratch, int slots, boolean trial, Duration joining) {
   /** How long a node may be silent before the others drop it. */
   static final Duration SILENCE = Duration.ofSeconds(10);
 
@@ -57,7 +51,7 @@ record NodeSettings(
     System.setProperty("IGNITE_MBEANS_DISABLED", "true");
     System.setProperty("IGNITE_PERFORMANCE_SUGGESTIONS_DISABLED", "true");
     System.setProperty("IGNITE_JVM_PAUSE_DETECTOR_DISABLED", "true");
-    int workThreads = offer == null ? 1 : SPARE_THREADS + offer.spec().cores();
+    int workThreads = slots == 0 ? 1 : SPARE_THREADS + slots;
     // By default a node tells its peers all of its environment and system properties.
     IgniteConfiguration settings =
         new IgniteConfiguration()

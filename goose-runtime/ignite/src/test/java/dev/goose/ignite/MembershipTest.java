@@ -153,13 +153,13 @@ class MembershipTest {
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start());
       }
-      assertThat(Waiting.until(() -> probe.lines("waiting").size() == 2, Duration.ofMinutes(1)))
+      assertThat(Polling.until(() -> probe.lines("waiting").size() == 2, Duration.ofMinutes(1)))
           .isTrue();
       signal("STOP", drivers);
       // Its file goes when the workers drop it. The trial has been silent just as long.
       String file = "of-" + drivers.get(0).pid();
       assertThat(
-              Waiting.until(
+              Polling.until(
                   () -> !Fixtures.dataFilesIn(SharedCluster.SCRATCH).contains(file),
                   Duration.ofMinutes(1)))
           .isTrue();

@@ -223,7 +223,7 @@ class PlacementTest {
             .returns(
                 in -> {
                   boolean freed =
-                      Waiting.until(
+                      Polling.until(
                           () -> !Fixtures.dataFilesIn(SharedCluster.SCRATCH).contains("cell"),
                           Duration.ofSeconds(20));
                   return freed ? Set.copyOf(in.<Map<?, ?>>get(0).values()).size() : -1;

@@ -1,21 +1,21 @@
 package dev.goose.ignite;
 
-import dev.goose.internal.execute.Executor;
-import dev.goose.internal.execute.Pass;
-import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.RemoteExecutor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 
 /**
  * A cluster that outlives each Goose that uses it, since its JVMs take seconds to start. Unlike a
  * trial's, its workers are sent their jars, and are dropped if they fall silent.
  */
-final class SharedCluster implements Executor {
+final class SharedCluster implements RemoteExecutor {
   static final Path SCRATCH = Path.of("target", "scratch").toAbsolutePath();
 
   private static SharedCluster twoWorkers;
@@ -25,7 +25,6 @@ final class SharedCluster implements Executor {
   final List<Process> processes = new ArrayList<>();
 
   private final LocalWorkers jvms = new LocalWorkers();
-  private volatile Runnable beforeConcluding = () -> {};
 
   SharedCluster(Duration patience) {
     cluster = IgniteCluster.connect(network, patience);
@@ -55,18 +54,13 @@ final class SharedCluster implements Executor {
 
   /** Starts workers until this many are alive, and waits for those alone to be known. */
   void topUp(int workers) {
+    int before = living().size();
+    // Otherwise one that has died could be counted in place of one that has yet to join.
+    await(() -> workers().size() <= before);
     while (living().size() < workers) {
       start();
     }
-    List<String> names =
-        living().stream().map(each -> "worker-" + (processes.indexOf(each) + 1)).sorted().toList();
-    BooleanSupplier known =
-        () ->
-            !cluster.toString().contains(" 0 ")
-                && workers().stream().map(WorkerSpec::name).sorted().toList().equals(names);
-    if (!Waiting.until(known, Duration.ofMinutes(2))) {
-      throw new AssertionError("The workers did not join " + cluster);
-    }
+    await(() -> workers().size() == living().size());
   }
 
   List<Process> living() {
@@ -81,11 +75,6 @@ final class SharedCluster implements Executor {
     return processes.stream().filter(process -> process.pid() == pid).findFirst().orElseThrow();
   }
 
-  SharedCluster beforeConcluding(Runnable action) {
-    beforeConcluding = action;
-    return this;
-  }
-
   void stop() {
     try (cluster) {
       jvms.close();
@@ -93,38 +82,38 @@ final class SharedCluster implements Executor {
   }
 
   @Override
-  public Cluster cluster() {
-    return cluster.cluster();
-  }
-
-  @Override
-  public List<WorkerSpec> workers() {
+  public List<String> workers() {
     return cluster.workers();
   }
 
   @Override
-  public void awaitWorkers(BooleanSupplier cancelled) {
-    cluster.awaitWorkers(cancelled);
+  public String address() {
+    return cluster.address();
   }
 
   @Override
-  public void execute(Pass pass) {
-    cluster.execute(pass);
+  public void serve(UnaryOperator<byte[]> responder) {
+    cluster.serve(responder);
   }
 
   @Override
-  public Object fetch(Pass pass, Object handle) {
-    return cluster.fetch(pass, handle);
+  public CompletableFuture<byte[]> send(String address, byte[] request) {
+    return cluster.send(address, request);
   }
 
   @Override
-  public void conclude(Pass pass) {
-    beforeConcluding.run();
-    cluster.conclude(pass);
+  public CompletableFuture<byte[]> submit(String worker, byte[] job) {
+    return cluster.submit(worker, job);
   }
 
   @Override
   public void close() {}
+
+  private void await(BooleanSupplier known) {
+    if (!Polling.until(known, Duration.ofMinutes(2))) {
+      throw new AssertionError("The workers are not those of " + cluster);
+    }
+  }
 
   private void start(String... labels) {
     List<String> arguments = new ArrayList<>();

@@ -80,18 +80,13 @@ class StoppingTest {
                     probe.log("stopped");
                   }
                 });
-    SharedCluster cluster =
-        SharedCluster.twoWorkers().beforeConcluding(() -> probe.log("concluding"));
-
-    try (Goose goose = Fixtures.builder(folder).executor(cluster).build();
+    try (Goose goose = Fixtures.builder(folder).executor(SharedCluster.twoWorkers()).build();
         Run<Object> run = goose.open(pipeline.build().bind())) {
       var stopper = once(() -> !probe.lines().isEmpty(), run::cancel);
       assertThrows(CancellationException.class, () -> run.get(sleeper));
       stopper.join();
 
-      assertThat(probe.lines()).containsExactly("started", "stopped", "concluding").inOrder();
-    } finally {
-      cluster.beforeConcluding(() -> {});
+      assertThat(probe.lines()).containsExactly("started", "stopped").inOrder();
     }
   }
 
@@ -111,7 +106,7 @@ class StoppingTest {
   private static CompletableFuture<Void> once(BooleanSupplier condition, Runnable action) {
     return CompletableFuture.runAsync(
         () -> {
-          assertThat(Waiting.until(condition, Duration.ofMinutes(1))).isTrue();
+          assertThat(Polling.until(condition, Duration.ofMinutes(1))).isTrue();
           action.run();
         });
   }

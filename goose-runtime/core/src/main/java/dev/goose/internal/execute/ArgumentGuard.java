@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Catches a call that changes an argument which something else can still see, by taking a checksum
- * before the call and after it. It belongs to one thread.
+ * before the call and after it. It belongs to one slot.
  *
- * <p>A large value is sampled, so that checking stays a small part of the work. A thread starts a
- * run with an allowance that covers a million numbers, which then grows by a hundredth of its time.
+ * <p>A large value is sampled, so that checking stays a small part of the work. A slot starts a run
+ * with an allowance that covers a million numbers, which then grows by a hundredth of its time.
  */
 final class ArgumentGuard {
   /** What is looked at in every argument, however brief the calls. */
@@ -37,8 +37,8 @@ final class ArgumentGuard {
   /** A call that is under way. */
   record WatchedCall(Attempt in, List<Watched> arguments, long startNanos) {}
 
-  /** What a thread keeps over a whole run. */
-  static final class ThreadState {
+  /** What a slot keeps over a whole run. */
+  static final class SlotState {
     /** Read by other threads. After a change is found it stays, so that they name this call too. */
     volatile @Nullable WatchedCall running;
 
@@ -49,10 +49,11 @@ final class ArgumentGuard {
   private final PassContext context;
   private final RunningCalls runningCalls;
   private @Nullable SampledChecksum checksums;
-  private @Nullable ThreadState state;
+  private final SlotState state;
   private @Nullable WatchedCall call;
 
-  ArgumentGuard(PassContext context) {
+  ArgumentGuard(PassContext context, SlotState state) {
+    this.state = state;
     this.context = context;
     runningCalls = context.run.runningCalls;
   }
@@ -106,7 +107,7 @@ final class ArgumentGuard {
           watched = new ArrayList<>(2);
           now = refill();
         }
-        long budget = Math.max(LEAST_BUDGET, state().allowance / 4);
+        long budget = Math.max(LEAST_BUDGET, state.allowance / 4);
         long checksum = checksum(value, budget);
         long brief = context.program.caches() ? checksum(value, LEAST_BUDGET) : 0;
         watched.add(new Watched(i, value, shared, budget, checksum, brief));
@@ -114,7 +115,7 @@ final class ArgumentGuard {
     }
     if (watched != null) {
       call = new WatchedCall(in, watched, now);
-      state().running = call;
+      state.running = call;
     }
   }
 
@@ -126,7 +127,7 @@ final class ArgumentGuard {
         throw runningCalls.changed(ended, argument);
       }
     }
-    state().running = null;
+    state.running = null;
   }
 
   private boolean holdsSharedPart(Object result, WatchedCall ended) {
@@ -134,7 +135,7 @@ final class ArgumentGuard {
       return false; // Its readers are checked anyway.
     }
     Set<Object> parts = Collections.newSetFromMap(new IdentityHashMap<>(4));
-    visit(result, Math.max(LEAST_BUDGET, state().allowance / 64), parts::add);
+    visit(result, Math.max(LEAST_BUDGET, state.allowance / 64), parts::add);
     int size = parts.size();
     for (Watched argument : ended.arguments()) {
       if (argument.shared()) {
@@ -156,22 +157,14 @@ final class ArgumentGuard {
   }
 
   private void charge() {
-    state().allowance = Math.max(0, state().allowance - checksums().spent());
+    state.allowance = Math.max(0, state.allowance - checksums().spent());
   }
 
   private long refill() {
-    ThreadState own = state();
     long now = System.nanoTime();
-    own.allowance += (now - own.refilledAt) / NANOS_FOR_EACH_UNIT;
-    own.refilledAt = now;
+    state.allowance += (now - state.refilledAt) / NANOS_FOR_EACH_UNIT;
+    state.refilledAt = now;
     return now;
-  }
-
-  private ThreadState state() {
-    if (state == null) {
-      state = runningCalls.ofThisThread();
-    }
-    return state;
   }
 
   private SampledChecksum checksums() {

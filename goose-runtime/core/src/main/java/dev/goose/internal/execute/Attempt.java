@@ -75,7 +75,7 @@ final class Attempt implements Arguments, TaskContext, Scratch {
   /** Returns the handle of one of the step's writes, which keeps alive the files that it holds. */
   Object handle(@Nullable Object result, int write, PassContext context) {
     boolean plain = visible == null && !mayMakeFiles() && !(result instanceof Deferred);
-    return plain ? Handle.of(result) : context.handle(step.writes().get(write), result, within());
+    return plain ? Handle.of(result) : context.handleOf(step.writes().get(write), result, within());
   }
 
   /** Returns whether the code, or the cache on its behalf, may make files. */

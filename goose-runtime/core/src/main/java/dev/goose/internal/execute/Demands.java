@@ -27,8 +27,8 @@ public final class Demands {
   private record Read(Step step, int position) {}
 
   private final Program program;
-  final BitSet steps;
-  final BitSet requested;
+  private final BitSet steps;
+  private final BitSet requested;
   private final BitSet now;
   private final Map<Port, List<Read>> reads = new HashMap<>();
   private final Map<Port, Demand> known = new HashMap<>();
@@ -45,6 +45,16 @@ public final class Demands {
     this.steps = steps;
     this.requested = requested;
     this.now = now;
+  }
+
+  /** Returns the steps of this pass and of those to come. */
+  public BitSet steps() {
+    return steps;
+  }
+
+  /** Returns the ports that the caller wants or is expected to. */
+  public BitSet requested() {
+    return requested;
   }
 
   /** Returns who is still to read a port. */

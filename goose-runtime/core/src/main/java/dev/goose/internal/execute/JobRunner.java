@@ -3,20 +3,17 @@ package dev.goose.internal.execute;
 import dev.goose.annotations.Outcome;
 import dev.goose.flow.Body;
 import dev.goose.internal.cache.CacheFailedException;
+import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.flow.Policy;
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Step;
-import dev.goose.internal.schedule.Batch;
 import dev.goose.internal.schedule.JobCursor;
 import dev.goose.internal.schedule.PassStatus;
-import dev.goose.internal.schedule.Scheduler;
 import dev.goose.internal.store.Handle;
-import dev.goose.report.RunListener;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,39 +26,31 @@ final class JobRunner {
   /** How many times longer than expected a batch may take before the rest is handed back. */
   private static final int OVERRUN = 4;
 
-  private static final Batch NONE = new Batch(List.of());
-
   private final PassContext context;
   private final RunContext run;
-  private final PassStatus status;
-  private final ThreadMetrics metrics;
-  private final RunnerHost host;
-  private final @Nullable RunListener listener;
+  private final WorkerSlot slot;
   private final ArgumentGuard guard;
+  private final Batch batch;
+  private final RunnerHost host;
+  private final PassStatus status;
+  private final boolean listening;
 
-  private Batch batch = NONE;
-
-  JobRunner(
-      PassContext context,
-      PassStatus status,
-      ThreadMetrics metrics,
-      RunnerHost host,
-      @Nullable RunListener listener) {
+  JobRunner(PassContext context, WorkerSlot slot, Batch batch, RunnerHost host) {
     this.context = context;
-    this.run = context.run;
-    this.status = status;
-    this.listener = listener;
-    this.metrics = metrics;
+    this.slot = slot;
+    this.batch = batch;
     this.host = host;
-    guard = new ArgumentGuard(context);
+    run = context.run;
+    guard = slot.guard;
+    status = host.status();
+    listening = run.options().listening();
   }
 
   /** Runs each job as far as it will go, and stops early if they prove far slower than expected. */
-  void run(Batch jobs, long expectedNanos) {
-    batch = jobs;
+  void run(long expectedNanos) {
     long start = System.nanoTime();
     long jobStart = start;
-    for (JobCursor job = jobs.next(); job != null; job = jobs.next()) {
+    for (JobCursor job = batch.next(); job != null; job = batch.next()) {
       while (!job.isDone() && !status.hasEnded() && advance(job)) {}
       long now = System.nanoTime();
       job.took(now - jobStart);
@@ -70,7 +59,6 @@ final class JobRunner {
         break;
       }
     }
-    batch = NONE;
   }
 
   /** Takes a job's next step, and returns whether it can go on. */
@@ -78,51 +66,51 @@ final class JobRunner {
     Step step = job.step();
     CacheAction order = job.order();
     if (order != null && !(order instanceof CacheAction.Keep)) {
-      return standIn(job, order);
+      return loadOrSkip(job, order);
     }
     Object[] handles = job.arguments();
     if (!(step.operation() instanceof Operation.Call call)) {
-      builtIn(job, new Attempt(job, step, handles, handles.length, run.scratch));
+      builtIn(job, new Attempt(job, step, handles, handles.length, run.scratch()));
       return true;
     }
-    Attempt in = new Attempt(job, step, handles, call.arguments(), run.scratch);
+    Attempt in = new Attempt(job, step, handles, call.arguments(), run.scratch());
     Handle.Failed upstream = in.unwrap();
     if (upstream != null) {
-      writeEverywhere(job, status.skip(step, upstream));
-    } else if (call.effect() && run.hasFinished(step, in.keys())) {
+      job.completeAll(status.skip(step, upstream));
+    } else if (call.effect() && run.effects().contains(step, in.keys())) {
       job.complete(Handle.of(null));
-    } else if (!(Scheduler.needsPermit(step)
+    } else if (!(step.needsPermits()
         ? attemptIfPermitted(job, call, in)
         : attempt(job, call, in))) {
       return false;
     }
-    metrics.countDone();
+    slot.countSettled();
     return true;
   }
 
   /** Skips or loads a call, neither of which is timed, and returns whether the job can go on. */
-  private boolean standIn(JobCursor job, CacheAction order) {
+  private boolean loadOrSkip(JobCursor job, CacheAction order) {
     Step step = job.step();
-    boolean needsPermits = Scheduler.needsPermit(step);
+    boolean needsPermits = step.needsPermits();
     if (needsPermits && !host.acquire(batch.position())) {
       return false;
     }
     if (order instanceof CacheAction.Load load) {
       load(job, load);
     } else {
-      writeEverywhere(job, Handle.of(null));
+      job.completeAll(Handle.of(null));
     }
     if (needsPermits) {
       host.release(batch.position(), Double.NaN);
     }
     if (step.operation() instanceof Operation.Call) {
-      metrics.countDone();
+      slot.countSettled();
     }
     return true;
   }
 
   private void load(JobCursor job, CacheAction.Load order) {
-    Attempt in = new Attempt(job, job.step(), new Object[0], 0, run.scratch);
+    Attempt in = new Attempt(job, job.step(), new Object[0], 0, run.scratch());
     List<Body> parts = ((Operation.Call) in.step.operation()).parts();
     try {
       Object value;
@@ -141,7 +129,7 @@ final class JobRunner {
       // What it needs was culled, so the pass must be planned again. It is never an outcome.
       Outcome.Failure<?> failure = in.failure(cause);
       status.end(new PassStatus.TaskFailed(failure));
-      writeEverywhere(job, status.fail(in.step, failure));
+      job.completeAll(status.fail(in.step, failure));
     } finally {
       in.end();
     }
@@ -177,10 +165,10 @@ final class JobRunner {
 
   /** Makes one attempt, and returns whether the call is settled rather than to be retried. */
   private boolean attempt(JobCursor job, Operation.Call call, Attempt in) {
-    if (listener != null) {
-      listener.taskStarted(in);
+    if (listening) {
+      host.events().accept(new RunEvent.AttemptStarted(in));
     }
-    long start = listener == null ? 0 : System.nanoTime();
+    long start = listening ? System.nanoTime() : 0;
     Step culprit = in.step;
     try {
       prepare(job, call);
@@ -196,7 +184,7 @@ final class JobRunner {
       takeInterrupt();
       guard.checkAfterSuccess(result);
       if (call.effect()) {
-        run.finished(in.step, in.keys());
+        run.effects().add(in.step, in.keys());
       } else if (status.hasEnded()) {
         return false; // It may have been interrupted, and returned only part of its value.
       }
@@ -209,8 +197,9 @@ final class JobRunner {
       }
       takeInterrupt();
     }
-    if (listener != null) {
-      listener.taskSucceeded(in, Duration.ofNanos(System.nanoTime() - start));
+    if (listening) {
+      Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+      host.events().accept(new RunEvent.AttemptSucceeded(in, elapsed));
     }
     return true;
   }
@@ -234,30 +223,34 @@ final class JobRunner {
   private @Nullable Object invoke(JobCursor job, Operation.Call call, Attempt in) throws Throwable {
     Policy policy = call.policy();
     Duration timeout = policy.timeout();
-    TaskMetrics tally = metrics.tally(call.task());
-    Stopwatch watch = tally.nextStopwatch();
+    Timeouts timeouts = timeout == null ? null : host.timeouts();
+    TaskMetrics metrics = slot.metricsOf(call.task());
+    Stopwatch watch = metrics.nextStopwatch();
     try {
       Object result;
       batch.enterCall();
       try {
         result =
-            timeout == null
+            timeout == null || timeouts == null
                 ? watch.time(call.body(), in)
-                : host.within(timeout, () -> watch.time(call.body(), in));
+                : timeouts.within(
+                    timeout,
+                    () -> watch.time(call.body(), in),
+                    ended -> host.abandoned(in.step, ended));
       } finally {
         batch.leaveCall();
       }
       if (policy.writesFiles()) {
         in.measureFiles();
       }
-      tally.succeeded(watch, in, result);
-      if (!tally.isTiny()) {
-        metrics.span(watch, in, job.predictedSeconds(), false);
+      metrics.succeeded(watch, in, result);
+      if (!metrics.isTiny()) {
+        slot.addSpan(watch, in, job.predictedSeconds(), false);
       }
       return result;
     } catch (Throwable cause) {
-      tally.failed(watch);
-      metrics.span(watch, in, job.predictedSeconds(), true);
+      metrics.failed(watch);
+      slot.addSpan(watch, in, job.predictedSeconds(), true);
       throw cause;
     }
   }
@@ -276,8 +269,8 @@ final class JobRunner {
       return false;
     }
     boolean retry = !fatal && in.attempt() <= call.policy().retries() && !status.hasEnded();
-    if (listener != null) {
-      listener.taskFailed(in, cause, retry);
+    if (listening) {
+      host.events().accept(new RunEvent.AttemptFailed(in, cause, retry));
     }
     if (retry) {
       job.retryIn(run.backOffNanos(in.attempt()));
@@ -291,7 +284,7 @@ final class JobRunner {
     if (fatal || culprit.space().isRoot()) {
       status.end(new PassStatus.TaskFailed(failure));
     }
-    writeEverywhere(job, status.fail(in.step, failure));
+    job.completeAll(status.fail(in.step, failure));
     return true;
   }
 
@@ -314,7 +307,7 @@ final class JobRunner {
     Operation operation = in.step.operation();
     try {
       if (upstream != null) {
-        writeEverywhere(job, status.skip(in.step, upstream));
+        job.completeAll(status.skip(in.step, upstream));
       } else if (operation instanceof Operation.BuiltIn builtIn) {
         write(job, in, builtIn.body().run(in), builtIn.parts());
       } else if (operation instanceof Operation.TakeKeys keys) {
@@ -330,7 +323,7 @@ final class JobRunner {
         failure = new Outcome.Failure<>(keys.collection(), in.keys(), cause);
         status.end(new PassStatus.TaskFailed(failure));
       }
-      writeEverywhere(job, status.fail(in.step, failure));
+      job.completeAll(status.fail(in.step, failure));
     }
   }
 
@@ -341,15 +334,9 @@ final class JobRunner {
     } else {
       Object[] handles = in.handles(result, parts, context);
       if (in.step.operation() instanceof Operation.Call call) {
-        metrics.tally(call.task()).split(handles);
+        slot.metricsOf(call.task()).split(handles);
       }
       job.complete(handles);
     }
-  }
-
-  private static void writeEverywhere(JobCursor job, Object handle) {
-    Object[] handles = new Object[job.step().writes().size()];
-    Arrays.fill(handles, handle);
-    job.complete(handles);
   }
 }

@@ -5,65 +5,79 @@ import dev.goose.internal.program.Program;
 import dev.goose.internal.program.TaskId;
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.storage.Lease;
-import dev.goose.internal.store.Handle;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What one worker's job runners share in a pass, and what they have measured. Thread-safe. */
-final class PassContext {
+/** What the job runners of one JVM share in a pass, and what they have measured. Thread-safe. */
+public final class PassContext {
   final Program program;
   final RunContext run;
-  final Demands demands;
   final SharedValues sharing;
-  final ToDoubleFunction<TaskId> typicalSeconds;
 
-  private final List<ThreadMetrics> threadMetrics = new CopyOnWriteArrayList<>();
+  private final Demands demands;
+  private final ToDoubleFunction<TaskId> typicalSeconds;
+  private final List<WorkerSlot> slots = new ArrayList<>();
+  private final Deque<WorkerSlot> idleSlots = new ArrayDeque<>();
 
-  PassContext(
+  /** Opens a pass, given how long each task has taken before, or NaN. */
+  public PassContext(
       Program program, RunContext run, Demands demands, ToDoubleFunction<TaskId> typicalSeconds) {
     this.program = program;
     this.run = run;
     this.demands = demands;
-    sharing = new SharedValues(program, demands, run.runningCalls);
     this.typicalSeconds = typicalSeconds;
+    sharing = new SharedValues(program, demands, run.runningCalls);
   }
 
-  synchronized ThreadMetrics newThreadMetrics() {
-    String lane = "thread-" + (threadMetrics.size() + 1);
-    ThreadMetrics metrics =
-        new ThreadMetrics(run.scratch.worker(), lane, program.tasks().size(), typicalSeconds);
-    threadMetrics.add(metrics);
-    return metrics;
+  /** Returns who is still to read each port. */
+  public Demands demands() {
+    return demands;
   }
 
-  /** Returns the handle of a port's value, which keeps alive whichever of some leases it holds. */
-  Object handle(Port port, @Nullable Object value, List<Lease> within) {
-    if (value instanceof Deferred deferred) {
-      Deferred.Held held =
-          deferred.hold(demands.of(port), run.scratch.leasesIn(deferred, within), run.journal);
-      return Handle.of(held.value(), held.lease());
+  public double typicalSeconds(TaskId task) {
+    return typicalSeconds.applyAsDouble(task);
+  }
+
+  /** Runs a batch on this thread as far as it will go, or until it is far slower than expected. */
+  public void run(Batch batch, long expectedNanos, RunnerHost host) {
+    WorkerSlot slot = takeSlot();
+    try {
+      new JobRunner(this, slot, batch, host).run(expectedNanos);
+    } finally {
+      returnSlot(slot);
     }
-    return within.isEmpty()
-        ? Handle.of(value)
-        : Handle.of(value, run.scratch.claim(value, within, demands.of(port).requested()));
   }
 
-  List<TaskMetrics> tallies() {
-    List<TaskMetrics> tallies = new ArrayList<>();
-    threadMetrics.forEach(metrics -> tallies.addAll(metrics.tallies()));
-    return tallies;
+  /** Returns the handle of a port's value, which keeps alive whichever of some files it holds. */
+  public Object handleOf(Port port, @Nullable Object value, List<Lease> files) {
+    return value instanceof Deferred deferred
+        ? run.values().handleOf(deferred, files, demands.of(port), run.workLog)
+        : run.values().handleOf(value, files, !files.isEmpty() && demands.of(port).requested());
   }
 
-  List<AttemptSpan> spans() {
-    List<AttemptSpan> spans = new ArrayList<>();
-    threadMetrics.forEach(metrics -> spans.addAll(metrics.spans()));
-    return spans;
+  /** Returns how many calls have finished, failed for good or been skipped here. */
+  public synchronized long settledCalls() {
+    return slots.stream().mapToLong(WorkerSlot::settledCalls).sum();
   }
 
-  long done() {
-    return threadMetrics.stream().mapToLong(ThreadMetrics::done).sum();
+  /** Publishes what the attempts cost, once the pass has ended. */
+  public synchronized void publishMeasurements() {
+    slots.forEach(slot -> run.events().accept(slot.measurements()));
+  }
+
+  private synchronized WorkerSlot takeSlot() {
+    if (idleSlots.isEmpty()) {
+      slots.add(new WorkerSlot(this, slots.size()));
+      return slots.get(slots.size() - 1);
+    }
+    return idleSlots.pop();
+  }
+
+  private synchronized void returnSlot(WorkerSlot slot) {
+    idleSlots.push(slot);
   }
 }

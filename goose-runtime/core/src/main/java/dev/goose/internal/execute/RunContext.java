@@ -1,74 +1,111 @@
 package dev.goose.internal.execute;
 
+import dev.goose.cost.CostAnnotator;
 import dev.goose.internal.cache.CacheStore;
 import dev.goose.internal.cache.WorkerCache;
+import dev.goose.internal.events.RunClock;
+import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.program.CacheAction;
-import dev.goose.internal.program.Step;
+import dev.goose.internal.schedule.AbandonedAttempts;
 import dev.goose.internal.storage.DiskSpace;
 import dev.goose.internal.storage.ScratchSpace;
 import dev.goose.internal.storage.WorkLog;
+import dev.goose.internal.store.ValueStore;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a worker keeps for a run, over all its passes. Thread-safe. */
+/** What one JVM keeps for a run, over all its passes. Thread-safe. */
 public final class RunContext implements AutoCloseable {
   private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
 
-  /** Something that lasts as long as a run. */
-  public interface Attachment {
-    void close();
-  }
+  /**
+   * The run's settings that its tasks' runners need, wherever they are.
+   *
+   * @param backOff the pause before a first retry
+   * @param cacheFolder what gives up disk for scratch files, whether or not this run caches
+   * @param listening whether anyone wants an event for each attempt
+   */
+  public record Options(Duration backOff, Path cacheFolder, boolean listening) {}
 
-  private record Effect(Step step, List<Object> keys) {}
-
-  final ScratchSpace scratch;
-  final WorkLog journal;
   final Resources resources = new Resources();
   final RunningCalls runningCalls = new RunningCalls();
-  final Duration firstBackOff;
-  final Path cacheFolder;
+  final WorkLog workLog;
 
+  private final Options options;
+  private final ValueStore values;
+  private final RunClock clock;
+  private final Consumer<RunEvent> events;
   private final ClassLoader loader;
-  private final Map<Class<?>, Attachment> attachments = new ConcurrentHashMap<>();
-  private final @Nullable Set<Effect> finishedEffects;
+  private final FinishedEffects effects;
+  private final AbandonedAttempts abandoned = new AbandonedAttempts(Duration.ofMinutes(1));
   private @Nullable WorkerCache workerCache;
 
   /**
-   * Opens a run, whose scratch space this closes.
+   * Opens a run, whose store this closes.
    *
-   * @param cacheFolder what gives up disk for scratch files, whether or not this run caches
-   * @param severalPasses whether a later pass might ask for a side effect again
+   * @param history where lazy values look up their own costs, if this JVM has any
    */
   public RunContext(
-      ScratchSpace scratch,
-      WorkLog journal,
+      Options options,
+      ValueStore values,
+      RunClock clock,
+      Consumer<RunEvent> events,
       ClassLoader loader,
-      Duration firstBackOff,
-      Path cacheFolder,
-      boolean severalPasses) {
-    this.scratch = scratch;
-    this.journal = journal;
+      FinishedEffects effects,
+      @Nullable CostAnnotator history) {
+    this.options = options;
+    this.values = values;
+    this.clock = clock;
+    this.events = events;
     this.loader = loader;
-    this.firstBackOff = firstBackOff;
-    this.cacheFolder = cacheFolder;
-    finishedEffects = severalPasses ? ConcurrentHashMap.newKeySet() : null;
+    this.effects = effects;
+    workLog = new RunWorkLog(this, history);
+  }
+
+  public Options options() {
+    return options;
+  }
+
+  public ValueStore values() {
+    return values;
+  }
+
+  public ScratchSpace scratch() {
+    return values.scratch();
+  }
+
+  public RunClock clock() {
+    return clock;
+  }
+
+  /** Returns where to publish what happens. */
+  public Consumer<RunEvent> events() {
+    return events;
+  }
+
+  /** Returns the loader of the user's code. */
+  public ClassLoader loader() {
+    return loader;
+  }
+
+  public FinishedEffects effects() {
+    return effects;
+  }
+
+  public AbandonedAttempts abandoned() {
+    return abandoned;
   }
 
   /**
-   * Closes the resources, then deletes the files.
+   * Closes the resources, then frees the values.
    *
    * @throws IllegalStateException if a resource could not be closed
    */
   @Override
   public void close() {
-    try (scratch) {
-      attachments.values().forEach(Attachment::close);
+    try (values) {
       closeWorkerCache();
       resources.close();
     }
@@ -76,15 +113,9 @@ public final class RunContext implements AutoCloseable {
 
   synchronized WorkerCache workerCache(CacheAction.Place place) {
     if (workerCache == null) {
-      workerCache = new WorkerCache(place, loader, scratch);
+      workerCache = new WorkerCache(place, loader, scratch());
     }
     return workerCache;
-  }
-
-  private synchronized void closeWorkerCache() {
-    if (workerCache != null) {
-      workerCache.close();
-    }
   }
 
   /**
@@ -94,51 +125,23 @@ public final class RunContext implements AutoCloseable {
    * @param beyondReserve how much more than the usual reserve is then needed
    */
   boolean makeRoom(long beyondReserve) {
-    long shortfall = DiskSpace.shortfall(cacheFolder);
+    Path cache = options.cacheFolder();
+    long shortfall = DiskSpace.shortfall(cache);
     return shortfall > 0
-        && DiskSpace.isShared(cacheFolder, scratch.options().scratch())
-        && new CacheStore(cacheFolder).makeRoom(shortfall + beyondReserve);
+        && DiskSpace.isShared(cache, scratch().options().scratch())
+        && new CacheStore(cache).makeRoom(shortfall + beyondReserve);
   }
 
   /** Returns the pause after an attempt, which doubles each time. */
   long backOffNanos(int attempt) {
-    double doubled = firstBackOff.toNanos() * Math.pow(2, attempt - 1);
-    return (long)
-        Math.min(doubled, (double) Math.max(firstBackOff.toNanos(), LONGEST_BACK_OFF.toNanos()));
+    long first = options.backOff().toNanos();
+    double doubled = first * Math.pow(2, attempt - 1);
+    return (long) Math.min(doubled, (double) Math.max(first, LONGEST_BACK_OFF.toNanos()));
   }
 
-  /** Returns whether the run ends with its first pass. */
-  public boolean hasOnePass() {
-    return finishedEffects == null;
-  }
-
-  /** Returns whether a side effect has been done in an earlier pass. */
-  public boolean hasFinished(Step step, List<Object> keys) {
-    return finishedEffects != null && finishedEffects.contains(new Effect(step, keys));
-  }
-
-  /** Notes that a side effect has been done. */
-  public void finished(Step step, List<Object> keys) {
-    if (finishedEffects != null) {
-      finishedEffects.add(new Effect(step, keys));
+  private synchronized void closeWorkerCache() {
+    if (workerCache != null) {
+      workerCache.close();
     }
-  }
-
-  public ScratchSpace scratch() {
-    return scratch;
-  }
-
-  public WorkLog journal() {
-    return journal;
-  }
-
-  /** Returns the loader of the user's code. */
-  public ClassLoader loader() {
-    return loader;
-  }
-
-  /** Returns what an executor keeps for this run, which closes with it. */
-  public <T extends Attachment> T attachment(Class<T> type, Supplier<T> make) {
-    return type.cast(attachments.computeIfAbsent(type, unused -> make.get()));
   }
 }

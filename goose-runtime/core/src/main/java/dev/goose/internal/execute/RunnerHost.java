@@ -1,17 +1,25 @@
 package dev.goose.internal.execute;
 
-import java.time.Duration;
+import dev.goose.internal.events.RunEvent;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.schedule.PassStatus;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job runner needs from the executor whose thread it runs on. A job is known by its position
- * in the batch.
+ * What a {@link JobRunner} needs from whoever gave it a batch. A job is known by its position in
+ * the batch.
  */
-interface RunnerHost {
-  /** The user's code, with its arguments. */
-  interface UserCode {
-    @Nullable Object run() throws Throwable;
-  }
+public interface RunnerHost {
+  /** Returns where failures go, and what says that the batch should stop. */
+  PassStatus status();
+
+  /** Returns where to publish the start and end of each attempt. */
+  Consumer<RunEvent> events();
+
+  /** Returns the threads for attempts that have a timeout, or null if timeouts are off. */
+  @Nullable Timeouts timeouts();
 
   /** Gets the permit for a job's next call, without waiting, and returns whether it has it. */
   boolean acquire(int job);
@@ -21,9 +29,9 @@ interface RunnerHost {
    */
   void release(int job, double bytesWritten);
 
-  /** Runs an attempt, and throws {@link java.util.concurrent.TimeoutException} if it overruns. */
-  @Nullable Object within(Duration timeout, UserCode attempt) throws Throwable;
+  /** Learns, before its permit goes back, of an attempt that timed out and has not stopped. */
+  void abandoned(Step step, CompletableFuture<?> ended);
 
   /** Learns that a task left the thread interrupted, which has been cleared for the next. */
-  void interrupted();
+  default void interrupted() {}
 }

@@ -14,11 +14,11 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The calls that a run's {@link ArgumentGuard}s are watching on one worker. Thread-safe. */
 final class RunningCalls {
-  private final Map<Thread, ArgumentGuard.ThreadState> threads = new ConcurrentHashMap<>();
+  private final Map<Integer, ArgumentGuard.SlotState> slots = new ConcurrentHashMap<>();
   private final Set<Step> passingOn = ConcurrentHashMap.newKeySet();
 
-  ArgumentGuard.ThreadState ofThisThread() {
-    return threads.computeIfAbsent(Thread.currentThread(), t -> new ArgumentGuard.ThreadState());
+  ArgumentGuard.SlotState ofSlot(int index) {
+    return slots.computeIfAbsent(index, unused -> new ArgumentGuard.SlotState());
   }
 
   /** Notes that a step has returned an object that others can see, inside a result of its own. */
@@ -35,8 +35,8 @@ final class RunningCalls {
    * changed a value before the result's own call read it.
    */
   void checkArguments() {
-    for (ArgumentGuard.ThreadState thread : threads.values()) {
-      ArgumentGuard.WatchedCall call = thread.running;
+    for (ArgumentGuard.SlotState slot : slots.values()) {
+      ArgumentGuard.WatchedCall call = slot.running;
       for (ArgumentGuard.Watched argument :
           call == null ? List.<ArgumentGuard.Watched>of() : call.arguments()) {
         if (call != null && argument.shared() && hasChanged(argument)) {
@@ -50,8 +50,8 @@ final class RunningCalls {
   ArgumentChangedException changed(ArgumentGuard.WatchedCall call, ArgumentGuard.Watched argument) {
     Set<String> others = new TreeSet<>();
     long startNanos = call.startNanos();
-    for (ArgumentGuard.ThreadState thread : threads.values()) {
-      ArgumentGuard.WatchedCall other = thread.running;
+    for (ArgumentGuard.SlotState slot : slots.values()) {
+      ArgumentGuard.WatchedCall other = slot.running;
       if (other != null && !other.in().step.equals(call.in().step)) {
         for (ArgumentGuard.Watched held : other.arguments()) {
           if (hasChanged(held, held.budget(), held.checksum())) {

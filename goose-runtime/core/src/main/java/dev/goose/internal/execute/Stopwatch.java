@@ -7,9 +7,7 @@ import dev.goose.internal.storage.DeferredTime;
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Measures one attempt, on the thread that makes it, as closely as its {@link TaskMetrics} asks.
- */
+/** Measures one attempt, on the thread that makes it, as closely as its {@link TaskMetrics} ask. */
 class Stopwatch {
   /** Measures nothing, for a call that is briefer than a reading of the clock is worth. */
   static final Stopwatch NONE = new Stopwatch();

@@ -10,9 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one task's attempts cost on one thread. Counts are exact. So that measuring stays a small
- * part of the work, a task that is always tiny is timed now and then, and only a sample of calls,
- * which grows with the time that they take, is measured in detail.
+ * What one task's attempts cost in one slot. Counts are exact. So that measuring stays a small part
+ * of the work, a task that is always tiny is timed now and then, and only a sample of calls, which
+ * grows with the time that they take, is measured in detail.
  */
 public final class TaskMetrics {
   private static final long TINY_NANOS = 2_000;
@@ -39,19 +39,19 @@ public final class TaskMetrics {
   private int untimedLeft;
   private long latestNanos;
 
-  /** Starts a tally of a task whose calls have typically taken this long, or NaN. */
+  /** Starts to measure a task whose calls have typically taken this long, or NaN. */
   TaskMetrics(TaskId task, double typicalSeconds) {
     this.task = task;
     knownBrief = typicalSeconds * 1e9 < WORTH_DETAIL_NANOS;
   }
 
   /** Returns the task. */
-  public TaskId task() {
+  TaskId task() {
     return task;
   }
 
   /** Returns the number of attempts, failed ones included. */
-  public long calls() {
+  long calls() {
     return successes + failures;
   }
 
@@ -59,12 +59,12 @@ public final class TaskMetrics {
    * Returns the time of all attempts, less that of work which other tasks defined. History is told
    * the whole time, since that is how long a call holds its thread.
    */
-  public double seconds() {
+  double seconds() {
     return (nanos + failedNanos - deferredNanos) / 1e9;
   }
 
   /** Adds what history should keep: the samples, and a row each for the rest and the failures. */
-  public synchronized void addTo(List<Execution> executions) {
+  synchronized void addTo(List<Execution> executions) {
     executions.addAll(samples);
     executions.addAll(partSizes);
     long rest = successes - samples.size();

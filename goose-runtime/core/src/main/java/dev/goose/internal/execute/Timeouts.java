@@ -3,86 +3,112 @@ package dev.goose.internal.execute;
 import dev.goose.internal.graph.format.Quantities;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs attempts on threads that can be left behind, so a timeout holds whatever a task ignores. */
-final class Timeouts {
-  private final ExecutorService threads;
+public final class Timeouts {
+  /** How long an interrupted task is given to stop. */
+  public static final Duration GRACE = Duration.ofMillis(500);
 
-  /** The attempt that each calling thread is waiting for. */
-  private final Map<Thread, Timed> attempts = new ConcurrentHashMap<>();
-
-  Timeouts(Object owner) {
-    threads = Executors.newCachedThreadPool(work -> new TaskThread(owner, "goose-timed", work));
+  /** The user's code, with its arguments. */
+  interface UserCode {
+    @Nullable Object run() throws Throwable;
   }
 
-  @Nullable Object within(Duration timeout, RunnerHost.UserCode attempt) throws Throwable {
-    Timed timed = new Timed(attempt, Thread.currentThread().getContextClassLoader());
-    attempts.put(Thread.currentThread(), timed);
-    Future<?> running = threads.submit(timed);
+  private final Function<Runnable, CompletableFuture<?>> threads;
+
+  /** The attempt that each calling thread is waiting for. */
+  private final Map<Thread, Interruptible> attempts = new ConcurrentHashMap<>();
+
+  /** Takes what starts work on another thread at once. */
+  public Timeouts(Function<Runnable, CompletableFuture<?>> threads) {
+    this.threads = threads;
+  }
+
+  /** Returns the thread that runs a caller's attempt, which is the caller if it has no timeout. */
+  public Thread threadWorkingFor(Thread caller) {
+    Interruptible attempt = attempts.get(caller);
+    Thread own = attempt == null ? null : attempt.thread();
+    return own == null ? caller : own;
+  }
+
+  /**
+   * Runs some code, and throws {@link TimeoutException} if it overruns.
+   *
+   * @param abandoned given the end of code that overran and did not stop when interrupted
+   */
+  @Nullable Object within(Duration timeout, UserCode code, Consumer<CompletableFuture<?>> abandoned)
+      throws Throwable {
+    Thread caller = Thread.currentThread();
+    ClassLoader loader = caller.getContextClassLoader();
+    Interruptible attempt = new Interruptible();
+    Timed timed = new Timed(code);
+    CompletableFuture<?> ended = threads.apply(() -> attempt.run(loader, timed));
+    attempts.put(caller, attempt);
     try {
-      if (timed.ended.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)) {
+      if (await(ended, timeout)) {
         return timed.outcome();
       }
       String limit = Quantities.formatSeconds(timeout.toNanos() / 1e9);
-      TimeoutException overrun =
-          new TimeoutException("It did not end within its timeout of " + limit);
-      Thread stuck = timed.thread;
+      var overrun = new TimeoutException("It did not end within its timeout of " + limit);
+      Thread stuck = attempt.thread();
       if (stuck != null) {
         overrun.setStackTrace(stuck.getStackTrace());
       }
       throw overrun;
     } finally {
-      attempts.remove(Thread.currentThread());
-      if (timed.ended.getCount() > 0) {
-        running.cancel(true);
-        // Most tasks stop when interrupted, and must do so before a retry takes their permit.
-        timed.ended.await(Pass.GRACE_MILLIS, TimeUnit.MILLISECONDS);
+      attempts.remove(caller);
+      stop(attempt, ended, abandoned);
+    }
+  }
+
+  private static void stop(
+      Interruptible attempt, CompletableFuture<?> ended, Consumer<CompletableFuture<?>> abandoned)
+      throws InterruptedException, ExecutionException {
+    try {
+      if (!ended.isDone()) {
+        attempt.interrupt();
+        await(ended, GRACE);
+      }
+    } finally {
+      if (!ended.isDone()) {
+        abandoned.accept(ended);
       }
     }
   }
 
-  /** Returns the thread that runs a caller's attempt, which is the caller if it has no timeout. */
-  Thread threadWorkingFor(Thread caller) {
-    Timed timed = attempts.get(caller);
-    Thread own = timed == null ? null : timed.thread;
-    return own == null ? caller : own;
-  }
-
-  void close() {
-    threads.shutdownNow();
+  private static boolean await(CompletableFuture<?> ended, Duration limit)
+      throws InterruptedException, ExecutionException {
+    try {
+      ended.get(TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    }
   }
 
   private static final class Timed implements Runnable {
-    private final RunnerHost.UserCode attempt;
-    private final ClassLoader loader;
-    private final CountDownLatch ended = new CountDownLatch(1);
-    private volatile @Nullable Thread thread;
+    private final UserCode code;
     private @Nullable Object result;
     private @Nullable Throwable thrown;
 
-    Timed(RunnerHost.UserCode attempt, ClassLoader loader) {
-      this.attempt = attempt;
-      this.loader = loader;
+    Timed(UserCode code) {
+      this.code = code;
     }
 
     @Override
     public void run() {
-      thread = Thread.currentThread();
-      Thread.currentThread().setContextClassLoader(loader);
       try {
-        result = attempt.run();
+        result = code.run();
       } catch (Throwable cause) {
         thrown = cause;
-      } finally {
-        ended.countDown();
       }
     }
 

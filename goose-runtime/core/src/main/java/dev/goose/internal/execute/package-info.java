@@ -1,7 +1,7 @@
 /**
- * The job runner, which every executor shares, and the executors for one machine. An executor only
- * carries jobs from the scheduler to runners. It may use the scheduler, storage, reports and the
- * types that history records, but never an optimiser.
+ * Making calls, in whichever JVM they run: the {@link dev.goose.internal.execute.JobRunner}, and
+ * what it needs to time, retry and check them. It may use the scheduler's jobs, the cache, the
+ * store and events, but never an optimiser or an executor.
  */
 @NullMarked
 package dev.goose.internal.execute;

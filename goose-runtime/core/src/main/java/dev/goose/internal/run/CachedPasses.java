@@ -5,9 +5,8 @@ import dev.goose.TaskFailedException;
 import dev.goose.internal.cache.CacheFailedException;
 import dev.goose.internal.cache.CacheStore;
 import dev.goose.internal.cache.keys.CachePlanner;
+import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.execute.ArgumentChangedException;
-import dev.goose.internal.execute.Pass;
-import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.CachedSteps;
 import dev.goose.internal.program.Cull;
 import dev.goose.internal.program.Operation;
@@ -34,21 +33,11 @@ import org.jspecify.annotations.Nullable;
  * Each loads what it can, and skips whatever only the hits needed.
  */
 public final class CachedPasses {
-  /** Runs one pass, and returns what a reader takes from its values before they are let go. */
-  public interface Runner {
-    <T> T pass(
-        RequestPlan requestPlan,
-        RetainedValues values,
-        CacheActions actions,
-        boolean last,
-        Function<Pass, T> reader);
-  }
-
   private final CompiledPipeline compiled;
   private final Settings settings;
   private final List<@Nullable Object> constants;
   private final BitSet outputs;
-  private final Runner runner;
+  private final PassRunner runner;
   private final Map<Step, String> findings = new ConcurrentHashMap<>();
   private final Set<String> warned;
 
@@ -62,7 +51,7 @@ public final class CachedPasses {
       Engine engine,
       List<@Nullable Object> constants,
       BitSet outputs,
-      Runner runner) {
+      PassRunner runner) {
     this.compiled = compiled;
     settings = engine.settings;
     warned = engine.warned;
@@ -236,7 +225,7 @@ public final class CachedPasses {
       findings.putAll(cachePlanner.findings());
       cachePlanner.warnings().stream()
           .filter(warned::add)
-          .forEach(warning -> Engine.log().log(System.Logger.Level.WARNING, warning));
+          .forEach(warning -> Engine.LOG.log(System.Logger.Level.WARNING, warning));
       RequestPlan requestPlan =
           compiled.requestPlan(
               new RequestPlan.Request(wanted, expected, values.held(), decision.cachedSteps()));
@@ -246,7 +235,7 @@ public final class CachedPasses {
           .forEach(step -> ran.set(step.index()));
       cachePlanner.begin();
       try {
-        return runner.pass(
+        return runner.run(
             requestPlan,
             values,
             decision.actions(),
@@ -271,13 +260,11 @@ public final class CachedPasses {
         values.forEachCell(
             port,
             (keys, held) -> {
-              Object handle = settings.executor().fetch(pass, held);
-              if (!pass.status().hasEnded()) {
-                if (!(handle instanceof Handle.Failed)) {
-                  cachePlanner.observe(port, keys, Handle.valueOf(handle));
-                }
-                Handle.release(handle);
+              Object handle = runner.fetch(pass, held);
+              if (!(handle instanceof Handle.Failed)) {
+                cachePlanner.observe(port, keys, Handle.valueOf(handle));
               }
+              Handle.release(handle);
             });
       }
       return ports;

@@ -1,6 +1,9 @@
 package dev.goose.internal.run;
 
-import dev.goose.Run;
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Output;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Program;
 import dev.goose.internal.storage.Leases;
 import dev.goose.internal.storage.MachineLimits;
 import dev.goose.plan.WorkerSpec;
@@ -11,6 +14,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** What outlives a run: the settings, and the runs that are open. */
 public final class Engine {
+  static final System.Logger LOG = System.getLogger("dev.goose");
+
   /** What reports call this machine. */
   public static final String WORKER = "local";
 
@@ -22,8 +27,8 @@ public final class Engine {
   /** The warnings that have been given, each of which is given once. */
   final Set<String> warned = ConcurrentHashMap.newKeySet();
 
-  private final MachineLimits allowance;
-  private final Set<Run<?>> open = new HashSet<>();
+  private final MachineLimits limits;
+  private final Set<PipelineRun> open = new HashSet<>();
 
   /** Ends runs and saves history on Ctrl-C, or if a program exits without closing its Goose. */
   private final Thread onExit = new Thread(this::shutDown, "goose-exit");
@@ -32,7 +37,7 @@ public final class Engine {
 
   public Engine(Settings settings, WorkerSpec machine) {
     this.settings = settings;
-    allowance = MachineLimits.ofGoose(machine.cores(), machine.memory());
+    limits = MachineLimits.ofGoose(machine.cores(), machine.memory());
     try {
       Runtime.getRuntime().addShutdownHook(onExit);
     } catch (IllegalStateException e) {
@@ -40,19 +45,21 @@ public final class Engine {
     }
   }
 
-  /** Finds the logger only when there is something to say, as that slows a program's start. */
-  static System.Logger log() {
-    return System.getLogger("dev.goose");
+  /** Makes the next run compute the tasks of some outputs again; with none, every task. */
+  public void refresh(Blueprint<?> blueprint, List<? extends Output<?, ?>> outputs) {
+    Program program = CompiledPipeline.of(blueprint, List.of()).program;
+    List<Port> ports = outputs.stream().map(blueprint::find).map(program::result).toList();
+    CachedPasses.refresh(program, ports, settings);
   }
 
-  public synchronized void opened(Run<?> run) {
+  public synchronized void opened(PipelineRun run) {
     if (closed) {
       throw new IllegalStateException("This Goose is closed");
     }
     open.add(run);
   }
 
-  public synchronized void closed(Run<?> run) {
+  public synchronized void closed(PipelineRun run) {
     open.remove(run);
   }
 
@@ -66,23 +73,23 @@ public final class Engine {
   }
 
   private void shutDown() {
-    List<Run<?>> runs;
+    List<PipelineRun> runs;
     synchronized (this) {
       closed = true;
       runs = List.copyOf(open);
     }
-    runs.forEach(Run::cancel);
+    runs.forEach(PipelineRun::cancel);
     RuntimeException failure = null;
-    for (Run<?> run : runs) {
+    for (PipelineRun run : runs) {
       try {
         run.close();
       } catch (RuntimeException e) {
         failure = failure == null ? e : failure;
       }
     }
-    settings.executor().close();
+    settings.backend().close();
     outputs.close();
-    allowance.close();
+    limits.close();
     if (settings.history() != null) {
       settings.history().close();
     }

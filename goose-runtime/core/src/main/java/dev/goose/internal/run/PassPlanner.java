@@ -70,7 +70,7 @@ public final class PassPlanner implements StagePlanner {
     estimator = settings.costs().lookUp(requestPlan.historyNames);
     optimiser = settings.optimiser();
     mostCalls = settings.mostCallsInAStage();
-    cluster = settings.executor().cluster();
+    cluster = settings.backend().cluster();
     seconds = new double[requestPlan.culled.program().tasks().size()];
     Arrays.fill(seconds, Double.NaN);
     bytes = seconds.clone();

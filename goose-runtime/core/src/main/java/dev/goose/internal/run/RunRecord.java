@@ -1,14 +1,16 @@
 package dev.goose.internal.run;
 
 import dev.goose.annotations.Outcome;
-import dev.goose.internal.execute.AttemptSpan;
-import dev.goose.internal.execute.TaskMetrics;
+import dev.goose.internal.events.AttemptSpans;
+import dev.goose.internal.events.RunClock;
+import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.program.TaskId;
 import dev.goose.internal.storage.ScratchSpace;
 import dev.goose.report.Report;
 import dev.goose.report.StorageReport;
+import dev.goose.report.StoredFile;
 import dev.goose.report.Timeline;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,95 +20,87 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a run's passes add up to, and its clock, which stands still between them. It does not grow
- * with their number. Thread-safe.
+ * What a run's events add up to, for its report and its explanation. It does not grow with the
+ * number of passes. Thread-safe.
  */
-public final class RunRecord {
+public final class RunRecord implements Consumer<RunEvent> {
   private static final int MOST_PLANNERS = 20;
   private static final int MOST_LOGGED = 1_000;
 
-  /**
-   * The attempts of one pass.
-   *
-   * @param origin what {@link System#nanoTime} would have read when the run began, had it not
-   *     paused
-   */
-  record Attempts(long origin, List<AttemptSpan> timed) {
-    /** Returns the spans, given the name of each step's task. */
-    Stream<Timeline.Span> spans(Map<String, String> tasks) {
-      return timed.stream()
-          .map(
-              span ->
-                  new Timeline.Span(
-                      tasks.getOrDefault(span.task(), span.task()),
-                      span.keys(),
-                      span.worker(),
-                      span.thread(),
-                      (span.start() - origin) / 1e9,
-                      (span.start() + span.nanos() - origin) / 1e9,
-                      span.predictedSeconds(),
-                      span.failed()));
-    }
-  }
+  /** What a lazy value said of its work, and how many more of the same kind there were. */
+  private record Paragraph(String text, long alike) {}
 
   private final Program program;
-  private final RunJournal journal;
+  private final RunClock clock;
+  private final ScratchSpace scratch;
   private final PlanRecord plans;
   private final Deque<PassPlanner> planners = new ArrayDeque<>();
   private final Map<TaskId, Total> totals = new HashMap<>();
-  private final List<Attempts> attempts = new ArrayList<>();
+  private final Map<String, Total> operations = new LinkedHashMap<>();
+  private final Map<String, Double> charges = new LinkedHashMap<>();
+  private final Map<String, Paragraph> paragraphs = new LinkedHashMap<>();
+  private final Map<String, RunEvent.FilesStored> filesByWorker = new LinkedHashMap<>();
+  private final List<AttemptSpans> spans = new ArrayList<>();
 
   /** By task and keys, since a request that starts again meets the same failures again. */
   private final Map<List<?>, Outcome.Failure<?>> tolerated = new LinkedHashMap<>();
 
-  private int spans;
+  private boolean timelineIsFull;
+  private long unexplained;
   private double predictedSeconds;
-  private boolean running;
-  private long nanosSoFar;
-  private long origin;
 
-  public RunRecord(Program program, RunJournal journal) {
-    this.journal = journal;
+  RunRecord(Program program, RunClock clock, ScratchSpace scratch) {
     this.program = program;
+    this.clock = clock;
+    this.scratch = scratch;
     plans = new PlanRecord(program);
   }
 
-  public synchronized void started(PassPlanner pass) {
+  synchronized void started(PassPlanner pass) {
     if (planners.size() == MOST_PLANNERS) {
       planners.removeFirst();
     }
     planners.add(pass);
     pass.recordIn(plans);
-    running = true;
-    origin = System.nanoTime() - nanosSoFar;
   }
 
-  public synchronized void ended(
-      List<TaskMetrics> tallies, List<AttemptSpan> timed, List<Outcome.Failure<?>> failures) {
-    running = false;
-    nanosSoFar = System.nanoTime() - origin;
-    predictedSeconds += planners.getLast().predictedSeconds();
-    failures.forEach(
-        failure -> tolerated.putIfAbsent(Arrays.asList(failure.task(), failure.keys()), failure));
-    for (TaskMetrics tally : tallies) {
-      if (tally.calls() > 0) {
-        totals.merge(tally.task(), new Total(tally.calls(), tally.seconds()), Total::plus);
+  @Override
+  public synchronized void accept(RunEvent event) {
+    if (event instanceof RunEvent.AttemptsMeasured measured) {
+      measured
+          .times()
+          .forEach(
+              time ->
+                  totals.merge(time.task(), new Total(time.calls(), time.seconds()), Total::plus));
+      if (!timelineIsFull && measured.spans().size() > 0) {
+        spans.add(measured.spans());
       }
-    }
-    if (spans < Timeline.MOST_SPANS && !timed.isEmpty()) {
-      attempts.add(new Attempts(origin, timed));
-      spans += timed.size();
+    } else if (event instanceof RunEvent.FailureTolerated failed) {
+      Outcome.Failure<?> failure = failed.failure();
+      tolerated.putIfAbsent(Arrays.asList(failure.task(), failure.keys()), failure);
+    } else if (event instanceof RunEvent.FilesStored stored) {
+      filesByWorker.put(stored.address(), stored);
+    } else if (event instanceof RunEvent.OperationTimed timed) {
+      operations.merge(timed.operation(), new Total(1, timed.seconds()), Total::plus);
+    } else if (event instanceof RunEvent.TaskCharged charged) {
+      charges.merge(charged.task(), charged.seconds(), Double::sum);
+    } else if (event instanceof RunEvent.WorkExplained explained) {
+      explain(explained.kind(), explained.text());
+    } else if (event instanceof RunEvent.PassEnded) {
+      predictedSeconds += planners.getLast().predictedSeconds();
+      timelineIsFull |= spans.stream().mapToLong(AttemptSpans::size).sum() >= Timeline.MOST_SPANS;
     }
   }
 
   /** Logs the failures that outcomes took, which would otherwise pass unseen. */
-  public synchronized void warnOfToleratedFailures() {
+  synchronized void warnOfToleratedFailures() {
     if (!tolerated.isEmpty()) {
       String first = tolerated.values().iterator().next().toString();
-      Engine.log().log(
+      Engine.LOG.log(
           System.Logger.Level.WARNING,
           "The run of %s went on after %s %s, taken as an Outcome. The first: %s"
               .formatted(
@@ -117,38 +111,60 @@ public final class RunRecord {
     }
   }
 
-  /** Returns the seconds that the run has spent running. */
-  public synchronized double now() {
-    return (running ? System.nanoTime() - origin : nanosSoFar) / 1e9;
-  }
-
   /** Returns the planners of the latest passes, the one that is running included. */
-  public synchronized List<PassPlanner> planners() {
+  synchronized List<PassPlanner> planners() {
     return List.copyOf(planners);
   }
 
-  public Report report(ScratchSpace scratch, Map<Step, String> cached) {
-    double end = now();
-    var storage = new StorageReport(scratch.files(end), end, scratch.passedBudget());
+  /** Returns what lazy values have said of their work. */
+  synchronized String lazyWorkText() {
+    StringBuilder text = new StringBuilder();
+    for (Paragraph paragraph : paragraphs.values()) {
+      text.append("%s%n".formatted(paragraph.text()));
+      if (paragraph.alike() > 0) {
+        text.append("  ... and %s more like this%n".formatted(paragraph.alike()));
+      }
+    }
+    return text + (unexplained == 0 ? "" : "... and %s more%n".formatted(unexplained));
+  }
+
+  Report report(Map<Step, String> cached) {
+    double end = clock.seconds();
+    List<StoredFile> files = new ArrayList<>(scratch.files(end));
+    boolean passedBudget = scratch.passedBudget();
     synchronized (this) {
+      for (RunEvent.FilesStored elsewhere : filesByWorker.values()) {
+        files.addAll(elsewhere.files());
+        passedBudget |= elsewhere.passedBudget();
+      }
       return new RunReport(
           program,
           withCharges(),
-          journal.operations(),
-          List.copyOf(attempts),
+          Total.entries(operations, name -> name),
+          List.copyOf(spans),
           List.copyOf(tolerated.values()),
           end,
           predictedSeconds,
-          storage,
+          new StorageReport(files, end, passedBudget),
           cached,
           plans.snapshot());
+    }
+  }
+
+  private void explain(String kind, @Nullable String text) {
+    Paragraph first = paragraphs.get(kind);
+    if (first != null) {
+      paragraphs.put(kind, new Paragraph(first.text(), first.alike() + 1));
+    } else if (text != null) {
+      paragraphs.put(kind, new Paragraph(text, 0));
+    } else {
+      unexplained++;
     }
   }
 
   /** Returns the totals with the work of lazy values, which an input may also have defined. */
   private Map<TaskId, Total> withCharges() {
     Map<TaskId, Total> all = new HashMap<>(totals);
-    Map<String, Double> charges = journal.charges();
     if (!charges.isEmpty()) {
       Map<String, TaskId> byName = new HashMap<>();
       program.tasks().forEach(task -> byName.put(task.qualifiedName(), task));

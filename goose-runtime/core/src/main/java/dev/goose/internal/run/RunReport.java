@@ -2,6 +2,7 @@ package dev.goose.internal.run;
 
 import dev.goose.annotations.Outcome;
 import dev.goose.graph.Graph;
+import dev.goose.internal.events.AttemptSpans;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
@@ -11,9 +12,9 @@ import dev.goose.report.Report;
 import dev.goose.report.StorageReport;
 import dev.goose.report.Timeline;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** What the passes that a run has finished add up to. */
@@ -21,7 +22,7 @@ record RunReport(
     Program program,
     Map<TaskId, Total> totals,
     List<Profile.Entry> operations,
-    List<RunRecord.Attempts> passes,
+    List<AttemptSpans> attempts,
     List<Outcome.Failure<?>> tolerated,
     double seconds,
     double predictedSeconds,
@@ -42,15 +43,10 @@ record RunReport(
 
   @Override
   public Timeline timeline() {
-    Map<String, String> tasks = new HashMap<>();
-    for (Step step : program.steps()) {
-      if (step.operation() instanceof Operation.Call call) {
-        tasks.computeIfAbsent(step.name(), name -> nameOf(call.task()));
-      }
-    }
+    Function<Step, String> task = step -> nameOf(((Operation.Call) step.operation()).task());
     List<Timeline.Span> spans =
-        passes.stream()
-            .flatMap(pass -> pass.spans(tasks))
+        attempts.stream()
+            .flatMap(slot -> slot.toTimeline(program, task).stream())
             .sorted(Comparator.comparingDouble(Timeline.Span::start))
             .limit(Timeline.MOST_SPANS)
             .toList();

@@ -24,11 +24,12 @@ final class AdmissionControl {
   /** Calls that wait for the same things. Only a limit on concurrency sets a task apart. */
   private record Kind(Needs needs, boolean budgeted, @Nullable TaskId task) {}
 
+  /** The permits of one kind that are held, and who waits for one. */
   static final class Limit {
     private final Kind kind;
     private int running;
 
-    /** Jobs whose next call is at this gate. */
+    /** Jobs whose next call waits for a permit. */
     private final PriorityQueue<ScheduledJob> blocked = new PriorityQueue<>();
 
     /** Jobs not yet started, since they would only hold more values while they waited here. */
@@ -43,22 +44,20 @@ final class AdmissionControl {
       worker.take(kind.needs(), sign);
     }
 
-    private boolean isUnderLimit() {
-      return kind.needs().maxConcurrent() == 0 || running < kind.needs().maxConcurrent();
-    }
-
     private boolean defers(ScheduledJob job, WorkerCapacity worker) {
       return blocked.size() >= worker.cores() && blocked.element().compareTo(job) < 0;
     }
   }
 
   private final StorageBudget budget;
-  private final Map<Kind, Limit> admission = new HashMap<>();
-  private final Set<Limit> crowded = new LinkedHashSet<>();
+  private final AbandonedAttempts abandoned;
+  private final Map<Kind, Limit> limits = new HashMap<>();
+  private final Set<Limit> withWaiters = new LinkedHashSet<>();
   private final Map<WorkerCapacity, StorageBudget> budgets = new HashMap<>();
   private boolean savingCores;
 
-  AdmissionControl(StorageBudget budget) {
+  AdmissionControl(StorageBudget budget, AbandonedAttempts abandoned) {
+    this.abandoned = abandoned;
     this.budget = budget;
   }
 
@@ -108,14 +107,14 @@ final class AdmissionControl {
     Limit limit = job.permit == null ? limitOf(job.calls().step()) : null;
     if (limit != null) {
       limit.blocked.add(job);
-      crowded.add(limit);
+      withWaiters.add(limit);
     }
     return limit != null;
   }
 
-  /** Parks an unstarted job if enough others wait at one of its gates, and returns whether so. */
+  /** Parks an unstarted job if enough others wait at one of its limits, and returns whether so. */
   boolean defer(ScheduledJob job, WorkerCapacity worker) {
-    if (crowded.isEmpty() || !job.stage.schedule.needsPermits()) {
+    if (withWaiters.isEmpty() || !job.stage.schedule.needsPermits()) {
       return false;
     }
     for (Step step : job.remainingSteps()) {
@@ -134,11 +133,11 @@ final class AdmissionControl {
    */
   @Nullable ScheduledJob unpark(WorkerCapacity worker, boolean stalled) {
     savingCores = false;
-    if (crowded.isEmpty()) {
+    if (withWaiters.isEmpty()) {
       return null;
     }
     Limit best = null;
-    for (Limit limit : crowded) {
+    for (Limit limit : withWaiters) {
       ScheduledJob first = limit.blocked.peek();
       if (first != null
           && (best == null || first.compareTo(best.blocked.element()) < 0)
@@ -159,19 +158,34 @@ final class AdmissionControl {
     return job;
   }
 
+  /** Returns a parked job whose every permit is held by an attempt that may never end. */
+  @Nullable ScheduledJob unparkStuck() {
+    for (Limit limit : withWaiters) {
+      TaskId task = limit.kind.task();
+      if (task != null
+          && !limit.blocked.isEmpty()
+          && abandoned.countOverdue(task) >= limit.kind.needs().maxConcurrent()) {
+        ScheduledJob job = limit.blocked.remove();
+        tidy(limit);
+        return job;
+      }
+    }
+    return null;
+  }
+
   /** Returns whether the last {@link #unpark} found a call that waits only for cores to free up. */
   boolean isSavingCores() {
     return savingCores;
   }
 
   boolean isEmpty() {
-    return crowded.isEmpty();
+    return withWaiters.isEmpty();
   }
 
   /** Lets go of the values of every parked job. */
   void abandon() {
-    crowded.forEach(limit -> limit.blocked.forEach(ScheduledJob::abandon));
-    crowded.clear();
+    withWaiters.forEach(limit -> limit.blocked.forEach(ScheduledJob::abandon));
+    withWaiters.clear();
   }
 
   private StorageBudget budgetOn(WorkerCapacity worker) {
@@ -180,7 +194,7 @@ final class AdmissionControl {
   }
 
   private @Nullable ScheduledJob undefer(WorkerCapacity worker) {
-    for (Limit limit : crowded) {
+    for (Limit limit : withWaiters) {
       ScheduledJob first = limit.deferred.peek();
       if (first != null && !limit.defers(first, worker)) {
         limit.deferred.remove();
@@ -193,7 +207,7 @@ final class AdmissionControl {
 
   private void tidy(Limit limit) {
     if (limit.blocked.isEmpty() && limit.deferred.isEmpty()) {
-      crowded.remove(limit);
+      withWaiters.remove(limit);
     }
   }
 
@@ -201,9 +215,11 @@ final class AdmissionControl {
     return hasRoom(limit, worker) && (!limit.kind.budgeted() || budgetOn(worker).admits(job));
   }
 
-  private static boolean hasRoom(Limit limit, WorkerCapacity worker) {
+  private boolean hasRoom(Limit limit, WorkerCapacity worker) {
     Needs needs = limit.kind.needs();
-    return limit.isUnderLimit() && worker.hasRoom(needs);
+    TaskId task = limit.kind.task();
+    return (task == null || limit.running + abandoned.count(task) < needs.maxConcurrent())
+        && worker.hasRoom(needs);
   }
 
   private void grant(Limit limit, ScheduledJob job, WorkerCapacity worker) {
@@ -225,6 +241,6 @@ final class AdmissionControl {
     Kind kind =
         new Kind(
             needs, call.policy().writesFiles(), needs.maxConcurrent() > 0 ? call.task() : null);
-    return admission.computeIfAbsent(kind, Limit::new);
+    return limits.computeIfAbsent(kind, Limit::new);
   }
 }

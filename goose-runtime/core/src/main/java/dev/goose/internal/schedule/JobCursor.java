@@ -130,6 +130,13 @@ public final class JobCursor {
     }
   }
 
+  /** Ends a call with one handle, such as a failure, in place of each of its writes. */
+  public void completeAll(Object handle) {
+    Object[] handles = new Object[step().writes().size()];
+    Arrays.fill(handles, handle);
+    complete(handles);
+  }
+
   /** Notes that the next call failed, and is to be tried again after a pause. */
   public void retryIn(long pauseNanos) {
     attempt++;

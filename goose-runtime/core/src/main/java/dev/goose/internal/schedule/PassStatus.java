@@ -1,14 +1,13 @@
 package dev.goose.internal.schedule;
 
 import dev.goose.annotations.Outcome;
+import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.store.Handle;
-import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +29,13 @@ public final class PassStatus {
   public record Crashed(Throwable cause) implements Ending {}
 
   private final Predicate<Step> tolerates;
+  private final Consumer<RunEvent> events;
   private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
   private final CountDownLatch ended = new CountDownLatch(1);
-  private final Queue<Outcome.Failure<?>> tolerated = new ConcurrentLinkedQueue<>();
 
   /** Starts with no ending, given which steps may fail without ending the pass. */
-  public PassStatus(Predicate<Step> tolerates) {
+  public PassStatus(Predicate<Step> tolerates, Consumer<RunEvent> events) {
+    this.events = events;
     this.tolerates = tolerates;
   }
 
@@ -52,8 +52,8 @@ public final class PassStatus {
   }
 
   /** Waits a while for the pass to end, and returns whether it has. */
-  public boolean await(long millis) throws InterruptedException {
-    return ended.await(millis, TimeUnit.MILLISECONDS);
+  public boolean await(long nanos) throws InterruptedException {
+    return ended.await(nanos, TimeUnit.NANOSECONDS);
   }
 
   /** Returns how the pass ended, or null if it goes on. */
@@ -63,17 +63,11 @@ public final class PassStatus {
 
   /** Takes a step's final failure, and returns the handle to write in place of its values. */
   public Handle.Failed fail(Step step, Outcome.Failure<?> failure) {
-    if (tolerates.test(step)) {
-      tolerate(failure);
+    // Once the pass has ended, a failure may only be an effect of that.
+    if (tolerates.test(step) && !hasEnded()) {
+      events.accept(new RunEvent.FailureTolerated(failure));
     }
     return skip(step, new Handle.Failed(failure));
-  }
-
-  /** Lists a failure that outcomes will take, unless it comes of the pass having ended. */
-  public void tolerate(Outcome.Failure<?> failure) {
-    if (!hasEnded()) {
-      tolerated.add(failure);
-    }
   }
 
   /** Passes on a failure that a step read, ending the pass if nothing is to take it. */
@@ -82,10 +76,5 @@ public final class PassStatus {
       end(new TaskFailed(failed.failure()));
     }
     return failed;
-  }
-
-  /** Returns the failures that did not end the pass. */
-  public List<Outcome.Failure<?>> tolerated() {
-    return List.copyOf(tolerated);
   }
 }

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Stages that wait for their plans. An executor takes them from the scheduler, {@linkplain #run
+ * Stages that wait for their plans. The dispatcher takes them from the scheduler, {@linkplain #run
  * plans them} without its lock, and hands them back. They start together, so none runs ahead of its
  * readers.
  */

@@ -6,6 +6,7 @@ import dev.goose.plan.WorkerSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,11 @@ public final class ScheduledJob extends SlotReader implements Comparable<Schedul
   /** Returns whether it was handed out with a permit, which binds it to the worker that asked. */
   public boolean hasPermit() {
     return permit != null;
+  }
+
+  /** Returns the step that it has a permit for, if it has one. */
+  public Optional<Step> permittedStep() {
+    return Optional.ofNullable(permit).map(AdmissionControl.Permit::step);
   }
 
   /** Returns whether a worker could hold every remaining call. */

@@ -1,5 +1,8 @@
 package dev.goose.internal.schedule;
 
+import dev.goose.annotations.Outcome;
+import dev.goose.internal.events.RunEvent;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.StageTemplate;
 import dev.goose.internal.program.Step;
@@ -12,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,13 +29,13 @@ import org.jspecify.annotations.Nullable;
  * waiting --&gt; ready --&gt; out --&gt; finished
  *             |   ^      |
  *             v   |      v
- *            parked &lt;-- backing off, or at a gate
+ *            parked &lt;-- backing off, or waiting for a permit
  * </pre>
  *
  * It waits until every slot that it imports is written. It is out from {@link #next} until {@link
  * #handBack}, and its runner hands it back unfinished rather than wait for a pause or a permit.
  *
- * <p>A plan is only a hint. While a worker is idle, its executor takes back the jobs that another
+ * <p>A plan is only a hint. While a worker is idle, the dispatcher takes back the jobs that another
  * has not started, and has the one that is running {@linkplain #split split}. Planning is handed
  * out like a job, so that nothing here takes long or runs the user's code.
  *
@@ -40,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * storage budget gives way when no job is out, so holding back never deadlocks.
  *
  * <p>Later waves go first, which finishes with values before more are made; within a stage, the
- * plan's order holds. Not thread-safe: the executor guards it, together with the {@link
+ * plan's order holds. Not thread-safe: the dispatcher guards it, together with the {@link
  * WorkerCapacity}.
  */
 public final class Scheduler {
@@ -58,6 +63,7 @@ public final class Scheduler {
   private final PassStatus status;
   private final Slots slots;
   private final AdmissionControl admission;
+  private final AbandonedAttempts abandonedAttempts;
   private final JobTimes times;
   private final ReadyQueue ready;
   private final PriorityQueue<ScheduledJob> backingOff =
@@ -81,6 +87,8 @@ public final class Scheduler {
       RetainedValues retained,
       StagePlanner planner,
       StorageBudget budget,
+      AbandonedAttempts abandonedAttempts,
+      Consumer<RunEvent> events,
       Cluster cluster,
       boolean firstComeFirstServed) {
     this.culled = culled;
@@ -90,9 +98,10 @@ public final class Scheduler {
     batchNanos =
         firstComeFirstServed ? 0 : (long) (OVERHEADS_IN_A_BATCH * cluster.overheadSeconds() * 1e9);
     cores = cluster.cores();
-    status = new PassStatus(culled::tolerates);
+    status = new PassStatus(culled::tolerates, events);
     slots = new Slots(culled);
-    admission = new AdmissionControl(budget);
+    admission = new AdmissionControl(budget, abandonedAttempts);
+    this.abandonedAttempts = abandonedAttempts;
     times = new JobTimes(culled.program());
   }
 
@@ -176,6 +185,9 @@ public final class Scheduler {
     while (!backingOff.isEmpty() && nanosUntilRetry() <= 0) {
       ready.add(backingOff.remove());
     }
+    if (!abandonedAttempts.isEmpty()) {
+      failCallsThatCanNeverStart();
+    }
     ScheduledJob first = admission.unpark(worker, false);
     if (first == null && !admission.isSavingCores()) {
       first = pollReady(worker);
@@ -203,11 +215,6 @@ public final class Scheduler {
     } else if (!admission.block(job)) {
       ready.add(job);
     }
-  }
-
-  /** Returns whether a step's calls need a permit. Safe on any thread. */
-  public static boolean needsPermit(Step step) {
-    return step.needsPermits();
   }
 
   /** Returns whether a storage budget limits a worker's files. Safe on any thread. */
@@ -260,6 +267,22 @@ public final class Scheduler {
     backingOff.forEach(ScheduledJob::abandon);
     backingOff.clear();
     admission.abandon();
+  }
+
+  private void failCallsThatCanNeverStart() {
+    for (ScheduledJob job = admission.unparkStuck(); job != null; job = admission.unparkStuck()) {
+      JobCursor calls = job.calls();
+      Step step = calls.step();
+      var cause =
+          new TimeoutException(
+              "It could not start, since all that maxConcurrent allows are earlier attempts, which were interrupted over %s ago and have not ended"
+                  .formatted(
+                      Quantities.formatSeconds(abandonedAttempts.patience.toMillis() / 1e3)));
+      var failure = new Outcome.Failure<>(step.name(), calls.keys(step, calls.cell()), cause);
+      calls.completeAll(status.fail(step, failure));
+      out++;
+      handBack(job);
+    }
   }
 
   private boolean hasPlanning() {

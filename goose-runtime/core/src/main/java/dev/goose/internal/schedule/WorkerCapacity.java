@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a worker has free, over all the runs that share it. Each batch of jobs takes one core, and a
- * call takes whatever it needs beyond that. Its executor guards it.
+ * call takes whatever it needs beyond that. The dispatcher guards it.
  */
 public final class WorkerCapacity {
   /** A worker's own disk: the bytes that its files should stay under, and what they take now. */

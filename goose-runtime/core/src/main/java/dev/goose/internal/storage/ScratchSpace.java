@@ -12,9 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleSupplier;
@@ -26,7 +24,6 @@ public final class ScratchSpace implements AutoCloseable {
   private final String worker;
   private final DoubleSupplier clock;
   private final List<ScratchFile> files = new ArrayList<>();
-  private final Map<Object, List<StoredFile>> elsewhere = new LinkedHashMap<>();
   private final Set<ScratchFile> delivered = new HashSet<>();
   private @Nullable RunFolder folder;
   private @Nullable Path outputs;
@@ -142,15 +139,7 @@ public final class ScratchSpace implements AutoCloseable {
   public synchronized List<StoredFile> files(double end) {
     List<StoredFile> all = new ArrayList<>();
     files.forEach(file -> all.add(file.describe(worker, end)));
-    elsewhere.values().forEach(all::addAll);
     return all;
-  }
-
-  /** Counts as this run's too the files that another worker has had so far. */
-  public synchronized void include(
-      Object otherWorker, List<StoredFile> itsFiles, boolean passedBudget) {
-    elsewhere.put(otherWorker, itsFiles);
-    overBudget |= passedBudget;
   }
 
   /** Returns whether the files have ever passed the budget. */

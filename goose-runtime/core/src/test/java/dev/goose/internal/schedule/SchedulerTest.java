@@ -21,10 +21,12 @@ import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.TaskGraph;
 import dev.goose.plan.WorkerSpec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -34,10 +36,12 @@ import org.junit.jupiter.api.Test;
 /** Drives a scheduler by hand, with no thread. Its planner makes one job of each stage. */
 class SchedulerTest {
   private final WorkerCapacity worker = new WorkerCapacity(WorkerSpec.universal(2), null);
+  private AbandonedAttempts abandoned = new AbandonedAttempts(Duration.ofDays(1));
   private final List<String> made = new ArrayList<>();
   private RetainedValues retained;
   private Port result;
   private int planned;
+  private int limit;
 
   @Test
   void nothingIsPlannedUntilAnExecutorTakesTheStages() {
@@ -113,11 +117,45 @@ class SchedulerTest {
     }
   }
 
+  @Test
+  void anAbandonedAttemptKeepsItsPermitUntilItEnds() {
+    limit = 1;
+    Scheduler scheduler = start(1);
+    CompletableFuture<Void> attempt = blockBehindAnAbandonedAttempt(scheduler);
+
+    assertThat(scheduler.next(worker)).isEmpty();
+    attempt.complete(null);
+    assertThat(scheduler.next(worker).get(0).hasPermit()).isTrue();
+  }
+
+  @Test
+  void aCallFailsRatherThanWaitForEverForAnAbandonedAttempt() {
+    limit = 1;
+    abandoned = new AbandonedAttempts(Duration.ZERO);
+    Scheduler scheduler = start(1);
+    var unused = blockBehindAnAbandonedAttempt(scheduler);
+
+    assertThat(scheduler.next(worker)).isEmpty();
+    var failure = ((PassStatus.TaskFailed) scheduler.status().ending()).failure();
+    assertThat(failure.toString()).containsMatch("'fast' failed for key 0.*could not start");
+  }
+
+  private CompletableFuture<Void> blockBehindAnAbandonedAttempt(Scheduler scheduler) {
+    finishAllThatCanRun(scheduler, job -> job.calls().step().name().equals("close"));
+    ScheduledJob job = scheduler.next(worker).get(0);
+    makeCall(job.calls());
+    CompletableFuture<Void> attempt = new CompletableFuture<>();
+    abandoned.add(job.calls().step(), attempt);
+    assertThat(scheduler.acquire(job, worker)).isFalse();
+    scheduler.handBack(job);
+    return attempt;
+  }
+
   /** Starts a diamond for each key, and a fold. Each call's value spells out how it was made. */
   private Scheduler start(int keys) {
     var builder = Blueprint.builder("P");
     builder.task("close").each(builder.input("keys")).returns(in -> 0);
-    builder.task("fast").each("close").returns(in -> 0);
+    builder.task("fast").each("close").maxConcurrent(limit).returns(in -> 0);
     builder.task("slow").each("close").returns(in -> 0);
     builder.task("both").each("fast").each("slow").returns(in -> 0);
     builder.task("all").reduces("both").returns(in -> 0);
@@ -131,7 +169,15 @@ class SchedulerTest {
     retained = new RetainedValues(program);
     var budget = new StorageBudget(culled, StorageOptions.UNLIMITED, () -> 0, task -> 0);
     Scheduler scheduler =
-        new Scheduler(culled, retained, new OneJobEach(), budget, Cluster.local(2, 1), false);
+        new Scheduler(
+            culled,
+            retained,
+            new OneJobEach(),
+            budget,
+            abandoned,
+            event -> {},
+            Cluster.local(2, 1),
+            false);
     scheduler.start(List.of(IntStream.range(0, keys).boxed().toList()));
     return scheduler;
   }

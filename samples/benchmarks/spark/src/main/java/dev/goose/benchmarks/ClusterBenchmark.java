@@ -38,7 +38,7 @@ public final class ClusterBenchmark {
     try (Goose goose =
         Goose.builder().withoutHistory().withoutOrdering().executor(cluster).build()) {
       unfused = time(goose, 1);
-      Scale.print(Scale.jobsEachSecond(goose), cluster.cluster());
+      Scale.print(Scale.jobsEachSecond(goose), goose.cluster());
     }
     for (Workload workload : Workload.values()) {
       Timing ours = requireNonNull(fused.get(workload));

@@ -1,0 +1,67 @@
+package dev.goose.internal.dispatch;
+
+import dev.goose.internal.program.Step;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Some of a pass's work, from when a {@link Placement} takes a core for it until the core goes
+ * back. The {@link Dispatcher}'s lock is held for every method but {@link #start} and {@link
+ * #interrupt}.
+ */
+public abstract class Assignment {
+  private static final long LONGEST_RECLAIM_WAIT_NANOS = 100_000_000;
+
+  protected final Placement placement;
+
+  /** Completes when the work has really ended, even if the pass gave up on it. */
+  final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+  private long reclaimWait;
+  private long reclaimDue;
+
+  protected Assignment(Placement placement) {
+    this.placement = placement;
+  }
+
+  /** Hands the work to the executor, and returns what completes when it has ended. */
+  protected abstract CompletableFuture<?> start();
+
+  /** Asks the work to stop, without waiting for it. */
+  protected abstract void interrupt();
+
+  /** Gives back the core and any permits, when the work has ended or been given up on. */
+  protected abstract void release();
+
+  /** Gives the work back to whoever it came from, however far it got. */
+  protected abstract void handBack();
+
+  /** Returns the steps that it holds a permit for. */
+  protected Collection<Step> permittedSteps() {
+    return List.of();
+  }
+
+  /**
+   * Takes back the calls that have not started, for an idle worker. It returns true if they are
+   * back already, and otherwise dispatches again if they come.
+   */
+  protected boolean reclaim() {
+    return false;
+  }
+
+  /** Lets calls be reclaimed once it has run for a few times as long as moving them would take. */
+  protected final void allowReclaimAfter(long nanos) {
+    reclaimWait = nanos;
+    reclaimDue = System.nanoTime() + nanos;
+  }
+
+  /** Reclaims calls if it is time to. Each try waits twice as long as the one before. */
+  final boolean reclaimIfDue() {
+    if (reclaimWait == 0 || System.nanoTime() - reclaimDue < 0) {
+      return false;
+    }
+    allowReclaimAfter(Math.max(reclaimWait, Math.min(2 * reclaimWait, LONGEST_RECLAIM_WAIT_NANOS)));
+    return reclaim();
+  }
+}

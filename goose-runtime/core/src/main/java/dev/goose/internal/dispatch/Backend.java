@@ -1,0 +1,50 @@
+package dev.goose.internal.dispatch;
+
+import dev.goose.internal.execute.RunContext;
+import dev.goose.internal.store.Handle;
+import dev.goose.plan.Cluster;
+import dev.goose.plan.WorkerSpec;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** How one kind of executor runs passes. It serves any number at once. Thread-safe. */
+public interface Backend extends AutoCloseable {
+  /** Returns what to plan for, with the overhead as measured so far. It may wait for a worker. */
+  Cluster cluster();
+
+  /**
+   * Returns what each worker can hold, once there is one.
+   *
+   * @throws java.util.concurrent.CancellationException if the run is cancelled meanwhile
+   */
+  List<WorkerSpec> awaitWorkers(BooleanSupplier cancelled);
+
+  /**
+   * Runs a started pass until it ends. An interrupt cancels it, and stays set. It returns promptly
+   * even if tasks that it no longer needs go on running.
+   */
+  void execute(Pass pass);
+
+  /**
+   * Returns a handle in this JVM, with a hold for the caller, to a value that a completed pass has
+   * left. If it cannot be had, it ends the pass's status, and what it returns means nothing.
+   */
+  default Object fetch(Pass pass, Object handle) {
+    Handle.retain(handle);
+    return handle;
+  }
+
+  /** Ends a pass, however it went, once the values that the run no longer needs are let go. */
+  default void endPass(Pass pass) {}
+
+  /**
+   * Frees what other JVMs keep for a run.
+   *
+   * @throws IllegalStateException if a resource could not be closed there
+   */
+  default void closeRun(RunContext run) {}
+
+  /** Closes the executor. */
+  @Override
+  void close();
+}

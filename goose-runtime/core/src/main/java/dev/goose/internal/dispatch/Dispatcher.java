@@ -1,0 +1,196 @@
+package dev.goose.internal.dispatch;
+
+import dev.goose.internal.execute.Timeouts;
+import dev.goose.internal.schedule.PassStatus;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps an executor's workers busy with the passes that share them.
+ *
+ * <p>This object's monitor is the engine's one lock. It guards the passes' schedulers and
+ * placements, and the workers' capacities. Nothing that takes long runs under it: no planning, no
+ * user's code and no call to the executor.
+ *
+ * <p>It has no thread of its own. The thread that finishes an {@link Assignment} hands it back,
+ * makes the next ones, and starts them once it has let go of the lock. The thread that asked for a
+ * pass only watches it. It wakes now and then to start retries, to move the calls of a stuck job,
+ * and to report progress.
+ */
+public final class Dispatcher {
+  private static final long SHORTEST_WAIT_NANOS = 1_000_000;
+  private static final long LONGEST_WAIT_NANOS = 50_000_000;
+
+  /** The passes, which take turns. The first is the next to be offered a core. */
+  private final Deque<Placement> placements = new ArrayDeque<>();
+
+  /**
+   * Runs a pass until it ends, or until something else is done. An interrupt cancels it, and stays
+   * set.
+   */
+  public void execute(Placement placement, BooleanSupplier isDone) {
+    Pass pass = placement.pass;
+    boolean interrupted = false;
+    try {
+      synchronized (this) {
+        placements.add(placement);
+      }
+      dispatch();
+      for (long wait = SHORTEST_WAIT_NANOS;
+          !pass.status().await(wait) && !isDone.getAsBoolean(); ) {
+        wait = watch(placement);
+        pass.reportProgress();
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+      pass.status().end(new PassStatus.Cancelled());
+    } catch (RuntimeException | Error e) {
+      pass.crash(e);
+    } finally {
+      withdraw(placement);
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /**
+   * Gives work to every free core that some can be found for. The caller must not hold the lock.
+   */
+  public void dispatch() {
+    start(assign());
+  }
+
+  /** Returns the assignments of all passes. */
+  public synchronized List<Assignment> running() {
+    return placements.stream().flatMap(placement -> placement.running.stream()).toList();
+  }
+
+  /** Does what only the passing of time calls for, and returns how long to wait until next time. */
+  private long watch(Placement placement) {
+    Queue<Assignment> assigned;
+    long untilRetry;
+    placement.refreshWorkers();
+    synchronized (this) {
+      assigned = assign();
+      placement.checkProgress();
+      untilRetry = placement.pass.scheduler().nanosUntilRetry();
+    }
+    start(assigned);
+    // An idle worker waits this long for a stuck job's calls, so it is a small part of the run.
+    long wait =
+        Math.min(placement.pass.ageNanos() / 32, untilRetry > 0 ? untilRetry : Long.MAX_VALUE);
+    return Math.max(SHORTEST_WAIT_NANOS, Math.min(LONGEST_WAIT_NANOS, wait));
+  }
+
+  private synchronized Queue<Assignment> assign() {
+    Queue<Assignment> assigned = new ArrayDeque<>(2);
+    do {
+      for (Assignment next = nextOfAnyPass(); next != null; next = nextOfAnyPass()) {
+        next.placement.running.add(next);
+        assigned.add(next);
+      }
+    } while (reclaim());
+    return assigned;
+  }
+
+  private @Nullable Assignment nextOfAnyPass() {
+    for (int turns = placements.size(); turns > 0; turns--) {
+      Placement placement = placements.removeFirst();
+      placements.add(placement);
+      try {
+        Assignment next = placement.pass.status().hasEnded() ? null : placement.next();
+        if (next != null) {
+          return next;
+        }
+      } catch (RuntimeException | Error e) {
+        placement.pass.crash(e);
+      }
+    }
+    return null;
+  }
+
+  /** Takes unstarted calls from a running job if a worker is idle, and returns whether it did. */
+  private boolean reclaim() {
+    for (Placement placement : placements) {
+      try {
+        if (placement.hasIdleWorker()) {
+          for (Assignment assignment : placement.running) {
+            if (assignment.reclaimIfDue()) {
+              return true;
+            }
+          }
+        }
+      } catch (RuntimeException | Error e) {
+        placement.pass.crash(e);
+      }
+    }
+    return false;
+  }
+
+  /** Starts assignments. It is a loop, so that those which end at once do not deepen the stack. */
+  private void start(Queue<Assignment> assigned) {
+    for (Assignment next = assigned.poll(); next != null; next = assigned.poll()) {
+      Assignment assignment = next;
+      CompletableFuture<?> work;
+      try {
+        work = assignment.start();
+      } catch (RuntimeException | Error e) {
+        work = CompletableFuture.failedFuture(e);
+      }
+      if (work.isDone()) {
+        assigned.addAll(work.handle((result, fault) -> finish(assignment, fault)).join());
+      } else {
+        var unused = work.whenComplete((result, fault) -> start(finish(assignment, fault)));
+      }
+    }
+  }
+
+  /** Takes back an assignment that has ended, and returns those that can start now. */
+  private synchronized Queue<Assignment> finish(Assignment assignment, @Nullable Throwable fault) {
+    Placement placement = assignment.placement;
+    if (fault != null) {
+      boolean wrapped = fault instanceof CompletionException;
+      placement.pass.crash(wrapped ? Objects.requireNonNullElse(fault.getCause(), fault) : fault);
+    }
+    try {
+      if (placement.running.remove(assignment)) {
+        assignment.release();
+      }
+      assignment.handBack();
+    } catch (RuntimeException | Error e) {
+      placement.pass.crash(e);
+    }
+    assignment.ended.complete(null);
+    return assign();
+  }
+
+  /** Interrupts what a pass still has running, and gives up on what does not stop in time. */
+  private void withdraw(Placement placement) {
+    List<Assignment> running;
+    synchronized (this) {
+      placements.remove(placement);
+      running = List.copyOf(placement.running);
+    }
+    running.forEach(Assignment::interrupt);
+    Waiting.within(Timeouts.GRACE, running.stream().map(each -> each.ended).toList());
+    synchronized (this) {
+      for (Assignment stuck : placement.running) {
+        stuck
+            .permittedSteps()
+            .forEach(step -> placement.pass.run().abandoned().add(step, stuck.ended));
+        stuck.release();
+      }
+      placement.running.clear();
+      placement.abandon();
+    }
+    dispatch();
+  }
+}

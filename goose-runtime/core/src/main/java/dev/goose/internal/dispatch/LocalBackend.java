@@ -1,0 +1,104 @@
+package dev.goose.internal.dispatch;
+
+import dev.goose.internal.execute.Timeouts;
+import dev.goose.internal.schedule.Scheduler;
+import dev.goose.internal.schedule.WorkerCapacity;
+import dev.goose.plan.Cluster;
+import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.LocalExecutor;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs passes in this JVM, on a {@link LocalExecutor}'s threads or on the one that asks. */
+public final class LocalBackend implements Backend {
+  /** A reading leaves out waking a thread and filling its caches, so it counts as at least this. */
+  private static final double LEAST_OVERHEAD_SECONDS = 1e-5;
+
+  /** The backend whose task a thread is running, if it is running one. */
+  private static final ThreadLocal<@Nullable LocalBackend> CURRENT = new ThreadLocal<>();
+
+  private final WorkerSpec machine;
+  private final @Nullable LocalExecutor executor;
+  private final @Nullable Timeouts timeouts;
+  private final ThreadCache timedThreads = new ThreadCache("goose-timed");
+  private final Dispatcher dispatcher = new Dispatcher();
+  private final WorkerCapacity capacity;
+  private final OverheadEstimate overhead =
+      new OverheadEstimate(LEAST_OVERHEAD_SECONDS, LEAST_OVERHEAD_SECONDS);
+
+  /** The pass that free cores are kept for, until its call has enough. The dispatcher guards it. */
+  @Nullable Scheduler savingCores;
+
+  private LocalBackend(WorkerSpec machine, @Nullable LocalExecutor executor) {
+    this.machine = machine;
+    this.executor = executor;
+    timeouts = executor == null ? null : new Timeouts(call -> timedThreads.submit(asTask(call)));
+    capacity = new WorkerCapacity(machine, null);
+  }
+
+  public static LocalBackend on(LocalExecutor executor) {
+    return new LocalBackend(executor.worker(), executor);
+  }
+
+  /** Returns one for a debugger. Its timeouts are off, since a breakpoint would trip them. */
+  public static LocalBackend onCallingThread(WorkerSpec machine) {
+    return new LocalBackend(machine, null);
+  }
+
+  @Override
+  public Cluster cluster() {
+    return Cluster.local(executor == null ? 1 : machine.cores(), overhead.seconds());
+  }
+
+  @Override
+  public List<WorkerSpec> awaitWorkers(BooleanSupplier cancelled) {
+    return List.of(machine);
+  }
+
+  @Override
+  public void execute(Pass pass) {
+    // A task that starts a run holds a core, and might wait for ever for another.
+    boolean onCaller = executor == null || CURRENT.get() == this;
+    LocalPlacement placement =
+        onCaller
+            ? new LocalPlacement(
+                pass, new Dispatcher(), new WorkerCapacity(machine, null), this, true)
+            : new LocalPlacement(pass, dispatcher, capacity, this, false);
+    placement.execute();
+  }
+
+  @Override
+  public void close() {
+    timedThreads.close();
+    if (executor != null) {
+      executor.close();
+    }
+  }
+
+  @Nullable Timeouts timeouts() {
+    return timeouts;
+  }
+
+  OverheadEstimate overhead() {
+    return overhead;
+  }
+
+  CompletableFuture<?> submit(Runnable job) {
+    return Objects.requireNonNull(executor).submit(asTask(job));
+  }
+
+  /** Returns code that marks its thread as running one of this backend's tasks. */
+  private Runnable asTask(Runnable code) {
+    return () -> {
+      CURRENT.set(this);
+      try {
+        code.run();
+      } finally {
+        CURRENT.set(null);
+      }
+    };
+  }
+}

@@ -1,0 +1,72 @@
+package dev.goose.internal.execute;
+
+import dev.goose.history.Execution;
+import dev.goose.internal.events.AttemptSpans;
+import dev.goose.internal.events.RunEvent;
+import dev.goose.internal.program.TaskId;
+import dev.goose.internal.storage.KeyLabels;
+import dev.goose.report.Timeline;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a pass keeps for one of the batches that run at once. One thread has it at a time, so
+ * measuring and checking take no lock.
+ */
+final class WorkerSlot {
+  final ArgumentGuard guard;
+
+  private final PassContext context;
+  private final AttemptSpans spans;
+  private final @Nullable TaskMetrics[] metrics;
+  private int spansLeft = Timeline.MOST_SPANS;
+
+  // Read by other threads only to show progress, where a stale figure does no harm.
+  private long settledCalls;
+
+  WorkerSlot(PassContext context, int index) {
+    this.context = context;
+    RunContext run = context.run;
+    guard = new ArgumentGuard(context, run.runningCalls.ofSlot(index));
+    spans = new AttemptSpans(run.scratch().worker(), "thread-" + (index + 1), run.clock().origin());
+    metrics = new TaskMetrics[context.program.tasks().size()];
+  }
+
+  TaskMetrics metricsOf(TaskId task) {
+    TaskMetrics own = metrics[task.index()];
+    if (own == null) {
+      own = new TaskMetrics(task, context.typicalSeconds(task));
+      metrics[task.index()] = own;
+    }
+    return own;
+  }
+
+  void addSpan(Stopwatch watch, Attempt in, double predictedSeconds, boolean failed) {
+    if (spansLeft > 0 && watch instanceof Stopwatch.Wall wall && wall.start() != 0) {
+      spansLeft--;
+      spans.add(
+          in.step, KeyLabels.of(in.keys()), wall.start(), wall.nanos(), predictedSeconds, failed);
+    }
+  }
+
+  void countSettled() {
+    settledCalls++;
+  }
+
+  long settledCalls() {
+    return settledCalls;
+  }
+
+  RunEvent measurements() {
+    List<RunEvent.TaskTime> times = new ArrayList<>();
+    List<Execution> executions = new ArrayList<>();
+    for (TaskMetrics task : metrics) {
+      if (task != null && task.calls() > 0) {
+        times.add(new RunEvent.TaskTime(task.task(), task.calls(), task.seconds()));
+        task.addTo(executions);
+      }
+    }
+    return new RunEvent.AttemptsMeasured(times, executions, spans.copy());
+  }
+}

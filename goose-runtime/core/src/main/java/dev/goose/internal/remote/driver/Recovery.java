@@ -1,0 +1,216 @@
+package dev.goose.internal.remote.driver;
+
+import dev.goose.GooseException;
+import dev.goose.annotations.Outcome;
+import dev.goose.internal.remote.protocol.JobMessages;
+import dev.goose.internal.remote.protocol.PassDescription;
+import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.store.Handle;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a pass's lost values again, by running the slices that made them, and before those the
+ * slices of whichever of their inputs are lost or pruned. Their side effects are skipped. They take
+ * cores and permits as jobs do, and go before them. The dispatcher's monitor guards it.
+ */
+final class Recovery {
+  /** Something to do once some recomputations have ended. */
+  private static final class Waiter {
+    private final Runnable action;
+    private int missing = 1;
+
+    Waiter(Runnable action) {
+      this.action = action;
+    }
+  }
+
+  private final RemotePass remote;
+  private final Map<Lineage, Recomputation> underway = new HashMap<>();
+  private final Set<Waiter> waiting = new LinkedHashSet<>();
+
+  /** The latest goes first, which finishes with pruned ancestors before more are made. */
+  private final Deque<Recomputation> ready = new ArrayDeque<>();
+
+  Recovery(RemotePass remote) {
+    this.remote = remote;
+  }
+
+  /** Does something once each of some values has been available, or the pass has ended. */
+  void await(List<RemoteValue> values, Runnable action) {
+    Deque<Recomputation> begun = new ArrayDeque<>();
+    register(values, new Waiter(action), begun);
+    for (Recomputation recomputation = begun.poll();
+        recomputation != null;
+        recomputation = begun.poll()) {
+      register(recomputation.inputs, new Waiter(recomputation::takeBack), begun);
+    }
+  }
+
+  /** Returns a job of the first recomputation that a worker has room for, if there is one. */
+  @Nullable RemoteJob next(RemoteWorker worker) {
+    for (Iterator<Recomputation> each = ready.iterator(); each.hasNext(); ) {
+      Recomputation recomputation = each.next();
+      CallSelection selection = new CallSelection(remote, worker);
+      if (recomputation.calls.nanosUntilRetry() == 0 && selection.add(recomputation.calls)) {
+        each.remove();
+        return recomputation.jobOn(worker, selection);
+      }
+    }
+    return null;
+  }
+
+  boolean isPausing() {
+    return ready.stream().anyMatch(recomputation -> recomputation.calls.nanosUntilRetry() > 0);
+  }
+
+  /** Lets go of all that is not on a worker, once the pass has ended. */
+  void abandon() {
+    List.copyOf(waiting).forEach(this::wake);
+    ready.forEach(Recomputation::end);
+    ready.clear();
+  }
+
+  private void register(List<RemoteValue> values, Waiter waiter, Deque<Recomputation> begun) {
+    waiting.add(waiter);
+    for (RemoteValue value : values) {
+      if (!value.isAvailable()) {
+        Recomputation recomputation = underway.get(value.origin);
+        if (recomputation == null) {
+          recomputation = new Recomputation(value.origin);
+          underway.put(value.origin, recomputation);
+          begun.add(recomputation);
+        }
+        recomputation.waiters.add(waiter);
+        waiter.missing++;
+      }
+    }
+    countDown(waiter);
+  }
+
+  private void countDown(Waiter waiter) {
+    if (--waiter.missing == 0) {
+      wake(waiter);
+    }
+  }
+
+  private void wake(Waiter waiter) {
+    if (waiting.remove(waiter)) {
+      waiter.action.run();
+    }
+  }
+
+  private PassStatus status() {
+    return remote.pass.status();
+  }
+
+  /** One slice that is to run again. */
+  private final class Recomputation {
+    private final Lineage lineage;
+    private final List<RemoteValue> inputs = new ArrayList<>();
+    private final List<Waiter> waiters = new ArrayList<>();
+    private final JobCursor calls;
+
+    Recomputation(Lineage lineage) {
+      this.lineage = lineage;
+      lineage.inputs.forEach(input -> RemoteValue.forEachIn(input, inputs::add));
+      inputs.forEach(RemoteValue::pin); // Their leases may be long dead.
+      calls =
+          lineage.slice.repeat(
+              remote.pass.program(), lineage.inputs, lineage.calls, CallSelection::isEffect);
+    }
+
+    RemoteJob jobOn(RemoteWorker worker, CallSelection selection) {
+      return new RemoteJob(Recovery.this.remote, worker, selection) {
+        @Override
+        PassDescription original() {
+          return lineage.description;
+        }
+
+        @Override
+        void send(JobRequest request) {
+          JobMessages.JobResult result = request.run();
+          if (result != null && result.fatal() != null) {
+            status().end(new PassStatus.TaskFailed(result.fatal()));
+          }
+        }
+
+        @Override
+        void returnCalls() {
+          takeBack();
+        }
+      };
+    }
+
+    void takeBack() {
+      if (status().hasEnded()) {
+        end();
+      } else if (calls.isDone()) {
+        adopt();
+        end();
+        waiters.forEach(Recovery.this::countDown);
+      } else {
+        ready.push(this);
+      }
+    }
+
+    private void end() {
+      underway.remove(lineage);
+      calls.forEachWritten((register, port, handle) -> Handle.release(handle));
+      inputs.forEach(RemoteValue::unpin);
+    }
+
+    private void adopt() {
+      Map<RemoteValue, RemoteValue> copies = new HashMap<>();
+      RemoteValue changed = null;
+      for (Lineage.Output output : lineage.outputs) {
+        Object fresh = calls.register(output.register());
+        if (fresh instanceof Handle.Failed failed) {
+          status().end(new PassStatus.TaskFailed(failed.failure()));
+          return;
+        } else if (fresh instanceof RemoteValue copy) {
+          copies.put(output.value(), copy);
+          changed =
+              copy.summary().checksum() == output.value().summary().checksum()
+                  ? changed
+                  : output.value();
+        } else {
+          failAsChanged(output.value());
+          return;
+        }
+      }
+      if (changed != null && lineage.uses.get() > 0) {
+        failAsChanged(changed);
+        return;
+      }
+      boolean replaceAll = changed != null;
+      copies.forEach(
+          (original, copy) -> {
+            if (replaceAll || !original.isAvailable()) {
+              original.replaceBy(copy);
+            }
+          });
+    }
+
+    private void failAsChanged(RemoteValue value) {
+      var cause =
+          new GooseException(
+              "A worker was lost, and '%s' came out differently when computed again, after its first value had been used. Make it, and the tasks fused before it, deterministic."
+                  .formatted(value.port));
+      List<Object> keys = lineage.slice.soleKeysOf(value.port.step());
+      status()
+          .end(
+              new PassStatus.TaskFailed(
+                  new Outcome.Failure<>(value.port.step().name(), keys, cause)));
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.goose.internal.remote.driver;
+
+import dev.goose.internal.dispatch.Backend;
+import dev.goose.internal.dispatch.Dispatcher;
+import dev.goose.internal.dispatch.OverheadEstimate;
+import dev.goose.internal.dispatch.Pass;
+import dev.goose.internal.dispatch.ThreadCache;
+import dev.goose.internal.execute.RunContext;
+import dev.goose.internal.remote.protocol.JobMessages;
+import dev.goose.internal.remote.protocol.Messages;
+import dev.goose.internal.remote.protocol.Peers;
+import dev.goose.plan.Cluster;
+import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.RemoteExecutor;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+
+/** Runs passes on the workers of a {@link RemoteExecutor}. Thread-safe. */
+public final class RemoteBackend implements Backend {
+  private static final double FIRST_GUESS_SECONDS = 1e-3;
+  private static final double FIRST_GUESS_BYTES_PER_SECOND = 125e6;
+
+  /** Runs whatever waits for another node. */
+  final ThreadCache threads = new ThreadCache("goose-driver");
+
+  final Dispatcher dispatcher = new Dispatcher();
+  final RemoteExecutor executor;
+  final Peers peers;
+  final WorkerRegistry workers;
+
+  private final Map<RunContext, RemoteRun> runs = new ConcurrentHashMap<>();
+  private final OverheadEstimate overhead =
+      new OverheadEstimate(FIRST_GUESS_SECONDS, FIRST_GUESS_SECONDS / 10);
+  private double bytesPerSecond = FIRST_GUESS_BYTES_PER_SECOND;
+
+  public RemoteBackend(RemoteExecutor executor) {
+    this.executor = executor;
+    peers = new Peers(executor);
+    workers = new WorkerRegistry(this);
+    executor.serve(RemoteRun::answer);
+  }
+
+  @Override
+  public Cluster cluster() {
+    Map<WorkerSpec, Integer> counts = new LinkedHashMap<>();
+    for (WorkerSpec spec : awaitWorkers(() -> false)) {
+      var kind =
+          new WorkerSpec(
+              "worker",
+              spec.cores(),
+              spec.memory(),
+              spec.gpus(),
+              spec.labels(),
+              spec.speed(),
+              spec.price(),
+              false);
+      counts.merge(kind, 1, Integer::sum);
+    }
+    List<Cluster.Pool> pools =
+        counts.entrySet().stream()
+            .limit(Cluster.MAX_POOLS)
+            .map(kind -> new Cluster.Pool(kind.getKey(), kind.getValue()))
+            .toList();
+    synchronized (this) {
+      return new Cluster(pools, overhead.seconds(), bytesPerSecond, true);
+    }
+  }
+
+  @Override
+  public List<WorkerSpec> awaitWorkers(BooleanSupplier cancelled) {
+    return workers.await(cancelled).stream().map(worker -> worker.spec).toList();
+  }
+
+  @Override
+  public void execute(Pass pass) {
+    RemoteRun run = runs.computeIfAbsent(pass.run(), unused -> new RemoteRun(this, pass));
+    dispatcher.execute(run.begin(pass), () -> false);
+  }
+
+  @Override
+  public Object fetch(Pass pass, Object handle) {
+    return new OutputDownload(Objects.requireNonNull(runs.get(pass.run())).latest()).fetch(handle);
+  }
+
+  @Override
+  public void endPass(Pass pass) {
+    RemoteRun run = runs.get(pass.run());
+    if (run != null) {
+      run.end(pass);
+    }
+  }
+
+  @Override
+  public void closeRun(RunContext context) {
+    RemoteRun run = runs.remove(context);
+    if (run != null) {
+      run.close();
+    }
+  }
+
+  @Override
+  public void close() {
+    try (threads) {
+      executor.close();
+    }
+  }
+
+  boolean hasRuns() {
+    return !runs.isEmpty();
+  }
+
+  /** Learns the overhead and the bandwidth from one job. */
+  synchronized void measure(long roundTripNanos, JobMessages.Timing timing) {
+    overhead.observe(roundTripNanos - timing.busyNanos());
+    if (timing.fetchedBytes() >= Messages.CHUNK) {
+      bytesPerSecond = (bytesPerSecond + timing.fetchedBytes() / (timing.fetchNanos() / 1e9)) / 2;
+    }
+  }
+}

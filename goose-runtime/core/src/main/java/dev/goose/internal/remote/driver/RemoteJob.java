@@ -1,0 +1,79 @@
+package dev.goose.internal.remote.driver;
+
+import dev.goose.internal.dispatch.Assignment;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.remote.protocol.PassDescription;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Calls on their way to a worker and back. A driver thread waits for the reply. */
+abstract class RemoteJob extends Assignment {
+  final RemotePass remote;
+  final RemoteWorker worker;
+  final CallSelection selection;
+
+  private List<RemoteValue> lostInputs = List.of();
+  private volatile boolean started;
+
+  /** Takes a core of the worker. */
+  RemoteJob(RemotePass remote, RemoteWorker worker, CallSelection selection) {
+    super(remote.placement);
+    this.remote = remote;
+    this.worker = worker;
+    this.selection = selection;
+    worker.capacity.takeCore();
+  }
+
+  /** Returns the pass that first made the calls, if they are being made again. */
+  abstract @Nullable PassDescription original();
+
+  /** Has the calls made, without the dispatcher's lock. */
+  abstract void send(JobRequest request);
+
+  /** Gives the calls back to their owner, however far they got. */
+  abstract void returnCalls();
+
+  boolean isLeavingFor(RemoteWorker other) {
+    return worker == other && !started;
+  }
+
+  @Override
+  protected CompletableFuture<?> start() {
+    return remote.run.backend.threads.submit(
+        () -> {
+          started = true;
+          JobRequest request = new JobRequest(remote, worker, selection, original());
+          lostInputs = request.lostInputs();
+          if (lostInputs.isEmpty()) {
+            send(request);
+          }
+        });
+  }
+
+  @Override
+  protected void interrupt() {
+    remote.run.channel(worker).cancel(remote.id);
+  }
+
+  @Override
+  protected void release() {
+    worker.capacity.returnCore();
+    selection.returnPermits();
+  }
+
+  @Override
+  protected void handBack() {
+    if (lostInputs.isEmpty() || remote.status().hasEnded()) {
+      returnCalls();
+    } else {
+      remote.recovery.await(lostInputs, this::returnCalls);
+    }
+  }
+
+  @Override
+  protected Collection<Step> permittedSteps() {
+    return selection.permitted;
+  }
+}

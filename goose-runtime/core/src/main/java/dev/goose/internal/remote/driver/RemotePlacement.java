@@ -1,0 +1,224 @@
+package dev.goose.internal.remote.driver;
+
+import dev.goose.GooseException;
+import dev.goose.annotations.Outcome;
+import dev.goose.internal.dispatch.Assignment;
+import dev.goose.internal.dispatch.DriverAssignment;
+import dev.goose.internal.dispatch.Pass;
+import dev.goose.internal.dispatch.Placement;
+import dev.goose.internal.graph.format.Quantities;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.schedule.PlanningJob;
+import dev.goose.internal.schedule.ScheduledJob;
+import dev.goose.internal.schedule.Scheduler;
+import dev.goose.internal.store.Handle;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the calls of a pass's next remote job, and its worker. */
+final class RemotePlacement extends Placement {
+  private final RemotePass remote;
+  private final RemoteBackend backend;
+  private final Scheduler scheduler;
+  private final Duration patience;
+  private long lastActive = System.nanoTime();
+  private int turn;
+
+  RemotePlacement(RemotePass remote, Pass pass, RemoteBackend backend) {
+    super(pass);
+    this.remote = remote;
+    this.backend = backend;
+    scheduler = pass.scheduler();
+    patience = backend.executor.patience();
+  }
+
+  @Override
+  protected void refreshWorkers() {
+    backend.workers.refresh();
+  }
+
+  @Override
+  protected @Nullable Assignment next() {
+    PlanningJob planning = scheduler.nextPlanning();
+    if (planning != null) {
+      return onDriver(planning::run, () -> scheduler.handBack(planning));
+    } else if (isWaitingForDisk()) {
+      return null;
+    }
+    List<RemoteWorker> free = new ArrayList<>(backend.workers.alive);
+    free.removeIf(worker -> !worker.capacity.hasFreeCore());
+    // A job that needs a permit goes to the worker that asks, so they take turns to ask first.
+    Collections.rotate(free, turn);
+    for (RemoteWorker worker : free) {
+      Assignment next = nextFor(worker, free);
+      if (next != null) {
+        turn++;
+        return next;
+      }
+    }
+    remote.run.channels().stream().filter(this::hasNoJobLeaving).forEach(WorkerChannel::flush);
+    return null;
+  }
+
+  @Override
+  protected boolean hasIdleWorker() {
+    return backend.workers.alive.stream()
+        .anyMatch(
+            worker -> worker.capacity.hasFreeCore() && scheduler.wantsCallsFor(worker.capacity));
+  }
+
+  /** Ends a pass that has waited too long for a worker. */
+  @Override
+  protected void checkProgress() {
+    boolean pausing =
+        scheduler.nanosUntilRetry() != Long.MAX_VALUE
+            || remote.recovery.isPausing()
+            || pass.run().abandoned().areAwaited()
+            || isWaitingForDisk();
+    if (!backend.dispatcher.running().isEmpty() || (pausing && !backend.workers.alive.isEmpty())) {
+      lastActive = System.nanoTime();
+    } else if (Duration.ofNanos(System.nanoTime() - lastActive).compareTo(patience) > 0) {
+      pass.crash(
+          new GooseException(
+              "No worker is left that can run its remaining tasks, and none joined within "
+                  + Quantities.formatSeconds(patience.toMillis() / 1e3)));
+    }
+  }
+
+  @Override
+  protected void abandon() {
+    remote.recovery.abandon();
+    super.abandon();
+  }
+
+  /** Computes lost values again once the jobs are done, unless the pass ends first. */
+  void recover(List<RemoteValue> lost) {
+    AtomicBoolean recovered = new AtomicBoolean();
+    synchronized (backend.dispatcher) {
+      lastActive = System.nanoTime();
+      remote.recovery.await(lost, () -> recovered.set(true));
+    }
+    backend.dispatcher.execute(this, recovered::get);
+  }
+
+  /** Until files are freed, a storage budget would give way to a figure that is out of date. */
+  private boolean isWaitingForDisk() {
+    boolean waiting = false;
+    for (WorkerChannel channel : remote.run.channels()) {
+      waiting |= scheduler.hasBudget(channel.worker.capacity) && channel.flush();
+    }
+    return waiting;
+  }
+
+  /** A job that is about to leave carries its worker's frees. */
+  private boolean hasNoJobLeaving(WorkerChannel channel) {
+    return running.stream()
+        .noneMatch(each -> each instanceof RemoteJob job && job.isLeavingFor(channel.worker));
+  }
+
+  private @Nullable Assignment nextFor(RemoteWorker worker, List<RemoteWorker> free) {
+    Assignment next = remote.recovery.next(worker);
+    while (next == null) {
+      List<ScheduledJob> batch = scheduler.next(worker.capacity);
+      if (batch.isEmpty()) {
+        return null;
+      } else if (batch.stream().anyMatch(job -> needsNoWorker(job.calls()))) {
+        return onDriver(
+            () -> batch.forEach(job -> stepOnDriver(job.calls())),
+            () -> batch.forEach(scheduler::handBack));
+      }
+      next = select(batch, batch.get(0).hasPermit() ? worker : bestWorker(batch, free));
+    }
+    return next;
+  }
+
+  /** Returns a job of some of a batch's calls, or null if its first must wait for a permit. */
+  private @Nullable Assignment select(List<ScheduledJob> batch, RemoteWorker worker) {
+    CallSelection selection = new CallSelection(remote, worker);
+    ScheduledJob first = batch.get(0);
+    if (selection.needsPermit(first.calls().step())) {
+      if (!acquire(first, worker)) {
+        batch.forEach(scheduler::handBack);
+        return null;
+      }
+      selection.permit(first.calls().step());
+    }
+    List<ScheduledJob> taken = new ArrayList<>(batch.size());
+    List<ScheduledJob> refused = new ArrayList<>();
+    for (List<ScheduledJob> more = batch; !more.isEmpty(); ) {
+      for (ScheduledJob job : more) {
+        if (job != first) {
+          scheduler.release(job, Double.NaN); // The selection takes its own, one for each step.
+        }
+        (!needsNoWorker(job.calls()) && selection.add(job.calls()) ? taken : refused).add(job);
+      }
+      more = selection.wantsMore() ? scheduler.next(worker.capacity) : List.of();
+    }
+    refused.forEach(scheduler::handBack);
+    return new ScheduledRemoteJob(remote, worker, selection, taken);
+  }
+
+  private boolean acquire(ScheduledJob job, RemoteWorker worker) {
+    worker.capacity.takeCore(); // The scheduler permits a job that is running.
+    boolean acquired = scheduler.acquire(job, worker.capacity);
+    worker.capacity.returnCore();
+    return acquired;
+  }
+
+  /**
+   * Picks the free worker that fits the first job, then holds most of the inputs, then is idlest.
+   */
+  private static RemoteWorker bestWorker(List<ScheduledJob> batch, List<RemoteWorker> free) {
+    if (free.size() == 1) {
+      return free.get(0);
+    }
+    Map<RemoteWorker, Double> bytes = new HashMap<>();
+    batch.forEach(job -> job.calls().forEachHeld(handle -> RemoteValue.weigh(handle, 1, bytes)));
+    return Collections.max(
+        free,
+        Comparator.<RemoteWorker, Boolean>comparing(worker -> batch.get(0).fits(worker.spec))
+            .thenComparingDouble(worker -> bytes.getOrDefault(worker, 0.0))
+            .thenComparingInt(worker -> worker.capacity.freeCores()));
+  }
+
+  private Assignment onDriver(Runnable work, Runnable handBack) {
+    return new DriverAssignment(this, backend.threads::submit, work, handBack, () -> {});
+  }
+
+  /** Returns whether the next call is a side effect that is done, or takes the keys of an input. */
+  private boolean needsNoWorker(JobCursor calls) {
+    Step step = calls.step();
+    return step.operation() instanceof Operation.TakeKeys
+        ? calls.order() == null && !(calls.arguments()[0] instanceof Handle)
+        : CallSelection.isEffect(step)
+            && pass.run().effects().contains(step, calls.keys(step, calls.cell()));
+  }
+
+  private void stepOnDriver(JobCursor calls) {
+    while (!calls.isDone() && needsNoWorker(calls)) {
+      Step step = calls.step();
+      if (!(step.operation() instanceof Operation.TakeKeys take)) {
+        calls.complete(Handle.of(null));
+        continue;
+      }
+      try {
+        calls.complete(take.keysOf(calls.arguments()[0], pass.program()));
+      } catch (RuntimeException e) {
+        List<Object> keys = calls.keys(step, calls.cell());
+        pass.status()
+            .end(new PassStatus.TaskFailed(new Outcome.Failure<>(take.collection(), keys, e)));
+        return;
+      }
+    }
+  }
+}

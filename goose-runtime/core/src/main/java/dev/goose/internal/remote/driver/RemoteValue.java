@@ -1,0 +1,200 @@
+package dev.goose.internal.remote.driver;
+
+import dev.goose.internal.program.Port;
+import dev.goose.internal.remote.protocol.JobMessages;
+import dev.goose.internal.remote.protocol.Messages;
+import dev.goose.internal.remote.protocol.ValueSummary;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.store.Gathered;
+import dev.goose.internal.store.Handle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The driver's handle to a value on the workers. It outlives its copies: once they are lost or
+ * pruned it can be given new ones, made by running its origin again. Thread-safe.
+ */
+final class RemoteValue extends Handle {
+  private static final int MOST_CELLS_WEIGHED = 64;
+
+  final Port port;
+  final Lineage origin;
+
+  private final RemoteRun run;
+  private final Lease lease =
+      new Lease(List.of()) {
+        @Override
+        protected void free() {
+          unpin();
+        }
+      };
+  private JobMessages.NewValue stored;
+  private List<RemoteWorker> holders;
+  private boolean delivered;
+
+  /** The scheduler's lease is one, and each recovery that needs the value is another. */
+  private int pins = 1;
+
+  RemoteValue(
+      RemoteRun run, Port port, Lineage origin, JobMessages.NewValue stored, RemoteWorker holder) {
+    this.run = run;
+    this.port = port;
+    this.origin = origin;
+    this.stored = stored;
+    holders = List.of(holder);
+  }
+
+  /** Visits the remote values that a handle stands for. */
+  static void forEachIn(Object handle, Consumer<RemoteValue> visit) {
+    if (handle instanceof RemoteValue remote) {
+      visit.accept(remote);
+    } else if (handle instanceof Gathered gathered) {
+      gathered.cells().forEach(cell -> forEachIn(cell, visit));
+    }
+  }
+
+  /** Adds a multiple of a handle's bytes to each worker that has them. A gather is sampled. */
+  static void weigh(Object handle, double times, Map<RemoteWorker, Double> bytes) {
+    if (handle instanceof RemoteValue remote) {
+      remote.holders().forEach(holder -> bytes.merge(holder, times * remote.bytes(), Double::sum));
+    } else if (handle instanceof Gathered gathered) {
+      List<Object> cells = gathered.cells();
+      int stride = 1 + cells.size() / MOST_CELLS_WEIGHED;
+      for (int i = 0; i < cells.size(); i += stride) {
+        weigh(cells.get(i), times * stride, bytes);
+      }
+    }
+  }
+
+  synchronized ValueSummary summary() {
+    return stored.summary();
+  }
+
+  synchronized boolean isAvailable() {
+    for (RemoteWorker holder : holders) {
+      if (holder.alive) {
+        return true;
+      }
+    }
+    return delivered;
+  }
+
+  /** Returns the value's bytes, if its worker sent them and they have not been delivered. */
+  synchronized byte @Nullable [] copy() {
+    return delivered ? null : stored.copy();
+  }
+
+  synchronized JobMessages.Stored locate(String driver) {
+    if (holders.size() == 1 && holders.get(0).alive && !delivered) {
+      return new JobMessages.Stored(stored.id(), holders.get(0).alone);
+    }
+    List<String> alive = new ArrayList<>(holders.size());
+    for (RemoteWorker holder : holders) {
+      if (holder.alive) {
+        alive.add(0, holder.address); // The newest copy first, which spreads a broadcast's load.
+      }
+    }
+    if (delivered) {
+      alive.add(driver);
+    }
+    return new JobMessages.Stored(stored.id(), alive);
+  }
+
+  /**
+   * Notes that a worker has fetched the copy that had an id, and returns whether that is one more
+   * copy of a value that the driver holds.
+   */
+  synchronized boolean copiedTo(RemoteWorker worker, long id) {
+    if (id != stored.id() || pins == 0) {
+      run.channel(worker).free(id, true);
+    } else if (!holders.contains(worker)) {
+      holders = new ArrayList<>(holders);
+      holders.add(worker);
+      return delivered;
+    }
+    return false;
+  }
+
+  /** Makes the driver the only holder of a requested value, taking over a hold on its handle. */
+  synchronized void deliver(Object handle) {
+    freeCopies();
+    run.values.put(stored.id(), handle, port.name());
+    delivered = true;
+    origin.uses.incrementAndGet();
+  }
+
+  synchronized boolean isDelivered() {
+    return delivered;
+  }
+
+  /** Returns the driver's copy of a delivered value, with a hold for the caller. */
+  synchronized Object takeDelivered() {
+    return Objects.requireNonNull(run.values.take(stored.id())).handle();
+  }
+
+  /** Gives up the copies that had an id, since none could be fetched. */
+  synchronized void lose(long id) {
+    if (id == stored.id()) {
+      freeCopies();
+    }
+  }
+
+  /** Takes over the same value computed again, in place of any copies of its own. */
+  synchronized void replaceBy(RemoteValue copy) {
+    freeCopies();
+    synchronized (copy) {
+      stored = copy.stored;
+      holders = copy.holders;
+      copy.holders = List.of();
+    }
+    if (pins == 0) {
+      freeCopies();
+    }
+  }
+
+  synchronized void pin() {
+    pins++;
+  }
+
+  synchronized void unpin() {
+    if (--pins == 0) {
+      freeCopies();
+      if (delivered) {
+        run.sender.free(List.of(stored.id()));
+        delivered = false;
+      }
+    }
+  }
+
+  @Override
+  protected @Nullable Object value() {
+    throw new IllegalStateException("The value of '" + port + "' is on the workers");
+  }
+
+  @Override
+  protected Lease lease() {
+    return lease;
+  }
+
+  @Override
+  protected double bytes() {
+    return (double) summary().bytes();
+  }
+
+  /** Frees the copies on workers. */
+  synchronized void freeCopies() {
+    boolean urgent = stored.hasFiles() || stored.summary().bytes() >= Messages.CHUNK;
+    for (RemoteWorker holder : holders) {
+      run.channel(holder).free(stored.id(), urgent);
+    }
+    holders = List.of();
+  }
+
+  private synchronized List<RemoteWorker> holders() {
+    return holders;
+  }
+}

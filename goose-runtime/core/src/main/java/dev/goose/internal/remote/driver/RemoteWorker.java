@@ -1,0 +1,83 @@
+package dev.goose.internal.remote.driver;
+
+import dev.goose.internal.remote.protocol.Messages;
+import dev.goose.internal.schedule.WorkerCapacity;
+import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.NodeLostException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A worker as a driver sees it. */
+final class RemoteWorker {
+  private static final int ID_BITS = 40;
+
+  final String address;
+
+  /** The address by which it knows the driver. */
+  final String driver;
+
+  final Messages.WorkerDescription description;
+  final WorkerSpec spec;
+  final WorkerCapacity capacity;
+
+  /** The holders of a value that it alone has. One list serves them all, and travels once. */
+  final List<String> alone;
+
+  /**
+   * The first value id that is this worker's to give; those below all workers' are the driver's.
+   */
+  final long firstId;
+
+  /** Held while it is sent jars, so that each goes once. */
+  final Object uploading = new Object();
+
+  volatile boolean alive = true;
+  volatile long diskBytes;
+
+  private final RemoteBackend backend;
+
+  RemoteWorker(
+      RemoteBackend backend,
+      String driver,
+      String address,
+      int ordinal,
+      Messages.WorkerDescription description) {
+    this.backend = backend;
+    this.driver = driver;
+    this.address = address;
+    this.description = description;
+    spec = description.spec();
+    alone = List.of(address);
+    firstId = (long) ordinal << ID_BITS;
+    capacity =
+        new WorkerCapacity(
+            spec, new WorkerCapacity.Disk(description.storageBudget(), () -> diskBytes));
+  }
+
+  /** Sends a request and waits for its reply. If the worker has left, the driver drops it. */
+  <R> R call(Messages.Request<R> request) throws NodeLostException {
+    try {
+      if (!alive || !driver.equals(backend.peers.address())) {
+        throw new NodeLostException(address);
+      }
+      return backend.peers.call(address, request);
+    } catch (NodeLostException e) {
+      backend.workers.drop(this);
+      throw e;
+    }
+  }
+
+  /** As {@link #call}, but returns null if the worker has gone, and with it all that it held. */
+  <R> @Nullable R callIfThere(Messages.Request<R> request) {
+    try {
+      return call(request);
+    } catch (NodeLostException e) {
+      return null;
+    }
+  }
+
+  @Override
+  public String toString() {
+    return spec.name();
+  }
+}

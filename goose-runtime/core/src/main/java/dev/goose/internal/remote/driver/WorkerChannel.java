@@ -1,0 +1,134 @@
+package dev.goose.internal.remote.driver;
+
+import dev.goose.internal.dispatch.ThreadCache;
+import dev.goose.internal.remote.protocol.Messages;
+import dev.goose.internal.remote.protocol.Messages.PassId;
+import dev.goose.internal.remote.protocol.Messages.Reply;
+import dev.goose.internal.remote.protocol.Peers;
+import dev.goose.spi.NodeLostException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run's requests to one worker: what it has been told, and what it is yet to free. Frees go
+ * with the next message, but for large ones, which cannot wait for that. Thread-safe.
+ */
+final class WorkerChannel {
+  final RemoteWorker worker;
+
+  private final RemoteRun run;
+  private final ThreadCache threads;
+  private final Set<Long> inputsSent = new HashSet<>();
+  private List<Long> toFree = new ArrayList<>();
+  private boolean urgent;
+
+  /** The latest frees that went by themselves, which nothing may overtake. */
+  private CompletableFuture<?> freeing = CompletableFuture.completedFuture(null);
+
+  // The last pass that it was sent a job of, that it is known to have opened, and to cancel.
+  private @Nullable PassId asked;
+  private @Nullable PassId opened;
+  private @Nullable PassId cancelled;
+
+  WorkerChannel(RemoteRun run, RemoteWorker worker) {
+    this.run = run;
+    this.worker = worker;
+    threads = run.backend.threads;
+  }
+
+  /** Has a job run, sending with it those of the flow's inputs that the worker has not had. */
+  Reply runJob(RemotePass pass, long id, List<Long> inputs, byte[] job) throws NodeLostException {
+    List<Long> unsent;
+    boolean isOpen;
+    CompletableFuture<?> earlier;
+    synchronized (this) {
+      asked = pass.id;
+      isOpen = pass.id.equals(opened);
+      unsent = inputs.stream().filter(inputsSent::add).toList();
+      earlier = freeing;
+    }
+    List<Messages.PackedValue> attached = run.sender.pack(unsent);
+    earlier.join();
+    // Only now that it is known to have been asked, so that the end of the pass cannot miss it.
+    if (pass.status().hasEnded()) {
+      return new Messages.Declined(List.of());
+    }
+    Reply reply = send(pass, id, isOpen, attached, job);
+    while (reply instanceof Messages.NotInstalled) {
+      run.install(worker);
+      reply = send(pass, id, false, attached, job);
+    }
+    synchronized (this) {
+      opened = pass.id.equals(asked) ? asked : opened;
+    }
+    return reply;
+  }
+
+  synchronized void free(long value, boolean large) {
+    toFree.add(value);
+    urgent |= large;
+  }
+
+  /** Starts to free what cannot wait, and returns whether any such frees are under way. */
+  synchronized boolean flush() {
+    if (urgent) {
+      freeing =
+          ask(new Messages.Free(run.id, takeFrees()))
+              .thenAccept(bytes -> worker.diskBytes = bytes == null ? 0 : bytes)
+              .exceptionally(fault -> null); // The next job for this worker will meet it too.
+      var unused = freeing.thenRunAsync(run.backend.dispatcher::dispatch, threads);
+    }
+    return !freeing.isDone();
+  }
+
+  /** Ends a pass, and returns the reply to come, which is null if there is none. */
+  synchronized CompletableFuture<Messages.@Nullable PassEnded> end(PassId pass, boolean closing) {
+    return closing || urgent || pass.equals(asked)
+        ? ask(new Messages.EndPass(pass, takeFrees(), closing)).handle(this::noteEnd)
+        : freeing.thenApply(unused -> null);
+  }
+
+  /** Interrupts the worker's tasks of a pass, without waiting. */
+  synchronized void cancel(PassId pass) {
+    if (!pass.equals(cancelled)) {
+      cancelled = pass;
+      threads.execute(() -> worker.callIfThere(new Messages.CancelPass(pass)));
+    }
+  }
+
+  /** A fault in tidying up must not take the place of a run's result, or of why it has none. */
+  private Messages.@Nullable PassEnded noteEnd(
+      Messages.@Nullable PassEnded ended, @Nullable Throwable fault) {
+    if (fault != null) {
+      Peers.LOG.log(
+          System.Logger.Level.WARNING,
+          "Could not end a run on '%s': %s".formatted(worker, fault.getMessage()));
+    } else if (ended != null) {
+      worker.diskBytes = ended.diskBytes();
+    }
+    return ended;
+  }
+
+  private Reply send(
+      RemotePass pass, long id, boolean isOpen, List<Messages.PackedValue> attached, byte[] job)
+      throws NodeLostException {
+    Messages.OpenPass open = isOpen ? null : pass.opening(worker);
+    return worker.call(new Messages.RunJob(pass.id, id, open, takeFrees(), attached, job));
+  }
+
+  /** Sends a request after the frees so far, on another thread, as the worker may be frozen. */
+  private <R> CompletableFuture<@Nullable R> ask(Messages.Request<R> request) {
+    return freeing.thenApplyAsync(unused -> worker.callIfThere(request), threads);
+  }
+
+  private synchronized List<Long> takeFrees() {
+    List<Long> ids = toFree;
+    toFree = new ArrayList<>();
+    urgent = false;
+    return ids;
+  }
+}

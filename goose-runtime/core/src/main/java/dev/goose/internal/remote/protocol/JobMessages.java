@@ -1,0 +1,120 @@
+package dev.goose.internal.remote.protocol;
+
+import dev.goose.annotations.Outcome;
+import dev.goose.annotations.TaskContext;
+import dev.goose.internal.events.RunEvent;
+import dev.goose.internal.program.Keys;
+import dev.goose.internal.schedule.JobSlice;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A job and its result as they travel. They may hold the user's keys and exceptions. */
+@SuppressWarnings("ArrayRecordComponent") // Messages are sent, never compared.
+public interface JobMessages {
+  /**
+   * Slices to run, one after another.
+   *
+   * @param sources what they read, each once, and a gather after its cells
+   * @param original if they are being run again, the pass that first ran them
+   */
+  record Job(
+      List<Source> sources,
+      List<SliceCalls> slices,
+      long expectedNanos,
+      @Nullable PassDescription original) {}
+
+  /** A slice and its inputs, each a {@link SourceRef}, a {@link Failed} or the value itself. */
+  record SliceCalls(JobSlice slice, List<@Nullable Object> inputs) {}
+
+  sealed interface Source {}
+
+  /** A value in the stores of some nodes. */
+  record Stored(long id, List<String> holders) implements Source {}
+
+  /**
+   * A gather, whose cells are given as a slice's inputs are.
+   *
+   * @param id what to keep it under for later jobs, if it is to be kept
+   */
+  record GatheredCells(
+      @Nullable Long id, List<KeyList> axes, List<@Nullable Object> cells, boolean outcomes)
+      implements Source {}
+
+  /** The job's source at a position. */
+  record SourceRef(int source) {}
+
+  record Failed(Outcome.Failure<?> failure) {}
+
+  record KeyList(List<Object> keys, boolean arbitrary) {
+    public static KeyList of(Keys keys) {
+      return new KeyList(keys.asList(), keys.isArbitrary());
+    }
+
+    public Keys toKeys() {
+      return Keys.of("keys", keys, arbitrary);
+    }
+  }
+
+  /**
+   * A value that a slice has just put in its worker's store.
+   *
+   * @param copy its bytes, if they are few and the caller is to get it
+   */
+  record NewValue(
+      long id, int port, ValueSummary summary, boolean hasFiles, byte @Nullable [] copy) {}
+
+  /**
+   * How far one slice got.
+   *
+   * @param registers those that it wrote and did not itself use up
+   * @param written for each, a {@link NewValue}, a {@link Failed}, a {@link KeyList} or the value
+   *     itself
+   */
+  record SliceResult(
+      JobSlice.Stop stop, int[] registers, List<@Nullable Object> written, long nanos) {}
+
+  /** An attempt that timed out and has not stopped, and the id by which to ask after it. */
+  record Abandoned(int step, long id) {}
+
+  /**
+   * What became of a job so far. If it is reclaimed, the last slice is the one that is running.
+   *
+   * @param afterReclaim whether this is only of the call that was being made at a reclaim
+   * @param fatal the failure that ends the run, if there was one
+   * @param writtenBytes those of the files that its last call with a permit wrote, or NaN
+   */
+  record JobResult(
+      List<SliceResult> slices,
+      boolean afterReclaim,
+      Outcome.@Nullable Failure<?> fatal,
+      List<RunEvent> events,
+      List<Abandoned> abandoned,
+      Timing timing,
+      double writtenBytes,
+      long diskBytes) {}
+
+  /** All the time that a worker spent on a job, and the part of it that went on fetching. */
+  record Timing(long busyNanos, long fetchNanos, long fetchedBytes) {}
+
+  /** An attempt on a worker, as the driver's listeners see it. */
+  record RemoteAttempt(String task, List<Object> keys, int attempt) implements TaskContext {
+    @Override
+    public void reportGpuTime(Duration time) {
+      throw new IllegalStateException("Only the task itself can report its GPU time");
+    }
+  }
+
+  /** Returns whether a value is smaller than a handle to it would be, and so goes in its place. */
+  static boolean isScalar(@Nullable Object value) {
+    return value == null
+        || value instanceof Long
+        || value instanceof Double
+        || value instanceof Integer
+        || value instanceof Boolean
+        || value instanceof Float
+        || value instanceof Short
+        || value instanceof Byte
+        || value instanceof Character;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.goose.spi;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Runs jobs in other JVMs, each of which has a {@link WorkerService}. The JVM that calls {@code
+ * Goose.run} is the driver, and this is its end of the {@link Transport}.
+ */
+public non-sealed interface RemoteExecutor extends Executor, Transport {
+  /**
+   * Returns the addresses of the workers that there are now, which may be none. It is called many
+   * times a second, and must not block. A worker that drops out of the list is taken to be lost.
+   */
+  List<String> workers();
+
+  /**
+   * Has a worker run a job. It is a request like those of {@link #send}, but its answer may take
+   * hours, so a transport with a fixed number of threads must not let others queue behind it. GOOSE
+   * sends a worker no more jobs than it has slots, besides those that it has given up on.
+   */
+  default CompletableFuture<byte[]> submit(String worker, byte[] job) {
+    return send(worker, job);
+  }
+
+  /** Returns how long a run waits for a worker when it has none that it can use. */
+  default Duration patience() {
+    return Duration.ofSeconds(30);
+  }
+
+  /** Returns what to tell a user when no worker has come, such as how to start one. */
+  default String adviceWithoutWorkers() {
+    return "";
+  }
+}

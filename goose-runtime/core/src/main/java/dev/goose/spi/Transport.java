@@ -1,0 +1,40 @@
+package dev.goose.spi;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+
+/**
+ * Carries requests between nodes, which are a driver and its workers. Each node must be able to
+ * reach every other, since values go straight from the worker that has them to the one that needs
+ * them.
+ *
+ * <p>Requests and replies are bytes that only GOOSE reads. Large values and files are cut into
+ * pieces of about 1 MB. <b>Whoever can send a request to a node can run code there</b>, so a
+ * transport must admit nobody else.
+ *
+ * <p>Every method may be called from any thread, and from several at once.
+ */
+public interface Transport {
+  /**
+   * Returns the text by which other nodes reach this one. It must not block. A driver that gets a
+   * new address counts as a new driver, to which all workers are new.
+   */
+  String address();
+
+  /**
+   * Sets what answers the requests that come to this node. GOOSE calls it before it sends any.
+   *
+   * <p>The responder blocks, sends requests of its own, and throws nothing. Call it on a thread for
+   * each request, so that none waits for another.
+   */
+  void serve(UnaryOperator<byte[]> responder);
+
+  /**
+   * Delivers a request at most once. Requests may overtake each other. GOOSE calls this on threads
+   * of its own, which it never interrupts, so it may block.
+   *
+   * @return the other node's reply. Fail it with {@link NodeLostException} if that node has gone
+   *     for good, and the run goes on without it. Any other failure ends the run.
+   */
+  CompletableFuture<byte[]> send(String address, byte[] request);
+}

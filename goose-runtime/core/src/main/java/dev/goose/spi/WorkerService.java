@@ -1,0 +1,53 @@
+package dev.goose.spi;
+
+import dev.goose.internal.remote.worker.WorkerNode;
+import dev.goose.plan.WorkerSpec;
+import java.nio.file.Path;
+
+/**
+ * Makes a JVM a worker. It runs the jobs of any driver that reaches it, with that driver's own
+ * classes, and holds their values until it is told to free them. Thread-safe.
+ */
+public final class WorkerService implements AutoCloseable {
+  /**
+   * What a worker offers, and where it keeps files.
+   *
+   * @param spec its name in reports, and its slots, memory, GPUs and labels
+   * @param scratch the folder for its files and the drivers' jars
+   * @param storageBudget the bytes that its files should stay under, or {@link Long#MAX_VALUE}
+   * @param sharesDisk whether it sees its drivers' files at the same paths. If so, it is sent no
+   *     jars, and makes files in each run's own scratch folder.
+   */
+  public record Options(WorkerSpec spec, Path scratch, long storageBudget, boolean sharesDisk) {}
+
+  private final WorkerNode node;
+
+  private WorkerService(WorkerNode node) {
+    this.node = node;
+  }
+
+  /**
+   * Starts to answer the requests that come by a transport.
+   *
+   * @throws dev.goose.GooseException if it cannot make a folder in its scratch space
+   */
+  public static WorkerService start(Transport transport, Options options) {
+    WorkerNode node = new WorkerNode(transport, options);
+    transport.serve(node::answer);
+    return new WorkerService(node);
+  }
+
+  /**
+   * Stops the tasks and frees the values of a node that has gone, if it was a driver. It returns at
+   * once.
+   */
+  public void forget(String address) {
+    node.forget(address);
+  }
+
+  /** Stops all tasks, and deletes all files. Close the transport first. */
+  @Override
+  public void close() {
+    node.close();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.goose.internal.remote.worker;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.goose.Fixtures;
+import dev.goose.flow.Blueprint;
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.dispatch.Pass;
+import dev.goose.internal.remote.protocol.Messages;
+import dev.goose.internal.value.Hasher;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JarCacheTest {
+  private static final String DRIVER = "a/driver";
+
+  @TempDir Path folder;
+  @TempDir Path drivers;
+
+  @Test
+  void oldCodeIsClosedAndDeletedOnceNoRunHoldsIt() throws IOException {
+    JarCache cache = new JarCache(folder, false);
+    JarCache.Installed running = cache.take(install(cache, "first"));
+    for (int version = 0; version < 2 * JarCache.MOST_PROGRAMS; version++) {
+      install(cache, "v" + version);
+    }
+
+    assertThat(running.code().loader.findResource("first")).isNotNull();
+    assertThat(Fixtures.filesIn(folder)).hasSize(JarCache.MOST_PROGRAMS + 1);
+
+    running.release();
+
+    assertThat(running.code().loader.findResource("first")).isNull();
+    assertThat(Fixtures.filesIn(folder)).hasSize(JarCache.MOST_PROGRAMS);
+  }
+
+  @Test
+  void halfAJarGoesWithItsDriver() {
+    JarCache cache = new JarCache(folder, false);
+    cache.receive(new Messages.JarChunk(DRIVER, "0".repeat(64), 0, new byte[Messages.CHUNK]));
+    assertThat(Fixtures.filesIn(folder)).hasSize(1);
+
+    cache.forget(DRIVER);
+
+    assertThat(Fixtures.filesIn(folder)).isEmpty();
+  }
+
+  private UUID install(JarCache cache, String version) throws IOException {
+    ByteArrayOutputStream jar = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(jar)) {
+      zip.putNextEntry(new ZipEntry(version));
+    }
+    String hash = Hasher.of(Files.write(drivers.resolve(version), jar.toByteArray()));
+    Blueprint.Builder<Object> pipeline = Blueprint.builder(version);
+    pipeline.task("one").returns(in -> 1);
+    byte[] source =
+        new Codec(getClass().getClassLoader()).encode(new Pass.Source(pipeline.build(), List.of()));
+    var install = new Messages.Install(UUID.randomUUID(), version, List.of(hash), source);
+
+    assertThat(cache.install(install)).containsExactly(hash);
+    cache.receive(new Messages.JarChunk(DRIVER, hash, 0, jar.toByteArray()));
+    assertThat(cache.install(install)).isEmpty();
+    return install.program();
+  }
+}
