@@ -1,6 +1,7 @@
 package dev.goose.manual;
 
 import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.util.JavacTask;
@@ -85,6 +86,19 @@ class ApiTest {
                 .map(element -> name(element) + "\n")
                 .toList())
         .isEmpty();
+  }
+
+  @Test
+  void executorsUseNothingElse() throws IOException {
+    for (String module : List.of("goose-runtime/ignite", "samples/executor")) {
+      try (Stream<Path> files = Files.walk(ExamplesTest.ROOT.resolve(module).resolve("src/main"))) {
+        for (Path file : files.filter(Files::isRegularFile).toList()) {
+          assertWithMessage("%s", file)
+              .that(Files.readString(file))
+              .doesNotContain("dev.goose.internal");
+        }
+      }
+    }
   }
 
   private static boolean isMainSource(Path file) {
