@@ -23,6 +23,7 @@ class ArchitectureTest {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("dev.goose");
 
   /**
@@ -53,7 +54,7 @@ class ArchitectureTest {
     layer("codec", "storage");
     layer("cache", "code", "stage", "codec");
     layer("store", "program", "storage");
-    layer("events", "history", "program", "report");
+    layer("events", "history", "program", "storage");
     layer("schedule", "stage", "store", "events");
     layer("execute", "cache", "schedule");
     layer("dispatch", "execute", "spi");

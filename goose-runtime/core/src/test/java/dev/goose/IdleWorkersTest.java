@@ -3,16 +3,22 @@ package dev.goose;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.goose.cost.CostAnnotator;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
+import dev.goose.graph.Cost;
 import dev.goose.optimise.PlanOptimiser;
+import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.LocalExecutor;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -64,6 +70,35 @@ public class IdleWorkersTest {
     assertThat(run(Fixtures.builder(folder).optimiser(Fixtures.ONE_JOB), sum)).isEqualTo(3 * 780);
     assertThat(probe.lines()).hasSize(80);
     assertThat(probe.lines()).containsNoDuplicates();
+  }
+
+  @Test
+  void aRunDoesNotWaitForTheEndOfAnothersLongJobs() throws Exception {
+    Probe probe = Probe.in(folder);
+    var keys = pipeline.task("keys").returns(in -> Fixtures.range(4_000));
+    var slow =
+        pipeline
+            .task("slow")
+            .each(keys)
+            .returns(
+                in ->
+                    probe.lines("served").isEmpty()
+                        ? probe.log("began " + Gate.sleep(20))
+                        : "hurried");
+    var other = Blueprint.builder("Other");
+    var quick = other.task("quick").returns(in -> probe.log("served"));
+    var brief = CostAnnotator.constant(Cost.of(Cost.Dimension.TIME, 1e-6));
+
+    try (Goose goose = placed(Fixtures.builder(folder).costs(brief)).build()) {
+      var big = CompletableFuture.supplyAsync(() -> goose.run(pipeline.build().bind(), slow));
+      while (probe.lines().size() < 40) {
+        Thread.sleep(10);
+      }
+      goose.run(other.build().bind(), quick);
+
+      assertThat((Map<?, ?>) big.get()).hasSize(4_000);
+      assertThat(probe.lines("began").size()).isLessThan(500);
+    }
   }
 
   @Test
@@ -130,6 +165,48 @@ public class IdleWorkersTest {
               .returns(in -> CompletableFuture.supplyAsync(() -> goose.run(flow, one)).join());
 
       assertThat(goose.run(pipeline.build().bind(), outer)).containsExactly(1, 1, 2, 1);
+    }
+  }
+
+  @Test
+  void soDoesOneThatTheTaskPollsForOnAPoolOfAFixedSize() {
+    var inner = Blueprint.builder("Inner");
+    Output<Object, Integer> one = inner.task("one").returns(in -> 1);
+    Flow<Object> flow = inner.build().bind();
+    var pool = new OneThread(Executors.newSingleThreadExecutor());
+
+    try (Goose goose = Fixtures.builder(folder).executor(pool).build()) {
+      Output<Object, Integer> outer =
+          pipeline
+              .task("outer")
+              .returns(
+                  in -> {
+                    var result = CompletableFuture.supplyAsync(() -> goose.run(flow, one));
+                    while (!result.isDone()) {
+                      Thread.sleep(10);
+                    }
+                    return result.get();
+                  });
+      assertThat(goose.run(pipeline.build().bind(), outer)).isEqualTo(1);
+    }
+  }
+
+  /** It also says too soon that each job is done, which must do no harm. */
+  private record OneThread(ExecutorService thread) implements LocalExecutor {
+    @Override
+    public WorkerSpec worker() {
+      return WorkerSpec.universal(1);
+    }
+
+    @Override
+    public CompletableFuture<?> submit(Runnable job) {
+      thread.execute(job);
+      return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public void close() {
+      thread.shutdown();
     }
   }
 

@@ -8,8 +8,8 @@ package dev.goose.spi;
  */
 public sealed interface Executor extends AutoCloseable permits LocalExecutor, RemoteExecutor {
   /**
-   * Frees the executor's threads and processes. Its Goose calls this when it closes, once its runs
-   * have ended. It should not wait for jobs, since a task that was given up on may never end.
+   * Frees the executor's threads and processes. Its Goose calls this once, when it closes, once its
+   * runs have ended. It should not wait for jobs, since a task that was given up on may never end.
    */
   @Override
   void close();

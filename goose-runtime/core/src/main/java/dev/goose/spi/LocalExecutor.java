@@ -11,13 +11,13 @@ public non-sealed interface LocalExecutor extends Executor {
   /**
    * Starts a job on another thread, and returns at once.
    *
-   * <p>GOOSE submits a job only when it has a free core, so the job should not wait in a queue. It
-   * counts the core of a job that it has given up on as free, so more threads than cores may be
-   * needed. A call that has a timeout runs on a thread of GOOSE's own, while its job waits for it.
-   * To cancel a job, GOOSE itself interrupts the thread that runs it.
+   * <p>GOOSE submits a job when the worker has a free core. The thread that had that core may still
+   * be completing its future, and may itself be the caller, so queue the job or add a thread rather
+   * than refuse it. GOOSE holds no lock during this call.
    *
-   * <p>GOOSE holds no lock during this call. The thread that completes the future may be used to
-   * submit the next jobs.
+   * <p>To cancel a job, GOOSE itself interrupts its thread. If the task ignores that, GOOSE counts
+   * its core as free, and a pool that cannot grow is one thread short until the task ends. A call
+   * that has a timeout runs on a thread of GOOSE's own, while its job waits for it.
    *
    * @return a future that completes when the job has returned. If it fails, so does the job's run.
    */

@@ -8,9 +8,9 @@ import java.util.function.UnaryOperator;
  * reach every other, since values go straight from the worker that has them to the one that needs
  * them.
  *
- * <p>Requests and replies are bytes that only GOOSE reads. Large values and files are cut into
- * pieces of about 1 MB. <b>Whoever can send a request to a node can run code there</b>, so a
- * transport must admit nobody else.
+ * <p>Requests and replies are bytes that only GOOSE reads. Values, files and jars are cut into
+ * pieces of about 1 MB, but a job with many keys can be larger. <b>Whoever can send a request to a
+ * node can run code there</b>, so a transport must admit nobody else.
  *
  * <p>Every method may be called from any thread, and from several at once.
  */
@@ -25,16 +25,18 @@ public interface Transport {
    * Sets what answers the requests that come to this node. GOOSE calls it before it sends any.
    *
    * <p>The responder blocks, sends requests of its own, and throws nothing. Call it on a thread for
-   * each request, so that none waits for another.
+   * each request, so that none waits for another. On a worker it runs tasks on that thread, and may
+   * interrupt them, but it leaves no interrupt behind.
    */
   void serve(UnaryOperator<byte[]> responder);
 
   /**
-   * Delivers a request at most once. Requests may overtake each other. GOOSE calls this on threads
-   * of its own, which it never interrupts, so it may block.
+   * Delivers a request at most once. Requests may overtake each other. This may block: GOOSE calls
+   * it on its own threads and the responder's, and does not interrupt it.
    *
    * @return the other node's reply. Fail it with {@link NodeLostException} if that node has gone
-   *     for good, and the run goes on without it. Any other failure ends the run.
+   *     for good, even while the request was out, and the run goes on without that node. Any other
+   *     failure ends the run.
    */
   CompletableFuture<byte[]> send(String address, byte[] request);
 }

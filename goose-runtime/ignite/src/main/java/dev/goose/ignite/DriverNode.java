@@ -19,7 +19,7 @@ final class DriverNode implements AutoCloseable {
       "the cluster dropped this driver, which had been silent for over %s s, as at a breakpoint or in sleep"
           .formatted(NodeSettings.SILENCE.toSeconds());
 
-  /** Until a Goose serves through it, no worker knows of anything to ask a driver for. */
+  /** Answers the workers' requests. None comes before a Goose has set it. */
   volatile UnaryOperator<byte[]> responder = UnaryOperator.identity();
 
   private final Network network;

@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class Node implements Transport, AutoCloseable {
   static final System.Logger LOG = System.getLogger("dev.goose");
 
-  /** The attribute that workers of every version have, and drivers lack. */
+  /**
+   * The attribute that workers of every version have, and drivers lack. An old driver prints its
+   * value to say why it cannot use the worker.
+   */
   private static final String WORKER = "goose.protocol";
 
   private static final Map<UUID, UnaryOperator<byte[]>> RESPONDERS = new ConcurrentHashMap<>();
@@ -80,7 +83,7 @@ final class Node implements Transport, AutoCloseable {
               .setNodeId(id)
               .setGridLogger(log)
               .setUserAttributes(
-                  settings.slots() > 0 ? Map.of(WORKER, "a later protocol") : Map.of())
+                  settings.slots() > 0 ? Map.of(WORKER, "a newer protocol") : Map.of())
               .setLifecycleBeans(
                   event -> {
                     if (event == LifecycleEventType.BEFORE_NODE_STOP) {

@@ -52,6 +52,8 @@ class SameOnAWorkerTest {
   }
 
   @RegisterExtension final Warnings warnings = new Warnings();
+  private static final Blueprint<Object> INNER = Blueprint.builder("Inner").build();
+
   @TempDir Path folder;
 
   @Test
@@ -78,6 +80,16 @@ class SameOnAWorkerTest {
       REGIONS.clear();
     }
     assertThat(run(flow)).isEqualTo("0.0[]");
+  }
+
+  @Test
+  void aPipelineInAStaticFieldIsTheSameWhetherOrNotTheDriverHasRunIt() {
+    Flow<Object> flow = single(in -> INNER.name(), 0);
+    try (Goose local = Fixtures.builder(folder).build()) {
+      local.run(INNER.bind());
+    }
+
+    assertThat(run(flow)).isEqualTo("Inner");
   }
 
   @Test

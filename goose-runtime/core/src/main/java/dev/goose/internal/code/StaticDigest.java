@@ -2,6 +2,7 @@ package dev.goose.internal.code;
 
 import dev.goose.internal.value.ClassShape;
 import dev.goose.internal.value.Hasher;
+import dev.goose.internal.value.LocalOnly;
 import dev.goose.internal.value.PrivateAccess;
 import dev.goose.internal.value.ValueDigest;
 import java.lang.reflect.Field;
@@ -109,6 +110,9 @@ public class StaticDigest extends ValueDigest {
 
   @Override
   protected final boolean counts(Field field, @Nullable Object held) {
+    if (field.isAnnotationPresent(LocalOnly.class)) {
+      return false; // It holds only what GOOSE has worked out from the other fields.
+    }
     boolean cache =
         (field.getModifiers() & (Modifier.TRANSIENT | Modifier.VOLATILE)) != 0
             || held instanceof ConcurrentHashMap;

@@ -42,12 +42,16 @@ public abstract class Assignment {
     return List.of();
   }
 
-  /**
-   * Takes back the calls that have not started, for an idle worker. It returns true if they are
-   * back already, and otherwise dispatches again if they come.
-   */
+  /** Takes back the calls that have not started, or asks for them, and returns whether it did. */
   protected boolean reclaim() {
     return false;
+  }
+
+  /**
+   * Has it end after the call that it is making, to let another pass in. Returns whether it will.
+   */
+  protected boolean giveWay() {
+    return reclaim();
   }
 
   /** Lets calls be reclaimed once it has run for a few times as long as moving them would take. */
@@ -56,12 +60,14 @@ public abstract class Assignment {
     reclaimDue = System.nanoTime() + nanos;
   }
 
-  /** Reclaims calls if it is time to. Each try waits twice as long as the one before. */
-  final boolean reclaimIfDue() {
+  /**
+   * Returns whether it is time to try to move its calls. Each try waits twice as long as the last.
+   */
+  final boolean takeIfDue() {
     if (reclaimWait == 0 || System.nanoTime() - reclaimDue < 0) {
       return false;
     }
     allowReclaimAfter(Math.max(reclaimWait, Math.min(2 * reclaimWait, LONGEST_RECLAIM_WAIT_NANOS)));
-    return reclaim();
+    return true;
   }
 }

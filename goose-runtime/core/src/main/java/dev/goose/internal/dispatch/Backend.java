@@ -9,8 +9,13 @@ import java.util.function.BooleanSupplier;
 
 /** How one kind of executor runs passes. It serves any number at once. Thread-safe. */
 public interface Backend extends AutoCloseable {
-  /** Returns what to plan for, with the overhead as measured so far. It may wait for a worker. */
-  Cluster cluster();
+  /** Returns some workers as an optimiser sees them, with the overhead as measured so far. */
+  Cluster cluster(List<WorkerSpec> workers);
+
+  /** Returns the workers that there are, once there is one, as an optimiser sees them. */
+  default Cluster cluster() {
+    return cluster(awaitWorkers(() -> false));
+  }
 
   /**
    * Returns what each worker can hold, once there is one.

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps an executor's workers busy with the passes that share them.
  *
- * <p>This object's monitor is the engine's one lock. It guards the passes' schedulers and
- * placements, and the workers' capacities. Nothing that takes long runs under it: no planning, no
- * user's code and no call to the executor.
+ * <p>This object's monitor guards the passes' schedulers and placements, and the workers'
+ * capacities. No optimiser, task or executor is called under it. The longest that it is held is to
+ * split a job, or to delete a file that turns out to have no reader.
  *
  * <p>It has no thread of its own. The thread that finishes an {@link Assignment} hands it back,
  * makes the next ones, and starts them once it has let go of the lock. The thread that asked for a
@@ -32,8 +32,9 @@ public final class Dispatcher {
   private final Deque<Placement> placements = new ArrayDeque<>();
 
   /**
-   * Runs a pass until it ends, or until something else is done. An interrupt cancels it, and stays
-   * set.
+   * Runs a pass until it ends. An interrupt cancels it, and stays set.
+   *
+   * @param isDone says whether to stop sooner, for a pass that only recovers lost outputs
    */
   public void execute(Placement placement, BooleanSupplier isDone) {
     Pass pass = placement.pass;
@@ -80,6 +81,9 @@ public final class Dispatcher {
     placement.refreshWorkers();
     synchronized (this) {
       assigned = assign();
+      if (placement.running.isEmpty() && placement.pass.scheduler().hasReadyWork()) {
+        makeRoom();
+      }
       placement.checkProgress();
       untilRetry = placement.pass.scheduler().nanosUntilRetry();
     }
@@ -117,14 +121,19 @@ public final class Dispatcher {
     return null;
   }
 
-  /** Takes unstarted calls from a running job if a worker is idle, and returns whether it did. */
+  /**
+   * Finds an idle worker calls in a long job, or in those that wait, and returns whether it did.
+   */
   private boolean reclaim() {
     for (Placement placement : placements) {
       try {
         if (placement.hasIdleWorker()) {
           for (Assignment assignment : placement.running) {
-            if (assignment.reclaimIfDue()) {
-              return true;
+            if (assignment.takeIfDue()) {
+              boolean reclaimed = assignment.reclaim();
+              if (placement.pass.scheduler().splitWaiting() || reclaimed) {
+                return true;
+              }
             }
           }
         }
@@ -133,6 +142,15 @@ public final class Dispatcher {
       }
     }
     return false;
+  }
+
+  /** Cuts a long job short, for a pass that has work and no core. */
+  private void makeRoom() {
+    for (Assignment other : running()) {
+      if (other.takeIfDue() && other.giveWay()) {
+        return;
+      }
+    }
   }
 
   /** Starts assignments. It is a loop, so that those which end at once do not deepen the stack. */

@@ -12,6 +12,7 @@ import dev.goose.internal.schedule.Scheduler;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A batch of jobs on a thread of this JVM. It asks for each permit when it comes to need it. */
@@ -25,23 +26,32 @@ final class LocalAssignment extends Assignment implements RunnerHost {
 
   private static final long RECLAIM_NANOS_FOR_EACH_CALL = 1_000;
 
+  private static final long POLLING_NANOS = 2_000_000_000;
+
+  private final long start = System.nanoTime();
   private final LocalPlacement local;
   private final Pass pass;
   private final Scheduler scheduler;
   private final List<ScheduledJob> jobs;
   private final Batch batch;
+  private final Function<Runnable, CompletableFuture<?>> threads;
   private final Runnable returnCore;
   private final long nanosToHandOut;
   private final Interruptible work = new Interruptible();
   private boolean released;
 
   LocalAssignment(
-      LocalPlacement placement, List<ScheduledJob> jobs, Runnable returnCore, long nanosToHandOut) {
+      LocalPlacement placement,
+      List<ScheduledJob> jobs,
+      Function<Runnable, CompletableFuture<?>> threads,
+      Runnable returnCore,
+      long nanosToHandOut) {
     super(placement);
     local = placement;
     pass = placement.pass;
     scheduler = pass.scheduler();
     this.jobs = jobs;
+    this.threads = threads;
     this.returnCore = returnCore;
     this.nanosToHandOut = nanosToHandOut;
     batch = new Batch(ScheduledJob.callsOf(jobs));
@@ -52,7 +62,7 @@ final class LocalAssignment extends Assignment implements RunnerHost {
   @Override
   protected CompletableFuture<?> start() {
     Runnable calls = () -> pass.context().run(batch, scheduler.batchNanos(), this);
-    return local.submit(() -> work.run(pass.run().loader(), calls));
+    return threads.apply(() -> work.run(pass.run().loader(), calls));
   }
 
   @Override
@@ -69,9 +79,9 @@ final class LocalAssignment extends Assignment implements RunnerHost {
 
   @Override
   protected void handBack() {
-    long start = System.nanoTime();
+    long before = System.nanoTime();
     batch.kept(jobs).forEach(scheduler::handBack);
-    local.backend.overhead().observe((nanosToHandOut + System.nanoTime() - start) / jobs.size());
+    local.backend.overhead().observe((nanosToHandOut + System.nanoTime() - before) / jobs.size());
   }
 
   @Override
@@ -82,6 +92,12 @@ final class LocalAssignment extends Assignment implements RunnerHost {
   @Override
   protected boolean reclaim() {
     return Boolean.TRUE.equals(batch.whileInCall(this::reclaimWhilePaused));
+  }
+
+  @Override
+  protected boolean giveWay() {
+    batch.stop();
+    return true;
   }
 
   private boolean reclaimWhilePaused() {
@@ -98,7 +114,11 @@ final class LocalAssignment extends Assignment implements RunnerHost {
     return true;
   }
 
-  /** Returns whether its task waits for another thread, rather than computes or sleeps. */
+  /**
+   * Returns whether its task seems to wait for another thread. It may do so by sleeping between
+   * looks, but sleep counts only once the batch has lasted a while, since much of it is for other
+   * reasons.
+   */
   boolean isWaiting() {
     Thread thread = work.thread();
     Timeouts timeouts = timeouts();
@@ -106,8 +126,10 @@ final class LocalAssignment extends Assignment implements RunnerHost {
       return false;
     }
     StackTraceElement[] stack = timeouts.threadWorkingFor(thread).getStackTrace();
-    return stack.length > 0
-        && (stack[0].getMethodName().equals("park") || stack[0].getMethodName().startsWith("wait"));
+    String method = stack.length == 0 ? "" : stack[0].getMethodName();
+    return method.equals("park")
+        || method.startsWith("wait")
+        || (method.startsWith("sleep") && System.nanoTime() - start > POLLING_NANOS);
   }
 
   @Override

@@ -23,7 +23,7 @@ public final class LocalBackend implements Backend {
   private final WorkerSpec machine;
   private final @Nullable LocalExecutor executor;
   private final @Nullable Timeouts timeouts;
-  private final ThreadCache timedThreads = new ThreadCache("goose-timed");
+  private final ThreadCache ownThreads = new ThreadCache("goose-extra");
   private final Dispatcher dispatcher = new Dispatcher();
   private final WorkerCapacity capacity;
   private final OverheadEstimate overhead =
@@ -35,7 +35,7 @@ public final class LocalBackend implements Backend {
   private LocalBackend(WorkerSpec machine, @Nullable LocalExecutor executor) {
     this.machine = machine;
     this.executor = executor;
-    timeouts = executor == null ? null : new Timeouts(call -> timedThreads.submit(asTask(call)));
+    timeouts = executor == null ? null : new Timeouts(this::submitToOwnThread);
     capacity = new WorkerCapacity(machine, null);
   }
 
@@ -49,7 +49,7 @@ public final class LocalBackend implements Backend {
   }
 
   @Override
-  public Cluster cluster() {
+  public Cluster cluster(List<WorkerSpec> workers) {
     return Cluster.local(executor == null ? 1 : machine.cores(), overhead.seconds());
   }
 
@@ -72,7 +72,7 @@ public final class LocalBackend implements Backend {
 
   @Override
   public void close() {
-    timedThreads.close();
+    ownThreads.close();
     if (executor != null) {
       executor.close();
     }
@@ -87,7 +87,22 @@ public final class LocalBackend implements Backend {
   }
 
   CompletableFuture<?> submit(Runnable job) {
-    return Objects.requireNonNull(executor).submit(asTask(job));
+    CompletableFuture<Void> returned = new CompletableFuture<>();
+    Runnable task =
+        () -> {
+          job.run();
+          returned.complete(null);
+        };
+    CompletableFuture<?> submitted = Objects.requireNonNull(executor).submit(asTask(task));
+    // A job must not be taken back while it runs, even if the executor says too soon that it is
+    // done.
+    return Objects.requireNonNull(submitted, "The executor's submit returned null, not a future")
+        .thenCompose(unused -> returned);
+  }
+
+  /** Starts work beyond the executor's cores, which a pool of a fixed size would never get to. */
+  CompletableFuture<?> submitToOwnThread(Runnable work) {
+    return ownThreads.submit(asTask(work));
   }
 
   /** Returns code that marks its thread as running one of this backend's tasks. */

@@ -7,6 +7,7 @@ import dev.goose.internal.schedule.Scheduler;
 import dev.goose.internal.schedule.WorkerCapacity;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one pass's planning and jobs to the cores of this machine. */
@@ -48,9 +49,9 @@ final class LocalPlacement extends Placement {
   @Override
   protected @Nullable Assignment next() {
     if (onCallingThread) {
-      return running.isEmpty() ? takeCore(capacity::returnCore) : null;
+      return running.isEmpty() ? takeCore(false) : null;
     } else if (hasFreeCore()) {
-      Assignment next = takeCore(capacity::returnCore);
+      Assignment next = takeCore(false);
       backend.savingCores = pass.scheduler().isSavingCores() ? pass.scheduler() : null;
       return next;
     } else if (!hasSpareCore || !running.isEmpty()) {
@@ -58,7 +59,7 @@ final class LocalPlacement extends Placement {
     }
     // The scheduler gives a permit only to a worker with a free core, so one is added for a moment.
     capacity.returnCore();
-    Assignment next = takeCore(() -> {});
+    Assignment next = takeCore(true);
     if (next == null) {
       capacity.takeCore();
     }
@@ -80,15 +81,12 @@ final class LocalPlacement extends Placement {
         hasSpareCore
             || (pass.ageNanos() > STARVED_NANOS
                 && running.isEmpty()
+                && !hasFreeCore()
                 && pass.scheduler().hasJobs()
                 && areAllWaiting(dispatcher.running()));
   }
 
-  /** Starts work on the executor's thread, or does it now on the caller's. */
-  CompletableFuture<?> submit(Runnable work) {
-    if (!onCallingThread) {
-      return backend.submit(work);
-    }
+  private CompletableFuture<?> runNow(Runnable work) {
     if (Thread.interrupted()) {
       threadInterrupted();
     }
@@ -111,7 +109,10 @@ final class LocalPlacement extends Placement {
         && (saving == null || saving == pass.scheduler() || !saving.isSavingCores());
   }
 
-  private @Nullable Assignment takeCore(Runnable returnCore) {
+  private @Nullable Assignment takeCore(boolean spare) {
+    Runnable returnCore = spare ? () -> {} : capacity::returnCore;
+    Function<Runnable, CompletableFuture<?>> threads =
+        onCallingThread ? this::runNow : spare ? backend::submitToOwnThread : backend::submit;
     long start = System.nanoTime();
     PlanningJob planning = pass.scheduler().nextPlanning();
     List<ScheduledJob> jobs = planning == null ? pass.scheduler().next(capacity) : List.of();
@@ -120,13 +121,9 @@ final class LocalPlacement extends Placement {
     }
     capacity.takeCore();
     return planning == null
-        ? new LocalAssignment(this, jobs, returnCore, System.nanoTime() - start)
+        ? new LocalAssignment(this, jobs, threads, returnCore, System.nanoTime() - start)
         : new DriverAssignment(
-            this,
-            this::submit,
-            planning::run,
-            () -> pass.scheduler().handBack(planning),
-            returnCore);
+            this, threads, planning::run, () -> pass.scheduler().handBack(planning), returnCore);
   }
 
   private static boolean areAllWaiting(List<Assignment> assignments) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides where one pass's jobs go. The {@link Dispatcher} holds its lock for every method but
- * {@link #refreshWorkers}, so none may block or run the user's code.
+ * {@link #refreshWorkers}, so none may wait for anything.
  */
 public abstract class Placement {
   protected final Pass pass;

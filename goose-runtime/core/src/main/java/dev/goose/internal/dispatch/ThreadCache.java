@@ -41,7 +41,15 @@ public final class ThreadCache implements java.util.concurrent.Executor, AutoClo
 
   @Override
   public void execute(Runnable code) {
-    var unused = submit(code);
+    var unused =
+        submit(code)
+            .whenComplete(
+                (result, fault) -> {
+                  if (fault != null) {
+                    System.getLogger("dev.goose")
+                        .log(System.Logger.Level.WARNING, "Work in the background failed", fault);
+                  }
+                });
   }
 
   /** Ends the idle threads. Work is still taken, as that of runs which are unwinding must be. */

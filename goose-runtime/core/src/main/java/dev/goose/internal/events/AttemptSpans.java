@@ -2,6 +2,7 @@ package dev.goose.internal.events;
 
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
+import dev.goose.internal.storage.KeyLabels;
 import dev.goose.report.Timeline;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * When the attempts in one slot of a worker ran. They are kept in arrays, since thousands of
+ * When the attempts on one core of a worker ran. They are kept in arrays, since thousands of
  * records take longer to send than everything else at the end of a pass. Thread-safe, as a thread
  * that the pass has given up on may still add to them.
  */
@@ -18,19 +19,22 @@ public final class AttemptSpans {
   private static final int WIDTH = 5;
 
   private final String worker;
-  private final String slot;
+  private final String thread;
   private final long origin;
 
-  /** The keys of all the spans as text, end to end. */
-  private final List<String> keys = new ArrayList<>();
+  /**
+   * The keys of all the spans end to end. Each is text, or a whole number that is yet to be made
+   * into it.
+   */
+  private final List<Object> keys = new ArrayList<>();
 
   private long[] numbers = {};
   private int size;
 
   /** Starts with none, given the origin of the {@link RunClock}. */
-  public AttemptSpans(String worker, String slot, long origin) {
+  public AttemptSpans(String worker, String thread, long origin) {
     this.worker = worker;
-    this.slot = slot;
+    this.thread = thread;
     this.origin = origin;
   }
 
@@ -40,7 +44,7 @@ public final class AttemptSpans {
 
   /** Adds an attempt, whose start was read from {@link System#nanoTime}. */
   public synchronized void add(
-      Step step, List<String> labels, long start, long nanos, double predicted, boolean failed) {
+      Step step, List<Object> ownKeys, long start, long nanos, double predicted, boolean failed) {
     int at = WIDTH * size++;
     if (at == numbers.length) {
       numbers = Arrays.copyOf(numbers, 2 * at + WIDTH);
@@ -50,12 +54,14 @@ public final class AttemptSpans {
     numbers[at + 2] = nanos;
     numbers[at + 3] = Double.doubleToRawLongBits(predicted);
     numbers[at + 4] = failed ? 1 : 0;
-    keys.addAll(labels);
+    for (Object key : ownKeys) {
+      keys.add(key instanceof Integer || key instanceof Long ? key : KeyLabels.label(key));
+    }
   }
 
   /** Returns the spans so far, to which nothing more will be added. */
   public synchronized AttemptSpans copy() {
-    AttemptSpans copy = new AttemptSpans(worker, slot, origin);
+    AttemptSpans copy = new AttemptSpans(worker, thread, origin);
     copy.numbers = Arrays.copyOf(numbers, WIDTH * size);
     copy.size = size;
     copy.keys.addAll(keys);
@@ -67,14 +73,15 @@ public final class AttemptSpans {
     List<Timeline.Span> spans = new ArrayList<>(size);
     for (int at = 0, key = 0; at < WIDTH * size; at += WIDTH) {
       Step step = program.steps().get((int) numbers[at]);
-      List<String> labels = List.copyOf(keys.subList(key, key + step.order().size()));
+      List<String> labels =
+          keys.subList(key, key + step.order().size()).stream().map(String::valueOf).toList();
       key += labels.size();
       spans.add(
           new Timeline.Span(
               name.apply(step),
               labels,
               worker,
-              slot,
+              thread,
               numbers[at + 1] / 1e9,
               (numbers[at + 1] + numbers[at + 2]) / 1e9,
               Double.longBitsToDouble(numbers[at + 3]),

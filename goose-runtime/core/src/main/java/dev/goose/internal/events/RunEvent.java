@@ -9,6 +9,7 @@ import dev.goose.report.Report;
 import dev.goose.report.StoredFile;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,16 +31,13 @@ public sealed interface RunEvent {
   record FailureTolerated(Outcome.Failure<?> failure) implements RunEvent {}
 
   /**
-   * What the attempts in one slot of a worker cost in a pass. They come together, since an event
+   * What the attempts on one core of a worker cost in a pass. They come together, since an event
    * for each would take longer than a tiny task does.
    *
    * @param executions what history is to keep of them
    */
-  record AttemptsMeasured(List<TaskTime> times, List<Execution> executions, AttemptSpans spans)
+  record AttemptsMeasured(Map<TaskId, Total> times, List<Execution> executions, AttemptSpans spans)
       implements RunEvent {}
-
-  /** One task's attempts, and their time added up. */
-  record TaskTime(TaskId task, long calls, double seconds) {}
 
   /** All the files that a worker in another JVM has had in this run so far. */
   record FilesStored(String address, List<StoredFile> files, boolean passedBudget)

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Catches a call that changes an argument which something else can still see, by taking a checksum
- * before the call and after it. It belongs to one slot.
+ * before the call and after it. It belongs to one runner.
  *
- * <p>A large value is sampled, so that checking stays a small part of the work. A slot starts a run
- * with an allowance that covers a million numbers, which then grows by a hundredth of its time.
+ * <p>A large value is sampled, so that checking stays a small part of the work. A runner starts a
+ * run with an allowance that covers a million numbers, which then grows by a hundredth of its time.
  */
 final class ArgumentGuard {
   /** What is looked at in every argument, however brief the calls. */
@@ -37,8 +37,8 @@ final class ArgumentGuard {
   /** A call that is under way. */
   record WatchedCall(Attempt in, List<Watched> arguments, long startNanos) {}
 
-  /** What a slot keeps over a whole run. */
-  static final class SlotState {
+  /** What a runner keeps over a whole run. */
+  static final class GuardState {
     /** Read by other threads. After a change is found it stays, so that they name this call too. */
     volatile @Nullable WatchedCall running;
 
@@ -49,10 +49,10 @@ final class ArgumentGuard {
   private final PassContext context;
   private final RunningCalls runningCalls;
   private @Nullable SampledChecksum checksums;
-  private final SlotState state;
+  private final GuardState state;
   private @Nullable WatchedCall call;
 
-  ArgumentGuard(PassContext context, SlotState state) {
+  ArgumentGuard(PassContext context, GuardState state) {
     this.state = state;
     this.context = context;
     runningCalls = context.run.runningCalls;

@@ -24,6 +24,7 @@ public final class Batch {
   private final List<JobCursor> jobs;
   private final AtomicInteger state = new AtomicInteger();
   private int position = -1;
+  private volatile boolean stopping;
 
   // The runner still has the jobs between these.
   private int from;
@@ -37,12 +38,21 @@ public final class Batch {
 
   /** Moves the runner on to its next job, and returns that, or null if it has no more. */
   public @Nullable JobCursor next() {
-    return ++position < to ? jobs.get(position) : null;
+    return ++position < to && !stopping ? jobs.get(position) : null;
   }
 
   /** Returns the position of the job that the runner is at. */
   public int position() {
     return position;
+  }
+
+  /** Asks the runner, from any thread, to hand the batch back after the call that it is making. */
+  public void stop() {
+    stopping = true;
+  }
+
+  boolean isStopping() {
+    return stopping;
   }
 
   /** Lets other threads at the batch, until {@link #leaveCall}. */

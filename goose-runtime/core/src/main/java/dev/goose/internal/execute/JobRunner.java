@@ -28,20 +28,20 @@ final class JobRunner {
 
   private final PassContext context;
   private final RunContext run;
-  private final WorkerSlot slot;
+  private final RunnerState state;
   private final ArgumentGuard guard;
   private final Batch batch;
   private final RunnerHost host;
   private final PassStatus status;
   private final boolean listening;
 
-  JobRunner(PassContext context, WorkerSlot slot, Batch batch, RunnerHost host) {
+  JobRunner(PassContext context, RunnerState state, Batch batch, RunnerHost host) {
     this.context = context;
-    this.slot = slot;
+    this.state = state;
     this.batch = batch;
     this.host = host;
     run = context.run;
-    guard = slot.guard;
+    guard = state.guard;
     status = host.status();
     listening = run.options().listening();
   }
@@ -51,7 +51,7 @@ final class JobRunner {
     long start = System.nanoTime();
     long jobStart = start;
     for (JobCursor job = batch.next(); job != null; job = batch.next()) {
-      while (!job.isDone() && !status.hasEnded() && advance(job)) {}
+      while (!job.isDone() && !status.hasEnded() && advance(job) && !batch.isStopping()) {}
       long now = System.nanoTime();
       job.took(now - jobStart);
       jobStart = now;
@@ -64,9 +64,9 @@ final class JobRunner {
   /** Takes a job's next step, and returns whether it can go on. */
   private boolean advance(JobCursor job) {
     Step step = job.step();
-    CacheAction order = job.order();
-    if (order != null && !(order instanceof CacheAction.Keep)) {
-      return loadOrSkip(job, order);
+    CacheAction action = job.cacheAction();
+    if (action != null && !(action instanceof CacheAction.Keep)) {
+      return loadOrSkip(job, action);
     }
     Object[] handles = job.arguments();
     if (!(step.operation() instanceof Operation.Call call)) {
@@ -84,18 +84,18 @@ final class JobRunner {
         : attempt(job, call, in))) {
       return false;
     }
-    slot.countSettled();
+    state.countSettled();
     return true;
   }
 
   /** Skips or loads a call, neither of which is timed, and returns whether the job can go on. */
-  private boolean loadOrSkip(JobCursor job, CacheAction order) {
+  private boolean loadOrSkip(JobCursor job, CacheAction action) {
     Step step = job.step();
     boolean needsPermits = step.needsPermits();
     if (needsPermits && !host.acquire(batch.position())) {
       return false;
     }
-    if (order instanceof CacheAction.Load load) {
+    if (action instanceof CacheAction.Load load) {
       load(job, load);
     } else {
       job.completeAll(Handle.of(null));
@@ -104,19 +104,19 @@ final class JobRunner {
       host.release(batch.position(), Double.NaN);
     }
     if (step.operation() instanceof Operation.Call) {
-      slot.countSettled();
+      state.countSettled();
     }
     return true;
   }
 
-  private void load(JobCursor job, CacheAction.Load order) {
+  private void load(JobCursor job, CacheAction.Load action) {
     Attempt in = new Attempt(job, job.step(), new Object[0], 0, run.scratch());
     List<Body> parts = ((Operation.Call) in.step.operation()).parts();
     try {
       Object value;
       batch.enterCall();
       try {
-        value = run.workerCache(order.place()).load(order, in);
+        value = run.workerCache(action.place()).load(action, in);
       } finally {
         batch.leaveCall();
       }
@@ -138,7 +138,7 @@ final class JobRunner {
   /** Stores a result if the cache wants it, and returns the value to go on with. */
   private @Nullable Object keep(
       JobCursor job, Operation.Call call, Attempt in, @Nullable Object result) {
-    if (!(job.order() instanceof CacheAction.Keep order)) {
+    if (!(job.cacheAction() instanceof CacheAction.Keep action)) {
       return result;
     }
     if (result != null || call.parts().isEmpty()) {
@@ -146,7 +146,7 @@ final class JobRunner {
       in.checkFiles(result);
       String task = call.task().qualifiedName();
       run.runningCalls.checkArguments();
-      result = run.workerCache(order.place()).keep(order, task, result, in.values(), in);
+      result = run.workerCache(action.place()).keep(action, task, result, in.values(), in);
       in.measureFiles();
     }
     return result;
@@ -206,8 +206,8 @@ final class JobRunner {
 
   /** Finds out, before a call spends its time, that its result has somewhere to go. */
   private void prepare(JobCursor job, Operation.Call call) {
-    if (job.order() instanceof CacheAction.Keep order) {
-      var unused = run.workerCache(order.place());
+    if (job.cacheAction() instanceof CacheAction.Keep action) {
+      var unused = run.workerCache(action.place());
     }
     if (call.policy().writesFiles()) {
       run.makeRoom(0);
@@ -224,7 +224,7 @@ final class JobRunner {
     Policy policy = call.policy();
     Duration timeout = policy.timeout();
     Timeouts timeouts = timeout == null ? null : host.timeouts();
-    TaskMetrics metrics = slot.metricsOf(call.task());
+    TaskMetrics metrics = state.metricsOf(call.task());
     Stopwatch watch = metrics.nextStopwatch();
     try {
       Object result;
@@ -245,12 +245,12 @@ final class JobRunner {
       }
       metrics.succeeded(watch, in, result);
       if (!metrics.isTiny()) {
-        slot.addSpan(watch, in, job.predictedSeconds(), false);
+        state.addSpan(watch, in, job.predictedSeconds(), false);
       }
       return result;
     } catch (Throwable cause) {
       metrics.failed(watch);
-      slot.addSpan(watch, in, job.predictedSeconds(), true);
+      state.addSpan(watch, in, job.predictedSeconds(), true);
       throw cause;
     }
   }
@@ -334,7 +334,7 @@ final class JobRunner {
     } else {
       Object[] handles = in.handles(result, parts, context);
       if (in.step.operation() instanceof Operation.Call call) {
-        slot.metricsOf(call.task()).split(handles);
+        state.metricsOf(call.task()).split(handles);
       }
       job.complete(handles);
     }

@@ -20,8 +20,8 @@ public final class PassContext {
 
   private final Demands demands;
   private final ToDoubleFunction<TaskId> typicalSeconds;
-  private final List<WorkerSlot> slots = new ArrayList<>();
-  private final Deque<WorkerSlot> idleSlots = new ArrayDeque<>();
+  private final List<RunnerState> runners = new ArrayList<>();
+  private final Deque<RunnerState> idleRunners = new ArrayDeque<>();
 
   /** Opens a pass, given how long each task has taken before, or NaN. */
   public PassContext(
@@ -44,11 +44,11 @@ public final class PassContext {
 
   /** Runs a batch on this thread as far as it will go, or until it is far slower than expected. */
   public void run(Batch batch, long expectedNanos, RunnerHost host) {
-    WorkerSlot slot = takeSlot();
+    RunnerState state = takeRunner();
     try {
-      new JobRunner(this, slot, batch, host).run(expectedNanos);
+      new JobRunner(this, state, batch, host).run(expectedNanos);
     } finally {
-      returnSlot(slot);
+      returnRunner(state);
     }
   }
 
@@ -61,23 +61,23 @@ public final class PassContext {
 
   /** Returns how many calls have finished, failed for good or been skipped here. */
   public synchronized long settledCalls() {
-    return slots.stream().mapToLong(WorkerSlot::settledCalls).sum();
+    return runners.stream().mapToLong(RunnerState::settledCalls).sum();
   }
 
   /** Publishes what the attempts cost, once the pass has ended. */
   public synchronized void publishMeasurements() {
-    slots.forEach(slot -> run.events().accept(slot.measurements()));
+    runners.forEach(state -> run.events().accept(state.measurements()));
   }
 
-  private synchronized WorkerSlot takeSlot() {
-    if (idleSlots.isEmpty()) {
-      slots.add(new WorkerSlot(this, slots.size()));
-      return slots.get(slots.size() - 1);
+  private synchronized RunnerState takeRunner() {
+    if (idleRunners.isEmpty()) {
+      runners.add(new RunnerState(this, runners.size()));
+      return runners.get(runners.size() - 1);
     }
-    return idleSlots.pop();
+    return idleRunners.pop();
   }
 
-  private synchronized void returnSlot(WorkerSlot slot) {
-    idleSlots.push(slot);
+  private synchronized void returnRunner(RunnerState state) {
+    idleRunners.push(state);
   }
 }

@@ -14,11 +14,11 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The calls that a run's {@link ArgumentGuard}s are watching on one worker. Thread-safe. */
 final class RunningCalls {
-  private final Map<Integer, ArgumentGuard.SlotState> slots = new ConcurrentHashMap<>();
+  private final Map<Integer, ArgumentGuard.GuardState> runners = new ConcurrentHashMap<>();
   private final Set<Step> passingOn = ConcurrentHashMap.newKeySet();
 
-  ArgumentGuard.SlotState ofSlot(int index) {
-    return slots.computeIfAbsent(index, unused -> new ArgumentGuard.SlotState());
+  ArgumentGuard.GuardState ofRunner(int index) {
+    return runners.computeIfAbsent(index, unused -> new ArgumentGuard.GuardState());
   }
 
   /** Notes that a step has returned an object that others can see, inside a result of its own. */
@@ -35,8 +35,8 @@ final class RunningCalls {
    * changed a value before the result's own call read it.
    */
   void checkArguments() {
-    for (ArgumentGuard.SlotState slot : slots.values()) {
-      ArgumentGuard.WatchedCall call = slot.running;
+    for (ArgumentGuard.GuardState state : runners.values()) {
+      ArgumentGuard.WatchedCall call = state.running;
       for (ArgumentGuard.Watched argument :
           call == null ? List.<ArgumentGuard.Watched>of() : call.arguments()) {
         if (call != null && argument.shared() && hasChanged(argument)) {
@@ -50,8 +50,8 @@ final class RunningCalls {
   ArgumentChangedException changed(ArgumentGuard.WatchedCall call, ArgumentGuard.Watched argument) {
     Set<String> others = new TreeSet<>();
     long startNanos = call.startNanos();
-    for (ArgumentGuard.SlotState slot : slots.values()) {
-      ArgumentGuard.WatchedCall other = slot.running;
+    for (ArgumentGuard.GuardState state : runners.values()) {
+      ArgumentGuard.WatchedCall other = state.running;
       if (other != null && !other.in().step.equals(call.in().step)) {
         for (ArgumentGuard.Watched held : other.arguments()) {
           if (hasChanged(held, held.budget(), held.checksum())) {

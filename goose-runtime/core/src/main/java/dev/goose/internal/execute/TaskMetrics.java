@@ -10,9 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one task's attempts cost in one slot. Counts are exact. So that measuring stays a small part
- * of the work, a task that is always tiny is timed now and then, and only a sample of calls, which
- * grows with the time that they take, is measured in detail.
+ * What one task's attempts cost in one runner. Counts are exact. So that measuring stays a small
+ * part of the work, a task that is always tiny is timed now and then, and only a sample of calls,
+ * which grows with the time that they take, is measured in detail.
  */
 public final class TaskMetrics {
   private static final long TINY_NANOS = 2_000;

@@ -8,6 +8,7 @@ import dev.goose.optimise.PipelineTrace.PassResult;
 import dev.goose.optimise.PlanOptimiser;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
+import dev.goose.plan.Simulator;
 import dev.goose.plan.TimeLimit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -121,8 +123,26 @@ record StagedOptimiser(Optimiser optimiser, List<UnrolledStage> stages) implemen
         .allMatch(at -> one.taskAt(at) == other.taskAt(at) && one.jobOf(at) == other.jobOf(at));
   }
 
-  /** Returns the plan of the whole graph that has, for every copy of a stage, the stage's jobs. */
+  /**
+   * Returns the plan of the whole graph that has, for every copy of a stage, the stage's jobs. A
+   * run puts later waves first, which finishes results before it starts others. But it starts the
+   * first wave before any fan-out has its keys, so that wave goes first here if it makes the plan
+   * quicker.
+   */
   private Plan stitch(Plan whole, List<Plan> parts, Cluster cluster) {
+    Plan laterFirst = stitch(whole, parts, cluster, wave -> -wave);
+    if (Double.isNaN(whole.graph().totalSeconds())) {
+      return laterFirst;
+    }
+    Plan startingFirst =
+        stitch(whole, parts, cluster, wave -> wave == 0 ? Integer.MIN_VALUE : -wave);
+    return Simulator.predict(startingFirst, cluster).makespan()
+            < Simulator.predict(laterFirst, cluster).makespan()
+        ? startingFirst
+        : laterFirst;
+  }
+
+  private Plan stitch(Plan whole, List<Plan> parts, Cluster cluster, IntUnaryOperator rankOfWave) {
     TimeLimit.check();
     int tasks = whole.graph().tasks();
     // A stage's calls are at the same positions as its nodes, in another order.
@@ -130,7 +150,7 @@ record StagedOptimiser(Optimiser optimiser, List<UnrolledStage> stages) implemen
     int[] ranks = new int[tasks];
     int[] regionOfNode = new int[tasks];
     int jobs = 0;
-    for (int index : laterWavesFirst()) {
+    for (int index : stagesBy(rankOfWave)) {
       UnrolledStage stage = stages.get(index);
       Plan part = parts.get(index);
       // Regions are for a later pass to work on, and a cut would dissolve them.
@@ -164,11 +184,12 @@ record StagedOptimiser(Optimiser optimiser, List<UnrolledStage> stages) implemen
     return fused.withRegions(regions);
   }
 
-  /** Returns the stages by a run's priority, which finishes results before it starts others. */
-  private List<Integer> laterWavesFirst() {
+  private List<Integer> stagesBy(IntUnaryOperator rankOfWave) {
     return IntStream.range(0, stages.size())
         .boxed()
-        .sorted(Comparator.comparingInt(index -> -stages.get(index).stage().template().wave()))
+        .sorted(
+            Comparator.comparingInt(
+                index -> rankOfWave.applyAsInt(stages.get(index).stage().template().wave())))
         .toList();
   }
 }

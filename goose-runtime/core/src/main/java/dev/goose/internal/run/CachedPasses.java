@@ -98,7 +98,8 @@ public final class CachedPasses {
     requestPlan.culled.steps().stream()
         .filter(step -> step.policy().caching() != null)
         .forEach(step -> found.putIfAbsent(step, "not known until earlier tasks have run"));
-    return PlanText.of(List.of(new PassPlanner(requestPlan, settings, null)), found);
+    return PlanText.of(
+        List.of(new PassPlanner(requestPlan, settings, settings.backend().cluster(), null)), found);
   }
 
   /** Computes some ports, given the values that earlier requests kept for those expected later. */

@@ -2,6 +2,7 @@ package dev.goose.internal.run;
 
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Output;
+import dev.goose.history.History;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.storage.Leases;
@@ -74,7 +75,9 @@ public final class Engine {
 
   private void shutDown() {
     List<PipelineRun> runs;
+    boolean first;
     synchronized (this) {
+      first = !closed;
       closed = true;
       runs = List.copyOf(open);
     }
@@ -87,11 +90,15 @@ public final class Engine {
         failure = failure == null ? e : failure;
       }
     }
-    settings.backend().close();
-    outputs.close();
-    limits.close();
-    if (settings.history() != null) {
-      settings.history().close();
+    // The executor may be anyone's, and its failure must not lose the history.
+    History history = settings.history();
+    try (history;
+        outputs) {
+      if (first) {
+        settings.backend().close();
+      }
+    } finally {
+      limits.close();
     }
     if (failure != null) {
       throw failure;

@@ -63,14 +63,15 @@ public final class PassPlanner implements StagePlanner {
   private final Map<Integer, WaveTime> predictions = new HashMap<>();
   private @Nullable PlanRecord record;
 
-  public PassPlanner(RequestPlan requestPlan, Settings settings, @Nullable CacheActions actions) {
+  public PassPlanner(
+      RequestPlan requestPlan, Settings settings, Cluster cluster, @Nullable CacheActions actions) {
     this.actions = actions;
     this.requestPlan = requestPlan;
     costSource = settings.costSource();
     estimator = settings.costs().lookUp(requestPlan.historyNames);
     optimiser = settings.optimiser();
     mostCalls = settings.mostCallsInAStage();
-    cluster = settings.backend().cluster();
+    this.cluster = cluster;
     seconds = new double[requestPlan.culled.program().tasks().size()];
     Arrays.fill(seconds, Double.NaN);
     bytes = seconds.clone();

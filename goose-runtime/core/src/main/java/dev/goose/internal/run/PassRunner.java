@@ -12,6 +12,7 @@ import dev.goose.internal.schedule.RetainedValues;
 import dev.goose.internal.schedule.Scheduler;
 import dev.goose.internal.schedule.StorageBudget;
 import dev.goose.internal.storage.StorageOptions;
+import dev.goose.plan.WorkerSpec;
 import dev.goose.report.Report;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -66,8 +67,10 @@ final class PassRunner {
       @Nullable CacheActions actions,
       boolean last,
       Function<Pass, T> reader) {
-    NeedsCheck.check(plan, settings.backend().awaitWorkers(() -> cancelled));
-    PassPlanner planner = new PassPlanner(plan, settings, actions);
+    List<WorkerSpec> workers = settings.backend().awaitWorkers(() -> cancelled);
+    NeedsCheck.check(plan, workers);
+    PassPlanner planner =
+        new PassPlanner(plan, settings, settings.backend().cluster(workers), actions);
     Pass pass = newPass(plan, values, planner);
     current = pass;
     record.started(planner);

@@ -125,7 +125,7 @@ public final class PipelineRun implements AutoCloseable {
       return cached.preview(expected);
     } else if (planners.isEmpty()) {
       RequestPlan first = compiled.requestPlan(expected, expected, new BitSet());
-      planners = List.of(new PassPlanner(first, settings, null));
+      planners = List.of(new PassPlanner(first, settings, settings.backend().cluster(), null));
     }
     return PlanText.of(planners, cacheFindings()) + record.lazyWorkText();
   }

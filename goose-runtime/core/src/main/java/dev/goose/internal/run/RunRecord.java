@@ -4,6 +4,7 @@ import dev.goose.annotations.Outcome;
 import dev.goose.internal.events.AttemptSpans;
 import dev.goose.internal.events.RunClock;
 import dev.goose.internal.events.RunEvent;
+import dev.goose.internal.events.Total;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.program.TaskId;
@@ -71,11 +72,7 @@ public final class RunRecord implements Consumer<RunEvent> {
   @Override
   public synchronized void accept(RunEvent event) {
     if (event instanceof RunEvent.AttemptsMeasured measured) {
-      measured
-          .times()
-          .forEach(
-              time ->
-                  totals.merge(time.task(), new Total(time.calls(), time.seconds()), Total::plus));
+      measured.times().forEach((task, time) -> totals.merge(task, time, Total::plus));
       if (!timelineIsFull && measured.spans().size() > 0) {
         spans.add(measured.spans());
       }

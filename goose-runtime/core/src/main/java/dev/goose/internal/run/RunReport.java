@@ -3,6 +3,7 @@ package dev.goose.internal.run;
 import dev.goose.annotations.Outcome;
 import dev.goose.graph.Graph;
 import dev.goose.internal.events.AttemptSpans;
+import dev.goose.internal.events.Total;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;

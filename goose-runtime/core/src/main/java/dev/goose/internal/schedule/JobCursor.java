@@ -30,7 +30,7 @@ public final class JobCursor {
     List<Object> keysOf(Step step, int cell);
   }
 
-  /** Gives the cache's order for a step in a cell, if it has one. */
+  /** Gives the cache's action for a step in a cell, if it has one. */
   interface ActionSource {
     @Nullable CacheAction actionFor(Step step, int cell);
   }
@@ -94,7 +94,7 @@ public final class JobCursor {
   }
 
   /** Returns what the cache wants done about the next call, or null if it is simply to run. */
-  public @Nullable CacheAction order() {
+  public @Nullable CacheAction cacheAction() {
     return actions == null ? null : actions.actionFor(step(), cell());
   }
 
@@ -259,9 +259,9 @@ public final class JobCursor {
     Map<Integer, CacheAction> callActions = new HashMap<>();
     for (int call = 0, at = cursor, before = at; call < calls; call++, before = at, at = next(at)) {
       Step step = stepAt(at);
-      CacheAction order = actions == null ? null : actions.actionFor(step, code[at + 1]);
-      if (order != null) {
-        callActions.put(call, order);
+      CacheAction action = actions == null ? null : actions.actionFor(step, code[at + 1]);
+      if (action != null) {
+        callActions.put(call, action);
       }
       if (call > 0
           && code[at + 1] == code[before + 1]

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * slots.
  *
  * <p>The calls that need not wait for the running one are shared among several new jobs, each of
- * whole connected parts. Those that must wait make one more.
+ * whole connected parts. Those that must wait make one more. A job that has not started is divided
+ * whole, so that each part waits only for what it reads itself.
  */
 final class JobSplit {
   /** Where a register's value belongs: its port, and a cell of the job's grid that reads it. */
@@ -42,11 +43,11 @@ final class JobSplit {
   /** The slots of the values that others expect of the job. */
   final BitSet exported = new BitSet();
 
-  JobSplit(ScheduledJob job) {
+  JobSplit(ScheduledJob job, JobCursor calls) {
     this.job = job;
     schedule = job.stage.schedule;
     grid = job.stage.grid;
-    calls = job.calls();
+    this.calls = calls;
     code = schedule.code.backing();
     held = new Home[calls.registers.length];
     IntRows outer = schedule.outerImports;
@@ -71,7 +72,7 @@ final class JobSplit {
     CallGraph rest = graphOfRest();
     TaskGraph graph = rest.graph();
     int[] parts = IntStream.range(0, graph.tasks()).toArray();
-    List<Port> pending = calls.step().writes();
+    List<Port> pending = job.isLoaded() ? calls.step().writes() : List.of();
     BitSet waits = new BitSet();
     for (int task = 0; task < graph.tasks(); task++) {
       for (int i = 0; i < graph.readCount(task); i++) {
@@ -110,7 +111,7 @@ final class JobSplit {
 
   /**
    * Puts in their slots the values that the job holds, once their new readers have been counted,
-   * and leaves it only the running call.
+   * and leaves it only the running call. One that has not started lets go of its slots.
    */
   void handOver(Slots slots) {
     IntRows exports = schedule.exports;
@@ -120,17 +121,22 @@ final class JobSplit {
     for (int register = 0; register < held.length; register++) {
       Object handle = calls.registers[register];
       Home home = held[register];
-      if (handle != null && home != null) {
+      if (home != null) {
         Port port = home.port();
         Grid holder = grid.holderOf(port.space());
         int slot = holder.slot(port, grid.cellIn(port.space(), home.cell()));
-        if (holder.handles[slot] == null) {
+        if (!job.isLoaded()) {
+          slots.release(holder, slot);
+        } else if (handle != null && holder.handles[slot] == null) {
           Handle.retain(handle);
           slots.write(holder, port.index(), slot, handle, 0);
         }
       }
     }
-    calls.keepOnlyNextCall();
+    if (job.isLoaded()) {
+      calls.keepOnlyNextCall();
+      job.keptCell = calls.cell();
+    }
   }
 
   private CallGraph graphOfRest() {
@@ -140,10 +146,14 @@ final class JobSplit {
     IntList ports = new IntList(4);
     IntList places = new IntList(4);
     @Nullable Home[] homes = held.clone();
-    noteWrites(calls.cursor(), homes);
+    int first = calls.cursor();
+    if (job.isLoaded()) {
+      noteWrites(first, homes);
+      first = calls.next(first);
+    }
     int[] values = new int[homes.length];
     Arrays.fill(values, -1);
-    for (int at = calls.next(calls.cursor()); at < calls.end(); at = calls.next(at)) {
+    for (int at = first; at < calls.end(); at = calls.next(at)) {
       Step step = schedule.stepAt(at);
       int cell = code[at + 1];
       int writes = calls.writesOf(at);

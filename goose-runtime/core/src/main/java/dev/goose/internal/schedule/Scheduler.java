@@ -12,9 +12,12 @@ import dev.goose.internal.stage.StagePlanner;
 import dev.goose.internal.stage.Window;
 import dev.goose.plan.Cluster;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -37,10 +40,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A plan is only a hint. While a worker is idle, the dispatcher takes back the jobs that another
  * has not started, and has the one that is running {@linkplain #split split}. Planning is handed
- * out like a job, so that nothing here takes long or runs the user's code.
+ * out like a job, so that no optimiser or task runs here.
  *
  * <p>Three invariants make that safe. Every reader of a slot, or a hold that stands for it, is
- * counted before the slot can be written, so a count of zero means that the value is dead. A block
+ * counted before the slot can be written, so a count of zero means that the value is dead. A stage
  * reads only earlier waves, and a plan's jobs form no cycle, so some job can always run. And the
  * storage budget gives way when no job is out, so holding back never deadlocks.
  *
@@ -69,6 +72,7 @@ public final class Scheduler {
   private final PriorityQueue<ScheduledJob> backingOff =
       new PriorityQueue<>((a, b) -> Long.signum(a.calls().resumeAt() - b.calls().resumeAt()));
   private final List<PlanningJob.Request> unplanned = new ArrayList<>();
+  private final Set<StageExecution> running = new LinkedHashSet<>();
   private boolean planning;
   private int stages;
   private long unfinished;
@@ -124,7 +128,8 @@ public final class Scheduler {
 
   /** Starts the pass, given the flow's inputs and then its overrides. */
   public void start(List<@Nullable Object> constants) {
-    new GridActivator(culled, constants, slots, status, this::startBlock).activate(retained.root());
+    new GridActivator(culled, constants, slots, status, this::startStages)
+        .activate(retained.root());
     advance();
   }
 
@@ -166,12 +171,25 @@ public final class Scheduler {
   }
 
   /**
+   * Splits some fused jobs that wait for others, so that each part can start as soon as what it
+   * reads is there. Returns whether there were any to look at.
+   */
+  public boolean splitWaiting() {
+    Optional<StageExecution> stage =
+        running.stream().filter(StageExecution::hasJobsToSplit).findFirst();
+    if (stage.isPresent()) {
+      unfinished += stage.get().splitWaiting(JOBS_FOR_EACH_CORE_IN_A_SPLIT * cores);
+      advance();
+    }
+    return stage.isPresent();
+  }
+
+  /**
    * Returns whether calls should be taken from running jobs for a worker with a free core: there is
    * nothing else to give it, and it is not kept idle on purpose.
    */
   public boolean wantsCallsFor(WorkerCapacity worker) {
-    return ready.size() == 0
-        && !hasPlanning()
+    return !hasReadyWork()
         && !status.hasEnded()
         && !admission.isSavingCores()
         && !admission.hasBudget(worker);
@@ -245,9 +263,14 @@ public final class Scheduler {
     return admission.isSavingCores() && !status.hasEnded();
   }
 
-  /** Returns whether there are jobs that another free core should look at. */
+  /** Returns whether there is work that needs only a free core. */
+  public boolean hasReadyWork() {
+    return ready.size() > 0 || hasPlanning();
+  }
+
+  /** Returns whether there is work that is not out, even if it waits for a permit or a pause. */
   public boolean hasJobs() {
-    return ready.size() > 0 || hasPlanning() || !admission.isEmpty() || !backingOff.isEmpty();
+    return hasReadyWork() || !admission.isEmpty() || !backingOff.isEmpty();
   }
 
   /** Returns the nanoseconds until a pause ends, or {@link Long#MAX_VALUE} if there is none. */
@@ -297,27 +320,28 @@ public final class Scheduler {
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // One writer at a time.
-  private void startBlock(StageTemplate block, Grid grid) {
+  private void startStages(StageTemplate template, Grid grid) {
     int cells = grid.extent.cells();
-    knownCalls += block.calls(cells);
-    int width = Window.widthFor(block, grid.extent, planner.mostCalls());
-    BiConsumer<Window, Runnable> starter = (window, next) -> startStage(block, grid, window, next);
+    knownCalls += template.calls(cells);
+    int width = Window.widthFor(template, grid.extent, planner.mostCalls());
+    BiConsumer<Window, Runnable> starter =
+        (window, next) -> startStage(template, grid, window, next);
     if (width == cells) {
       starter.accept(new Window(0, cells, cells), () -> {});
     } else {
-      new WindowSequence(culled, block, grid, slots, width, starter).start();
+      new WindowSequence(culled, template, grid, slots, width, starter).start();
     }
   }
 
-  private void startStage(StageTemplate block, Grid grid, Window window, Runnable onFinished) {
-    Stage stage = new Stage(culled, block, grid.address, window, grid);
-    long rank = ((long) -block.wave() << Integer.SIZE) + stages++;
+  private void startStage(StageTemplate template, Grid grid, Window window, Runnable onFinished) {
+    Stage stage = new Stage(culled, template, grid.address, window, grid);
+    long rank = ((long) -template.wave() << Integer.SIZE) + stages++;
     Schedule known = planner.cachedPlan(stage);
     if (known != null) {
       startJobs(known, grid, rank, onFinished);
       return;
     }
-    StageImports imports = new StageImports(culled, block, grid);
+    StageImports imports = new StageImports(culled, template, grid);
     imports.forEach(window, slots::hold);
     grid.enter(1);
     unfinished++;
@@ -326,8 +350,14 @@ public final class Scheduler {
 
   private void startJobs(Schedule schedule, Grid grid, long rank, Runnable onFinished) {
     unfinished += schedule.jobs();
-    new StageExecution(schedule, grid, rank, slots, times, planner.actions(), ready::add)
-        .start(onFinished);
+    var stage =
+        new StageExecution(schedule, grid, rank, slots, times, planner.actions(), ready::add);
+    running.add(stage);
+    stage.start(
+        () -> {
+          running.remove(stage);
+          onFinished.run();
+        });
   }
 
   private @Nullable ScheduledJob pollReady(WorkerCapacity worker) {

@@ -19,15 +19,18 @@ final class StageExecution {
   /** How far a stage may run ahead of values that its later jobs wait for. */
   private static final long MOST_IDLE_BYTES = 32_000_000;
 
+  /** About how many calls of waiting jobs are split at a time, which takes under a millisecond. */
+  private static final int MOST_WAITING_CALLS_SPLIT = 2_000;
+
   private static final AtomicLong SERIALS = new AtomicLong();
 
-  /** Orders it among the segments of its rank, which are the parts of its jobs that were split. */
+  /** Orders it among the stages of its rank, which are the parts of its jobs that were split. */
   final long serial = SERIALS.getAndIncrement();
 
   final Schedule schedule;
   final Grid grid;
 
-  /** Its place among the pass's segments, where the lowest goes first. */
+  /** Its place among the pass's stages, where the lowest goes first. */
   final long rank;
 
   private final Slots slots;
@@ -38,6 +41,7 @@ final class StageExecution {
   private final List<ScheduledJob> heldBack = new ArrayList<>();
   private Runnable onFinished = () -> {};
   private int firstUnfinished;
+  private int nextToSplit;
   private int unfinishedSplits;
   private long idleBytes;
 
@@ -99,16 +103,7 @@ final class StageExecution {
 
   /** Moves a job's imports into its registers, so that it frees each straight after its use. */
   void load(ScheduledJob job) {
-    IntRows code = schedule.code;
-    JobCursor calls =
-        new JobCursor(
-            schedule.program,
-            code.backing(),
-            code.start(job.index),
-            code.end(job.index),
-            schedule.registers[job.index],
-            1,
-            grid);
+    JobCursor calls = cursorOf(job);
     CacheActions given = actions;
     if (given != null) {
       calls.actions = (step, cell) -> given.of(step, grid.keysOf(step, cell));
@@ -146,6 +141,58 @@ final class StageExecution {
           });
       calls.unload();
     }
+    forget(job);
+  }
+
+  /** Leaves a job only the call that it is making, and returns how many jobs the rest make. */
+  int split(ScheduledJob job, int mostJobs) {
+    JobSplit split = new JobSplit(job, job.calls());
+    return startInstead(job, split, split.rest(mostJobs));
+  }
+
+  /**
+   * Splits the next few jobs that wait for others into their connected parts, and returns how many
+   * more jobs there then are. Each job is looked at once.
+   */
+  int splitWaiting(int mostJobs) {
+    int added = 0;
+    for (int callsLeft = MOST_WAITING_CALLS_SPLIT;
+        hasJobsToSplit() && callsLeft > 0;
+        nextToSplit++) {
+      ScheduledJob job = unfinished[nextToSplit];
+      JobCursor calls = job == null || job.parentsLeft == 0 ? null : cursorOf(job);
+      if (job != null && calls != null && calls.mostCalls() <= MOST_WAITING_CALLS_SPLIT) {
+        callsLeft -= calls.mostCalls();
+        JobSplit split = new JobSplit(job, calls);
+        Schedule parts = split.rest(mostJobs);
+        if (parts.jobs() > 1) {
+          added += startInstead(job, split, parts) - 1;
+          job.missing++; // The slots that it waited for still tell it, but it never becomes ready.
+          forget(job);
+        }
+      }
+    }
+    return added;
+  }
+
+  /** Returns whether {@link #splitWaiting} has yet to look at some fused jobs. */
+  boolean hasJobsToSplit() {
+    return nextToSplit < unfinished.length && schedule.jobs() < schedule.calls();
+  }
+
+  private JobCursor cursorOf(ScheduledJob job) {
+    IntRows code = schedule.code;
+    return new JobCursor(
+        schedule.program,
+        code.backing(),
+        code.start(job.index),
+        code.end(job.index),
+        schedule.registers[job.index],
+        1,
+        grid);
+  }
+
+  private void forget(ScheduledJob job) {
     job.calls = null;
     unfinished[job.index] = null;
     while (firstUnfinished < unfinished.length && unfinished[firstUnfinished] == null) {
@@ -155,10 +202,8 @@ final class StageExecution {
     grid.leave();
   }
 
-  /** Leaves a job only the call that it is making, and returns how many jobs the rest make. */
-  int split(ScheduledJob job, int mostJobs) {
-    JobSplit split = new JobSplit(job);
-    Schedule rest = split.rest(mostJobs);
+  /** Starts the jobs that take over from one that is split, and returns how many they are. */
+  private int startInstead(ScheduledJob job, JobSplit split, Schedule rest) {
     unfinishedSplits++;
     new StageExecution(rest, grid, rank, slots, times, actions, onReady)
         .start(
@@ -167,12 +212,15 @@ final class StageExecution {
               finishIfDone();
             });
     split.handOver(slots);
-    job.keptCell = job.calls().cell();
+
     // Those that waited for the whole job now wait for the values that they read of it.
     Adjacency readers = schedule.links.children();
     IntRows inner = schedule.innerImports;
     for (int i = readers.start(job.index); i < readers.end(job.index); i++) {
-      ScheduledJob reader = Objects.requireNonNull(unfinished[readers.at(i)]);
+      ScheduledJob reader = unfinished[readers.at(i)];
+      if (reader == null) {
+        continue; // It was split while it waited.
+      }
       for (int at = inner.start(reader.index);
           at < inner.end(reader.index);
           at += Schedule.IMPORT) {
@@ -188,11 +236,13 @@ final class StageExecution {
   private void releaseReaders(ScheduledJob job) {
     Adjacency readers = schedule.links.children();
     for (int at = readers.start(job.index); at < readers.end(job.index); at++) {
-      ScheduledJob reader = Objects.requireNonNull(unfinished[readers.at(at)]);
-      slots.countDown(reader);
-      if (--reader.parentsLeft == 0 && reader.missing > 0) {
-        reader.idleBytes = bytesMadeFor(reader);
-        idleBytes += reader.idleBytes;
+      ScheduledJob reader = unfinished[readers.at(at)];
+      if (reader != null) {
+        slots.countDown(reader);
+        if (--reader.parentsLeft == 0 && reader.missing > 0) {
+          reader.idleBytes = bytesMadeFor(reader);
+          idleBytes += reader.idleBytes;
+        }
       }
     }
   }

@@ -19,7 +19,8 @@ public final class KeyLabels {
     return List.of(labels);
   }
 
-  private static String label(@Nullable Object key) {
+  /** As {@link #of}, for one key. */
+  public static String label(@Nullable Object key) {
     if (key == null || key instanceof Number || key instanceof Enum) {
       return String.valueOf(key);
     }

@@ -94,7 +94,7 @@ public final class ValueStore implements AutoCloseable {
   }
 
   /** Returns the value that has an id, with a new hold for the caller; or null if there is none. */
-  public @Nullable Entry take(long id) {
+  public @Nullable Entry retain(long id) {
     return byId.computeIfPresent(
         id,
         (same, entry) -> {

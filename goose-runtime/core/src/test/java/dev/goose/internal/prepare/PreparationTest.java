@@ -147,6 +147,21 @@ class PreparationTest {
   }
 
   @Test
+  void startsALongTaskThatNeedsNoFanOutBeforeTheFanOut() {
+    Node model = Node.builder("model").cost(Cost.of(Cost.Dimension.TIME, 60)).build();
+    Node load =
+        Node.builder("load").axes(List.of("ids")).cost(Cost.of(Cost.Dimension.TIME, 20)).build();
+    PreparedGraph graph =
+        prepare(Graph.of("p", List.of(model, load), List.of()), Map.of("", 3), MOST);
+    Cluster cluster = Cluster.local(2, 0);
+
+    Plan plan =
+        graph.byStage(Optimiser.standard(Objective.MAKESPAN)).optimise(graph.plan(), cluster);
+
+    assertThat(Simulator.predict(plan, cluster).makespan()).isEqualTo(60);
+  }
+
+  @Test
   void plansEachStageOnceAndFusesNoTwoTogether() throws IOException {
     PreparedGraph graph = prepare(dump(), Map.of("days", 3, "", 2), MOST);
     List<Integer> keysSeen = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.goose.internal.schedule;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import dev.goose.Fixtures;
 import dev.goose.flow.Blueprint;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.CachedSteps;
@@ -17,6 +18,8 @@ import dev.goose.internal.stage.Schedule;
 import dev.goose.internal.stage.Stage;
 import dev.goose.internal.stage.StagePlanner;
 import dev.goose.internal.storage.StorageOptions;
+import dev.goose.optimise.Optimiser;
+import dev.goose.optimise.PlanOptimiser;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.TaskGraph;
@@ -33,7 +36,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Drives a scheduler by hand, with no thread. Its planner makes one job of each stage. */
+/** Drives a scheduler by hand, with no thread. Unless told otherwise, each stage is one job. */
 class SchedulerTest {
   private final WorkerCapacity worker = new WorkerCapacity(WorkerSpec.universal(2), null);
   private AbandonedAttempts abandoned = new AbandonedAttempts(Duration.ofDays(1));
@@ -42,6 +45,7 @@ class SchedulerTest {
   private Port result;
   private int planned;
   private int limit;
+  private Optimiser optimiser = Fixtures.ONE_JOB;
 
   @Test
   void nothingIsPlannedUntilAnExecutorTakesTheStages() {
@@ -92,17 +96,20 @@ class SchedulerTest {
 
   @Test
   void anySplitsInAnyOrderMakeEachCallOnceWithItsOwnArguments() {
-    for (int seed = 0; seed < 300; seed++) {
+    for (int seed = 0; seed < 600; seed++) {
       Random random = new Random(seed);
       int keys = 1 + random.nextInt(12);
       made.clear();
+      optimiser = seed % 2 == 0 ? Fixtures.ONE_JOB : Fixtures.randomFusion(seed);
       Scheduler scheduler = start(keys);
       List<ScheduledJob> out = new ArrayList<>();
       while (!scheduler.status().hasEnded()) {
         plan(scheduler);
         out.addAll(scheduler.next(worker));
         ScheduledJob job = out.get(random.nextInt(out.size()));
-        if (random.nextInt(3) == 0) {
+        if (random.nextInt(6) == 0) {
+          scheduler.splitWaiting();
+        } else if (random.nextInt(3) == 0) {
           scheduler.split(job);
         } else {
           makeCall(job.calls());
@@ -115,6 +122,33 @@ class SchedulerTest {
       assertWithMessage("seed %s", seed).that(retained.handle(result)).isEqualTo(expected(keys));
       assertThat(made).containsNoDuplicates();
     }
+  }
+
+  @Test
+  void aWaitingJobIsSplitSoThatAPartWhoseInputsAreThereCanStart() {
+    // Each key's first task is a job, and all the rest for both keys are one more.
+    PlanOptimiser twoLevels =
+        (plan, cluster) ->
+            plan.jobs() == 1
+                ? plan
+                : plan.regroup(
+                    IntStream.range(0, plan.jobs())
+                        .map(job -> job > 7 ? 3 : job % 4 == 0 ? job / 4 : 2)
+                        .toArray());
+    optimiser = twoLevels;
+    Scheduler scheduler = start(2);
+    finishAllThatCanRun(scheduler, job -> job.calls().step().name().equals("close"));
+    ScheduledJob stuck = scheduler.next(worker).get(0);
+    finishAllThatCanRun(scheduler, job -> false);
+    assertThat(made).containsExactly("close[1]");
+
+    assertThat(scheduler.splitWaiting()).isTrue();
+    finishAllThatCanRun(scheduler, job -> false);
+    assertThat(made).containsExactly("close[1]", "fast[1]", "slow[1]", "both[1]");
+
+    scheduler.handBack(stuck);
+    finishAllThatCanRun(scheduler, job -> false);
+    assertThat(retained.handle(result)).isEqualTo(expected(2));
   }
 
   @Test
@@ -172,7 +206,7 @@ class SchedulerTest {
         new Scheduler(
             culled,
             retained,
-            new OneJobEach(),
+            new TestPlanner(),
             budget,
             abandoned,
             event -> {},
@@ -225,7 +259,7 @@ class SchedulerTest {
     calls.complete(step.shape() == Step.Shape.MAP ? step.name() + "(" + joined + ")" : joined);
   }
 
-  private final class OneJobEach implements StagePlanner, Stage.Costs {
+  private final class TestPlanner implements StagePlanner, Stage.Costs {
     @Override
     public int mostCalls() {
       return 20; // So that the wider fan-outs come in windows.
@@ -240,7 +274,7 @@ class SchedulerTest {
     public Schedule plan(Stage stage) {
       planned++;
       TaskGraph graph = stage.expand(this);
-      return stage.compile(Plan.unfused(graph).regroup(new int[graph.tasks()]), 1);
+      return stage.compile(optimiser.optimise(Plan.unfused(graph), Cluster.local(2, 1)), 1);
     }
 
     @Override

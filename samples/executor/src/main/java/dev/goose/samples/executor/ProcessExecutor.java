@@ -49,7 +49,10 @@ public class ProcessExecutor extends SocketTransport implements RemoteExecutor {
 
   @Override
   public List<String> workers() {
-    return workers.keySet().stream().filter(socket -> Files.exists(Path.of(socket))).toList();
+    return workers.entrySet().stream()
+        .filter(worker -> worker.getValue().isAlive() && Files.exists(Path.of(worker.getKey())))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   @Override

@@ -90,7 +90,7 @@ final class JobRequest {
     inputs.remoteValues().forEach(value -> value.origin.uses.incrementAndGet());
     long start = System.nanoTime();
     byte[] job = encode();
-    boolean wasAlive = worker.alive;
+    boolean wasAlive = worker.isAlive();
     Messages.Reply reply = null;
     try {
       reply = run.channel(worker).runJob(remote, id, inputs.flowInputs, job);

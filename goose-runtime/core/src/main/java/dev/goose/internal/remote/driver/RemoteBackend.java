@@ -45,9 +45,9 @@ public final class RemoteBackend implements Backend {
   }
 
   @Override
-  public Cluster cluster() {
+  public Cluster cluster(List<WorkerSpec> specs) {
     Map<WorkerSpec, Integer> counts = new LinkedHashMap<>();
-    for (WorkerSpec spec : awaitWorkers(() -> false)) {
+    for (WorkerSpec spec : specs) {
       var kind =
           new WorkerSpec(
               "worker",

@@ -35,7 +35,7 @@ abstract class RemoteJob extends Assignment {
   /** Gives the calls back to their owner, however far they got. */
   abstract void returnCalls();
 
-  boolean isLeavingFor(RemoteWorker other) {
+  boolean isUnsentTo(RemoteWorker other) {
     return worker == other && !started;
   }
 

@@ -27,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the calls of a pass's next remote job, and its worker. */
 final class RemotePlacement extends Placement {
+  /**
+   * Whether a worker is being asked to give up calls. One job's may be enough for all who are idle.
+   */
+  volatile boolean reclaiming;
+
   private final RemotePass remote;
   private final RemoteBackend backend;
   private final Scheduler scheduler;
@@ -52,11 +57,9 @@ final class RemotePlacement extends Placement {
     PlanningJob planning = scheduler.nextPlanning();
     if (planning != null) {
       return onDriver(planning::run, () -> scheduler.handBack(planning));
-    } else if (isWaitingForDisk()) {
-      return null;
     }
     List<RemoteWorker> free = new ArrayList<>(backend.workers.alive);
-    free.removeIf(worker -> !worker.capacity.hasFreeCore());
+    free.removeIf(worker -> isFreeingDisk(worker) || !worker.capacity.hasFreeCore());
     // A job that needs a permit goes to the worker that asks, so they take turns to ask first.
     Collections.rotate(free, turn);
     for (RemoteWorker worker : free) {
@@ -66,15 +69,17 @@ final class RemotePlacement extends Placement {
         return next;
       }
     }
-    remote.run.channels().stream().filter(this::hasNoJobLeaving).forEach(WorkerChannel::flush);
+    remote.run.channels().stream().filter(this::hasNoUnsentJob).forEach(WorkerChannel::flush);
     return null;
   }
 
   @Override
   protected boolean hasIdleWorker() {
-    return backend.workers.alive.stream()
-        .anyMatch(
-            worker -> worker.capacity.hasFreeCore() && scheduler.wantsCallsFor(worker.capacity));
+    return !reclaiming
+        && backend.workers.alive.stream()
+            .anyMatch(
+                worker ->
+                    worker.capacity.hasFreeCore() && scheduler.wantsCallsFor(worker.capacity));
   }
 
   /** Ends a pass that has waited too long for a worker. */
@@ -84,7 +89,7 @@ final class RemotePlacement extends Placement {
         scheduler.nanosUntilRetry() != Long.MAX_VALUE
             || remote.recovery.isPausing()
             || pass.run().abandoned().areAwaited()
-            || isWaitingForDisk();
+            || backend.workers.alive.stream().anyMatch(this::isFreeingDisk);
     if (!backend.dispatcher.running().isEmpty() || (pausing && !backend.workers.alive.isEmpty())) {
       lastActive = System.nanoTime();
     } else if (Duration.ofNanos(System.nanoTime() - lastActive).compareTo(patience) > 0) {
@@ -112,18 +117,14 @@ final class RemotePlacement extends Placement {
   }
 
   /** Until files are freed, a storage budget would give way to a figure that is out of date. */
-  private boolean isWaitingForDisk() {
-    boolean waiting = false;
-    for (WorkerChannel channel : remote.run.channels()) {
-      waiting |= scheduler.hasBudget(channel.worker.capacity) && channel.flush();
-    }
-    return waiting;
+  private boolean isFreeingDisk(RemoteWorker worker) {
+    return scheduler.hasBudget(worker.capacity) && remote.run.flush(worker);
   }
 
-  /** A job that is about to leave carries its worker's frees. */
-  private boolean hasNoJobLeaving(WorkerChannel channel) {
+  /** A job that is about to be sent carries its worker's frees. */
+  private boolean hasNoUnsentJob(WorkerChannel channel) {
     return running.stream()
-        .noneMatch(each -> each instanceof RemoteJob job && job.isLeavingFor(channel.worker));
+        .noneMatch(each -> each instanceof RemoteJob job && job.isUnsentTo(channel.worker));
   }
 
   private @Nullable Assignment nextFor(RemoteWorker worker, List<RemoteWorker> free) {
@@ -199,7 +200,7 @@ final class RemotePlacement extends Placement {
   private boolean needsNoWorker(JobCursor calls) {
     Step step = calls.step();
     return step.operation() instanceof Operation.TakeKeys
-        ? calls.order() == null && !(calls.arguments()[0] instanceof Handle)
+        ? calls.cacheAction() == null && !(calls.arguments()[0] instanceof Handle)
         : CallSelection.isEffect(step)
             && pass.run().effects().contains(step, calls.keys(step, calls.cell()));
   }

@@ -105,6 +105,12 @@ final class RemoteRun {
     return channels.computeIfAbsent(worker, unused -> new WorkerChannel(this, worker));
   }
 
+  /** Starts a worker's urgent frees, and returns whether any are under way. */
+  boolean flush(RemoteWorker worker) {
+    WorkerChannel channel = channels.get(worker);
+    return channel != null && channel.flush();
+  }
+
   Collection<WorkerChannel> channels() {
     return channels.values();
   }
@@ -142,8 +148,8 @@ final class RemoteRun {
     synchronized (this) {
       last = closed ? null : latest;
     }
-    for (Messages.PassEnded ended :
-        last == null ? List.<Messages.PassEnded>of() : tellWorkers(last, true)) {
+    for (Messages.EndReply ended :
+        last == null ? List.<Messages.EndReply>of() : tellWorkers(last, true)) {
       if (ended.fault() != null) {
         throw new IllegalStateException(ended.fault());
       }
@@ -155,7 +161,7 @@ final class RemoteRun {
   }
 
   /** Tells all the workers at once, even if interrupted, and returns the replies that come. */
-  private List<Messages.PassEnded> tellWorkers(RemotePass ending, boolean closing) {
+  private List<Messages.EndReply> tellWorkers(RemotePass ending, boolean closing) {
     synchronized (this) {
       closed |= closing;
     }

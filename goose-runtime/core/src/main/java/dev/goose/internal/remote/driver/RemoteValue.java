@@ -76,7 +76,7 @@ final class RemoteValue extends Handle {
 
   synchronized boolean isAvailable() {
     for (RemoteWorker holder : holders) {
-      if (holder.alive) {
+      if (holder.isAlive()) {
         return true;
       }
     }
@@ -89,12 +89,12 @@ final class RemoteValue extends Handle {
   }
 
   synchronized JobMessages.Stored locate(String driver) {
-    if (holders.size() == 1 && holders.get(0).alive && !delivered) {
-      return new JobMessages.Stored(stored.id(), holders.get(0).alone);
+    if (holders.size() == 1 && holders.get(0).isAlive() && !delivered) {
+      return new JobMessages.Stored(stored.id(), holders.get(0).soleHolder);
     }
     List<String> alive = new ArrayList<>(holders.size());
     for (RemoteWorker holder : holders) {
-      if (holder.alive) {
+      if (holder.isAlive()) {
         alive.add(0, holder.address); // The newest copy first, which spreads a broadcast's load.
       }
     }
@@ -133,7 +133,7 @@ final class RemoteValue extends Handle {
 
   /** Returns the driver's copy of a delivered value, with a hold for the caller. */
   synchronized Object takeDelivered() {
-    return Objects.requireNonNull(run.values.take(stored.id())).handle();
+    return Objects.requireNonNull(run.values.retain(stored.id())).handle();
   }
 
   /** Gives up the copies that had an id, since none could be fetched. */

@@ -5,6 +5,7 @@ import dev.goose.internal.schedule.WorkerCapacity;
 import dev.goose.plan.WorkerSpec;
 import dev.goose.spi.NodeLostException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A worker as a driver sees it. */
@@ -21,7 +22,7 @@ final class RemoteWorker {
   final WorkerCapacity capacity;
 
   /** The holders of a value that it alone has. One list serves them all, and travels once. */
-  final List<String> alone;
+  final List<String> soleHolder;
 
   /**
    * The first value id that is this worker's to give; those below all workers' are the driver's.
@@ -31,10 +32,12 @@ final class RemoteWorker {
   /** Held while it is sent jars, so that each goes once. */
   final Object uploading = new Object();
 
-  volatile boolean alive = true;
   volatile long diskBytes;
 
   private final RemoteBackend backend;
+
+  /** Fails once it is lost, which ends the wait for its replies. */
+  private final CompletableFuture<byte[]> lost = new CompletableFuture<>();
 
   RemoteWorker(
       RemoteBackend backend,
@@ -47,20 +50,28 @@ final class RemoteWorker {
     this.address = address;
     this.description = description;
     spec = description.spec();
-    alone = List.of(address);
+    soleHolder = List.of(address);
     firstId = (long) ordinal << ID_BITS;
     capacity =
         new WorkerCapacity(
             spec, new WorkerCapacity.Disk(description.storageBudget(), () -> diskBytes));
   }
 
+  boolean isAlive() {
+    return !lost.isDone();
+  }
+
+  void markLost() {
+    lost.completeExceptionally(new NodeLostException(address));
+  }
+
   /** Sends a request and waits for its reply. If the worker has left, the driver drops it. */
   <R> R call(Messages.Request<R> request) throws NodeLostException {
     try {
-      if (!alive || !driver.equals(backend.peers.address())) {
+      if (!isAlive() || !driver.equals(backend.peers.address())) {
         throw new NodeLostException(address);
       }
-      return backend.peers.call(address, request);
+      return backend.peers.call(address, request, lost);
     } catch (NodeLostException e) {
       backend.workers.drop(this);
       throw e;

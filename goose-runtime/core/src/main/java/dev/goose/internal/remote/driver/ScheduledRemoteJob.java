@@ -39,9 +39,7 @@ final class ScheduledRemoteJob extends RemoteJob {
     this.jobs = jobs;
     pass = remote.pass;
     scheduler = pass.scheduler();
-    if (selection.movableCalls() > 0) {
-      allowReclaimAfter(RECLAIM_NANOS + RECLAIM_NANOS_FOR_EACH_CALL * selection.movableCalls());
-    }
+    allowReclaimAfter(RECLAIM_NANOS + RECLAIM_NANOS_FOR_EACH_CALL * selection.movableCalls());
   }
 
   @Override
@@ -53,9 +51,9 @@ final class ScheduledRemoteJob extends RemoteJob {
   void send(JobRequest request) {
     JobCursor first = jobs.get(0).calls();
     Step step = first.step();
-    boolean isEffect = CallSelection.isEffect(step) && first.order() == null;
+    boolean isEffect = CallSelection.isEffect(step) && first.cacheAction() == null;
     List<Object> keys = isEffect ? first.keys(step, first.cell()) : List.of();
-    reclaimable.set(request);
+    reclaimable.set(selection.movableCalls() > 0 ? request : null);
     JobResult result = request.run();
     if (result != null) {
       report(result);
@@ -87,22 +85,23 @@ final class ScheduledRemoteJob extends RemoteJob {
   protected boolean reclaim() {
     JobRequest request = reclaimable.getAndSet(null);
     if (request != null) {
+      remote.placement.reclaiming = true;
       remote.run.backend.threads.execute(() -> reclaim(request));
     }
-    return false;
+    return request != null;
   }
 
   /** Takes the request's monitor and then the dispatcher's, so the caller must hold neither. */
   private void reclaim(JobRequest request) {
     try {
-      if (request.reclaim(this::keepOnlyRunningCall)) {
-        remote.run.backend.dispatcher.dispatch();
-      } else {
+      if (!request.reclaim(this::keepOnlyRunningCall)) {
         reclaimable.set(request);
       }
     } catch (RuntimeException | Error e) {
       pass.crash(e);
     }
+    remote.placement.reclaiming = false;
+    remote.run.backend.dispatcher.dispatch();
   }
 
   /**

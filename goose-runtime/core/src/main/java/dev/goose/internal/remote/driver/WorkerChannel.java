@@ -29,6 +29,8 @@ final class WorkerChannel {
   /** The latest frees that went by themselves, which nothing may overtake. */
   private CompletableFuture<?> freeing = CompletableFuture.completedFuture(null);
 
+  private CompletableFuture<?> ending = freeing;
+
   // The last pass that it was sent a job of, that it is known to have opened, and to cancel.
   private @Nullable PassId asked;
   private @Nullable PassId opened;
@@ -86,10 +88,16 @@ final class WorkerChannel {
   }
 
   /** Ends a pass, and returns the reply to come, which is null if there is none. */
-  synchronized CompletableFuture<Messages.@Nullable PassEnded> end(PassId pass, boolean closing) {
-    return closing || urgent || pass.equals(asked)
-        ? ask(new Messages.EndPass(pass, takeFrees(), closing)).handle(this::noteEnd)
-        : freeing.thenApply(unused -> null);
+  synchronized CompletableFuture<Messages.@Nullable EndReply> end(PassId pass, boolean closing) {
+    if (!closing && !urgent && !pass.equals(asked)) {
+      return freeing.thenApply(unused -> null);
+    }
+    boolean late = !ending.isDone();
+    CompletableFuture<Messages.@Nullable EndReply> reply =
+        ask(new Messages.EndPass(pass, takeFrees(), closing)).handle(this::noteEnd);
+    ending = reply;
+    // A worker that has yet to answer the end of the last pass is not waited for again.
+    return late ? CompletableFuture.completedFuture(null) : reply;
   }
 
   /** Interrupts the worker's tasks of a pass, without waiting. */
@@ -101,8 +109,8 @@ final class WorkerChannel {
   }
 
   /** A fault in tidying up must not take the place of a run's result, or of why it has none. */
-  private Messages.@Nullable PassEnded noteEnd(
-      Messages.@Nullable PassEnded ended, @Nullable Throwable fault) {
+  private Messages.@Nullable EndReply noteEnd(
+      Messages.@Nullable EndReply ended, @Nullable Throwable fault) {
     if (fault != null) {
       Peers.LOG.log(
           System.Logger.Level.WARNING,

@@ -14,22 +14,31 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 
 /** The workers that a driver can use, which follow its executor's list. Thread-safe. */
 final class WorkerRegistry {
-  /** How long a pass that has some workers waits to hear from new ones, before it is planned. */
-  private static final Duration DESCRIBING = Duration.ofSeconds(2);
+  /**
+   * How long a pass waits to hear from a new worker, and when one that did not answer is asked
+   * again.
+   */
+  private static final Duration INQUIRY_TIME = Duration.ofSeconds(2);
+
+  private record Inquiry(CompletableFuture<?> reply, long sentAt, boolean first) {
+    boolean isOld() {
+      return System.nanoTime() - sentAt > INQUIRY_TIME.toNanos();
+    }
+  }
 
   /** The workers that have described themselves, and have not been lost since. */
   final List<RemoteWorker> alive = new CopyOnWriteArrayList<>();
 
   private final RemoteBackend backend;
 
-  /** For each listed address, the request that it describe itself. It is asked only once. */
-  private final Map<String, CompletableFuture<?>> asked = new HashMap<>();
+  /** For each listed address, the latest request that it describe itself. */
+  private final Map<String, Inquiry> asked = new HashMap<>();
 
   private String driver = "";
-  private long lastAskedAt;
   private int admitted;
 
   WorkerRegistry(RemoteBackend backend) {
@@ -46,10 +55,13 @@ final class WorkerRegistry {
     List<String> listed = backend.executor.workers();
     asked.keySet().retainAll(Set.copyOf(listed));
     alive.stream().filter(worker -> !asked.containsKey(worker.address)).forEach(this::drop);
+    Set<String> known = alive.stream().map(worker -> worker.address).collect(Collectors.toSet());
     for (String worker : listed) {
-      if (!asked.containsKey(worker)) {
-        asked.put(worker, backend.threads.submit(() -> ask(worker, address)));
-        lastAskedAt = System.nanoTime();
+      Inquiry last = asked.get(worker);
+      if (!known.contains(worker) && (last == null || (last.reply().isDone() && last.isOld()))) {
+        boolean first = last == null;
+        CompletableFuture<?> reply = backend.threads.submit(() -> ask(worker, address, first));
+        asked.put(worker, new Inquiry(reply, System.nanoTime(), first));
       }
     }
   }
@@ -84,7 +96,7 @@ final class WorkerRegistry {
 
   /** Uses a worker no more. Whatever it alone held is lost. */
   void drop(RemoteWorker worker) {
-    worker.alive = false;
+    worker.markLost();
     if (alive.remove(worker) && backend.hasRuns()) {
       Peers.LOG.log(
           System.Logger.Level.WARNING,
@@ -93,19 +105,23 @@ final class WorkerRegistry {
   }
 
   private synchronized List<CompletableFuture<?>> repliesToWaitFor() {
-    return System.nanoTime() - lastAskedAt > DESCRIBING.toNanos()
-        ? List.of()
-        : asked.values().stream().filter(reply -> !reply.isDone()).toList();
+    return asked.values().stream()
+        .filter(inquiry -> inquiry.first() && !inquiry.isOld() && !inquiry.reply().isDone())
+        .<CompletableFuture<?>>map(Inquiry::reply)
+        .toList();
   }
 
-  private void ask(String worker, String from) {
+  private void ask(String worker, String from, boolean first) {
     try {
       admit(worker, from, backend.peers.describe(worker));
       backend.dispatcher.dispatch();
-    } catch (NodeLostException | GooseException e) {
+    } catch (NodeLostException | RuntimeException e) {
       Peers.LOG.log(
-          e instanceof GooseException ? System.Logger.Level.WARNING : System.Logger.Level.DEBUG,
-          "The worker at %s is not used: %s".formatted(worker, e.getMessage()));
+          first && e instanceof RuntimeException
+              ? System.Logger.Level.WARNING
+              : System.Logger.Level.DEBUG,
+          "The worker at %s is not used: %s"
+              .formatted(worker, e instanceof GooseException ? e.getMessage() : e));
     }
   }
 

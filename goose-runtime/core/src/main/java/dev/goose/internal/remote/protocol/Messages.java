@@ -107,7 +107,7 @@ public interface Messages {
   record CancelPass(PassId pass) implements Request<Nothing> {}
 
   /** Gives up on what is left of a pass, and closes its run too if asked. */
-  record EndPass(PassId pass, List<Long> free, boolean closing) implements Request<PassEnded> {}
+  record EndPass(PassId pass, List<Long> free, boolean closing) implements Request<EndReply> {}
 
   /**
    * What a worker has to say at the end of a pass.
@@ -115,7 +115,7 @@ public interface Messages {
    * @param events those that no job's result has carried
    * @param fault why the run could not be closed
    */
-  record PassEnded(List<RunEvent> events, long diskBytes, @Nullable String fault) {}
+  record EndReply(List<RunEvent> events, long diskBytes, @Nullable String fault) {}
 
   /** A request to a {@link ValueSender}. */
   sealed interface Download<R> extends Request<R> {

@@ -39,15 +39,17 @@ public final class Peers {
   /**
    * Sends a request and waits for its reply, on a thread that nobody will interrupt.
    *
+   * @param lost what fails if the caller learns by other means that the node has gone
    * @throws GooseException if the other node could not do what was asked
    */
-  public <R> R call(String to, Request<R> request) throws NodeLostException {
+  public <R> R call(String to, Request<R> request, CompletableFuture<byte[]> lost)
+      throws NodeLostException {
     byte[] bytes = CODEC.encode(request);
     CompletableFuture<byte[]> sent =
         request instanceof Messages.RunJob && transport instanceof RemoteExecutor executor
             ? executor.submit(to, bytes)
             : transport.send(to, bytes);
-    Object reply = Objects.requireNonNull(CODEC.decode(await(sent)));
+    Object reply = Objects.requireNonNull(CODEC.decode(await(CompletableFuture.anyOf(sent, lost))));
     if (reply instanceof Refusal refusal) {
       throw new GooseException(refusal.message());
     }
@@ -94,9 +96,9 @@ public final class Peers {
     }
   }
 
-  private static byte[] await(CompletableFuture<byte[]> reply) throws NodeLostException {
+  private static byte[] await(CompletableFuture<?> reply) throws NodeLostException {
     try {
-      return reply.join();
+      return (byte[]) reply.join();
     } catch (CompletionException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       if (cause instanceof NodeLostException lost) {

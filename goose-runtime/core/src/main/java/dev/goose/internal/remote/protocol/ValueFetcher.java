@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -179,7 +180,7 @@ public final class ValueFetcher {
     try {
       return cancelled.getAsBoolean() || holder.equals(peers.address())
           ? null
-          : peers.call(holder, request);
+          : peers.call(holder, request, new CompletableFuture<>());
     } catch (NodeLostException e) {
       return null;
     }

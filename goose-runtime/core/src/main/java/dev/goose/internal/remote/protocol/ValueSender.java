@@ -32,9 +32,9 @@ import org.jspecify.annotations.Nullable;
 /** Gives the values in one run's store to any node that asks. Thread-safe. */
 public final class ValueSender {
   /** Bytes of a value that have not all gone, and what keeps their file alive until they have. */
-  private record Outgoing(long value, long length, Source source, Lease lease) {}
+  private record Outgoing(long value, long length, ByteReader source, Lease lease) {}
 
-  private interface Source {
+  private interface ByteReader {
     byte[] read(long offset, int length) throws IOException;
   }
 
@@ -112,7 +112,7 @@ public final class ValueSender {
     List<PackedValue> packedValues = new ArrayList<>();
     Message message = new Message();
     for (long id : ids) {
-      ValueStore.Entry entry = message.room > 0 ? values.take(id) : null;
+      ValueStore.Entry entry = message.room > 0 ? values.retain(id) : null;
       if (entry == null) {
         break;
       }
@@ -179,7 +179,8 @@ public final class ValueSender {
           held.add(own);
         }
         byte[] bytes = encoded.bytes();
-        Source value = (from, length) -> Arrays.copyOfRange(bytes, (int) from, (int) from + length);
+        ByteReader value =
+            (from, length) -> Arrays.copyOfRange(bytes, (int) from, (int) from + length);
         Bytes head = bytesOf(id, entry.name(), bytes.length, value, List.of());
         List<Messages.Folder> folders = new ArrayList<>();
         for (DataFile file : encoded.files()) {
@@ -205,7 +206,7 @@ public final class ValueSender {
         if (Files.isDirectory(path)) {
           folder.folders().add(each.getKey());
         } else {
-          Source source = (from, length) -> read(path, from, length);
+          ByteReader source = (from, length) -> read(path, from, length);
           folder.files().add(bytesOf(id, each.getKey(), Files.size(path), source, held));
           if (Files.isExecutable(path)) {
             folder.executable().add(each.getKey());
@@ -215,7 +216,7 @@ public final class ValueSender {
       return folder;
     }
 
-    private Bytes bytesOf(long id, String name, long length, Source source, List<Lease> held)
+    private Bytes bytesOf(long id, String name, long length, ByteReader source, List<Lease> held)
         throws IOException {
       byte[] head = source.read(0, (int) Math.min(room, length));
       room -= head.length;

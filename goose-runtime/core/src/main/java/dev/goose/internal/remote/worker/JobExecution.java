@@ -206,12 +206,12 @@ final class JobExecution implements RunnerHost {
   /** Takes a hold on the next source, and returns whether it is to be had. */
   private boolean hold(Source source) {
     Object handle =
-        source instanceof Stored stored ? take(stored.id()) : build((GatheredCells) source);
+        source instanceof Stored stored ? retain(stored.id()) : build((GatheredCells) source);
     return handle != null && sources.add(handle);
   }
 
-  private @Nullable Object take(long id) {
-    ValueStore.Entry entry = run.values.take(id);
+  private @Nullable Object retain(long id) {
+    ValueStore.Entry entry = run.values.retain(id);
     return entry == null ? null : entry.handle();
   }
 
@@ -222,7 +222,7 @@ final class JobExecution implements RunnerHost {
     } else if (!run.values.has(id)) {
       run.values.put(id, gathered(gather), "a gather");
     }
-    return take(id);
+    return retain(id);
   }
 
   private Gathered gathered(GatheredCells gather) {

@@ -46,9 +46,9 @@ public final class WorkerNode {
   /** It is added to and taken from under this object's monitor. */
   private final Map<UUID, WorkerRun> runs = new ConcurrentHashMap<>();
 
-  // The passes and drivers that have ended, since the news can overtake a job of theirs.
+  // The passes that have ended, and when drivers went, since the news can overtake a job of theirs.
   private final LruCache<PassId, PassId> endedPasses = new LruCache<>(MOST_REMEMBERED);
-  private final LruCache<String, String> goneDrivers = new LruCache<>(MOST_REMEMBERED);
+  private final LruCache<String, Long> goneDrivers = new LruCache<>(MOST_REMEMBERED);
 
   public WorkerNode(Transport transport, WorkerService.Options options) {
     this.options = options;
@@ -77,11 +77,13 @@ public final class WorkerNode {
   }
 
   /** Frees what a node that has gone left here, away from the thread that tracks membership. */
-  public void forget(String gone) {
-    goneDrivers.get(gone, same -> same);
+  public synchronized void forget(String gone) {
+    goneDrivers.forget(gone);
+    goneDrivers.get(gone, unused -> System.nanoTime());
+    List<WorkerRun> orphans = take(run -> run.driver.equals(gone));
     threads.execute(
         () -> {
-          abandon(take(run -> run.driver.equals(gone)));
+          abandon(orphans);
           jars.forget(gone);
         });
   }
@@ -156,6 +158,7 @@ public final class WorkerNode {
 
   /** Makes this JVM as a pass's tasks expect it, and opens its run, unless it lacks the program. */
   private boolean open(PassId pass, Messages.OpenPass open) {
+    long arrival = System.nanoTime();
     DriverEnvironment wanted = open.environment();
     synchronized (opening) {
       if (endedPasses.find(pass) != null) {
@@ -189,7 +192,7 @@ public final class WorkerNode {
         installed = jars.reload(installed); // Earlier runs may have left it so.
         differing = installed.code().statics.adopt(wanted.statics(), false);
       }
-      if (differing != null || !admit(pass, open, installed)) {
+      if (differing != null || !admit(pass, open, installed, arrival)) {
         installed.release();
       }
       WorkerEnvironment.refuseStatic(differing, host.name());
@@ -199,8 +202,9 @@ public final class WorkerNode {
 
   /** Opens a run, unless it or its driver has meanwhile ended. */
   private synchronized boolean admit(
-      PassId pass, Messages.OpenPass open, JarCache.Installed installed) {
-    if (endedPasses.find(pass) != null || goneDrivers.find(open.driver()) != null) {
+      PassId pass, Messages.OpenPass open, JarCache.Installed installed, long arrival) {
+    Long gone = goneDrivers.find(open.driver());
+    if (endedPasses.find(pass) != null || (gone != null && gone - arrival >= 0)) {
       return false;
     }
     Path scratch =
@@ -213,7 +217,7 @@ public final class WorkerNode {
     return true;
   }
 
-  private Messages.PassEnded end(Messages.EndPass end) {
+  private Messages.EndReply end(Messages.EndPass end) {
     WorkerRun run = noteEnded(end.pass(), end.closing());
     List<RunEvent> events = List.of();
     String fault = null;
@@ -222,7 +226,7 @@ public final class WorkerNode {
       events = run.end(end.pass());
       fault = end.closing() ? run.close() : null;
     }
-    return new Messages.PassEnded(events, diskBytes(), fault);
+    return new Messages.EndReply(events, diskBytes(), fault);
   }
 
   private synchronized @Nullable WorkerRun noteEnded(PassId pass, boolean closing) {

@@ -1,4 +1,4 @@
-package dev.goose.internal.run;
+package dev.goose.internal.events;
 
 import dev.goose.report.Profile;
 import java.util.ArrayList;
@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Some calls, and their time added up. */
-record Total(long calls, double seconds) {
-  Total plus(Total other) {
+public record Total(long calls, double seconds) {
+  public Total plus(Total other) {
     return new Total(calls + other.calls, seconds + other.seconds);
   }
 
   /** Returns the rows of a profile, with each total's share of all. */
-  static <K> List<Profile.Entry> entries(Map<K, Total> totals, Function<K, String> name) {
+  public static <K> List<Profile.Entry> entries(Map<K, Total> totals, Function<K, String> name) {
     double all = totals.values().stream().mapToDouble(Total::seconds).sum();
     List<Profile.Entry> entries = new ArrayList<>();
     totals.forEach(

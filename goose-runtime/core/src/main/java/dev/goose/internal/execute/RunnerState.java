@@ -3,18 +3,20 @@ package dev.goose.internal.execute;
 import dev.goose.history.Execution;
 import dev.goose.internal.events.AttemptSpans;
 import dev.goose.internal.events.RunEvent;
+import dev.goose.internal.events.Total;
 import dev.goose.internal.program.TaskId;
-import dev.goose.internal.storage.KeyLabels;
 import dev.goose.report.Timeline;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a pass keeps for one of the batches that run at once. One thread has it at a time, so
  * measuring and checking take no lock.
  */
-final class WorkerSlot {
+final class RunnerState {
   final ArgumentGuard guard;
 
   private final PassContext context;
@@ -25,10 +27,10 @@ final class WorkerSlot {
   // Read by other threads only to show progress, where a stale figure does no harm.
   private long settledCalls;
 
-  WorkerSlot(PassContext context, int index) {
+  RunnerState(PassContext context, int index) {
     this.context = context;
     RunContext run = context.run;
-    guard = new ArgumentGuard(context, run.runningCalls.ofSlot(index));
+    guard = new ArgumentGuard(context, run.runningCalls.ofRunner(index));
     spans = new AttemptSpans(run.scratch().worker(), "thread-" + (index + 1), run.clock().origin());
     metrics = new TaskMetrics[context.program.tasks().size()];
   }
@@ -45,8 +47,7 @@ final class WorkerSlot {
   void addSpan(Stopwatch watch, Attempt in, double predictedSeconds, boolean failed) {
     if (spansLeft > 0 && watch instanceof Stopwatch.Wall wall && wall.start() != 0) {
       spansLeft--;
-      spans.add(
-          in.step, KeyLabels.of(in.keys()), wall.start(), wall.nanos(), predictedSeconds, failed);
+      spans.add(in.step, in.keys(), wall.start(), wall.nanos(), predictedSeconds, failed);
     }
   }
 
@@ -59,11 +60,11 @@ final class WorkerSlot {
   }
 
   RunEvent measurements() {
-    List<RunEvent.TaskTime> times = new ArrayList<>();
+    Map<TaskId, Total> times = new HashMap<>();
     List<Execution> executions = new ArrayList<>();
     for (TaskMetrics task : metrics) {
       if (task != null && task.calls() > 0) {
-        times.add(new RunEvent.TaskTime(task.task(), task.calls(), task.seconds()));
+        times.put(task.task(), new Total(task.calls(), task.seconds()));
         task.addTo(executions);
       }
     }
