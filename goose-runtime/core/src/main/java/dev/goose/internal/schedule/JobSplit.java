@@ -19,13 +19,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Divides a job at the call that it is making. That call stays with its runner. The calls after it
- * become a schedule of their own, to which all that the job holds is handed through the grid's
- * slots.
- *
- * <p>The calls that need not wait for the running one are shared among several new jobs, each of
- * whole connected parts. Those that must wait make one more. A job that has not started is divided
- * whole, so that each part waits only for what it reads itself.
+ * Divides a job, so that none of its calls waits for anything that it does not read. If the job is
+ * running, its current call stays with the runner. The other calls become a schedule of their own,
+ * to which all that the job holds is handed through the grid's slots.
  */
 final class JobSplit {
   /** Where a register's value belongs: its port, and a cell of the job's grid that reads it. */
@@ -67,46 +63,23 @@ final class JobSplit {
     }
   }
 
-  /** Returns the calls after the running one, in at most some jobs and one that waits for it. */
-  Schedule rest(int mostJobs) {
-    CallGraph rest = graphOfRest();
-    TaskGraph graph = rest.graph();
-    int[] parts = IntStream.range(0, graph.tasks()).toArray();
-    List<Port> pending = job.isLoaded() ? calls.step().writes() : List.of();
-    BitSet waits = new BitSet();
-    for (int task = 0; task < graph.tasks(); task++) {
+  /** Returns the calls that are to move. One joins the job of those that it reads, if that is all that it waits for. */
+  Schedule rest() {
+    CallGraph all = graphOfRest();
+    TaskGraph graph = all.graph();
+    int[] jobs = new int[graph.tasks()];
+    for (int task = 0; task < jobs.length; task++) {
+      int follows = -1;
+      boolean cut = false;
       for (int i = 0; i < graph.readCount(task); i++) {
         int value = graph.read(task, i);
         int producer = graph.producer(value);
-        if (producer >= 0 ? waits.get(producer) : isPending(rest, value, pending)) {
-          waits.set(task);
-        }
+        cut |= producer < 0 ? isAwaited(all, value) : follows >= 0 && follows != jobs[producer];
+        follows = producer < 0 ? follows : jobs[producer];
       }
-      for (int i = 0; i < graph.readCount(task) && !waits.get(task); i++) {
-        int producer = graph.producer(graph.read(task, i));
-        if (producer >= 0) {
-          int part = partOf(producer, parts);
-          int own = partOf(task, parts);
-          parts[Math.max(part, own)] = Math.min(part, own);
-        }
-      }
+      jobs[task] = cut || follows < 0 ? task : follows;
     }
-    int[] sizes = new int[graph.tasks()];
-    IntStream.range(0, sizes.length).forEach(task -> sizes[partOf(task, parts)]++);
-    int movable = graph.tasks() - waits.cardinality();
-    int[] jobs = new int[graph.tasks()];
-    long placed = 0;
-    for (int task = 0; task < jobs.length; task++) {
-      if (waits.get(task)) {
-        jobs[task] = jobs.length - 1;
-      } else if (partOf(task, parts) == task) {
-        jobs[task] = (int) (placed * Math.min(mostJobs, movable) / movable);
-        placed += sizes[task];
-      } else {
-        jobs[task] = jobs[partOf(task, parts)];
-      }
-    }
-    return new ScheduleWriter(schedule.program, rest, Plan.unfused(graph).regroup(jobs)).write();
+    return new ScheduleWriter(schedule.program, all, Plan.unfused(graph).regroup(jobs)).write();
   }
 
   /**
@@ -184,20 +157,15 @@ final class JobSplit {
     return new CallGraph(builder.build(), steps, cells, ports, places);
   }
 
-  /** Returns whether a value from outside the rest is one that the running call is to write. */
-  private boolean isPending(CallGraph rest, int value, List<Port> pending) {
-    return rest.valuePlaces().get(value) == calls.cell()
-        && pending.contains(portAt(rest.valuePorts().get(value)));
-  }
-
-  /** Returns the first task of the connected part that a task is in, as far as is known. */
-  private static int partOf(int task, int[] parts) {
-    int first = task;
-    while (parts[first] != first) {
-      parts[first] = parts[parts[first]];
-      first = parts[first];
+  /** Returns whether a value from outside the rest is yet to be made. */
+  private boolean isAwaited(CallGraph rest, int value) {
+    Port port = portAt(rest.valuePorts().get(value));
+    int cell = rest.valuePlaces().get(value);
+    if (job.isLoaded()) {
+      return cell == calls.cell() && calls.step().writes().contains(port);
     }
-    return first;
+    Grid holder = grid.holderOf(port.space());
+    return holder.handles[holder.slot(port, grid.cellIn(port.space(), cell))] == null;
   }
 
   private void noteWrites(int instruction, @Nullable Home[] homes) {

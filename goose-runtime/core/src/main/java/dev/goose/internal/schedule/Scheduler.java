@@ -55,7 +55,6 @@ public final class Scheduler {
   /** A batch should take this many times the overhead, which then costs a few percent. */
   private static final int OVERHEADS_IN_A_BATCH = 30;
 
-  private static final int JOBS_FOR_EACH_CORE_IN_A_SPLIT = 2;
 
   private final CulledProgram culled;
   private final RetainedValues retained;
@@ -165,7 +164,7 @@ public final class Scheduler {
    */
   public void split(ScheduledJob job) {
     if (!status.hasEnded() && job.calls().hasIndependentCalls()) {
-      unfinished += job.stage.split(job, JOBS_FOR_EACH_CORE_IN_A_SPLIT * cores);
+      unfinished += job.stage.split(job);
       advance();
     }
   }
@@ -178,7 +177,7 @@ public final class Scheduler {
     Optional<StageExecution> stage =
         running.stream().filter(StageExecution::hasJobsToSplit).findFirst();
     if (stage.isPresent()) {
-      unfinished += stage.get().splitWaiting(JOBS_FOR_EACH_CORE_IN_A_SPLIT * cores);
+      unfinished += stage.get().splitWaiting();
       advance();
     }
     return stage.isPresent();

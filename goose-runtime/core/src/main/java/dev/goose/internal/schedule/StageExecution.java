@@ -145,16 +145,16 @@ final class StageExecution {
   }
 
   /** Leaves a job only the call that it is making, and returns how many jobs the rest make. */
-  int split(ScheduledJob job, int mostJobs) {
+  int split(ScheduledJob job) {
     JobSplit split = new JobSplit(job, job.calls());
-    return startInstead(job, split, split.rest(mostJobs));
+    return startInstead(job, split, split.rest());
   }
 
   /**
-   * Splits the next few jobs that wait for others into their connected parts, and returns how many
+   * Splits the next few jobs that wait for others, and returns how many
    * more jobs there then are. Each job is looked at once.
    */
-  int splitWaiting(int mostJobs) {
+  int splitWaiting() {
     int added = 0;
     for (int callsLeft = MOST_WAITING_CALLS_SPLIT;
         hasJobsToSplit() && callsLeft > 0;
@@ -164,7 +164,7 @@ final class StageExecution {
       if (job != null && calls != null && calls.mostCalls() <= MOST_WAITING_CALLS_SPLIT) {
         callsLeft -= calls.mostCalls();
         JobSplit split = new JobSplit(job, calls);
-        Schedule parts = split.rest(mostJobs);
+        Schedule parts = split.rest();
         if (parts.jobs() > 1) {
           added += startInstead(job, split, parts) - 1;
           job.missing++; // The slots that it waited for still tell it, but it never becomes ready.
