@@ -14,7 +14,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -23,8 +22,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
@@ -124,17 +121,13 @@ public final class EntryFile {
   }
 
   private static void writeFile(DataOutputStream out, DataFile file) throws IOException {
-    Path folder = Objects.requireNonNull(file.path().toAbsolutePath().getParent());
-    List<Path> members;
-    try (Stream<Path> all =
-        Files.walk(ScratchFile.rootOf(file).toAbsolutePath(), FileVisitOption.FOLLOW_LINKS)) {
-      members = all.filter(member -> !member.equals(folder)).toList();
-    }
+    Map<String, Path> members = ScratchFile.contentsOf(file);
     out.writeUTF(String.valueOf(file.path().getFileName()));
     out.writeInt(members.size());
-    for (Path member : members) {
+    for (Map.Entry<String, Path> named : members.entrySet()) {
+      Path member = named.getValue();
       long length = Files.isDirectory(member) ? -1 : Files.size(member);
-      out.writeUTF(folder.relativize(member).toString());
+      out.writeUTF(named.getKey());
       out.writeLong(length);
       if (length >= 0) {
         out.writeBoolean(Files.isExecutable(member));

@@ -87,7 +87,7 @@ public final class ClassPath {
   }
 
   /** Returns who wrote a class. A jar is a library if its name has a release's version. */
-  public Author authorOf(Class<?> type) {
+  Author authorOf(Class<?> type) {
     if (ClassShape.isJdk(type) || isGoose(type) || Logging.includes(type.getName())) {
       return Author.PLATFORM;
     }

@@ -41,7 +41,7 @@ public final class SearchPath {
   }
 
   /** Returns the file that a loader's URL names, or null if it names something else. */
-  public static @Nullable Path fileAt(@Nullable URL url) {
+  static @Nullable Path fileAt(@Nullable URL url) {
     if (url == null || !url.getProtocol().equals("file")) {
       return null;
     }

@@ -52,7 +52,7 @@ public class StaticDigest extends ValueDigest {
   }
 
   /** Returns the classes in the value that the JDK does not define. */
-  public final Set<Class<?>> classes() {
+  final Set<Class<?>> classes() {
     return classes;
   }
 
@@ -62,7 +62,7 @@ public class StaticDigest extends ValueDigest {
   }
 
   /** Returns whether all of the value was looked into. */
-  public final boolean isComplete() {
+  final boolean isComplete() {
     return opaque == null && !skippedCache;
   }
 

@@ -37,7 +37,7 @@ public final class Batch {
   }
 
   /** Moves the runner on to its next job, and returns that, or null if it has no more. */
-  public @Nullable JobCursor next() {
+  @Nullable JobCursor next() {
     return ++position < to && !stopping ? jobs.get(position) : null;
   }
 
@@ -56,12 +56,12 @@ public final class Batch {
   }
 
   /** Lets other threads at the batch, until {@link #leaveCall}. */
-  public void enterCall() {
+  void enterCall() {
     state.setRelease(IN_CALL);
   }
 
   /** Takes the batch back, which may by now end with this call. */
-  public void leaveCall() {
+  void leaveCall() {
     while (!state.compareAndSet(IN_CALL, BETWEEN_CALLS)) {
       LockSupport.parkNanos(10_000);
     }

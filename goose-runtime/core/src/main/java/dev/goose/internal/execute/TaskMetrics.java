@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * part of the work, a task that is always tiny is timed now and then, and only a sample of calls,
  * which grows with the time that they take, is measured in detail.
  */
-public final class TaskMetrics {
+final class TaskMetrics {
   private static final long TINY_NANOS = 2_000;
   private static final int TINY_STREAK = 16;
   private static final int TIME_ONE_IN = 32;

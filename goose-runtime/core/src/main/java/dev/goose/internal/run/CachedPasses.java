@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * keys rest on, such as a fan-out's collection, and hold them; the last computes what is wanted.
  * Each loads what it can, and skips whatever only the hits needed.
  */
-public final class CachedPasses {
+final class CachedPasses {
   private final CompiledPipeline compiled;
   private final Settings settings;
   private final List<@Nullable Object> constants;
@@ -46,7 +46,7 @@ public final class CachedPasses {
 
   private @Nullable KeyedValues current;
 
-  public CachedPasses(
+  CachedPasses(
       CompiledPipeline compiled,
       Engine engine,
       List<@Nullable Object> constants,
@@ -61,7 +61,7 @@ public final class CachedPasses {
   }
 
   /** Refreshes the tasks that make some ports; with none, all the program's. */
-  public static void refresh(Program program, List<Port> ports, Settings settings) {
+  static void refresh(Program program, List<Port> ports, Settings settings) {
     Set<String> tasks = new HashSet<>();
     if (ports.isEmpty()) {
       program.tasks().forEach(task -> tasks.add(task.qualifiedName()));
@@ -83,12 +83,12 @@ public final class CachedPasses {
   }
 
   /** Returns the hits and misses so far, in words. */
-  public Map<Step, String> findings() {
+  Map<Step, String> findings() {
     return Map.copyOf(findings);
   }
 
   /** Returns the pass for some ports, as far as can be told without running anything. */
-  public String preview(BitSet wanted) {
+  String preview(BitSet wanted) {
     CachePlanner cachePlanner = cachePlanner(null, null);
     cachePlanner.toObserve(wanted);
     CachedSteps cachedSteps = cachePlanner.decide(wanted, new BitSet()).cachedSteps();
@@ -103,7 +103,7 @@ public final class CachedPasses {
   }
 
   /** Computes some ports, given the values that earlier requests kept for those expected later. */
-  public <T> T compute(
+  <T> T compute(
       BitSet wanted,
       BitSet later,
       RetainedValues kept,

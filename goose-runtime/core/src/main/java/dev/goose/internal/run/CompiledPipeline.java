@@ -9,10 +9,10 @@ import java.util.BitSet;
 import java.util.List;
 
 /** A program, and the routes through it that runs have taken. Thread-safe. */
-public final class CompiledPipeline {
+final class CompiledPipeline {
   private static final int MOST_REQUEST_PLANS = 16;
 
-  public final Program program;
+  final Program program;
 
   private final LruCache<RequestPlan.Request, RequestPlan> requestPlans =
       new LruCache<>(MOST_REQUEST_PLANS);
@@ -21,17 +21,17 @@ public final class CompiledPipeline {
     program = Program.of(blueprint, overridden);
   }
 
-  public static CompiledPipeline of(Blueprint<?> blueprint, List<Value> overridden) {
+  static CompiledPipeline of(Blueprint<?> blueprint, List<Value> overridden) {
     return blueprint.derived(
         overridden, CompiledPipeline.class, () -> new CompiledPipeline(blueprint, overridden));
   }
 
   /** Returns the route for a request. Its sets are of ports, and must not be changed afterwards. */
-  public RequestPlan requestPlan(BitSet wanted, BitSet expected, BitSet held) {
+  RequestPlan requestPlan(BitSet wanted, BitSet expected, BitSet held) {
     return requestPlan(new RequestPlan.Request(wanted, expected, held, CachedSteps.NONE));
   }
 
-  public RequestPlan requestPlan(RequestPlan.Request request) {
+  RequestPlan requestPlan(RequestPlan.Request request) {
     return requestPlans.get(request, unused -> new RequestPlan(program, request));
   }
 }

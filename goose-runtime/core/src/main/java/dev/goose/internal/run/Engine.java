@@ -23,7 +23,7 @@ public final class Engine {
   public final Settings settings;
 
   /** What requested outputs hold. */
-  public final Leases outputs = new Leases();
+  final Leases outputs = new Leases();
 
   /** The warnings that have been given, each of which is given once. */
   final Set<String> warned = ConcurrentHashMap.newKeySet();
@@ -53,14 +53,14 @@ public final class Engine {
     CachedPasses.refresh(program, ports, settings);
   }
 
-  public synchronized void opened(PipelineRun run) {
+  synchronized void opened(PipelineRun run) {
     if (closed) {
       throw new IllegalStateException("This Goose is closed");
     }
     open.add(run);
   }
 
-  public synchronized void closed(PipelineRun run) {
+  synchronized void closed(PipelineRun run) {
     open.remove(run);
   }
 

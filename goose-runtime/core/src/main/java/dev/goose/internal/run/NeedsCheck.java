@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Refuses, before anything runs, a pass with a task that no worker can hold. */
-public final class NeedsCheck {
+final class NeedsCheck {
   private NeedsCheck() {}
 
-  public static void check(RequestPlan requestPlan, List<WorkerSpec> workers) {
+  static void check(RequestPlan requestPlan, List<WorkerSpec> workers) {
     requestPlan.needs.forEach(
         (needs, step) -> {
           if (workers.stream().noneMatch(worker -> worker.fits(needs))) {

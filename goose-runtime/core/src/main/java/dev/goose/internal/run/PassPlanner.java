@@ -28,7 +28,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one pass's stages: it asks what each call will cost, and has the optimiser make jobs. */
-public final class PassPlanner implements StagePlanner {
+final class PassPlanner implements StagePlanner {
   /** Below this, estimating each key would cost more than a better plan could save. */
   private static final double WORTH_ESTIMATING_SECONDS = 200e-6;
 
@@ -63,7 +63,7 @@ public final class PassPlanner implements StagePlanner {
   private final Map<Integer, WaveTime> predictions = new HashMap<>();
   private @Nullable PlanRecord record;
 
-  public PassPlanner(
+  PassPlanner(
       RequestPlan requestPlan, Settings settings, Cluster cluster, @Nullable CacheActions actions) {
     this.actions = actions;
     this.requestPlan = requestPlan;
@@ -94,17 +94,17 @@ public final class PassPlanner implements StagePlanner {
     return costSource;
   }
 
-  public Cluster cluster() {
+  Cluster cluster() {
     return cluster;
   }
 
   /** Returns how long a call typically takes, or NaN. */
-  public double typicalSeconds(TaskId task) {
+  double typicalSeconds(TaskId task) {
     return seconds[task.index()];
   }
 
   /** Returns how large a call's result typically is, or NaN. */
-  public double typicalBytes(TaskId task) {
+  double typicalBytes(TaskId task) {
     return bytes[task.index()];
   }
 

@@ -29,7 +29,7 @@ import java.util.function.Supplier;
  * The jobs that a run has handed to its executor. It keeps each stage's compiled schedule, which
  * holds no keys or values, and decodes them only when asked for the graph. Thread-safe.
  */
-public final class PlanRecord {
+final class PlanRecord {
   private static final int MOST_CALLS = 200_000;
 
   /** A fan-out in which each key reads a whole gather has edges by the square of its width. */
@@ -60,7 +60,7 @@ public final class PlanRecord {
   private long omitted;
 
   /** Starts with no jobs. */
-  public PlanRecord(Program program) {
+  PlanRecord(Program program) {
     this.program = program;
   }
 
@@ -81,7 +81,7 @@ public final class PlanRecord {
   }
 
   /** Returns what makes the graph of the jobs so far, whatever is added meanwhile. */
-  public synchronized Supplier<Graph> snapshot() {
+  synchronized Supplier<Graph> snapshot() {
     int count = entries.size();
     long omittedNow = omitted;
     return () -> decode(first(count), omittedNow);

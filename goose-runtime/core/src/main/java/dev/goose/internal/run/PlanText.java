@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Writes a pass as text: what it culled, where its costs came from, its tasks and its jobs. */
-public final class PlanText {
+final class PlanText {
   private static final int MOST_LINES = 60;
   private static final int MOST_IN_A_LINE = 12;
 
@@ -37,7 +37,7 @@ public final class PlanText {
   }
 
   /** Writes some passes, and then what the cache held for each of its tasks. */
-  public static String of(List<PassPlanner> passes, Map<Step, String> cached) {
+  static String of(List<PassPlanner> passes, Map<Step, String> cached) {
     PlanText cache = new PlanText(passes.get(0));
     if (!cached.isEmpty()) {
       cache.line("Cache:");

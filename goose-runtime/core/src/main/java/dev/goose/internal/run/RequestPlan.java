@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 
 /** The pass that answers one request: what it runs, and what it keeps for requests to come. */
-public final class RequestPlan {
+final class RequestPlan {
   /**
    * What is asked of a run, as sets of ports.
    *
@@ -29,14 +29,14 @@ public final class RequestPlan {
   record Request(BitSet wanted, BitSet expected, BitSet held, CachedSteps cachedSteps) {}
 
   final Request request;
-  public final CulledProgram culled;
-  public final Demands demands;
+  final CulledProgram culled;
+  final Demands demands;
 
   /** The ports to keep once those wanted are delivered. */
-  public final BitSet kept = new BitSet();
+  final BitSet kept = new BitSet();
 
   /** Whether it would compute again something that a held value came from, and so might differ. */
-  public final boolean mixesVersions;
+  final boolean mixesVersions;
 
   /** Each distinct need, and the first step that has it. */
   final Map<Needs, Step> needs = new LinkedHashMap<>();

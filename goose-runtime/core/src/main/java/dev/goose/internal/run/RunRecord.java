@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * What a run's events add up to, for its report and its explanation. It does not grow with the
  * number of passes. Thread-safe.
  */
-public final class RunRecord implements Consumer<RunEvent> {
+final class RunRecord implements Consumer<RunEvent> {
   private static final int MOST_PLANNERS = 20;
   private static final int MOST_LOGGED = 1_000;
 

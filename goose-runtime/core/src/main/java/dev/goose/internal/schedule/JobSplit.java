@@ -15,7 +15,6 @@ import dev.goose.plan.TaskGraph;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +62,10 @@ final class JobSplit {
     }
   }
 
-  /** Returns the calls that are to move. One joins the job of those that it reads, if that is all that it waits for. */
+  /**
+   * Returns the calls that are to move. One joins the job of those that it reads, if that is all
+   * that it waits for.
+   */
   Schedule rest() {
     CallGraph all = graphOfRest();
     TaskGraph graph = all.graph();

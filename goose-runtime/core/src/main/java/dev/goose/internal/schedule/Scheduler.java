@@ -55,7 +55,6 @@ public final class Scheduler {
   /** A batch should take this many times the overhead, which then costs a few percent. */
   private static final int OVERHEADS_IN_A_BATCH = 30;
 
-
   private final CulledProgram culled;
   private final RetainedValues retained;
   private final StagePlanner planner;

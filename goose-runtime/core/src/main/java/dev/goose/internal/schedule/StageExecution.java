@@ -151,8 +151,8 @@ final class StageExecution {
   }
 
   /**
-   * Splits the next few jobs that wait for others, and returns how many
-   * more jobs there then are. Each job is looked at once.
+   * Splits the next few jobs that wait for others, and returns how many more jobs there then are.
+   * Each job is looked at once.
    */
   int splitWaiting() {
     int added = 0;

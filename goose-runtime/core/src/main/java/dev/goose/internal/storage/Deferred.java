@@ -36,7 +36,7 @@ public abstract class Deferred {
    *
    * @param sources the leases of what this reads, which the result must retain while it needs them
    */
-  public abstract Held hold(Demand demand, List<Lease> sources, WorkLog journal);
+  public abstract Held hold(Demand demand, List<Lease> sources, WorkLog log);
 
   /**
    * Computes a number that tells whether two versions of the value differ by accident.

@@ -48,7 +48,7 @@ public final class MachineLimits {
     return current().stream().mapToInt(MachineLimits::threads).max().orElseThrow();
   }
 
-  public int threads() {
+  int threads() {
     return threads;
   }
 

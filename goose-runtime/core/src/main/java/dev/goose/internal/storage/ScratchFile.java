@@ -4,9 +4,14 @@ import dev.goose.annotations.DataFile;
 import dev.goose.report.StoredFile;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A file in a folder of its own, so that it keeps its name and its side files go with it. */
 public final class ScratchFile extends Lease implements DataFile {
@@ -34,6 +39,27 @@ public final class ScratchFile extends Lease implements DataFile {
   /** Returns what goes with a data file: the folder of its own, if GOOSE made it. */
   public static Path rootOf(DataFile file) {
     return file instanceof ScratchFile own ? own.folder() : file.path();
+  }
+
+  /**
+   * Returns a data file with its side files and folders, by their paths from its own folder, in
+   * order.
+   */
+  public static SortedMap<String, Path> contentsOf(DataFile file) throws IOException {
+    Path folder = Objects.requireNonNull(file.path().toAbsolutePath().getParent());
+    SortedMap<String, Path> contents = new TreeMap<>();
+    try (Stream<Path> paths =
+        Files.walk(rootOf(file).toAbsolutePath(), FileVisitOption.FOLLOW_LINKS)) {
+      paths
+          .filter(
+              path ->
+                  !path.equals(folder) && (Files.isRegularFile(path) || Files.isDirectory(path)))
+          .forEach(
+              path ->
+                  contents.put(
+                      folder.relativize(path).toString().replace(File.separatorChar, '/'), path));
+    }
+    return contents;
   }
 
   @Override

@@ -170,7 +170,7 @@ public final class ScratchSpace implements AutoCloseable {
   }
 
   /** Returns the seconds since the run began. */
-  public double now() {
+  double now() {
     return clock.getAsDouble();
   }
 

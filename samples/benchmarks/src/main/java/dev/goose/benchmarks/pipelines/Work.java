@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** What the tasks of every shape do. */
-final class Work {
+public final class Work {
   private static final int ROUNDS_IN_A_UNIT = 4_000;
 
   private Work() {}
 
   /** Does a few microseconds of arithmetic that the compiler cannot shorten. */
-  static long unit(long seed) {
+  public static long unit(long seed) {
     return units(seed, 1);
   }
 
@@ -29,11 +29,11 @@ final class Work {
     return state;
   }
 
-  static List<Long> keys(long count) {
+  public static List<Long> keys(long count) {
     return LongStream.range(0, count).boxed().toList();
   }
 
-  static long sum(Collection<Long> numbers) {
+  public static long sum(Collection<Long> numbers) {
     return numbers.stream().mapToLong(Long::longValue).sum();
   }
 

@@ -105,9 +105,9 @@ public record ProgramReads(
         (body, step) -> {
           Reads own = search(Map.of(body, step), given, code);
           own.staticsWritten().forEach(field -> writers.putIfAbsent(field, step));
-          // A task may fill a field on first use, but a number that it reads and sets is a tally.
+          // A task may fill a field on first use, but a number that it reads and sets is a counter.
           own.statics().stream()
-              .filter(field -> !own.staticsWritten().contains(field) || isTally(field, step))
+              .filter(field -> !own.staticsWritten().contains(field) || isCounter(field, step))
               .forEach(field -> readers.putIfAbsent(field, step));
         });
     readers.forEach(
@@ -120,7 +120,7 @@ public record ProgramReads(
         });
   }
 
-  private static boolean isTally(Field field, Step step) {
+  private static boolean isCounter(Field field, Step step) {
     return field.getType().isPrimitive()
         && field.getType() != boolean.class
         && !step.space().isRoot();

@@ -12,21 +12,16 @@ import dev.goose.internal.storage.ScratchFile;
 import dev.goose.internal.storage.ScratchSpace;
 import dev.goose.internal.store.Handle;
 import dev.goose.internal.store.ValueStore;
-import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the values in one run's store to any node that asks. Thread-safe. */
@@ -60,32 +55,6 @@ public final class ValueSender {
 
   public static GooseException cannotRead(String name, IOException cause) {
     return new GooseException("Could not read a file of '" + name + "': " + cause, cause);
-  }
-
-  /**
-   * Returns a data file and its side files and folders, in the order of their paths within its
-   * folder.
-   */
-  static Map<String, Path> contentsOf(DataFile file) throws IOException {
-    if (!(file instanceof ScratchFile)) {
-      if (Files.isDirectory(file.path())) {
-        throw new IOException(file.path() + " is a folder that no task made");
-      }
-      // It has no folder of its own, and its neighbours are none of the run's business.
-      return Map.of(String.valueOf(file.path().getFileName()), file.path());
-    }
-    Path folder = Objects.requireNonNull(file.path().getParent());
-    Map<String, Path> contents = new TreeMap<>();
-    try (Stream<Path> paths = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-      paths
-          .skip(1)
-          .filter(path -> Files.isRegularFile(path) || Files.isDirectory(path))
-          .forEach(
-              path ->
-                  contents.put(
-                      folder.relativize(path).toString().replace(File.separatorChar, '/'), path));
-    }
-    return contents;
   }
 
   /** Answers a request to a run's sender, which is null if the run is closed. */
@@ -198,10 +167,13 @@ public final class ValueSender {
     }
 
     private Messages.Folder folder(long id, DataFile file, List<Lease> held) throws IOException {
+      if (!(file instanceof ScratchFile) && Files.isDirectory(file.path())) {
+        throw new IOException(file.path() + " is a folder that no task made");
+      }
       String name = String.valueOf(file.path().getFileName());
       var folder =
           new Messages.Folder(name, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-      for (Map.Entry<String, Path> each : contentsOf(file).entrySet()) {
+      for (Map.Entry<String, Path> each : ScratchFile.contentsOf(file).entrySet()) {
         Path path = each.getValue();
         if (Files.isDirectory(path)) {
           folder.folders().add(each.getKey());

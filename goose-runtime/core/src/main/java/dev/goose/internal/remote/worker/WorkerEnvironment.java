@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a worker's JVM read to tasks as their driver's does, or says how the two differ. */
-public final class WorkerEnvironment {
+final class WorkerEnvironment {
   private WorkerEnvironment() {}
 
   /**
