@@ -1,5 +1,7 @@
 package dev.goose;
 
+import java.lang.SuppressWarnings;
+
 import dev.goose.cost.CostAnnotator;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
@@ -153,6 +155,7 @@ public final class Goose implements AutoCloseable {
     private long cacheLimit = 10_000_000_000L;
     private boolean pruning = true;
     private boolean ordering = true;
+    private double spillChance;
 
     private Builder() {}
 
@@ -297,7 +300,7 @@ public final class Goose implements AutoCloseable {
       return this;
     }
 
-    /** Keeps every file until its run ends, to compare with or to look at. */
+    /** Keeps every file and large value until its run ends, to compare with or to look at. */
     public Builder withoutPruning() {
       pruning = false;
       return this;
@@ -321,6 +324,12 @@ public final class Goose implements AutoCloseable {
       return this;
     }
 
+    /** Lets a test spill values of any size, each time with some chance, though there is room. */
+    Builder spillChance(double chance) {
+      spillChance = chance;
+      return this;
+    }
+
     /** Returns a new instance, which the caller must close. */
     public Goose build() {
       var machine = new WorkerSpec(Engine.WORKER, threads, memory, gpus, labels, 1, 0, false);
@@ -330,7 +339,8 @@ public final class Goose implements AutoCloseable {
               outputs.toAbsolutePath().normalize(),
               storageBudget,
               pruning,
-              ordering);
+              ordering,
+              spillChance);
       List<RunListener> watchers = new ArrayList<>(listeners);
       if (progressBar && ProgressBar.hasTerminal()) {
         watchers.add(new ProgressBar(System.err));

@@ -53,7 +53,8 @@ class ArchitectureTest {
     layer("storage", "value", "report");
     layer("codec", "storage");
     layer("cache", "code", "stage", "codec");
-    layer("store", "program", "storage");
+    layer("memory");
+    layer("store", "program", "codec", "memory");
     layer("events", "history", "program", "storage");
     layer("schedule", "stage", "store", "events");
     layer("execute", "cache", "schedule");

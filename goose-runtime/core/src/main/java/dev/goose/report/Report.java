@@ -23,7 +23,7 @@ public interface Report {
   /** Returns every failure that a gather of outcomes took, so that the run went on. */
   List<Outcome.Failure<?>> tolerated();
 
-  /** Returns what the run's files occupied. */
+  /** Returns what the run's files and values occupied. */
   StorageReport storage();
 
   /** Returns when and where attempts ran. */

@@ -84,22 +84,40 @@ record ReportJson(
   record Storage(
       boolean passedBudget,
       Curve bytes,
+      Curve diskBytes,
+      Curve heapBytes,
       Curve fileCount,
+      Curve valueCount,
+      long spilledBytes,
       Map<String, Curve> bytesByWorker,
-      List<RetainedFile> files) {
+      Map<String, Long> spilledBytesByWorker,
+      List<RetainedFile> files,
+      List<RetainedValue> values) {
     static Storage of(StorageReport storage) {
       Map<String, Curve> byWorker = new LinkedHashMap<>();
       storage.bytesByWorker().forEach((worker, curve) -> byWorker.put(worker, Curve.of(curve)));
+      Map<String, Long> spilled = new LinkedHashMap<>();
+      byWorker.keySet().forEach(worker -> spilled.put(worker, storage.on(worker).spilledBytes()));
       return new Storage(
           storage.passedBudget(),
           Curve.of(storage.bytes()),
+          Curve.of(storage.diskBytes()),
+          Curve.of(storage.heapBytes()),
           Curve.of(storage.fileCount()),
+          Curve.of(storage.valueCount()),
+          storage.spilledBytes(),
           byWorker,
+          spilled,
           storage.files().stream()
               .map(file -> new RetainedFile(file, storage.retentionRate(file)))
+              .toList(),
+          storage.values().stream()
+              .map(value -> new RetainedValue(value, storage.retentionRate(value)))
               .toList());
     }
   }
+
+  record RetainedValue(@JsonUnwrapped StoredValue value, double retentionRate) {}
 
   record RetainedFile(@JsonUnwrapped StoredFile file, double retentionRate) {}
 

@@ -1,5 +1,8 @@
 package dev.goose.internal.cache;
 
+import dev.goose.internal.codec.Payload;
+import java.lang.SuppressWarnings;
+
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Scratch;
 import dev.goose.internal.codec.Encoded;
@@ -74,8 +77,8 @@ public final class EntryFile {
       out.writeUTF(named.getKey().toString());
       out.writeUTF(named.getValue());
     }
-    out.writeLong(value.bytes().length);
-    out.write(value.bytes());
+    out.writeLong(value.bytes().length());
+    value.bytes().writeTo(out);
     out.writeInt(value.files().size());
     for (DataFile file : value.files()) {
       writeFile(out, file);
@@ -177,7 +180,7 @@ public final class EntryFile {
     }
     int expected = (int) checksum.getValue();
     require((in.readInt() == expected || skipped) && in.read() < 0, "its checksum is wrong");
-    return new Contents(header, new Encoded(bytes, files), whole);
+    return new Contents(header, new Encoded(Payload.of(bytes), files), whole);
   }
 
   private void readMember(@Nullable Path folder) throws IOException {

@@ -1,5 +1,8 @@
 package dev.goose.internal.codec;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.goose.internal.value.PrimitiveArrays;
@@ -8,11 +11,16 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** A growing array of bytes, and the way to put numbers, text and arrays in it. */
+/** Builds a {@link Payload} of numbers, text and arrays. */
 final class ByteSink {
-  private static final int MOST_BYTES = Integer.MAX_VALUE - 16;
+  /** An array of this many bytes is referred to rather than copied. */
+  private static final int LARGE_ARRAY_BYTES = 1024;
 
+  private final List<Payload.Part> parts = new ArrayList<>(1);
   private ByteBuffer buffer = ByteBuffer.allocate(512).order(ByteOrder.LITTLE_ENDIAN);
+
+  /** How much of the buffer is among the parts. */
+  private int added;
 
   /** Adds a number that is not negative, seven bits to a byte. */
   void count(int count) {
@@ -45,29 +53,43 @@ final class ByteSink {
   void array(Object array) {
     int length = Array.getLength(array);
     count(length);
-    // With room for the last byte of a value, so that one large array is not copied again.
-    reserve((long) length * PrimitiveArrays.bytesOf(array.getClass().getComponentType()) + 1);
-    if (array instanceof byte[] bytes) {
-      buffer.put(bytes);
+    long bytes = (long) length * PrimitiveArrays.bytesOf(array.getClass().getComponentType());
+    if (bytes >= LARGE_ARRAY_BYTES) {
+      addBuffered();
+      add(array, 0, length);
+      return;
+    }
+    reserve((int) bytes);
+    if (array instanceof byte[] few) {
+      buffer.put(few);
     } else {
       PrimitiveArrays.write(array, 0, length, buffer);
     }
   }
 
-  byte[] toArray() {
-    return buffer.hasRemaining()
-        ? Arrays.copyOf(buffer.array(), buffer.position())
-        : buffer.array();
+  Payload finish() {
+    addBuffered();
+    return new Payload(parts);
   }
 
-  private void reserve(long bytes) {
+  private void reserve(int bytes) {
     if (buffer.remaining() < bytes) {
-      long needed = buffer.position() + bytes;
-      if (needed > MOST_BYTES) {
-        throw new CodecException("it is larger than 2 GB; pass it as a DataFile or a table");
-      }
-      int capacity = (int) Math.min(MOST_BYTES, Math.max(needed, 2L * buffer.capacity()));
-      buffer = ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN).put(buffer.flip());
+      addBuffered();
+      int capacity = Math.min(Payload.BUFFER_BYTES, 4 * buffer.capacity());
+      buffer = ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN);
+      added = 0;
     }
+  }
+
+  private void addBuffered() {
+    if (buffer.position() > added) {
+      add(buffer.array(), added, buffer.position() - added);
+      added = buffer.position();
+    }
+  }
+
+  private void add(Object array, int from, int count) {
+    long start = parts.isEmpty() ? 0 : parts.get(parts.size() - 1).end();
+    parts.add(new Payload.Part(start, array, from, count));
   }
 }

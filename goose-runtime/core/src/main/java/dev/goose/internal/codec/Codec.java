@@ -1,5 +1,7 @@
 package dev.goose.internal.codec;
 
+import java.io.UncheckedIOException;
+
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Scratch;
 import dev.goose.internal.storage.Deferred;
@@ -18,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Codec {
   /** A value's parts. Its bytes can be decoded only if there is nothing else to it. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  public record Outline(byte[] bytes, List<DataFile> files, List<Deferred> deferred) {}
+  public record Outline(Payload bytes, List<DataFile> files, List<Deferred> deferred) {}
 
   /** A deferred value that was saved in the file at a position. */
   record Saved(Deferred.Reopener reopener, int file) {}
@@ -48,7 +49,7 @@ public final class Codec {
           int position = files.size() - 1;
           return encode(new Saved(deferred.save(file.path()), position));
         };
-    byte[] bytes = guarded(() -> new Encoder(this, files, save).write(value));
+    Payload bytes = guarded(() -> new Encoder(this, files, save).write(value));
     return new Encoded(bytes, List.copyOf(files));
   }
 
@@ -60,17 +61,22 @@ public final class Codec {
     } else if (!outline.files().isEmpty()) {
       throw new CodecException("a DataFile cannot be part of it");
     }
-    return outline.bytes();
+    return outline.bytes().toArray();
   }
 
   /** Returns the value, which holds the files given, in place of those that it was written with. */
   public @Nullable Object decode(Encoded encoded) {
-    return guarded(() -> new Decoder(this, encoded).read());
+    return decode(new ByteSource(encoded.bytes()), encoded.files());
+  }
+
+  /** Returns a value as its bytes come, or throws {@link UncheckedIOException} if they stop. */
+  public @Nullable Object decode(ByteSource bytes, List<DataFile> files) {
+    return guarded(() -> new Decoder(this, bytes, files).read());
   }
 
   /** Returns a value that holds no file. */
   public @Nullable Object decode(byte[] bytes) {
-    return decode(new Encoded(bytes, List.of()));
+    return decode(new ByteSource(bytes), List.of());
   }
 
   /** Returns what a value is made of, without computing the deferred values in it. */
@@ -108,10 +114,10 @@ public final class Codec {
     return ClassLayout.load(name, loader);
   }
 
-  private static <T extends @Nullable Object> T guarded(Supplier<T> work) {
+  static <T extends @Nullable Object> T guarded(Supplier<T> work) {
     try {
       return work.get();
-    } catch (CodecException e) {
+    } catch (CodecException | UncheckedIOException e) {
       throw e;
     } catch (RuntimeException | LinkageError | StackOverflowError e) {
       throw new CodecException(e.toString(), e);

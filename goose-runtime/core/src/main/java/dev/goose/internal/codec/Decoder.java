@@ -1,5 +1,7 @@
 package dev.goose.internal.codec;
 
+import java.lang.SuppressWarnings;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.goose.annotations.DataFile;
@@ -25,7 +27,7 @@ final class Decoder {
   private final List<DataFile> files;
   private final ByteSource in;
   private final List<ClassLayout> classes = new ArrayList<>();
-  private final List<@Nullable Object> objects = new ArrayList<>();
+  private final List<Object> objects = new ArrayList<>();
 
   /** The objects that refer to others, in the order in which their contents come. */
   private final List<Object> holders = new ArrayList<>();
@@ -33,10 +35,31 @@ final class Decoder {
   private final List<ClassLayout> holderLayouts = new ArrayList<>();
   private final HashTables tables = new HashTables();
 
-  Decoder(Codec codec, Encoded encoded) {
+  // Only for a snapshot.
+  private @Nullable List<Object> referred;
+  private Snapshot.Originals originals = (number, copy) -> copy;
+
+  Decoder(Codec codec, ByteSource in, List<DataFile> files) {
     this.codec = codec;
-    files = encoded.files();
-    in = new ByteSource(encoded.bytes());
+    this.in = in;
+    this.files = files;
+  }
+
+  /** Prepares to read a snapshot. */
+  Decoder(Codec codec, ByteSource in, List<Object> referred, Snapshot.Originals originals) {
+    this(codec, in, List.of());
+    this.referred = referred;
+    this.originals = originals;
+  }
+
+  /** Returns a snapshot's objects, of which the first is its value. */
+  List<Object> restore() {
+    Object value = requireNonNull(read());
+    if (objects.isEmpty()) {
+      return List.of(value); // A box or a date has no number.
+    }
+    objects.set(0, value);
+    return objects;
   }
 
   @Nullable Object read() {
@@ -59,20 +82,24 @@ final class Decoder {
     if (tag == Encoder.NULL) {
       return null;
     } else if (tag == Encoder.CONSTANT) {
-      return numbered(StaticConstants.named(in.text(), codec).get(0));
+      return numbered(
+          referred == null
+              ? StaticConstants.named(in.text(), codec).get(0)
+              : referred.get(in.count()));
     } else if (tag % 2 == 0) {
       return objects.get((tag - Encoder.EARLIER) / 2);
     }
     int number = (tag - Encoder.NEW) / 2;
     if (number == classes.size()) {
-      classes.add(codec.layout(in.text()));
+      classes.add(
+ referred == null ? codec.layout(in.text()) : (ClassLayout) referred.get(in.count()));
     }
     ClassLayout layout = classes.get(number);
     Object head = head(layout);
-    return layout.inline ? head : numbered(head);
+    return layout.inline ? head : numbered(originals.choose(objects.size(), head));
   }
 
-  private @Nullable Object numbered(@Nullable Object object) {
+  private Object numbered(Object object) {
     objects.add(object);
     return object;
   }
@@ -135,7 +162,7 @@ final class Decoder {
     IdentityHashMap<Object, Object> own = new IdentityHashMap<>(0);
     Map<String, Map<String, Object>> candidates = new HashMap<>();
     for (int left = in.count(); left > 0; left--) {
-      Object copy = requireNonNull(objects.get(in.count()));
+      Object copy = objects.get(in.count());
       String name = in.text();
       Object constant = candidates.computeIfAbsent(name, this::candidatesFor).get(checksum(copy));
       if (constant != null) {

@@ -8,5 +8,4 @@ import java.util.List;
  *
  * @param files the value's own data files, and one for each deferred value that was saved
  */
-@SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
-public record Encoded(byte[] bytes, List<DataFile> files) {}
+public record Encoded(Payload bytes, List<DataFile> files) {}

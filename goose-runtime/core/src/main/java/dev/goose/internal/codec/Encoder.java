@@ -1,5 +1,12 @@
 package dev.goose.internal.codec;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import dev.goose.internal.value.LoadedOnDemand;
+import java.util.Objects;
+import java.util.Set;
+import java.lang.Throwable;
+
 import dev.goose.annotations.DataFile;
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.value.IterationOrder;
@@ -32,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * content   := the fields of an object, or the elements of an array
  * constants := count (number name)*, for the copies that the reader may have a constant for
  * </pre>
+ *
+ * <p>In a {@link Snapshot}, names and descriptors are positions among the objects referred to.
  */
 final class Encoder {
   static final int NULL = 0;
@@ -58,6 +67,10 @@ final class Encoder {
   private final Map<Integer, StaticConstants.Constant> copiedConstants = new LinkedHashMap<>();
   private int descriptors;
 
+  // Only for a snapshot.
+  private @Nullable List<Object> referred;
+  private final Set<Object> shared = Collections.newSetFromMap(new IdentityHashMap<>(0));
+
   /** A class in this value, which has no number until its descriptor has been written. */
   private static final class Numbered {
     final ClassLayout layout;
@@ -81,7 +94,22 @@ final class Encoder {
     this.save = save;
   }
 
-  byte[] write(@Nullable Object value) {
+  /** Prepares to take a snapshot, which refers to some parts rather than copy them. */
+  Encoder(Codec codec, List<Object> shared) {
+    this(codec, List.of(), deferred -> new byte[0]);
+    this.shared.addAll(shared);
+    referred = new ArrayList<>();
+  }
+
+  Snapshot snapshot(Object value) {
+    Payload bytes = write(value);
+    boolean hasHashTables =
+        classes.values().stream().anyMatch(type -> type.layout.looksUpKeys || type.layout.shuffled);
+    return new Snapshot(
+        bytes, List.copyOf(Objects.requireNonNull(referred)), numbers.asList(), hasHashTables);
+  }
+
+  Payload write(@Nullable Object value) {
     reference(value, false);
     for (Object next = unfinished.poll(); next != null; next = unfinished.poll()) {
       content(next);
@@ -92,13 +120,16 @@ final class Encoder {
           out.count(number);
           out.text(constant.name());
         });
-    return out.toArray();
+    return out.finish();
   }
 
   /** Writes a reference, which is {@code fixed} if a final field holds it. */
   private void reference(@Nullable Object value, boolean fixed) {
     if (value == null) {
       out.count(NULL);
+      return;
+    } else if (referred == null && value instanceof LoadedOnDemand lazy) {
+      reference(lazy.loadAll(), fixed);
       return;
     }
     Numbered type = meet(value.getClass());
@@ -118,7 +149,11 @@ final class Encoder {
     int number = numbers.size() - 1;
     StaticConstants.Constant constant =
         value instanceof String || constants.isEmpty() ? null : constants.get(value);
-    if (constant != null && constant.isKnownByName()) {
+    if (referred != null && (constant != null || isReferredTo(type.layout, value))) {
+      out.count(CONSTANT);
+      refer(referred, value);
+      return;
+    } else if (constant != null && constant.isKnownByName()) {
       out.count(CONSTANT);
       out.text(constant.name());
       return;
@@ -127,11 +162,26 @@ final class Encoder {
     } else if (value.getClass() == Object.class && !fixed) {
       throw new CodecException("a plain Object has only its identity, which a copy would lose");
     }
-    if (type.layout.mayBeCanonical && isCanonical(type.layout, value)) {
+    if (referred == null && type.layout.mayBeCanonical && isCanonical(type.layout, value)) {
       head(meet(Serializable.class), value);
     } else {
       head(type, value);
     }
+  }
+
+  private boolean isReferredTo(ClassLayout layout, Object value) {
+    return switch (layout.kind) {
+      case ENUM, CLASS, ZONE, SERIAL, DATA_FILE, DEFERRED -> true;
+      default ->
+          value.getClass() == Object.class
+              || value instanceof LoadedOnDemand
+              || (!shared.isEmpty() && shared.contains(value));
+    };
+  }
+
+  private void refer(List<Object> table, Object object) {
+    out.count(table.size());
+    table.add(object);
   }
 
   /**
@@ -169,7 +219,9 @@ final class Encoder {
       type.number = descriptors++;
     }
     out.count(NEW + 2 * type.number);
-    if (first) {
+    if (first && referred != null) {
+      refer(referred, type.layout);
+    } else if (first) {
       out.text(type.layout.descriptor(value));
     }
   }

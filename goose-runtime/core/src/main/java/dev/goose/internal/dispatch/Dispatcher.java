@@ -1,5 +1,8 @@
 package dev.goose.internal.dispatch;
 
+import dev.goose.internal.memory.Headroom;
+import java.lang.Throwable;
+
 import dev.goose.internal.execute.Timeouts;
 import dev.goose.internal.schedule.PassStatus;
 import java.util.ArrayDeque;
@@ -44,10 +47,12 @@ public final class Dispatcher {
         placements.add(placement);
       }
       dispatch();
-      for (long wait = SHORTEST_WAIT_NANOS;
-          !pass.status().await(wait) && !isDone.getAsBoolean(); ) {
-        wait = watch(placement);
-        pass.reportProgress();
+      for (long wait = SHORTEST_WAIT_NANOS; wait > 0; ) {
+        try {
+          wait = pass.status().await(wait) || isDone.getAsBoolean() ? 0 : watch(placement);
+        } catch (OutOfMemoryError e) {
+          Headroom.await(); // A task has filled the heap for now, and looking can wait.
+        }
       }
     } catch (InterruptedException e) {
       interrupted = true;
@@ -55,6 +60,7 @@ public final class Dispatcher {
     } catch (RuntimeException | Error e) {
       pass.crash(e);
     } finally {
+      Headroom.await();
       withdraw(placement);
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -78,6 +84,7 @@ public final class Dispatcher {
   private long watch(Placement placement) {
     Queue<Assignment> assigned;
     long untilRetry;
+    Headroom.await();
     placement.refreshWorkers();
     synchronized (this) {
       assigned = assign();
@@ -88,6 +95,7 @@ public final class Dispatcher {
       untilRetry = placement.pass.scheduler().nanosUntilRetry();
     }
     start(assigned);
+    placement.pass.reportProgress();
     // An idle worker waits this long for a stuck job's calls, so it is a small part of the run.
     long wait =
         Math.min(placement.pass.ageNanos() / 32, untilRetry > 0 ? untilRetry : Long.MAX_VALUE);
@@ -156,18 +164,25 @@ public final class Dispatcher {
   /** Starts assignments. It is a loop, so that those which end at once do not deepen the stack. */
   private void start(Queue<Assignment> assigned) {
     for (Assignment next = assigned.poll(); next != null; next = assigned.poll()) {
-      Assignment assignment = next;
-      CompletableFuture<?> work;
       try {
-        work = assignment.start();
-      } catch (RuntimeException | Error e) {
-        work = CompletableFuture.failedFuture(e);
+        start(next, assigned);
+      } catch (OutOfMemoryError e) {
+        next.placement.pass.crash(e); // Nothing may be left to say when the work has ended.
       }
-      if (work.isDone()) {
-        assigned.addAll(work.handle((result, fault) -> finish(assignment, fault)).join());
-      } else {
-        var unused = work.whenComplete((result, fault) -> start(finish(assignment, fault)));
-      }
+    }
+  }
+
+  private void start(Assignment assignment, Queue<Assignment> others) {
+    CompletableFuture<?> work;
+    try {
+      work = assignment.start();
+    } catch (RuntimeException | Error e) {
+      work = CompletableFuture.failedFuture(e);
+    }
+    if (work.isDone()) {
+      others.addAll(work.handle((result, fault) -> finish(assignment, fault)).join());
+    } else {
+      var unused = work.whenComplete((result, fault) -> start(finish(assignment, fault)));
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.goose.internal.dispatch;
 
+import dev.goose.internal.memory.Headroom;
+import java.lang.Throwable;
+
 import dev.goose.flow.Blueprint;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.execute.PassContext;
@@ -103,6 +106,7 @@ public final class Pass {
 
   /** Ends the pass with a fault that is no task's. */
   public void crash(Throwable fault) {
+    Headroom.await();
     status.end(new PassStatus.Crashed(fault));
   }
 

@@ -1,5 +1,8 @@
 package dev.goose.internal.dispatch;
 
+import dev.goose.internal.memory.Headroom;
+import java.lang.Throwable;
+
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -83,6 +86,7 @@ public final class ThreadCache implements java.util.concurrent.Executor, AutoClo
           fault = e;
         }
         Thread.interrupted(); // An interrupt that a task left behind is not meant for the next.
+        Headroom.await();
         completing = true;
         if (fault == null) {
           work.ended().complete(null);

@@ -1,5 +1,8 @@
 package dev.goose.internal.events;
 
+import dev.goose.report.StorageReport;
+import java.lang.Throwable;
+
 import dev.goose.annotations.Outcome;
 import dev.goose.annotations.TaskContext;
 import dev.goose.history.Execution;
@@ -39,9 +42,8 @@ public sealed interface RunEvent {
   record AttemptsMeasured(Map<TaskId, Total> times, List<Execution> executions, AttemptSpans spans)
       implements RunEvent {}
 
-  /** All the files that a worker in another JVM has had in this run so far. */
-  record FilesStored(String address, List<StoredFile> files, boolean passedBudget)
-      implements RunEvent {}
+  /** All the files and values that a worker in another JVM has had in this run so far. */
+  record StorageUsed(String address, StorageReport storage) implements RunEvent {}
 
   /** A lazy value explains itself. The text is null if one of the same kind has done so. */
   record WorkExplained(String kind, @Nullable String text) implements RunEvent {}

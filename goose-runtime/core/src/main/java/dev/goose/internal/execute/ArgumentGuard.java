@@ -1,5 +1,7 @@
 package dev.goose.internal.execute;
 
+import java.lang.Throwable;
+
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.value.SampledChecksum;
@@ -58,12 +60,16 @@ final class ArgumentGuard {
     runningCalls = context.run.runningCalls;
   }
 
-  /** Takes the checksums of a call that is about to start. */
-  void watch(Attempt in, Operation.Call operation) {
+  /**
+   * Takes the checksums of a call that is about to start.
+   *
+   * @param mayRunOut whether to be ready to make it again, should it run out of memory
+   */
+  void watch(Attempt in, Operation.Call operation, boolean mayRunOut) {
     for (int i = 0; i < in.size(); i++) {
       Object value = in.get(i);
       if (value != null && !(value instanceof Number || value instanceof String)) {
-        watchFrom(i, in, operation.policy().retries() >= in.attempt());
+        watchFrom(i, in, mayRunOut || operation.policy().retries() >= in.attempt());
         return;
       }
     }
@@ -80,11 +86,20 @@ final class ArgumentGuard {
     }
   }
 
+  /** Returns whether a call that threw is known to have left all its arguments as they were. */
+  boolean leftArgumentsIntact(Attempt in) {
+    return call == null
+        ? in.values().stream().noneMatch(checksums()::canChange)
+        : call.arguments().stream()
+                .allMatch(each -> checksum(each.value(), each.budget()) == each.checksum())
+            && call.arguments().size() == in.values().stream().filter(checksums()::canChange).count();
+  }
+
   /** Checks a call that threw, and returns what it is to fail with. */
   Throwable checkAfterFailure(Throwable cause) {
     try {
       if (call != null) {
-        check(call, true);
+        check(call, call.in().step.policy().retries() >= call.in().attempt());
       }
       return cause;
     } catch (ArgumentChangedException changed) {
@@ -119,10 +134,10 @@ final class ArgumentGuard {
     }
   }
 
-  private void check(WatchedCall ended, boolean failed) {
+  private void check(WatchedCall ended, boolean mayRetry) {
     call = null;
     for (Watched argument : ended.arguments()) {
-      if ((argument.shared() || failed)
+      if ((argument.shared() || mayRetry)
           && checksum(argument.value(), argument.budget()) != argument.checksum()) {
         throw runningCalls.changed(ended, argument);
       }

@@ -1,5 +1,10 @@
 package dev.goose.internal.execute;
 
+import java.time.Instant;
+import dev.goose.internal.store.PinnedInputs;
+import java.lang.SuppressWarnings;
+import java.lang.Throwable;
+
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Outcome;
 import dev.goose.annotations.Scratch;
@@ -24,6 +29,14 @@ import org.jspecify.annotations.Nullable;
 /** One attempt at one call: what the code is given, and the files that it sees or makes. */
 final class Attempt implements Arguments, TaskContext, Scratch {
   final Step step;
+
+  /** Whether it has the heap to itself, since the attempt before ran out of memory. */
+  boolean alone;
+
+  PinnedInputs inputs = PinnedInputs.NONE;
+
+  /** A time before the cache was given its result. */
+  Instant storedSince = Instant.EPOCH;
 
   private final JobCursor job;
   private final int cell;
@@ -50,18 +63,48 @@ final class Attempt implements Arguments, TaskContext, Scratch {
     values = handles;
   }
 
-  /** Replaces handles by values, and returns the first failure among them, if any. */
+  /**
+   * Replaces handles by values, but for those that {@link #load} is to. Returns the first failure
+   * among them, if any.
+   */
   Handle.@Nullable Failed unwrap() {
     for (int i = 0; i < values.length; i++) {
       if (values[i] instanceof Handle handle) {
         if (handle instanceof Handle.Failed failed) {
           return failed;
+        } else if (i < size && PinnedInputs.takes(handle)) {
+          inputs = inputs == PinnedInputs.NONE ? new PinnedInputs() : inputs;
+          inputs.add(handle);
+        } else {
+          values[i] = i < size ? Handle.valueOf(handle) : null;
+          see(Handle.filesOf(handle));
         }
-        values[i] = i < size ? Handle.valueOf(handle) : null;
-        see(Handle.leaseOf(handle));
       }
     }
     return null;
+  }
+
+  /** Pins the large arguments, and reads back those that have been spilled. */
+  void load() {
+    if (inputs != PinnedInputs.NONE) {
+      inputs.pin();
+      for (int i = 0; i < size; i++) {
+        if (values[i] instanceof Handle handle) {
+          values[i] = Handle.peek(handle);
+          see(Handle.filesOf(handle));
+        }
+      }
+    }
+  }
+
+  /** Ends this attempt, and returns one like it that has the heap to itself. */
+  Attempt repeatAlone() {
+    end();
+    Arrays.fill(values, null);
+    Attempt again = new Attempt(job, step, size == 0 ? values : job.arguments(), size, space);
+    again.alone = true;
+    var unused = again.unwrap();
+    return again;
   }
 
   void set(int position, @Nullable Object value) {
@@ -131,8 +174,10 @@ final class Attempt implements Arguments, TaskContext, Scratch {
 
   /** Ends the attempt, deleting the files that it made and did not return. */
   synchronized void end() {
-    over = true;
-    files().forEach(Lease::release);
+    if (!over) {
+      over = true;
+      files().forEach(Lease::release);
+    }
   }
 
   long gpuNanos() {

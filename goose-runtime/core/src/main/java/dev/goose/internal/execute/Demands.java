@@ -1,5 +1,10 @@
 package dev.goose.internal.execute;
 
+import dev.goose.internal.program.CachedSteps;
+import org.jspecify.annotations.Nullable;
+import dev.goose.internal.store.ValueKind;
+import dev.goose.internal.program.Waves;
+
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
@@ -20,8 +25,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
- * Who is still to read each port. It works nothing out until a task returns a {@link Deferred}
- * value, so other pipelines pay nothing. Thread-safe.
+ * Who is still to read each port. It works nothing out until it is asked. Thread-safe.
  */
 public final class Demands {
   private record Read(Step step, int position) {}
@@ -32,6 +36,7 @@ public final class Demands {
   private final BitSet now;
   private final Map<Port, List<Read>> reads = new HashMap<>();
   private final Map<Port, Demand> known = new HashMap<>();
+  private @Nullable Waves waves;
 
   /**
    * Takes sets of indexes, which must not be changed afterwards.
@@ -59,10 +64,61 @@ public final class Demands {
 
   /** Returns who is still to read a port. */
   public synchronized Demand of(Port port) {
-    if (known.isEmpty()) {
+    indexOnce();
+    return known.computeIfAbsent(port, this::trace);
+  }
+
+  /** Returns whether a task or the caller is still to get a port's values. */
+  boolean isRead(Port port) {
+    Demand demand = of(port);
+    return demand.readers() > 0 || demand.requested();
+  }
+
+  /**
+   * Ranks the reads that each of a port's values is to have, in order. A read in the value's own
+   * stage comes before one in a later wave, and the caller's comes last.
+   */
+  synchronized long[] usesOf(Port source) {
+    indexOnce();
+    if (waves == null) {
+      List<Step> all = steps.stream().mapToObj(program.steps()::get).toList();
+      waves = new Waves(program, all, CachedSteps.NONE);
+    }
+    List<Long> ranks = new ArrayList<>(List.of(ValueKind.LAST));
+    long firstRepeated = ValueKind.LAST;
+    for (Port port : withGathersOf(source)) {
+      for (Read read : reads.getOrDefault(port, List.of())) {
+        Step step = read.step();
+        if (!step.gathers()) {
+          long wave = port == source && waves.areTogether(step, port) ? 0 : 1 + waves.of(step);
+          long rank = (wave << Integer.SIZE) + step.index();
+          ranks.add(rank);
+          // A reader with keys of its own comes back for each, so its read stays the next.
+          firstRepeated = step.space().equals(port.space()) ? firstRepeated : Math.min(firstRepeated, rank);
+        }
+      }
+    }
+    long last = firstRepeated;
+    return ranks.stream().mapToLong(rank -> rank).filter(rank -> rank <= last).sorted().toArray();
+  }
+
+  private void indexOnce() {
+    if (reads.isEmpty()) {
       steps.stream().mapToObj(program.steps()::get).forEach(this::index);
     }
-    return known.computeIfAbsent(port, this::trace);
+  }
+
+  /** A gather only bundles values, so its readers are theirs. */
+  private List<Port> withGathersOf(Port source) {
+    List<Port> ports = new ArrayList<>(List.of(source));
+    for (int i = 0; i < ports.size(); i++) {
+      for (Read read : reads.getOrDefault(ports.get(i), List.of())) {
+        if (read.step().gathers()) {
+          ports.addAll(read.step().writes());
+        }
+      }
+    }
+    return ports;
   }
 
   private void index(Step step) {
@@ -81,15 +137,11 @@ public final class Demands {
     List<Demand.Reader> tasks = new ArrayList<>();
     boolean together = true;
     boolean delivered = false;
-    // A gather only bundles values, so its readers are theirs.
-    Deque<Port> ports = new ArrayDeque<>(List.of(source));
-    while (!ports.isEmpty()) {
-      Port port = ports.pop();
+    for (Port port : withGathersOf(source)) {
       delivered |= requested.get(port.index());
       for (Read read : reads.getOrDefault(port, List.of())) {
         Step step = read.step();
         if (step.gathers()) {
-          ports.addAll(step.writes());
           continue;
         }
         boolean once = step.space().equals(port.space());

@@ -1,5 +1,13 @@
 package dev.goose.internal.execute;
 
+import java.util.Arrays;
+import dev.goose.internal.memory.Headroom;
+import java.time.Instant;
+import dev.goose.internal.store.PinnedInputs;
+import dev.goose.internal.memory.Reservation;
+import dev.goose.internal.store.SpillException;
+import java.lang.Throwable;
+
 import dev.goose.annotations.Outcome;
 import dev.goose.flow.Body;
 import dev.goose.internal.cache.CacheFailedException;
@@ -19,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs jobs on one thread: it makes their calls in order, times them, and frees values as it goes.
- * It never waits. For a back-off or a missing permit it leaves the job where it is, to be handed
- * back.
+ * It waits only for room on the heap. For a back-off or a missing permit it leaves the job where it
+ * is, to be handed back.
  */
 final class JobRunner {
   /** How many times longer than expected a batch may take before the rest is handed back. */
@@ -30,6 +38,7 @@ final class JobRunner {
   private final RunContext run;
   private final RunnerState state;
   private final ArgumentGuard guard;
+  private final CallMemory memory;
   private final Batch batch;
   private final RunnerHost host;
   private final PassStatus status;
@@ -42,6 +51,7 @@ final class JobRunner {
     this.host = host;
     run = context.run;
     guard = state.guard;
+    memory = state.memory;
     status = host.status();
     listening = run.options().listening();
   }
@@ -51,7 +61,9 @@ final class JobRunner {
     long start = System.nanoTime();
     long jobStart = start;
     for (JobCursor job = batch.next(); job != null; job = batch.next()) {
-      while (!job.isDone() && !status.hasEnded() && advance(job) && !batch.isStopping()) {}
+      while (!job.isDone() && !status.hasEnded() && advance(job) && !batch.isStopping()) {
+        memory.makeRoom();
+      }
       long now = System.nanoTime();
       job.took(now - jobStart);
       jobStart = now;
@@ -59,10 +71,13 @@ final class JobRunner {
         break;
       }
     }
+    memory.makeRoom();
+    Headroom.await();
   }
 
   /** Takes a job's next step, and returns whether it can go on. */
   private boolean advance(JobCursor job) {
+    Headroom.await();
     Step step = job.step();
     CacheAction action = job.cacheAction();
     if (action != null && !(action instanceof CacheAction.Keep)) {
@@ -70,7 +85,8 @@ final class JobRunner {
     }
     Object[] handles = job.arguments();
     if (!(step.operation() instanceof Operation.Call call)) {
-      builtIn(job, new Attempt(job, step, handles, handles.length, run.scratch()));
+      int taken = step.operation() == Operation.BuiltIn.DONE ? 0 : handles.length;
+      builtIn(job, new Attempt(job, step, handles, taken, run.scratch()));
       return true;
     }
     Attempt in = new Attempt(job, step, handles, call.arguments(), run.scratch());
@@ -96,7 +112,7 @@ final class JobRunner {
       return false;
     }
     if (action instanceof CacheAction.Load load) {
-      load(job, load);
+      load(job, load, new Attempt(job, step, new Object[0], 0, run.scratch()));
     } else {
       job.completeAll(Handle.of(null));
     }
@@ -109,28 +125,31 @@ final class JobRunner {
     return true;
   }
 
-  private void load(JobCursor job, CacheAction.Load action) {
-    Attempt in = new Attempt(job, job.step(), new Object[0], 0, run.scratch());
-    List<Body> parts = ((Operation.Call) in.step.operation()).parts();
+  private void load(JobCursor job, CacheAction.Load action, Attempt in) {
     try {
+      memory.begin(in, run.loadsMemory, action.entry() == null, status);
+      Stopwatch watch = Stopwatch.of(memory.reservation());
       Object value;
       batch.enterCall();
       try {
-        value = run.workerCache(action.place()).load(action, in);
+        value = watch.time(unused -> run.workerCache(action.place()).load(action, in), in);
       } finally {
         batch.leaveCall();
       }
       in.measureFiles();
-      job.complete(
-          parts.isEmpty()
-              ? new Object[] {in.handle(value, 0, context)}
-              : in.handles(value, parts, context));
-    } catch (Throwable cause) {
+      write(job, in, value, ((Operation.Call) in.step.operation()).parts(), -1);
+    } catch (Throwable thrown) {
+      Throwable cause = explainIfOutOfMemory(in, thrown);
+      if (cause instanceof OutOfMemoryError && !in.alone) {
+        load(job, action, in.repeatAlone());
+        return;
+      }
       // What it needs was culled, so the pass must be planned again. It is never an outcome.
       Outcome.Failure<?> failure = in.failure(cause);
       status.end(new PassStatus.TaskFailed(failure));
       job.completeAll(status.fail(in.step, failure));
     } finally {
+      memory.end(in, false);
       in.end();
     }
   }
@@ -146,6 +165,7 @@ final class JobRunner {
       in.checkFiles(result);
       String task = call.task().qualifiedName();
       run.runningCalls.checkArguments();
+      in.storedSince = Instant.now();
       result = run.workerCache(action.place()).keep(action, task, result, in.values(), in);
       in.measureFiles();
     }
@@ -170,9 +190,12 @@ final class JobRunner {
     }
     long start = listening ? System.nanoTime() : 0;
     Step culprit = in.step;
+    TaskMetrics metrics = state.metricsOf(call.task());
+    boolean began = false;
     try {
       prepare(job, call);
-      guard.watch(in, call);
+      memory.begin(in, metrics.memory, metrics.wantsMemory(), status);
+      guard.watch(in, call, memory.reservation() != null || in.inputs != PinnedInputs.NONE);
       for (int i = 0; call.takesResources() && i < in.size(); i++) {
         if (in.<Object>get(i) instanceof Resources.Recipe recipe) {
           culprit = context.program.steps().get(recipe.step());
@@ -180,7 +203,8 @@ final class JobRunner {
           culprit = in.step;
         }
       }
-      Object result = invoke(job, call, in);
+      began = true;
+      Object result = invoke(job, call, in, metrics);
       takeInterrupt();
       guard.checkAfterSuccess(result);
       if (call.effect()) {
@@ -188,10 +212,17 @@ final class JobRunner {
       } else if (status.hasEnded()) {
         return false; // It may have been interrupted, and returned only part of its value.
       }
-      write(job, in, call.effect() ? null : keep(job, call, in, result), call.parts());
-    } catch (Throwable cause) {
-      return failed(job, call, in, culprit, guard.checkAfterFailure(cause));
+      Object kept = call.effect() ? null : keep(job, call, in, result);
+      write(job, in, kept, call.parts(), metrics.latestNanos());
+    } catch (Throwable thrown) {
+      Throwable cause = explainIfOutOfMemory(in, thrown);
+      boolean repeats = cause instanceof OutOfMemoryError && (!began || isRepeatable(call, in));
+      cause = guard.checkAfterFailure(cause);
+      return repeats && !in.alone && !status.hasEnded()
+          ? repeatAlone(job, call, in, cause)
+          : failed(job, call, in, culprit, cause);
     } finally {
+      memory.end(in, false);
       if (in.mayMakeFiles()) {
         in.end();
       }
@@ -202,6 +233,29 @@ final class JobRunner {
       host.events().accept(new RunEvent.AttemptSucceeded(in, elapsed));
     }
     return true;
+  }
+
+  /** Ends a failed attempt's claim on the heap, and returns what it is to fail with. */
+  private Throwable explainIfOutOfMemory(Attempt in, Throwable thrown) {
+    Headroom.await();
+    OutOfMemoryError error = OutOfMemory.behind(thrown);
+    Reservation claim = memory.reservation();
+    memory.end(in, error != null);
+    return error == null
+        ? thrown
+        : OutOfMemory.explain(error, in, claim == null ? 0 : claim.allocatedBytes());
+  }
+
+  private boolean isRepeatable(Operation.Call call, Attempt in) {
+    return (!call.effect() || call.policy().retries() > 0) && guard.leftArgumentsIntact(in);
+  }
+
+  /** Makes an attempt that ran out of memory again, which uses up no retry. */
+  private boolean repeatAlone(JobCursor job, Operation.Call call, Attempt in, Throwable cause) {
+    if (listening) {
+      host.events().accept(new RunEvent.AttemptFailed(in, cause, true));
+    }
+    return attempt(job, call, in.repeatAlone());
   }
 
   /** Finds out, before a call spends its time, that its result has somewhere to go. */
@@ -220,12 +274,11 @@ final class JobRunner {
     }
   }
 
-  private @Nullable Object invoke(JobCursor job, Operation.Call call, Attempt in) throws Throwable {
+  private @Nullable Object invoke(JobCursor job, Operation.Call call, Attempt in, TaskMetrics metrics) throws Throwable {
     Policy policy = call.policy();
     Duration timeout = policy.timeout();
     Timeouts timeouts = timeout == null ? null : host.timeouts();
-    TaskMetrics metrics = state.metricsOf(call.task());
-    Stopwatch watch = metrics.nextStopwatch();
+    Stopwatch watch = metrics.nextStopwatch(memory.reservation());
     try {
       Object result;
       batch.enterCall();
@@ -249,6 +302,7 @@ final class JobRunner {
       }
       return result;
     } catch (Throwable cause) {
+      Headroom.await();
       metrics.failed(watch);
       state.addSpan(watch, in, job.predictedSeconds(), true);
       throw cause;
@@ -263,6 +317,7 @@ final class JobRunner {
     // None of these says anything about this key alone, so none is retried or becomes an outcome.
     boolean fatal =
         cause instanceof OutOfMemoryError
+            || cause instanceof SpillException
             || cause instanceof ArgumentChangedException
             || (context.program.caches() && cause instanceof CacheFailedException);
     if (!fatal && !call.effect() && !status.hasEnded() && madeRoomAfter(cause, in)) {
@@ -308,15 +363,22 @@ final class JobRunner {
     try {
       if (upstream != null) {
         job.completeAll(status.skip(in.step, upstream));
-      } else if (operation instanceof Operation.BuiltIn builtIn) {
-        write(job, in, builtIn.body().run(in), builtIn.parts());
-      } else if (operation instanceof Operation.TakeKeys keys) {
-        job.complete(keys.keysOf(in.get(0), context.program));
-      } else if (operation instanceof Operation.Describe) {
-        job.complete(
-            in.handleOfAllSeen(
-                new Resources.Recipe(in.step.index(), new ArrayList<>(in.values()))));
+        return;
       }
+      in.load();
+      if (operation instanceof Operation.BuiltIn builtIn) {
+        write(job, in, builtIn.body().run(in), builtIn.parts(), -1);
+        return;
+      }
+      Object made =
+          operation instanceof Operation.TakeKeys keys
+              ? keys.keysOf(in.get(0), context.program)
+              : in.handleOfAllSeen(
+                  new Resources.Recipe(in.step.index(), new ArrayList<>(in.values())));
+      in.inputs.unpin(made);
+      job.complete(made);
+    } catch (OutOfMemoryError | SpillException e) {
+      throw e; // It says nothing about this key.
     } catch (Throwable cause) {
       Outcome.Failure<?> failure = in.failure(cause);
       if (operation instanceof Operation.TakeKeys keys) {
@@ -324,19 +386,27 @@ final class JobRunner {
         status.end(new PassStatus.TaskFailed(failure));
       }
       job.completeAll(status.fail(in.step, failure));
+    } finally {
+      in.inputs.unpin();
     }
   }
 
-  private void write(JobCursor job, Attempt in, @Nullable Object result, List<Body> parts)
+  /** Ends a step with its result, which took so long if a task's own code made it, or else -1. */
+  private void write(
+      JobCursor job, Attempt in, @Nullable Object result, List<Body> parts, long nanos)
       throws Throwable {
     if (parts.isEmpty()) {
-      job.complete(in.handle(result, 0, context));
-    } else {
-      Object[] handles = in.handles(result, parts, context);
-      if (in.step.operation() instanceof Operation.Call call) {
-        state.metricsOf(call.task()).split(handles);
-      }
-      job.complete(handles);
+      Object handle = memory.manage(job, in, 0, in.handle(result, 0, context), nanos);
+      in.inputs.unpin(result);
+      job.complete(handle);
+      return;
     }
+    Object[] handles = in.handles(result, parts, context);
+    if (nanos >= 0 && in.step.operation() instanceof Operation.Call call) {
+      state.metricsOf(call.task()).split(handles);
+    }
+    Arrays.setAll(handles, write -> memory.manage(job, in, write, handles[write], nanos));
+    in.inputs.unpin(result);
+    job.complete(handles);
   }
 }

@@ -1,5 +1,10 @@
 package dev.goose.internal.execute;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import dev.goose.internal.memory.TaskMemory;
+import dev.goose.internal.store.ValueKind;
+
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.TaskId;
@@ -19,17 +24,20 @@ public final class PassContext {
   final SharedValues sharing;
 
   private final Demands demands;
-  private final ToDoubleFunction<TaskId> typicalSeconds;
+  private final TaskCosts typical;
+  private final ValueKind.@Nullable Summariser summariser;
+  private final Map<Port, ValueKind> kinds = new ConcurrentHashMap<>();
   private final List<RunnerState> runners = new ArrayList<>();
   private final Deque<RunnerState> idleRunners = new ArrayDeque<>();
 
-  /** Opens a pass, given how long each task has taken before, or NaN. */
+  /** Opens a pass, given what describes a large value before it is spilled, if anything must. */
   public PassContext(
-      Program program, RunContext run, Demands demands, ToDoubleFunction<TaskId> typicalSeconds) {
+      Program program, RunContext run, Demands demands, TaskCosts typical, ValueKind.@Nullable Summariser summariser) {
     this.program = program;
     this.run = run;
     this.demands = demands;
-    this.typicalSeconds = typicalSeconds;
+    this.typical = typical;
+    this.summariser = summariser;
     sharing = new SharedValues(program, demands, run.runningCalls);
   }
 
@@ -38,8 +46,18 @@ public final class PassContext {
     return demands;
   }
 
-  public double typicalSeconds(TaskId task) {
-    return typicalSeconds.applyAsDouble(task);
+  public TaskCosts typical() {
+    return typical;
+  }
+
+  /** Returns what a port's values have in common. */
+  public ValueKind kindOf(Port port) {
+    return kinds.computeIfAbsent(
+        port, unused -> new ValueKind(port.name(), () -> demands.usesOf(port), summariser));
+  }
+
+  TaskMemory memoryOf(TaskId task) {
+    return run.memoryOf(task, typical.memoryBytes()[task.index()]);
   }
 
   /** Runs a batch on this thread as far as it will go, or until it is far slower than expected. */
@@ -48,6 +66,7 @@ public final class PassContext {
     try {
       new JobRunner(this, state, batch, host).run(expectedNanos);
     } finally {
+      state.memory.offerRoom();
       returnRunner(state);
     }
   }

@@ -1,5 +1,13 @@
 package dev.goose.internal.execute;
 
+import java.util.concurrent.ConcurrentHashMap;
+import dev.goose.internal.code.Determinism;
+import dev.goose.internal.memory.Headroom;
+import java.util.Map;
+import dev.goose.internal.code.TaskCode;
+import dev.goose.internal.program.TaskId;
+import dev.goose.internal.memory.TaskMemory;
+
 import dev.goose.cost.CostAnnotator;
 import dev.goose.internal.cache.CacheStore;
 import dev.goose.internal.cache.WorkerCache;
@@ -33,6 +41,9 @@ public final class RunContext implements AutoCloseable {
   final RunningCalls runningCalls = new RunningCalls();
   final WorkLog workLog;
 
+  /** What loading a large result from the cache takes. */
+  final TaskMemory loadsMemory = new TaskMemory(Double.NaN);
+
   private final Options options;
   private final ValueStore values;
   private final RunClock clock;
@@ -40,6 +51,8 @@ public final class RunContext implements AutoCloseable {
   private final ClassLoader loader;
   private final FinishedEffects effects;
   private final AbandonedAttempts abandoned = new AbandonedAttempts(Duration.ofMinutes(1));
+  private final Map<TaskId, TaskMemory> memory = new ConcurrentHashMap<>();
+  private final Map<TaskCode, Boolean> deterministic = new ConcurrentHashMap<>();
   private @Nullable WorkerCache workerCache;
 
   /**
@@ -62,6 +75,8 @@ public final class RunContext implements AutoCloseable {
     this.loader = loader;
     this.effects = effects;
     workLog = new RunWorkLog(this, history);
+    values.whenDiskIsFull(this::makeRoom);
+    Headroom.renew();
   }
 
   public Options options() {
@@ -109,6 +124,15 @@ public final class RunContext implements AutoCloseable {
       closeWorkerCache();
       resources.close();
     }
+  }
+
+  /** Returns what to expect of a task's calls, starting from what history says, or NaN. */
+  TaskMemory memoryOf(TaskId task, double rememberedBytes) {
+    return memory.computeIfAbsent(task, unused -> new TaskMemory(rememberedBytes));
+  }
+
+  boolean isDeterministic(TaskCode code) {
+    return deterministic.computeIfAbsent(code, Determinism::isProven);
   }
 
   synchronized WorkerCache workerCache(CacheAction.Place place) {

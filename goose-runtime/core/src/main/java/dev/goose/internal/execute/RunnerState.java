@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunnerState {
   final ArgumentGuard guard;
+  final CallMemory memory;
 
   private final PassContext context;
   private final AttemptSpans spans;
@@ -31,6 +32,7 @@ final class RunnerState {
     this.context = context;
     RunContext run = context.run;
     guard = new ArgumentGuard(context, run.runningCalls.ofRunner(index));
+    memory = new CallMemory(context);
     spans = new AttemptSpans(run.scratch().worker(), "thread-" + (index + 1), run.clock().origin());
     metrics = new TaskMetrics[context.program.tasks().size()];
   }
@@ -38,7 +40,8 @@ final class RunnerState {
   TaskMetrics metricsOf(TaskId task) {
     TaskMetrics own = metrics[task.index()];
     if (own == null) {
-      own = new TaskMetrics(task, context.typicalSeconds(task));
+      own = new TaskMetrics(
+ task, context.typical().seconds()[task.index()], context.memoryOf(task));
       metrics[task.index()] = own;
     }
     return own;

@@ -54,7 +54,7 @@ final class RunningCalls {
       ArgumentGuard.WatchedCall other = state.running;
       if (other != null && !other.in().step.equals(call.in().step)) {
         for (ArgumentGuard.Watched held : other.arguments()) {
-          if (hasChanged(held, held.budget(), held.checksum())) {
+          if (held.shared() && hasChanged(held, held.budget(), held.checksum())) {
             others.add("'" + other.in().task() + "'");
             startNanos = Math.min(startNanos, other.startNanos());
           }

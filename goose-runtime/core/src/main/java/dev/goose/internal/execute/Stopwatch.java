@@ -1,6 +1,9 @@
 package dev.goose.internal.execute;
 
-import com.sun.management.ThreadMXBean;
+import dev.goose.internal.memory.Reservation;
+import java.lang.Throwable;
+
+import java.lang.management.ThreadMXBean;
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Body;
 import dev.goose.internal.storage.DeferredTime;
@@ -11,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 class Stopwatch {
   /** Measures nothing, for a call that is briefer than a reading of the clock is worth. */
   static final Stopwatch NONE = new Stopwatch();
+
+  /** Returns one that measures only for the sake of a claim on the heap, if there is one. */
+  static Stopwatch of(@Nullable Reservation memory) {
+    return memory == null ? NONE : new WithMemory(memory);
+  }
 
   @Nullable Object time(Body body, Arguments in) throws Throwable {
     return body.run(in);
@@ -49,22 +57,40 @@ class Stopwatch {
     }
   }
 
-  /** Also measures the thread's CPU time and allocation, which costs a few microseconds. */
-  static final class Detailed extends Wall {
-    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+  /** Also measures the call's memory, which costs about a microsecond. */
+  static class WithMemory extends Wall {
+    final Reservation memory;
 
-    private double cpuSeconds = Double.NaN;
-    private double allocatedBytes = Double.NaN;
+    WithMemory(Reservation memory) {
+      this.memory = memory;
+    }
 
     @Override
     @Nullable Object time(Body body, Arguments in) throws Throwable {
-      // Both are -1 where they cannot be measured, as on a virtual thread.
-      long cpu = THREADS.getCurrentThreadCpuTime();
-      long allocated = THREADS.getCurrentThreadAllocatedBytes();
-      Object result = super.time(body, in);
-      if (allocated >= 0) {
-        allocatedBytes = (double) (THREADS.getCurrentThreadAllocatedBytes() - allocated);
+      memory.begin();
+      try {
+        return super.time(body, in);
+      } finally {
+        memory.end();
       }
+    }
+  }
+
+  /** Also measures the thread's CPU time, for a call that history is to keep. */
+  static final class Detailed extends WithMemory {
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+    private double cpuSeconds = Double.NaN;
+
+    Detailed(Reservation memory) {
+      super(memory);
+    }
+
+    @Override
+    @Nullable Object time(Body body, Arguments in) throws Throwable {
+      // It is -1 where it cannot be measured, as on a virtual thread.
+      long cpu = THREADS.getCurrentThreadCpuTime();
+      Object result = super.time(body, in);
       if (cpu >= 0) {
         cpuSeconds = (THREADS.getCurrentThreadCpuTime() - cpu) / 1e9;
       }
@@ -75,8 +101,10 @@ class Stopwatch {
       return cpuSeconds;
     }
 
-    double allocatedBytes() {
-      return allocatedBytes;
+    /** Returns the most of a core that its thread used, which is at least its mean. */
+    double peakCores() {
+      double mean = Math.min(1, cpuSeconds / (Math.max(1, nanos()) / 1e9));
+      return memory.peakCores() > mean ? memory.peakCores() : mean;
     }
   }
 }

@@ -1,5 +1,9 @@
 package dev.goose.internal.execute;
 
+import dev.goose.history.Measure;
+import dev.goose.internal.memory.Reservation;
+import dev.goose.internal.memory.TaskMemory;
+
 import dev.goose.cost.Call;
 import dev.goose.history.Execution;
 import dev.goose.internal.program.TaskId;
@@ -19,10 +23,13 @@ final class TaskMetrics {
   private static final int TINY_STREAK = 16;
   private static final int TIME_ONE_IN = 32;
   private static final long WORTH_DETAIL_NANOS = 100_000;
+  private static final long WORTH_MEMORY_NANOS = 500_000;
   private static final int FIRST_SAMPLES = 32;
   private static final long NANOS_FOR_EACH_FURTHER_SAMPLE = 10_000_000;
   private static final int MOST_SAMPLES = 500;
   private static final int MOST_ARGUMENTS_SIZED = 256;
+
+  final TaskMemory memory;
 
   private final TaskId task;
   private final List<Execution> samples = new ArrayList<>(0);
@@ -40,7 +47,8 @@ final class TaskMetrics {
   private long latestNanos;
 
   /** Starts to measure a task whose calls have typically taken this long, or NaN. */
-  TaskMetrics(TaskId task, double typicalSeconds) {
+  TaskMetrics(TaskId task, double typicalSeconds, TaskMemory memory) {
+    this.memory = memory;
     this.task = task;
     knownBrief = typicalSeconds * 1e9 < WORTH_DETAIL_NANOS;
   }
@@ -83,12 +91,25 @@ final class TaskMetrics {
     return tinyStreak == TINY_STREAK;
   }
 
-  Stopwatch nextStopwatch() {
-    if (untimedLeft > 0) {
+  /** Returns whether the next call's memory is to be measured, however little is expected. */
+  boolean wantsMemory() {
+    return untimedLeft == 0 && (latestNanos >= WORTH_MEMORY_NANOS || wantsSample());
+  }
+
+  /** Returns how long the latest call that was timed took. */
+  long latestNanos() {
+    return latestNanos;
+  }
+
+  /** Returns what is to measure a call, given its claim on the heap if it has one. */
+  Stopwatch nextStopwatch(@Nullable Reservation claim) {
+    if (claim != null) {
+      return wantsSample() ? new Stopwatch.Detailed(claim) : new Stopwatch.WithMemory(claim);
+    } else if (untimedLeft > 0) {
       untimedLeft--;
       return Stopwatch.NONE;
     }
-    return wantsSample() ? new Stopwatch.Detailed() : new Stopwatch.Wall();
+    return new Stopwatch.Wall();
   }
 
   void succeeded(Stopwatch watch, Attempt in, @Nullable Object result) {
@@ -131,12 +152,19 @@ final class TaskMetrics {
               ? Math.min(stride, in.size() - i) * Sizes.of(in.get(i))
               : 0;
     }
+    double outputBytes = Sizes.of(result);
+    double allocated = watch.memory.allocatedBytes();
+    watch.memory.noteHeld((long) Math.min(outputBytes, allocated));
+    boolean counted = !Double.isNaN(allocated);
     samples.add(
         Execution.builder(CallFeatures.of(task, in.step, in.keys(), inputBytes, in::get))
             .seconds(latestNanos / 1e9)
             .cpuSeconds(watch.cpuSeconds())
-            .allocatedBytes(watch.allocatedBytes())
-            .outputBytes(Sizes.of(result))
+            .amount(Measure.PEAK_CORES, watch.peakCores())
+            .allocatedBytes(allocated)
+            .amount(Measure.PEAK_MEMORY_BYTES, counted ? (double) watch.memory.peakBytes() : Double.NaN)
+            .amount(Measure.MEAN_MEMORY_BYTES, counted ? watch.memory.meanBytes() : Double.NaN)
+            .outputBytes(outputBytes)
             .gpuSeconds(in.gpuNanos() > 0 ? in.gpuNanos() / 1e9 : Double.NaN)
             .build());
   }

@@ -4,14 +4,14 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Gives each step of a pass a wave, such that it reads other spaces only in earlier waves. */
-final class Waves {
+public final class Waves {
   private static final int UNBOUNDED = Integer.MAX_VALUE;
 
   private final List<Step> steps;
   private final CachedSteps cachedSteps;
   private final int[] waves;
 
-  Waves(Program program, List<Step> steps, CachedSteps cachedSteps) {
+  public Waves(Program program, List<Step> steps, CachedSteps cachedSteps) {
     this.steps = steps;
     this.cachedSteps = cachedSteps;
     waves = new int[program.steps().size()];
@@ -21,12 +21,12 @@ final class Waves {
     }
   }
 
-  int of(Step step) {
+  public int of(Step step) {
     return waves[step.index()];
   }
 
   /** Returns whether a step reads a port from within its own stage. */
-  boolean areTogether(Step reader, Port port) {
+  public boolean areTogether(Step reader, Port port) {
     return of(port.step()) == of(reader) && port.space().equals(reader.space());
   }
 

@@ -1,5 +1,7 @@
 package dev.goose.internal.run;
 
+import dev.goose.internal.execute.TaskCosts;
+
 import dev.goose.cost.Call;
 import dev.goose.cost.Estimator;
 import dev.goose.graph.Cost;
@@ -57,6 +59,7 @@ final class PassPlanner implements StagePlanner {
   private final int mostCalls;
   private final double[] seconds;
   private final double[] bytes;
+  private final double[] memory;
   private final LruCache<PlanCache.Shape, PlannedStage> cache;
   private final Map<StageTemplate, Boolean> byKey = new HashMap<>();
   private final Map<StageTemplate, Planned> planned = new HashMap<>();
@@ -75,9 +78,11 @@ final class PassPlanner implements StagePlanner {
     seconds = new double[requestPlan.culled.program().tasks().size()];
     Arrays.fill(seconds, Double.NaN);
     bytes = seconds.clone();
+    memory = seconds.clone();
     for (TaskId task : requestPlan.culled.tasks()) {
       Cost typical = estimator.estimate(Call.of(task.qualifiedName()));
       seconds[task.index()] = typical.get(Dimension.TIME).orElse(Double.NaN);
+      memory[task.index()] = typical.get(Dimension.MEMORY).orElse(Double.NaN);
       bytes[task.index()] = typical.get(Dimension.BYTES_STORED).orElse(Double.NaN);
     }
     cache = requestPlan.plansBy(optimiser).madeFor(cluster, timesThatMatter());
@@ -96,6 +101,10 @@ final class PassPlanner implements StagePlanner {
 
   Cluster cluster() {
     return cluster;
+  }
+
+  TaskCosts taskCosts() {
+    return new TaskCosts(seconds, memory);
   }
 
   /** Returns how long a call typically takes, or NaN. */

@@ -1,5 +1,10 @@
 package dev.goose.internal.run;
 
+import dev.goose.internal.memory.Headroom;
+import dev.goose.internal.memory.Heap;
+import dev.goose.internal.graph.format.Quantities;
+import java.lang.Throwable;
+
 import dev.goose.GooseException;
 import dev.goose.TaskFailedException;
 import dev.goose.internal.dispatch.Pass;
@@ -91,6 +96,7 @@ final class PassRunner {
       return taken;
     } finally {
       current = null;
+      Headroom.await();
       pass.status().end(new PassStatus.Cancelled());
       if (lazy || !last) {
         values.keepOnly(plan.kept);
@@ -143,7 +149,7 @@ final class PassRunner {
             planner.cluster(),
             !storage.ordering());
     var runners =
-        new PassContext(plan.culled.program(), context, plan.demands, planner::typicalSeconds);
+        new PassContext(plan.culled.program(), context, plan.demands, planner.taskCosts(), null);
     return new Pass(source, constants, context, plan.culled, scheduler, runners);
   }
 
@@ -159,6 +165,12 @@ final class PassRunner {
       throw new TaskFailedException(failed.failure());
     } else if (ending instanceof PassStatus.Crashed crashed) {
       Throwable cause = crashed.cause();
+      if (cause instanceof OutOfMemoryError) {
+        throw new GooseException(
+            "The run of %s stopped: the heap of %s ran out between tasks. Something that GOOSE cannot spill fills it; give Java more with -Xmx."
+                .formatted(pass.program().name(), Quantities.formatBytes((double) Heap.SIZE)),
+            cause);
+      }
       throw new GooseException(
           "The run of %s stopped: %s"
               .formatted(

@@ -82,11 +82,12 @@ public final class PipelineRun implements AutoCloseable {
 
     RunClock clock = new RunClock();
     ScratchSpace scratch = new ScratchSpace(settings.storage(), Engine.WORKER, clock::seconds);
-    record = new RunRecord(program, clock, scratch);
+    ValueStore values = new ValueStore(scratch, engine.outputs);
+    record = new RunRecord(program, clock, values);
     context =
         new RunContext(
             settings.runOptions(),
-            new ValueStore(scratch, engine.outputs),
+            values,
             clock,
             record.andThen(settings.newSubscribers()),
             Thread.currentThread().getContextClassLoader(),

@@ -1,5 +1,8 @@
 package dev.goose.internal.run;
 
+import java.lang.StringBuilder;
+import dev.goose.internal.store.ValueStore;
+
 import dev.goose.annotations.Outcome;
 import dev.goose.internal.events.AttemptSpans;
 import dev.goose.internal.events.RunClock;
@@ -37,14 +40,14 @@ final class RunRecord implements Consumer<RunEvent> {
 
   private final Program program;
   private final RunClock clock;
-  private final ScratchSpace scratch;
+  private final ValueStore values;
   private final PlanRecord plans;
   private final Deque<PassPlanner> planners = new ArrayDeque<>();
   private final Map<TaskId, Total> totals = new HashMap<>();
   private final Map<String, Total> operations = new LinkedHashMap<>();
   private final Map<String, Double> charges = new LinkedHashMap<>();
   private final Map<String, Paragraph> paragraphs = new LinkedHashMap<>();
-  private final Map<String, RunEvent.FilesStored> filesByWorker = new LinkedHashMap<>();
+  private final Map<String, StorageReport> storageByWorker = new LinkedHashMap<>();
   private final List<AttemptSpans> spans = new ArrayList<>();
 
   /** By task and keys, since a request that starts again meets the same failures again. */
@@ -54,10 +57,10 @@ final class RunRecord implements Consumer<RunEvent> {
   private long unexplained;
   private double predictedSeconds;
 
-  RunRecord(Program program, RunClock clock, ScratchSpace scratch) {
+  RunRecord(Program program, RunClock clock, ValueStore values) {
     this.program = program;
     this.clock = clock;
-    this.scratch = scratch;
+    this.values = values;
     plans = new PlanRecord(program);
   }
 
@@ -79,8 +82,8 @@ final class RunRecord implements Consumer<RunEvent> {
     } else if (event instanceof RunEvent.FailureTolerated failed) {
       Outcome.Failure<?> failure = failed.failure();
       tolerated.putIfAbsent(Arrays.asList(failure.task(), failure.keys()), failure);
-    } else if (event instanceof RunEvent.FilesStored stored) {
-      filesByWorker.put(stored.address(), stored);
+    } else if (event instanceof RunEvent.StorageUsed used) {
+      storageByWorker.put(used.address(), used.storage());
     } else if (event instanceof RunEvent.OperationTimed timed) {
       operations.merge(timed.operation(), new Total(1, timed.seconds()), Total::plus);
     } else if (event instanceof RunEvent.TaskCharged charged) {
@@ -127,13 +130,9 @@ final class RunRecord implements Consumer<RunEvent> {
 
   Report report(Map<Step, String> cached) {
     double end = clock.seconds();
-    List<StoredFile> files = new ArrayList<>(scratch.files(end));
-    boolean passedBudget = scratch.passedBudget();
+    List<StorageReport> parts = new ArrayList<>(List.of(values.usage(end)));
     synchronized (this) {
-      for (RunEvent.FilesStored elsewhere : filesByWorker.values()) {
-        files.addAll(elsewhere.files());
-        passedBudget |= elsewhere.passedBudget();
-      }
+      parts.addAll(storageByWorker.values());
       return new RunReport(
           program,
           withCharges(),
@@ -142,7 +141,11 @@ final class RunRecord implements Consumer<RunEvent> {
           List.copyOf(tolerated.values()),
           end,
           predictedSeconds,
-          new StorageReport(files, end, passedBudget),
+          new StorageReport(
+              parts.stream().flatMap(part -> part.files().stream()).toList(),
+              parts.stream().flatMap(part -> part.heaps().stream()).toList(),
+              end,
+              parts.stream().anyMatch(StorageReport::passedBudget)),
           cached,
           plans.snapshot());
     }

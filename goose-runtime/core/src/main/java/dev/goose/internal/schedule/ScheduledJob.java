@@ -79,6 +79,11 @@ public final class ScheduledJob extends SlotReader implements Comparable<Schedul
     stage.ready(this);
   }
 
+  /** Returns whether it reads no other job of its stage. */
+  boolean startsAKey() {
+    return stage.schedule.links.parents().count(index) == 0;
+  }
+
   boolean isLoaded() {
     return calls != null;
   }

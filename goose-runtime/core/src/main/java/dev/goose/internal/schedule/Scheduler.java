@@ -1,5 +1,7 @@
 package dev.goose.internal.schedule;
 
+import java.lang.SuppressWarnings;
+
 import dev.goose.annotations.Outcome;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.graph.format.Quantities;
@@ -67,6 +69,7 @@ public final class Scheduler {
   private final AbandonedAttempts abandonedAttempts;
   private final JobTimes times;
   private final ReadyQueue ready;
+  private final RetryingJobs retrying;
   private final PriorityQueue<ScheduledJob> backingOff =
       new PriorityQueue<>((a, b) -> Long.signum(a.calls().resumeAt() - b.calls().resumeAt()));
   private final List<PlanningJob.Request> unplanned = new ArrayList<>();
@@ -100,6 +103,7 @@ public final class Scheduler {
     batchNanos =
         firstComeFirstServed ? 0 : (long) (OVERHEADS_IN_A_BATCH * cluster.overheadSeconds() * 1e9);
     cores = cluster.cores();
+    retrying = new RetryingJobs(cores, ready::add);
     status = new PassStatus(culled::tolerates, events);
     slots = new Slots(culled);
     admission = new AdmissionControl(budget, abandonedAttempts);
@@ -224,9 +228,11 @@ public final class Scheduler {
       job.abandon();
     } else if (job.calls().isDone()) {
       unfinished--;
+      retrying.remove(job);
       job.stage.finish(job);
       advance();
     } else if (job.calls().takePause()) {
+      retrying.add(job);
       backingOff.add(job);
     } else if (!admission.block(job)) {
       ready.add(job);
@@ -362,7 +368,7 @@ public final class Scheduler {
     ScheduledJob job = ready.poll();
     while (job != null
         && !job.isLoaded()
-        && (job.stage.holdBack(job) || admission.defer(job, worker))) {
+        && (job.stage.holdBack(job) || retrying.holdBack(job) || admission.defer(job, worker))) {
       job = ready.poll();
     }
     return job;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class StageExecution {
 
   /** How far a stage may run ahead of values that its later jobs wait for. */
-  private static final long MOST_IDLE_BYTES = 32_000_000;
+  static final long MOST_IDLE_BYTES = 32_000_000;
 
   /** About how many calls of waiting jobs are split at a time, which takes under a millisecond. */
   private static final int MOST_WAITING_CALLS_SPLIT = 2_000;
@@ -96,9 +96,7 @@ final class StageExecution {
    * did. Those wait for earlier waves, which never wait for this.
    */
   boolean holdBack(ScheduledJob job) {
-    return idleBytes > MOST_IDLE_BYTES
-        && schedule.links.parents().count(job.index) == 0
-        && heldBack.add(job);
+    return idleBytes > MOST_IDLE_BYTES && job.startsAKey() && heldBack.add(job);
   }
 
   /** Moves a job's imports into its registers, so that it frees each straight after its use. */

@@ -24,6 +24,10 @@ public class Lease {
     return new Lease(parts);
   }
 
+  public final boolean hasOneHolder() {
+    return holders.get() == 1;
+  }
+
   /** Adds a holder. */
   public final void retain() {
     holders.incrementAndGet();
@@ -31,8 +35,12 @@ public class Lease {
 
   /** Removes a holder, and frees whatever then has none. */
   public final void release() {
-    Deque<Lease> letGo = new ArrayDeque<>(List.of(this));
-    while (!letGo.isEmpty()) {
+    if (holders.decrementAndGet() != 0) {
+      return;
+    }
+    free();
+    Deque<Lease> letGo = parts.isEmpty() ? null : new ArrayDeque<>(parts);
+    while (letGo != null && !letGo.isEmpty()) {
       Lease lease = letGo.pop();
       if (lease.holders.decrementAndGet() == 0) {
         lease.free();
@@ -50,6 +58,9 @@ public class Lease {
 
   /** Frees what this stands for, once it has no holder. */
   protected void free() {}
+
+  /** Hears that the caller of the run has been given what this stands for. */
+  protected void delivered() {}
 
   List<Lease> parts() {
     return parts;

@@ -79,6 +79,16 @@ public final class ScratchFile extends Lease implements DataFile {
     return size;
   }
 
+  /** Counts bytes that are about to be added to the file. */
+  public void grow(long more) {
+    synchronized (space) {
+      if (isInScratch()) {
+        bytes += more;
+        space.account(more);
+      }
+    }
+  }
+
   @Override
   public String toString() {
     return path.toString();
@@ -86,8 +96,14 @@ public final class ScratchFile extends Lease implements DataFile {
 
   @Override
   protected void free() {
+    if (space.options().pruning()) {
+      delete();
+    }
+  }
+
+  void delete() {
     synchronized (space) {
-      if (!isInScratch() || !space.options().pruning()) {
+      if (!isInScratch()) {
         return;
       }
     }

@@ -1,5 +1,7 @@
 package dev.goose.internal.storage;
 
+import java.nio.channels.ClosedByInterruptException;
+
 import dev.goose.annotations.DataFile;
 import dev.goose.internal.graph.format.Quantities;
 import dev.goose.report.StoredFile;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The files of one run on one worker. Nothing is made on disk until a task asks. Thread-safe. */
 public final class ScratchSpace implements AutoCloseable {
+  private static final String SPILL = "spilled values";
+
   private final StorageOptions options;
   private final String worker;
   private final DoubleSupplier clock;
@@ -27,6 +31,11 @@ public final class ScratchSpace implements AutoCloseable {
   private final Set<ScratchFile> delivered = new HashSet<>();
   private @Nullable RunFolder folder;
   private @Nullable Path outputs;
+  private final Set<ScratchFile> spillFiles = new HashSet<>();
+
+  /** How many outputs need the spill files after the run has closed. */
+  private int keepers;
+
   private long bytes;
   private boolean overBudget;
   private boolean closed;
@@ -51,6 +60,32 @@ public final class ScratchSpace implements AutoCloseable {
       throw new IllegalStateException("The run has ended, so '" + task + "' can make no files");
     }
     checkName(name);
+    return newFile(name, task, keys);
+  }
+
+  /** Creates an empty file for some of a task's values, whose one holder is the caller. */
+  public synchronized ScratchFile createSpillFile(String task) {
+    if (closed && keepers == 0) {
+      throw new UncheckedIOException(new ClosedByInterruptException());
+    }
+    ScratchFile file = newFile(SPILL, task, List.of());
+    spillFiles.add(file);
+    return file;
+  }
+
+  /** Keeps the spill files when this closes, until the action that it returns has been run. */
+  public synchronized Runnable keepSpillFiles() {
+    keepers++;
+    return () -> {
+      synchronized (this) {
+        if (--keepers == 0 && closed) {
+          deleteAll();
+        }
+      }
+    };
+  }
+
+  private ScratchFile newFile(String name, String task, List<Object> keys) {
     try {
       if (folder == null) {
         folder = RunFolder.create(options.scratch());
@@ -112,6 +147,7 @@ public final class ScratchSpace implements AutoCloseable {
           file.deliver(outputFolder());
           delivered.add(file);
         } else if (seen.add(next)) {
+          next.delivered();
           pending.addAll(next.parts());
         }
       }
@@ -150,11 +186,19 @@ public final class ScratchSpace implements AutoCloseable {
   /** Deletes every file that was not delivered. */
   @Override
   public synchronized void close() {
-    if (!closed && folder != null) {
+    if (!closed && keepers == 0) {
+      deleteAll();
+    } else if (!closed) {
+      files.stream().filter(file -> !spillFiles.contains(file)).forEach(ScratchFile::delete);
+    }
+    closed = true;
+  }
+
+  private void deleteAll() {
+    if (folder != null) {
       folder.delete();
       files.forEach(ScratchFile::gone);
     }
-    closed = true;
   }
 
   /** Returns the file in whose own folder a path lies, if there is one. */
@@ -170,7 +214,7 @@ public final class ScratchSpace implements AutoCloseable {
   }
 
   /** Returns the seconds since the run began. */
-  double now() {
+  public double now() {
     return clock.getAsDouble();
   }
 

@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  * Estimates the bytes of a value in a few microseconds, however large it is, by measuring a sample
  * of each collection. A path counts as the file that it names.
  */
-public final class Sizes {
+public class Sizes {
   private static final int VISITS = 256;
-  private static final int DEPTH = 12;
+  protected static final int DEPTH = 12;
   private static final int SAMPLE = 8;
   private static final Map<Class<?>, Integer> ELEMENT_BYTES =
       Map.of(
@@ -39,7 +39,7 @@ public final class Sizes {
   private final boolean countsFiles;
   private int visitsLeft = VISITS;
 
-  private Sizes(boolean countsFiles) {
+  protected Sizes(boolean countsFiles) {
     this.countsFiles = countsFiles;
   }
 
@@ -53,7 +53,7 @@ public final class Sizes {
     return new Sizes(false).estimate(value);
   }
 
-  private double estimate(@Nullable Object value) {
+  protected final double estimate(@Nullable Object value) {
     try {
       return size(value, DEPTH);
     } catch (RuntimeException e) {
@@ -61,7 +61,8 @@ public final class Sizes {
     }
   }
 
-  private double size(@Nullable Object value, int depth) {
+  /** Returns the size of a part, of which so many levels may still be looked into. */
+  protected double size(@Nullable Object value, int depth) {
     visitsLeft--;
     if (value == null) {
       return 0;
@@ -86,7 +87,7 @@ public final class Sizes {
     double bytes = anatomy.shallowBytes();
     // Once its budget of visits is spent, it follows one element of each collection, up to a
     // further limit.
-    if (depth > 0 && visitsLeft > -VISITS) {
+    if (depth > 0 && hasVisitsLeft()) {
       for (Collection<?> elements : anatomy.elements(value)) {
         bytes += sampled(elements, depth - 1);
       }
@@ -97,19 +98,31 @@ public final class Sizes {
     return bytes;
   }
 
+  protected final boolean hasVisitsLeft() {
+    return visitsLeft > -VISITS;
+  }
+
+  /** Returns the size of all a collection's elements, from those of the few that were taken. */
+  protected double extrapolate(double first, double others, int taken, int count) {
+    return (first + others) / taken * count;
+  }
+
   private double sampled(Collection<?> elements, int depth) {
     int count = elements.size();
     int wanted = Math.min(count, SAMPLE);
     Iterator<?> inOrder = elements.iterator();
-    double bytes = 0;
+    double first = 0;
+    double others = 0;
     int taken = 0;
     for (; taken < wanted && (taken == 0 || visitsLeft > 0) && inOrder.hasNext(); taken++) {
       Object element =
           elements instanceof List<?> list && elements instanceof RandomAccess
               ? list.get((int) ((long) taken * count / wanted))
               : inOrder.next();
-      bytes += size(element, depth);
+      double bytes = size(element, depth);
+      first = taken == 0 ? bytes : first;
+      others += taken == 0 ? 0 : bytes;
     }
-    return taken == 0 ? 0 : bytes / taken * count;
+    return taken == 0 ? 0 : extrapolate(first, others, taken, count);
   }
 }

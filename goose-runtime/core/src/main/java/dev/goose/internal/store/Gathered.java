@@ -1,5 +1,7 @@
 package dev.goose.internal.store;
 
+import dev.goose.internal.memory.Heap;
+
 import dev.goose.annotations.Outcome;
 import dev.goose.internal.program.Keys;
 import dev.goose.internal.storage.Lease;
@@ -9,7 +11,11 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The handles of a mapped step, which a reader sees as a map, nested for a cross product. */
+/**
+ * The handles of a mapped step, which a reader sees as a map, nested for a cross product. If their
+ * values fit on the heap, the first reader brings them all there. If not, each is loaded as it is
+ * read. Thread-safe.
+ */
 public final class Gathered extends Handle {
   private static final int SIZED_CELLS = 64;
 
@@ -17,7 +23,19 @@ public final class Gathered extends Handle {
   private final Object[] handles;
   private final boolean outcomes;
   private final @Nullable Lease lease;
-  private @Nullable KeyedMap value;
+
+  /** The cells whose values can be spilled, and their size. */
+  private final List<HeapValue> large = new ArrayList<>(0);
+
+  private final long largeBytes;
+  private final boolean hasFiles;
+
+  // Set by the first reader: either that all the cells are pinned, or what loads them.
+  private volatile boolean pinned;
+  private volatile @Nullable CellLoader loader;
+
+  private volatile boolean shared;
+  private volatile @Nullable KeyedMap value;
   private volatile Runnable whenFreed = () -> {};
 
   private Gathered(List<Keys> axes, Object[] handles, boolean outcomes) {
@@ -30,14 +48,29 @@ public final class Gathered extends Handle {
       if (own != null) {
         leases.add(own);
       }
+      if (handle instanceof HeapValue cell) {
+        large.add(cell);
+      }
     }
+    largeBytes = large.stream().mapToLong(cell -> cell.bytes).sum();
+    hasFiles = leases.size() > large.size() || large.stream().anyMatch(cell -> cell.files() != null);
     lease =
         leases.isEmpty()
             ? null
             : new Lease(leases) {
               @Override
               protected void free() {
+                unpinAll();
                 whenFreed.run();
+              }
+
+              @Override
+              protected void delivered() {
+                shared = true;
+                CellLoader lazy = loader;
+                if (lazy != null) {
+                  lazy.outliveRun(large);
+                }
               }
             };
   }
@@ -71,13 +104,54 @@ public final class Gathered extends Handle {
     return outcomes;
   }
 
+  @Override
+  protected Object value() {
+    shared = true;
+    return load();
+  }
+
   /** Makes the map once, as every call of a mapped task may read it. */
   @Override
-  protected synchronized Object value() {
-    if (value == null) {
-      value = map(0, 0);
+  Object load() {
+    KeyedMap map = value;
+    if (map == null) {
+      pin();
+      synchronized (handles) {
+        map = value == null ? map(0, 0) : value;
+        value = map;
+      }
     }
-    return value;
+    return map;
+  }
+
+  @Override
+  @Nullable Lease files() {
+    return hasFiles || loader != null ? lease : null;
+  }
+
+  @Override
+  boolean isManaged() {
+    return !large.isEmpty();
+  }
+
+  @Override
+  long bytesToPin() {
+    return pinned || loader != null || !Heap.JVM.canHold(largeBytes, false) ? 0 : largeBytes;
+  }
+
+  /** The cells stay pinned until it is freed, so that a fan-out's calls need not each pin them. */
+  @Override
+  void pin() {
+    if (isManaged() && !pinned && loader == null) {
+      decideHowToLoad();
+    }
+  }
+
+  @Override
+  void unpin(boolean read, boolean nowShared) {
+    if (nowShared && !shared) {
+      shared = true;
+    }
   }
 
   @Override
@@ -96,24 +170,57 @@ public final class Gathered extends Handle {
     return sampled == 0 ? 0 : bytes * handles.length / sampled;
   }
 
+  private synchronized void decideHowToLoad() {
+    if (pinned || loader != null) {
+      return;
+    } else if (large.get(0).owner.holdsWhole(largeBytes)) {
+      large.forEach(HeapValue::pin);
+      pinned = true;
+    } else {
+      loader = new CellLoader(large.get(0).owner);
+    }
+  }
+
+  private void unpinAll() {
+    CellLoader lazy = loader;
+    if (lazy != null) {
+      lazy.unpinAll();
+    } else if (pinned) {
+      large.forEach(cell -> cell.unpin(true, shared));
+    }
+  }
+
   /** Returns the map for one axis, given the position of the outer keys in their product. */
   private KeyedMap map(int depth, int outer) {
     Keys keys = axes.get(depth);
+    int first = outer * keys.size();
+    boolean innermost = depth + 1 == axes.size();
+    CellLoader lazy = loader;
+    if (innermost && lazy != null) {
+      Object[] cells = Arrays.copyOfRange(handles, first, first + keys.size());
+      return new KeyedMap(keys, lazy.listOf(cells, outcomes));
+    }
     // Each map has its own values, so that keeping an inner one does not keep them all.
     @Nullable Object[] values = new Object[keys.size()];
     for (int i = 0; i < values.length; i++) {
-      int position = outer * values.length + i;
-      values[i] = depth + 1 < axes.size() ? map(depth + 1, position) : entry(handles[position]);
+      values[i] =
+          innermost
+              ? entry(handles[first + i], cellValue(handles[first + i], outcomes), outcomes)
+              : map(depth + 1, first + i);
     }
     return new KeyedMap(keys, Collections.unmodifiableList(Arrays.asList(values)));
   }
 
-  private @Nullable Object entry(Object handle) {
+  /** Returns a cell's value, unless it failed and readers see outcomes. */
+  static @Nullable Object cellValue(Object handle, boolean outcomes) {
+    return outcomes && handle instanceof Failed ? null : peek(handle);
+  }
+
+  /** Returns what a reader sees of a cell, given its value. */
+  static @Nullable Object entry(Object handle, @Nullable Object value, boolean outcomes) {
     if (!outcomes) {
-      return valueOf(handle);
+      return value;
     }
-    return handle instanceof Failed failed
-        ? failed.failure()
-        : new Outcome.Success<>(valueOf(handle));
+    return handle instanceof Failed failed ? failed.failure() : new Outcome.Success<>(value);
   }
 }

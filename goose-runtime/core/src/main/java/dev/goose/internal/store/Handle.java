@@ -29,7 +29,17 @@ public abstract class Handle {
     return handle instanceof Handle wrapper ? wrapper.value() : handle;
   }
 
-  /** Returns what keeps the value's files alive, if it has any. */
+  /** As {@link #valueOf}, for a caller that keeps no part of the value. */
+  public static @Nullable Object peek(Object handle) {
+    return handle instanceof Handle wrapper ? wrapper.load() : handle;
+  }
+
+  /** Returns what anything that holds parts of the value must keep alive, such as its files. */
+  public static @Nullable Lease filesOf(Object handle) {
+    return handle instanceof Handle wrapper ? wrapper.files() : null;
+  }
+
+  /** Returns what counts the value's holders, if anything does. */
   public static @Nullable Lease leaseOf(Object handle) {
     return handle instanceof Handle wrapper ? wrapper.lease() : null;
   }
@@ -37,6 +47,13 @@ public abstract class Handle {
   /** Returns an estimate of the value's size. */
   public static double bytesOf(Object handle) {
     return handle instanceof Handle wrapper ? wrapper.bytes() : Sizes.of(handle);
+  }
+
+  /** Returns the size of a value that is counted and has one holder, or else zero. */
+  public static double soleBytesOf(Object handle) {
+    Lease lease = leaseOf(handle);
+    double bytes = lease != null && lease.hasOneHolder() ? bytesOf(handle) : 0;
+    return Double.isNaN(bytes) ? 0 : bytes;
   }
 
   /** Adds a hold on a value, for a matching {@link #release}. */
@@ -64,6 +81,34 @@ public abstract class Handle {
   protected double bytes() {
     return Sizes.of(value());
   }
+
+  @Nullable Lease files() {
+    return lease();
+  }
+
+  @Nullable Object load() {
+    return value();
+  }
+
+  /** Returns whether it can be spilled, in whole or in part. Only then do the next three matter. */
+  boolean isManaged() {
+    return false;
+  }
+
+  long bytesToPin() {
+    return 0;
+  }
+
+  /** Keeps the value from being spilled, until a matching {@link #unpin}. */
+  void pin() {}
+
+  /**
+   * Ends a pin.
+   *
+   * @param read whether one of its readers is now done with it
+   * @param nowShared whether another value may now hold some of its objects
+   */
+  void unpin(boolean read, boolean nowShared) {}
 
   /** Stands where a value would have been, had a task not failed. */
   public static final class Failed extends Handle {

@@ -1,5 +1,7 @@
 package dev.goose.internal.store;
 
+import dev.goose.internal.value.LoadedOnDemand;
+
 import dev.goose.internal.program.Keys;
 import dev.goose.internal.value.IterationOrder;
 import java.io.Serializable;
@@ -39,6 +41,26 @@ final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
   }
 
   @Override
+  public Set<@Nullable Object> keySet() {
+    return new AbstractSet<>() {
+      @Override
+      public Iterator<@Nullable Object> iterator() {
+        return IntStream.range(0, size()).<@Nullable Object>mapToObj(keys::get).iterator();
+      }
+
+      @Override
+      public boolean contains(@Nullable Object key) {
+        return containsKey(key);
+      }
+
+      @Override
+      public int size() {
+        return keys.size();
+      }
+    };
+  }
+
+  @Override
   public Collection<@Nullable Object> values() {
     return values;
   }
@@ -69,6 +91,37 @@ final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
   }
 
   private Entry<@Nullable Object, @Nullable Object> entry(int position) {
-    return new SimpleImmutableEntry<>(keys.get(position), values.get(position));
+    return values instanceof LoadedOnDemand
+        ? new LazyEntry(keys.get(position), values, position)
+        : new SimpleImmutableEntry<>(keys.get(position), values.get(position));
+  }
+
+  /** An entry that can be kept or sorted without keeping its value on the heap. */
+  private record LazyEntry(@Nullable Object getKey, List<@Nullable Object> values, int position)
+      implements Entry<@Nullable Object, @Nullable Object> {
+    @Override
+    public @Nullable Object getValue() {
+      return values.get(position);
+    }
+
+    @Override
+    public @Nullable Object setValue(@Nullable Object value) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return new SimpleImmutableEntry<>(this).equals(other);
+    }
+
+    @Override
+    public int hashCode() {
+      return new SimpleImmutableEntry<>(this).hashCode();
+    }
+
+    @Override
+    public String toString() {
+      return getKey + "=" + getValue();
+    }
   }
 }

@@ -1,5 +1,10 @@
 package dev.goose.internal.store;
 
+import java.util.function.LongPredicate;
+
+import dev.goose.internal.memory.Heap;
+import dev.goose.report.StorageReport;
+
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.storage.Demand;
 import dev.goose.internal.storage.Lease;
@@ -15,8 +20,9 @@ import org.jspecify.annotations.Nullable;
  * The owner of one run's values in one JVM. Each value that a task returns, or that arrives from
  * another node, gets its {@link Handle} here, and whatever is left is freed here when the run ends.
  *
- * <p>A plain value is its own handle and needs no bookkeeping, since the garbage collector frees it
- * once the scheduler has let go. One that holds files or a lazy table gets a counted {@link Lease}.
+ * <p>A tiny value is its own handle and needs no bookkeeping, since the garbage collector frees it
+ * once the scheduler has let go. A larger one is a {@link HeapValue}, which is counted and can be
+ * spilled. One that holds files or a lazy table gets a counted {@link Lease}.
  * One that another node may ask for is also kept under an id. Thread-safe.
  */
 public final class ValueStore implements AutoCloseable {
@@ -27,6 +33,7 @@ public final class ValueStore implements AutoCloseable {
   private final Map<Long, Entry> byId = new ConcurrentHashMap<>();
   private final Leases leases = new Leases();
   private final Leases outputLeases;
+  private final ResidentValues resident;
 
   /**
    * Opens a store, which closes its scratch space.
@@ -35,7 +42,13 @@ public final class ValueStore implements AutoCloseable {
    */
   public ValueStore(ScratchSpace scratch, @Nullable Leases outputLeases) {
     this.scratch = scratch;
+    resident = new ResidentValues(scratch);
     this.outputLeases = outputLeases == null ? leases : outputLeases;
+  }
+
+  /** Sets what tries to free some bytes of a full disk, and says whether it has. */
+  public void whenDiskIsFull(LongPredicate makeRoom) {
+    resident.writer.makeDiskRoom = makeRoom;
   }
 
   /** Returns where the values' files are. */
@@ -58,13 +71,71 @@ public final class ValueStore implements AutoCloseable {
     return Handle.of(held.value(), held.lease());
   }
 
+  /** Returns whether a value is worth the few microseconds that {@link #manage} takes to size it. */
+  public boolean mayBeLarge(@Nullable Object value) {
+    return value != null
+        && !(value instanceof Deferred)
+        && (!Footprint.isTiny(value) || scratch.options().spillChance() > 0);
+  }
+
+  /**
+   * Returns a handle that counts a value against the heap and can spill it, or the same handle if
+   * the value is tiny. It takes over the caller's hold.
+   */
+  public Object manage(Object handle, ValueKind kind, Provenance provenance) {
+    Object value = Handle.peek(handle);
+    if (value == null || !mayBeLarge(value)) {
+      return handle;
+    }
+    Footprint footprint = new Footprint(value, kind);
+    if (footprint.bytes < Footprint.LEAST_BYTES && scratch.options().spillChance() == 0) {
+      return handle;
+    }
+    var large =
+        new HeapValue(
+            resident,
+            value,
+            footprint,
+            kind,
+            Handle.leaseOf(handle),
+            provenance.origin(footprint.bytes),
+            provenance.mayShare(value));
+    resident.add(large, provenance::keys);
+    return large;
+  }
+
+  /** Spills what must go, now that values of some size have been added. */
+  public void makeRoomAfter(long bytes) {
+    Heap.JVM.makeRoomAfter(bytes);
+    resident.spillByChance();
+  }
+
+  /** Returns the handle of a value that has come from another node, and makes room for it. */
+  public Object adopt(Object handle, ValueKind kind) {
+    Object managed = manage(handle, kind, Provenance.COPY);
+    if (managed instanceof HeapValue large) {
+      makeRoomAfter(large.bytes);
+    }
+    return managed;
+  }
+
+  /** Returns what files and values have occupied. Those that are left last until some time. */
+  public StorageReport usage(double end) {
+    StorageReport.WorkerHeap heap = resident.usage(end);
+    return new StorageReport(
+        scratch.files(end),
+        heap.values().isEmpty() ? List.of() : List.of(heap),
+        end,
+        scratch.passedBudget());
+  }
+
   /** Returns an output for the caller of the run, who now owns its files. It ends a hold. */
   public @Nullable Object deliver(Object handle) {
+    Object value = Handle.valueOf(handle);
     Lease files = Handle.leaseOf(handle);
     if (files != null) {
       scratch.deliver(files);
     }
-    Object value = Handle.valueOf(handle);
     Handle.release(handle);
     return value;
   }
@@ -117,6 +188,7 @@ public final class ValueStore implements AutoCloseable {
     try (scratch) {
       byId.clear();
       leases.close();
+      resident.close();
     }
   }
 }

@@ -42,6 +42,8 @@ public record ClassShape(
     boolean flat,
     int shallowBytes) {
   private static final int HEADER_BYTES = 16;
+  private static final ClassShape OPAQUE =
+      new ClassShape(List.of(), List.of(), false, true, false, HEADER_BYTES);
   private static final List<Class<?>> CONTAINERS =
       List.of(Collection.class, Map.class, Map.Entry.class, Optional.class, AtomicReference.class);
   private static final List<Class<?>> HIDERS =
@@ -103,7 +105,7 @@ public record ClassShape(
             return dissect(type);
           } catch (LinkageError e) {
             // The type of one of its fields is an optional dependency that is not there.
-            return new ClassShape(List.of(), List.of(), false, true, false, HEADER_BYTES);
+            return OPAQUE;
           }
         }
       };
@@ -192,6 +194,9 @@ public record ClassShape(
   }
 
   private static ClassShape dissect(Class<?> type) {
+    if (LoadedOnDemand.class.isAssignableFrom(type)) {
+      return OPAQUE;
+    }
     List<Field> fields = new ArrayList<>();
     List<Field> primitives = new ArrayList<>();
     Class<?> level = type;

@@ -1,5 +1,8 @@
 package dev.goose.internal.value;
 
+import java.util.stream.IntStream;
+import java.lang.SuppressWarnings;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -64,6 +67,11 @@ public final class ObjectNumbers {
   /** Returns how many objects have numbers. */
   public int size() {
     return size;
+  }
+
+  /** Returns the objects, in the order of their numbers. */
+  public List<Object> asList() {
+    return IntStream.range(0, size).mapToObj(this::get).toList();
   }
 
   private Object get(int number) {

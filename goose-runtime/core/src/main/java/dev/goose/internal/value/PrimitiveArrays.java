@@ -42,27 +42,26 @@ public final class PrimitiveArrays {
     }
   }
 
-  /** Fills an array from a buffer. */
-  public static void read(ByteBuffer in, Object array) {
-    ByteBuffer part = take(in, array, Array.getLength(array));
+  /** Fills some of an array's elements from a buffer. */
+  public static void read(ByteBuffer in, Object array, int from, int count) {
+    ByteBuffer part = take(in, array, count);
     if (array instanceof double[] doubles) {
-      part.asDoubleBuffer().get(doubles);
+      part.asDoubleBuffer().get(doubles, from, count);
     } else if (array instanceof long[] longs) {
-      part.asLongBuffer().get(longs);
+      part.asLongBuffer().get(longs, from, count);
     } else if (array instanceof int[] ints) {
-      part.asIntBuffer().get(ints);
+      part.asIntBuffer().get(ints, from, count);
     } else if (array instanceof float[] floats) {
-      part.asFloatBuffer().get(floats);
+      part.asFloatBuffer().get(floats, from, count);
     } else if (array instanceof char[] chars) {
-      part.asCharBuffer().get(chars);
+      part.asCharBuffer().get(chars, from, count);
     } else if (array instanceof short[] shorts) {
-      part.asShortBuffer().get(shorts);
+      part.asShortBuffer().get(shorts, from, count);
     } else if (array instanceof byte[] bytes) {
-      part.get(bytes);
+      part.get(bytes, from, count);
     } else {
-      boolean[] flags = (boolean[]) array;
-      for (int i = 0; i < flags.length; i++) {
-        flags[i] = part.get() != 0;
+      for (int i = from; i < from + count; i++) {
+        ((boolean[]) array)[i] = part.get() != 0;
       }
     }
   }

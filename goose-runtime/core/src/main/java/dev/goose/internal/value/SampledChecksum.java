@@ -1,5 +1,7 @@
 package dev.goose.internal.value;
 
+import java.lang.StringBuilder;
+
 import dev.goose.annotations.DataFile;
 import java.io.File;
 import java.lang.reflect.Array;
@@ -172,7 +174,7 @@ public final class SampledChecksum {
   private void addElements(Collection<?> elements, long budget, int depth) {
     int size = elements.size();
     mix(size);
-    if (size == 0) {
+    if (size == 0 || elements instanceof LoadedOnDemand) {
       return;
     }
     List<?> indexed = elements instanceof RandomAccess && elements instanceof List<?> l ? l : null;
@@ -257,6 +259,7 @@ public final class SampledChecksum {
         || name.startsWith("java.util.Collections$Synchronized")
         || name.equals("java.util.Collections$SetFromMap")
         || AutoCloseable.class.isAssignableFrom(type)
+        || LoadedOnDemand.class.isAssignableFrom(type)
         || ClassShape.isTiedToJvm(type)) {
       return Kind.EXEMPT;
     } else if (DataFile.class.isAssignableFrom(type)) {

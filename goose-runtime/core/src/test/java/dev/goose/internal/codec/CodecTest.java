@@ -1,5 +1,7 @@
 package dev.goose.internal.codec;
 
+import java.lang.Throwable;
+
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -113,8 +115,8 @@ class CodecTest {
     DataFile one = new Plain(folder.resolve("1"));
     DataFile two = new Plain(folder.resolve("2"));
 
-    assertThat(writer.outline(List.of(one)).bytes())
-        .isEqualTo(reader.outline(List.of(two)).bytes());
+    assertThat(writer.outline(List.of(one)).bytes().toArray())
+        .isEqualTo(reader.outline(List.of(two)).bytes().toArray());
     assertThat(writer.outline(List.of(one)).files()).containsExactly(one);
   }
 }

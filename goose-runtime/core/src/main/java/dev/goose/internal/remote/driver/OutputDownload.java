@@ -1,5 +1,9 @@
 package dev.goose.internal.remote.driver;
 
+import dev.goose.internal.storage.Lease;
+import org.jspecify.annotations.Nullable;
+import dev.goose.internal.execute.PassContext;
+
 import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.dispatch.Waiting;
@@ -71,7 +75,7 @@ final class OutputDownload {
     byte[] copy = value.copy();
     try {
       if (copy != null) {
-        value.deliver(pass.context().handleOf(value.port, run.codec.decode(copy), List.of()));
+        deliver(value, run.codec.decode(copy), List.of());
       }
     } catch (CodecException e) {
       throw ValueSender.cannotTravel(value.port.name(), e);
@@ -94,14 +98,19 @@ final class OutputDownload {
             pass.run().scratch(),
             pass.status()::hasEnded,
             (id, name, arrived, files) -> {
-              RemoteValue value = Objects.requireNonNull(byId.get(id));
-              value.deliver(pass.context().handleOf(value.port, arrived, files));
+              deliver(Objects.requireNonNull(byId.get(id)), arrived, files);
             });
     for (long id : fetcher.fetch(located, List.of())) {
       if (!pass.status().hasEnded()) {
         Objects.requireNonNull(byId.get(id)).lose(id);
       }
     }
+  }
+
+  private void deliver(RemoteValue value, @Nullable Object arrived, List<Lease> files) {
+    PassContext context = pass.context();
+    Object handle = context.handleOf(value.port, arrived, files);
+    value.deliver(run.values.adopt(handle, context.kindOf(value.port)));
   }
 
   private static Object localised(Object handle) {

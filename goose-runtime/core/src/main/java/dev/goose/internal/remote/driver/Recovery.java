@@ -180,7 +180,7 @@ final class Recovery {
         } else if (fresh instanceof RemoteValue copy) {
           copies.put(output.value(), copy);
           changed =
-              copy.summary().checksum() == output.value().summary().checksum()
+              copy.summary().matches(output.value().summary())
                   ? changed
                   : output.value();
         } else {

@@ -1,5 +1,7 @@
 package dev.goose.internal.remote.protocol;
 
+import dev.goose.internal.execute.TaskCosts;
+
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.execute.Demands;
 import dev.goose.internal.execute.RunContext;
@@ -13,17 +15,16 @@ import java.util.BitSet;
  * @param critical the steps whose failure ends the pass
  * @param stepsToCome the steps of this pass and of those that the expected outputs will need
  * @param requested the ports that the caller wants or is expected to
- * @param typicalSeconds for each task, how long it has taken before, or NaN
  */
-@SuppressWarnings("ArrayRecordComponent") // Sent, never compared.
 public record PassDescription(
     BitSet critical,
     BitSet stepsToCome,
     BitSet requested,
-    double[] typicalSeconds,
+    TaskCosts typical,
     RunContext.Options options,
     long storageBudget,
-    boolean pruning) {
+    boolean pruning,
+ double spillChance) {
 
   public static PassDescription of(Pass pass) {
     BitSet critical = new BitSet();
@@ -35,10 +36,11 @@ public record PassDescription(
         critical,
         pass.context().demands().steps(),
         pass.context().demands().requested(),
-        pass.program().tasks().stream().mapToDouble(pass.context()::typicalSeconds).toArray(),
+        pass.context().typical(),
         pass.run().options(),
         storage.budget(),
-        storage.pruning());
+        storage.pruning(),
+storage.spillChance());
   }
 
   /** Returns who is still to read each port. */

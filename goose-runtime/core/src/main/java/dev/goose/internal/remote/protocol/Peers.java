@@ -1,5 +1,8 @@
 package dev.goose.internal.remote.protocol;
 
+import java.lang.SuppressWarnings;
+import java.lang.Throwable;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.goose.GooseException;
@@ -18,7 +21,7 @@ public final class Peers {
   public static final System.Logger LOG = System.getLogger("dev.goose");
 
   /** Nodes that differ in this cannot work together. The JDK's objects travel field by field. */
-  private static final String PROTOCOL = "protocol 3 on Java " + Runtime.version().feature();
+  private static final String PROTOCOL = "protocol 4 on Java " + Runtime.version().feature();
 
   private static final Codec CODEC = new Codec(Peers.class.getClassLoader());
 

@@ -1,5 +1,10 @@
 package dev.goose.internal.remote.protocol;
 
+import dev.goose.internal.codec.ByteSource;
+import java.io.EOFException;
+import dev.goose.internal.memory.Heap;
+import java.io.UncheckedIOException;
+
 import dev.goose.GooseException;
 import dev.goose.annotations.DataFile;
 import dev.goose.internal.codec.Codec;
@@ -37,8 +42,13 @@ public final class ValueFetcher {
     void receive(long id, String name, @Nullable Object value, List<Lease> files);
   }
 
-  private interface Sink {
-    void write(byte[] bytes) throws IOException;
+  /** The rest of some bytes is not to be had. */
+  private static final class CutShort extends UncheckedIOException {
+    private static final long serialVersionUID = 1;
+
+    CutShort() {
+      super(new EOFException());
+    }
   }
 
   private final Peers peers;
@@ -116,21 +126,20 @@ public final class ValueFetcher {
     String name = packed.value().name();
     List<ScratchFile> files = new ArrayList<>();
     try {
-      ByteBuffer encoded = ByteBuffer.allocate(Math.toIntExact(packed.value().length()));
-      if (!download(holder, packed.value(), encoded::put)) {
-        return;
-      }
       for (Messages.Folder folder : packed.files()) {
         ScratchFile file = scratch.create(folder.name(), name, List.of());
         files.add(file);
-        if (!download(holder, folder, file.path())) {
-          return;
-        }
+        download(holder, folder, file.path());
         file.measure();
       }
-      Object value = codec.decode(new Encoded(encoded.array(), List.<DataFile>copyOf(files)));
+      long length = packed.value().length();
+      var encoded = new ByteSource(new Download(holder, packed.value()), length);
+      Object value =
+          Heap.JVM.allocate(length, () -> codec.decode(encoded, List.<DataFile>copyOf(files)));
       receiver.receive(packed.id(), name, value, List.copyOf(files));
       missing.remove(packed.id());
+    } catch (CutShort e) {
+      // Another holder may have it.
     } catch (CodecException e) {
       throw ValueSender.cannotTravel(name, e);
     } catch (IOException e) {
@@ -140,7 +149,7 @@ public final class ValueFetcher {
     }
   }
 
-  private boolean download(String holder, Messages.Folder folder, Path file) throws IOException {
+  private void download(String holder, Messages.Folder folder, Path file) throws IOException {
     Path root = Objects.requireNonNull(file.getParent());
     if (folder.files().stream().noneMatch(content -> content.name().equals(folder.name()))) {
       Files.delete(file); // Its task made a folder of it, or wrote only side files.
@@ -151,28 +160,15 @@ public final class ValueFetcher {
     for (Bytes content : folder.files()) {
       Path path = root.resolve(content.name());
       try (OutputStream out = Files.newOutputStream(path)) {
-        if (!download(holder, content, out::write)) {
-          return false;
+        Download download = new Download(holder, content);
+        for (long offset = 0; offset < content.length(); ) {
+          byte[] chunk = download.chunkAt(offset);
+          out.write(chunk);
+          offset += chunk.length;
         }
       }
     }
     folder.executable().forEach(name -> root.resolve(name).toFile().setExecutable(true));
-    return true;
-  }
-
-  /** Returns whether all the bytes came. */
-  private boolean download(String holder, Bytes content, Sink sink) throws IOException {
-    sink.write(content.head());
-    for (long offset = content.head().length; offset < content.length(); ) {
-      byte[] chunk = ask(holder, new Messages.Chunk(run, content.transfer(), offset));
-      if (chunk == null || chunk.length == 0) {
-        return false;
-      }
-      sink.write(chunk);
-      offset += chunk.length;
-    }
-    bytes += content.length();
-    return true;
   }
 
   /** Returns a holder's reply, or null if it is lost or nobody wants the reply any more. */
@@ -183,6 +179,40 @@ public final class ValueFetcher {
           : peers.call(holder, request, new CompletableFuture<>());
     } catch (NodeLostException e) {
       return null;
+    }
+  }
+
+  /** Some bytes as they come from their holder, in order. */
+  private final class Download implements ByteSource.Reader {
+    private final String holder;
+    private final Bytes content;
+    private ByteBuffer unread = ByteBuffer.allocate(0);
+
+    Download(String holder, Bytes content) {
+      this.holder = holder;
+      this.content = content;
+    }
+
+    @Override
+    public void read(long offset, ByteBuffer into) {
+      if (!unread.hasRemaining()) {
+        unread = ByteBuffer.wrap(chunkAt(offset));
+      }
+      int length = Math.min(unread.remaining(), into.remaining());
+      into.put(unread.array(), unread.position(), length);
+      unread.position(unread.position() + length);
+    }
+
+    byte[] chunkAt(long offset) {
+      byte[] chunk =
+          offset < content.head().length
+              ? content.head()
+              : ask(holder, new Messages.Chunk(run, content.transfer(), offset));
+      if (chunk == null || chunk.length == 0) {
+        throw new CutShort();
+      }
+      bytes += chunk.length;
+      return chunk;
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.goose.internal.remote.protocol;
 
+import dev.goose.internal.codec.Payload;
+
 import dev.goose.GooseException;
 import dev.goose.annotations.DataFile;
 import dev.goose.internal.codec.Codec;
@@ -136,7 +138,7 @@ public final class ValueSender {
       try {
         Encoded encoded =
             codec.encode(
-                Handle.valueOf(entry.handle()),
+                Handle.peek(entry.handle()),
                 name -> {
                   saved.add(scratch.create(name, entry.name(), List.of()));
                   return saved.get(saved.size() - 1);
@@ -147,10 +149,8 @@ public final class ValueSender {
         if (own != null) {
           held.add(own);
         }
-        byte[] bytes = encoded.bytes();
-        ByteReader value =
-            (from, length) -> Arrays.copyOfRange(bytes, (int) from, (int) from + length);
-        Bytes head = bytesOf(id, entry.name(), bytes.length, value, List.of());
+        Payload bytes = encoded.bytes();
+        Bytes head = bytesOf(id, entry.name(), bytes.length(), bytes::slice, List.of());
         List<Messages.Folder> folders = new ArrayList<>();
         for (DataFile file : encoded.files()) {
           folders.add(folder(id, file, held));

@@ -1,5 +1,8 @@
 package dev.goose.internal.remote.worker;
 
+import dev.goose.internal.store.HeapValue;
+import java.lang.Throwable;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.goose.annotations.Outcome;
@@ -124,7 +127,14 @@ final class ResultWriter {
     if (handle instanceof Handle.Failed failed) {
       return new JobMessages.Failed(portable(failed.failure()));
     }
-    Object value = Handle.valueOf(handle);
+    Demand demand = demands.of(port);
+    if (handle instanceof HeapValue large
+        && large.summary() instanceof ValueSummary known
+        && !isCopied(demand, known)
+        && Handle.filesOf(handle) == null) {
+      return keep(port, handle, known, null);
+    }
+    Object value = Handle.peek(handle);
     if (JobMessages.isScalar(value)) {
       return value;
     } else if (value instanceof Keys keys) {
@@ -132,7 +142,6 @@ final class ResultWriter {
       return JobMessages.KeyList.of(keys);
     }
     Codec.Outline outline = outline(port.name(), value);
-    Demand demand = demands.of(port);
     ValueSummary summary;
     try {
       // Taken now, as a value that is lost can no longer be compared with its replacement.
@@ -141,17 +150,22 @@ final class ResultWriter {
       throw ValueSender.cannotRead(port.name(), requireNonNull(e.getCause()));
     }
     boolean copied =
-        demand.requested()
-            && outline.files().isEmpty()
-            && outline.deferred().isEmpty()
-            && copiedBytes + summary.bytes() <= MOST_COPIED_BYTES;
+        isCopied(demand, summary) && outline.files().isEmpty() && outline.deferred().isEmpty();
     copiedBytes += copied ? summary.bytes() : 0;
+    return keep(port, handle, summary, copied ? outline.bytes().toArray() : null);
+  }
+
+  private boolean isCopied(Demand demand, ValueSummary summary) {
+    return demand.requested() && copiedBytes + summary.bytes() <= MOST_COPIED_BYTES;
+  }
+
+  private JobMessages.NewValue keep(
+      Port port, Object handle, ValueSummary summary, byte @Nullable [] copy) {
     long id = run.nextId();
     storedIds.add(id);
     Handle.retain(handle);
     run.values.put(id, handle, port.name());
-    return new JobMessages.NewValue(
-        id, port.index(), summary, Handle.leaseOf(handle) != null, copied ? outline.bytes() : null);
+    return new JobMessages.NewValue(id, port.index(), summary, Handle.filesOf(handle) != null, copy);
   }
 
   private Codec.Outline outline(String name, @Nullable Object value) {

@@ -212,7 +212,7 @@ public final class WorkerNode {
             ? Path.of(open.scratch())
             : options.scratch().toAbsolutePath().normalize();
     long budget = Math.min(options.storageBudget(), open.pass().storageBudget());
-    var storage = new StorageOptions(scratch, scratch, budget, open.pass().pruning(), true);
+    var storage = new StorageOptions(scratch, scratch, budget, open.pass().pruning(), true, open.pass().spillChance());
     runs.put(pass.run(), new WorkerRun(pass.run(), open, host, storage, installed));
     return true;
   }

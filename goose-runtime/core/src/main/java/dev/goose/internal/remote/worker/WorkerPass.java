@@ -1,5 +1,8 @@
 package dev.goose.internal.remote.worker;
 
+import dev.goose.internal.codec.Codec;
+import dev.goose.internal.remote.protocol.ValueSummary;
+
 import dev.goose.internal.execute.PassContext;
 import dev.goose.internal.execute.RunContext;
 import dev.goose.internal.program.Program;
@@ -18,14 +21,15 @@ final class WorkerPass {
   private final Map<Long, JobExecution> jobs = new HashMap<>();
   private volatile boolean cancelled;
 
-  WorkerPass(Program program, RunContext run, PassDescription description) {
+  WorkerPass(Program program, RunContext run, Codec codec, PassDescription description) {
     this.description = description;
     context =
         new PassContext(
             program,
             run,
             description.demands(program),
-            task -> description.typicalSeconds()[task.index()]);
+            description.typical(),
+(value, origin) -> ValueSummary.ofLarge(value, origin, codec));
   }
 
   synchronized void add(long id, JobExecution job) {

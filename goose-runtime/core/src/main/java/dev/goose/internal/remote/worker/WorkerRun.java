@@ -1,5 +1,8 @@
 package dev.goose.internal.remote.worker;
 
+import dev.goose.report.StorageReport;
+import dev.goose.internal.store.ValueKind;
+
 import dev.goose.internal.codec.Codec;
 import dev.goose.internal.events.RunClock;
 import dev.goose.internal.events.RunEvent;
@@ -100,7 +103,7 @@ final class WorkerRun {
         pass,
         unused -> {
           context.clock().resumeAt(Objects.requireNonNull(open).seconds());
-          return new WorkerPass(program, context, open.pass());
+          return new WorkerPass(program, context, codec, open.pass());
         });
   }
 
@@ -124,11 +127,10 @@ final class WorkerRun {
     }
     pass.end();
     pass.context.publishMeasurements();
-    ScratchSpace scratch = values.scratch();
-    List<StoredFile> files = scratch.files(context.clock().seconds());
+    StorageReport storage = values.usage(context.clock().seconds());
     synchronized (unsentEvents) {
       List<RunEvent> events = new ArrayList<>(unsentEvents);
-      events.add(new RunEvent.FilesStored(host.peers().address(), files, scratch.passedBudget()));
+      events.add(new RunEvent.StorageUsed(host.peers().address(), storage));
       unsentEvents.clear();
       return events;
     }
@@ -188,7 +190,7 @@ final class WorkerRun {
             values.scratch(),
             cancelled,
             (valueId, name, value, files) ->
-                values.put(valueId, values.handleOf(value, files, false), name));
+                values.put(valueId, values.adopt(values.handleOf(value, files, false), ValueKind.neededSoon(name)), name));
     try {
       fetcher.fetch(claimed, attached);
     } finally {

@@ -1,0 +1,7 @@
+package dev.goose.internal.execute;
+
+import java.lang.SuppressWarnings;
+
+/** What a call of each task has typically cost before, by the task's index; NaN where unknown. */
+@SuppressWarnings("ArrayRecordComponent") // Sent, never compared.
+public record TaskCosts(double[] seconds, double[] memoryBytes) {}

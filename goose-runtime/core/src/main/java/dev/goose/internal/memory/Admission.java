@@ -1,0 +1,170 @@
+package dev.goose.internal.memory;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.CancellationException;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * Lets a call start once its inputs and working memory fit beside those of the calls that are
+ * running. Values that only wait do not count, since they can be spilled.
+ *
+ * <p>Calls start in turn, but those that read large values go first, since they may free them. A
+ * run that has no call running may always start one, so a task that waits for a run of its own
+ * cannot deadlock. Thread-safe.
+ */
+public final class Admission {
+  private static final double MOST_SHARE = 0.75;
+
+  /** What a call of an unknown task counts as, until it has had time to show what it allocates. */
+  private static final long ASSUMED_BYTES = Math.min(100_000_000, Heap.SIZE / 4);
+
+  private static final long ASSUMED_NANOS = 30_000_000;
+
+  /** How long a call that needs the whole heap gives another run's blocked call to end. */
+  private static final long PATIENCE_NANOS = 10_000_000_000L;
+
+  private static final long RECHECK_MILLIS = 10;
+
+  private final Heap heap;
+  private final WorkingMemorySampler sampler;
+  private final List<Reservation> running = new ArrayList<>();
+  private final Deque<Reservation> waiting = new ArrayDeque<>();
+  private volatile long reserved;
+  private volatile boolean exclusive;
+
+  Admission(Heap heap) {
+    this.heap = heap;
+    sampler = new WorkingMemorySampler(heap, this);
+  }
+
+  /** Returns whether a call has or awaits the whole heap, so that even brief ones should ask. */
+  public boolean isExclusive() {
+    return exclusive;
+  }
+
+  /**
+   * Waits until a call can start, pins its inputs and makes room for it. However that ends, the
+   * caller must {@linkplain #finish finish} it.
+   *
+   * @param cancelled says whether to stop waiting
+   */
+  public void admit(Reservation call, BooleanSupplier cancelled) throws InterruptedException {
+    awaitTurn(call, cancelled);
+    if (call.alone) {
+      heap.spillAll();
+    } else {
+      heap.makeRoomAfter(call.task.expectedBytes());
+    }
+  }
+
+  /**
+   * Ends a call's claim. Those that wait are left to {@link #offerRoom}, so that the call which
+   * reads its result can go before them.
+   *
+   * @param ranOut whether it ran out of memory, so that fewer should run at once from now on
+   */
+  public synchronized void finish(Reservation call, boolean ranOut) {
+    if (ranOut) {
+      call.noteHeld((long) (MOST_SHARE * heap.available() / Math.max(1, running.size() - 1)));
+    }
+    if (running.remove(call)) {
+      call.task.noteFinished(call.reading());
+    }
+    recount();
+  }
+
+  /** Wakes the calls that wait. */
+  public synchronized void offerRoom() {
+    notifyAll();
+  }
+
+  /** Returns the working memory that the running calls are expected to need. */
+  long reservedBytes() {
+    return reserved;
+  }
+
+  synchronized List<Reservation> running() {
+    return List.copyOf(running);
+  }
+
+  /** Takes in new estimates, and returns whether a call waits because of them. */
+  synchronized boolean refresh() {
+    recount();
+    notifyAll();
+    return !exclusive && !waiting.isEmpty() && !fits(waiting.element(), false);
+  }
+
+  private synchronized void awaitTurn(Reservation call, BooleanSupplier cancelled)
+      throws InterruptedException {
+    if (call.alone || call.inputs.bytesToPin() > TaskMemory.NEGLIGIBLE_BYTES) {
+      waiting.addFirst(call);
+    } else {
+      waiting.addLast(call);
+    }
+    exclusive |= call.alone;
+    try {
+      for (long since = System.nanoTime(); !mayStart(call, System.nanoTime() - since); ) {
+        if (cancelled.getAsBoolean()) {
+          throw new CancellationException();
+        }
+        wait(RECHECK_MILLIS);
+      }
+      if (running.isEmpty()) {
+        sampler.start();
+      }
+      call.admittedAt = System.nanoTime();
+      running.add(call);
+      call.inputs.pin();
+    } finally {
+      waiting.remove(call);
+      recount();
+      notifyAll();
+    }
+  }
+
+  private boolean mayStart(Reservation call, long waitedNanos) {
+    if (!call.alone && !exclusive) {
+      boolean small =
+          call.task.isKnown()
+              && call.task.expectedBytes() + call.inputs.bytesToPin() < TaskMemory.NEGLIGIBLE_BYTES;
+      return small || (waiting.element() == call && fits(call, true)) || isAllItsRunHas(call);
+    } else if (running.isEmpty()) {
+      return call.alone;
+    }
+    return isAllItsRunHas(call)
+        && running.stream()
+            .allMatch(
+                other -> other.isOnThisThread() || (waitedNanos > PATIENCE_NANOS && other.isBlocked()));
+  }
+
+  private boolean isAllItsRunHas(Reservation call) {
+    return running.stream().noneMatch(other -> other.run == call.run)
+        && waiting.stream().filter(other -> other.run == call.run).findFirst().orElseThrow()
+            == call;
+  }
+
+  private boolean fits(Reservation call, boolean assuming) {
+    long bytes = heap.pinnedBytes() + call.inputs.bytesToPin() + call.task.expectedBytes();
+    long now = System.nanoTime();
+    for (Reservation other : running) {
+      boolean assumed =
+          assuming && !other.task.isKnown() && now - other.admittedAt < ASSUMED_NANOS;
+      bytes += Math.max(other.task.expectedBytes(), assumed ? ASSUMED_BYTES : 0);
+    }
+    return bytes <= MOST_SHARE * heap.available();
+  }
+
+  private void recount() {
+    long bytes = 0;
+    boolean anyAlone = !waiting.isEmpty() && waiting.stream().anyMatch(call -> call.alone);
+    for (Reservation call : running) {
+      bytes += call.task.expectedBytes();
+      anyAlone |= call.alone;
+    }
+    reserved = bytes;
+    exclusive = anyAlone;
+  }
+}

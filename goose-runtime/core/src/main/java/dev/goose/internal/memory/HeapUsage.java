@@ -1,0 +1,65 @@
+package dev.goose.internal.memory;
+
+import java.lang.management.GarbageCollectorMXBean;
+import java.util.List;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.util.concurrent.TimeUnit;
+
+/** What the JVM says of its heap. Thread-safe. */
+final class HeapUsage {
+  /** Collections that GOOSE asks for take at most one part in so many of the time. */
+  private static final int ONE_PART_IN = 30;
+
+  /** They are a class of their own since finding them takes a few milliseconds. */
+  private static final class Beans {
+    static final List<GarbageCollectorMXBean> COLLECTORS =
+        ManagementFactory.getGarbageCollectorMXBeans();
+    static final List<MemoryPoolMXBean> OUTSIDE_EDEN =
+        ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP && !pool.getName().contains("Eden"))
+            .toList();
+  }
+
+  private long nextCollection = System.nanoTime();
+
+  /** Returns the bytes in use, garbage included. */
+  static long inUse() {
+    Runtime jvm = Runtime.getRuntime();
+    return jvm.totalMemory() - jvm.freeMemory();
+  }
+
+  /** Returns the bytes in use, less those of small objects made since the last collection. */
+  long outsideEden() {
+    long bytes = 0;
+    for (MemoryPoolMXBean pool : Beans.OUTSIDE_EDEN) {
+      bytes += pool.getUsage().getUsed();
+    }
+    return bytes;
+  }
+
+  long collections() {
+    return Beans.COLLECTORS.stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
+  }
+
+  /** Returns whether it is long enough since the last {@link #collect}; if so, only this once. */
+  synchronized boolean claimCollection() {
+    boolean due = System.nanoTime() - nextCollection >= 0;
+    if (due) {
+      nextCollection = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+    }
+    return due;
+  }
+
+  /** Collects all the garbage, and returns the bytes that are left. */
+  long collect() {
+    long start = System.nanoTime();
+    System.gc();
+    long live = inUse();
+    synchronized (this) {
+      nextCollection = start + ONE_PART_IN * (System.nanoTime() - start);
+    }
+    return live;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.goose.internal.store;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import dev.goose.internal.value.LoadedOnDemand;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads the cells of a gather that is too large for the heap, as they are read. The first and the
+ * latest few stay pinned, since the reader probably still has them. Thread-safe.
+ */
+final class CellLoader {
+  private static final int LATEST_PINNED = 2;
+
+  private final ResidentValues owner;
+  private final Deque<HeapValue> latest = new ArrayDeque<>();
+  private @Nullable HeapValue first;
+  private boolean pinning = true;
+  private boolean outlives;
+
+  CellLoader(ResidentValues owner) {
+    this.owner = owner;
+  }
+
+  /** Returns what a reader sees of some cells. */
+  List<@Nullable Object> listOf(Object[] cells, boolean outcomes) {
+    return new LoadedOnDemand() {
+      @Override
+      public @Nullable Object get(int index) {
+        Object cell = cells[index];
+        Object value =
+            cell instanceof HeapValue large ? load(large) : Gathered.cellValue(cell, outcomes);
+        return Gathered.entry(cell, value, outcomes);
+      }
+
+      @Override
+      public int size() {
+        return cells.length;
+      }
+    };
+  }
+
+  /** Keeps the cells past the end of the run, for as long as any list of them can be reached. */
+  synchronized void outliveRun(List<HeapValue> cells) {
+    if (!outlives) {
+      outlives = true;
+      Cleanup.whenUnreachable(this, owner.outlive(List.copyOf(cells)));
+    }
+  }
+
+  /** Ends the pins, once the gather's last reader is done. */
+  synchronized void unpinAll() {
+    pinning = false;
+    latest.forEach(cell -> cell.unpin(true, true));
+    latest.clear();
+    if (first != null) {
+      first.unpin(true, true);
+    }
+  }
+
+  private Object load(HeapValue cell) {
+    cell.pin();
+    try {
+      return cell.lend();
+    } finally {
+      HeapValue earlier = pinInstead(cell);
+      if (earlier != null) {
+        earlier.unpin(true, true);
+      }
+    }
+  }
+
+  /** Takes over a cell's pin, and returns a cell whose pin is to end. */
+  private synchronized @Nullable HeapValue pinInstead(HeapValue cell) {
+    if (!pinning) {
+      return cell;
+    } else if (first == null) {
+      first = cell;
+      return null;
+    }
+    latest.add(cell);
+    return latest.size() > LATEST_PINNED ? latest.remove() : null;
+  }
+}

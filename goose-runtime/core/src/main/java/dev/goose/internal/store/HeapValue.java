@@ -1,0 +1,313 @@
+package dev.goose.internal.store;
+
+
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.goose.internal.codec.CodecException;
+import dev.goose.annotations.DataFile;
+import dev.goose.internal.storage.Deferred;
+import dev.goose.internal.value.Hasher;
+import dev.goose.internal.memory.Heap;
+import java.io.IOException;
+import dev.goose.internal.value.Immutables;
+import dev.goose.internal.storage.Lease;
+import java.util.List;
+import dev.goose.internal.value.LoadedOnDemand;
+import org.jspecify.annotations.Nullable;
+import dev.goose.internal.codec.Snapshot;
+import dev.goose.internal.value.ValueDigest;
+
+/**
+ * The handle of a value that is large enough to count, and that can leave the heap and come back.
+ *
+ * <pre>
+ * resident --claim--&gt; being spilled --drop--&gt; spilled --load--&gt; resident, and backed
+ * </pre>
+ *
+ * A reader <i>pins</i> it, which keeps it resident and cancels a spill that is under way. One that
+ * is backed can be dropped again without being written. Thread-safe, and pinning takes no lock,
+ * since every call of a fan-out may read the same value.
+ */
+public final class HeapValue extends Handle {
+  final long bytes;
+  final ValueKind kind;
+
+  /** Its parts that others of its kind hold too. */
+  final List<Object> sharedParts;
+
+  /** Its row in the report, if it has one. */
+  int row = -1;
+
+  final ResidentValues owner;
+  private final @Nullable Lease files;
+  private final Lease lease;
+  private final AtomicInteger pins = new AtomicInteger();
+
+  private volatile @Nullable Object value;
+  private volatile @Nullable Origin origin;
+  private volatile boolean claimed;
+
+  /** Whether anything else may hold some of its objects. */
+  private volatile boolean shared;
+
+  /** How many times it has been read. Threads that race only misjudge its next use. */
+  private int reads;
+
+  // Guarded by this.
+  private @Nullable Backing backing;
+  private Identities.@Nullable Links links;
+  private @Nullable Object summary;
+  private boolean dead;
+
+  /** While it is resident and backed by a file, its objects by their numbers there. */
+  private @Nullable List<Object> objects;
+
+  /** Its checksum when it was lent, if it was backed then, since the borrower may change it. */
+  private @Nullable String checksumWhenLent;
+
+  HeapValue(
+      ResidentValues owner,
+      Object value,
+      Footprint footprint,
+      ValueKind kind,
+      @Nullable Lease files,
+      @Nullable Origin origin,
+      boolean shared) {
+    this.owner = owner;
+    this.value = value;
+    this.kind = kind;
+    this.files = files;
+    this.origin = origin;
+    this.shared = shared;
+    bytes = footprint.bytes;
+    sharedParts = List.copyOf(footprint.shared);
+    lease =
+        new Lease(files == null ? List.of() : List.of(files)) {
+          @Override
+          protected void free() {
+            owner.free(HeapValue.this);
+          }
+        };
+    if (files != null) {
+      files.release();
+    }
+  }
+
+  /** Returns how else the value can be had, if there is a way. */
+  public @Nullable Origin origin() {
+    return origin;
+  }
+
+  /** Returns what its kind's summariser says of it, without loading it if it has been spilled. */
+  public synchronized @Nullable Object summary() {
+    Object resident = value;
+    if (summary == null && resident != null && kind.summariser != null) {
+      summary = kind.summariser.summarise(resident, origin);
+    }
+    return summary;
+  }
+
+  @Override
+  protected Object value() {
+    shared = true;
+    return load();
+  }
+
+  @Override
+  protected Lease lease() {
+    return lease;
+  }
+
+  @Override
+  protected double bytes() {
+    return (double) bytes;
+  }
+
+  @Override
+  @Nullable Lease files() {
+    return files;
+  }
+
+  @Override
+  boolean isManaged() {
+    return true;
+  }
+
+  @Override
+  long bytesToPin() {
+    return pins.get() == 0 ? bytes : 0;
+  }
+
+  @Override
+  void pin() {
+    if (pins.getAndIncrement() == 0) {
+      Heap.JVM.addPinned(bytes);
+    }
+    if (claimed) {
+      claimed = false;
+    }
+  }
+
+  @Override
+  void unpin(boolean read, boolean nowShared) {
+    if (nowShared && !shared) {
+      shared = true;
+    }
+    if (read && reads < Byte.MAX_VALUE) {
+      reads++;
+    }
+    if (pins.decrementAndGet() == 0) {
+      Heap.JVM.addPinned(-bytes);
+    }
+  }
+
+  /** Returns the value, reading it back if need be. */
+  @Override
+  Object load() {
+    Object resident = value;
+    return resident == null ? Heap.JVM.allocate(bytes, this::readBack) : resident;
+  }
+
+  /** Returns a pinned value to code that may change it, and may then come back for it. */
+  Object lend() {
+    Object lent = value();
+    synchronized (this) {
+      origin = null;
+      if (backing != null && checksumWhenLent == null && !Immutables.includes(lent)) {
+        checksumWhenLent = checksumOf(lent);
+      }
+    }
+    return lent;
+  }
+
+  long nextUse() {
+    return kind.nextUse(reads);
+  }
+
+  /** Returns whether anything else may hold some of its objects. */
+  public boolean isShared() {
+    return shared;
+  }
+
+  /** Starts a spill, and returns the value; or null if it is in use or has gone. */
+  synchronized @Nullable Object claim() {
+    claimed = true;
+    Object resident = pins.get() == 0 && !dead ? value : null;
+    if (resident != null && checksumWhenLent != null) {
+      if (!checksumWhenLent.equals(checksumOf(resident))) {
+        forgetBacking();
+      }
+    }
+    return resident;
+  }
+
+  /** Encodes the value that was claimed, or returns null if a reader has disturbed that. */
+  @Nullable Snapshot snapshot(Object resident) {
+    try {
+      return Snapshot.of(resident, sharedParts);
+    } catch (CodecException e) {
+      if (claimed) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  synchronized boolean isBacked() {
+    return backing != null;
+  }
+
+  /**
+   * Ends a spill, and returns whether the value left the heap.
+   *
+   * @param fresh where it has just been put, or null if it was backed already
+   * @param numbered its objects, by the numbers that they have there
+   */
+  synchronized boolean drop(@Nullable Backing fresh, @Nullable List<Object> numbered) {
+    Object resident = value;
+    if (fresh != null && (!claimed || dead || backing != null)) {
+      fresh.release(); // A reader came while it was being written, and may have changed it.
+      return false;
+    } else if (fresh != null) {
+      backing = fresh;
+      objects = numbered;
+    }
+    if (resident == null || backing == null || dead || !claimed) {
+      return false;
+    }
+    var unused = summary();
+    // A reader pins and then reads the value, so one of the two threads sees the other.
+    value = null;
+    if (pins.get() > 0 || !claimed || !linkObjects(resident, backing)) {
+      value = resident;
+      return false;
+    }
+    objects = null;
+    owner.left(this, fresh);
+    return true;
+  }
+
+  /** Frees all but the value itself, and returns whether it was alive until now. */
+  synchronized boolean die() {
+    boolean wasAlive = !dead;
+    dead = true;
+    forgetBacking();
+    return wasAlive;
+  }
+
+  /** Returns false if the value has come to be shared, and needs another kind of backing. */
+  private boolean linkObjects(Object resident, Backing way) {
+    if (!shared || (links != null && objects == null)) {
+      return true;
+    } else if (way instanceof Backing.AtOrigin atOrigin && !atOrigin.shared()) {
+      forgetBacking();
+      return false;
+    }
+    links =
+        owner.identities.link(objects == null ? List.of(resident) : objects, way.referred());
+    return true;
+  }
+
+  private synchronized Object readBack() {
+    Object resident = value;
+    if (resident != null) {
+      return resident;
+    } else if (backing == null) {
+      throw new SpillException(
+          "A value of '%s' was too large to keep on the heap, and has been freed. Return a gathered map from its task, rather than keep it elsewhere."
+              .formatted(kind.name));
+    }
+    try {
+      List<Object> read =
+          links == null
+              ? backing.read((number, copy) -> copy)
+              : owner.identities.restore(links, backing::read);
+      resident = read.get(0);
+      // If it was still there, its links hold as they are.
+      objects = links != null && owner.identities.isWhole(links, resident) ? null : read;
+    } catch (IOException | CodecException e) {
+      throw new SpillException("Could not read back a value of '%s': %s".formatted(kind.name, e), e);
+    }
+    value = resident;
+    owner.returned(this);
+    return resident;
+  }
+
+  private void forgetBacking() {
+    if (backing != null) {
+      backing.release();
+    }
+    backing = null;
+    links = null;
+    objects = null;
+    checksumWhenLent = null;
+  }
+
+  private static String checksumOf(Object value) {
+    return new ValueDigest(Hasher.checksum()) {
+      @Override
+      protected boolean addSpecial(Object part) {
+        return part instanceof Deferred || part instanceof DataFile || part instanceof LoadedOnDemand;
+      }
+    }.of(value);
+  }
+}

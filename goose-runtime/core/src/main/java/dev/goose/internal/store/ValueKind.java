@@ -1,0 +1,62 @@
+package dev.goose.internal.store;
+
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+
+/** What the values of one port have in common in a pass. Thread-safe. */
+public final class ValueKind {
+  /** The rank of a use that is not in sight, such as the caller's. */
+  public static final long LAST = Long.MAX_VALUE;
+
+  private static final int PARTS_REMEMBERED = 256;
+
+  /** Describes a value before it leaves the heap, for someone who would otherwise load it again. */
+  public interface Summariser {
+    @Nullable Object summarise(Object value, @Nullable Origin origin);
+  }
+
+  final String name;
+  final @Nullable Summariser summariser;
+  private final Supplier<long[]> findUses;
+  private volatile long @Nullable [] uses;
+
+  /** The identity hashes of large parts of recent values. Threads that race only miss one. */
+  private final int[] recentParts = new int[PARTS_REMEMBERED];
+
+  /**
+   * Describes some values.
+   *
+   * @param uses gives the rank of each read that a value has, in order; a higher one comes later
+   */
+  public ValueKind(String name, Supplier<long[]> uses, @Nullable Summariser summariser) {
+    this.name = name;
+    this.summariser = summariser;
+    findUses = uses;
+  }
+
+  /** Describes values that are to be read next, such as those fetched for a job. */
+  public static ValueKind neededSoon(String name) {
+    return new ValueKind(name, () -> new long[] {0}, null);
+  }
+
+  /** Returns the rank of a value's next use, once it has been read so many times. */
+  long nextUse(int reads) {
+    long[] known = uses;
+    if (known == null) {
+      known = findUses.get();
+      uses = known;
+    }
+    return known[Math.min(reads, known.length - 1)];
+  }
+
+  void rememberPart(Object part) {
+    int hash = System.identityHashCode(part);
+    recentParts[hash % PARTS_REMEMBERED] = hash;
+  }
+
+  /** Returns whether an earlier value had the same object, as when every key's holds one model. */
+  boolean hasPart(Object part) {
+    int hash = System.identityHashCode(part);
+    return recentParts[hash % PARTS_REMEMBERED] == hash;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.goose.internal.value;
+
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A list whose elements together are too large for the heap, so that each is loaded as it is read.
+ * GOOSE's own searches and samples of values pass over it.
+ */
+public abstract class LoadedOnDemand extends AbstractList<@Nullable Object> {
+  protected LoadedOnDemand() {}
+
+  /** Returns an ordinary list of the same elements. */
+  public final List<@Nullable Object> loadAll() {
+    return Collections.unmodifiableList(new ArrayList<>(this));
+  }
+}
