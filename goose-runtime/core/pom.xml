@@ -69,6 +69,27 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>small-heap</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>small-heap</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>small-heap</groups>
+              <argLine>@{argLine} -Xmx300m</argLine>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Other executors run the same suite of tests. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -1,5 +1,8 @@
 package dev.goose;
 
+import java.lang.AssertionError;
+import java.lang.SuppressWarnings;
+
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static dev.goose.SequentialEvaluation.FAILED;
@@ -277,6 +280,9 @@ public class RandomPipelineTest {
       }
       if (random.nextInt(3) == 0) {
         builder.mostCallsInAStage(random.nextInt(10));
+      }
+      if (random.nextInt(3) == 0) {
+        builder.spillChance(random.nextDouble());
       }
       switch (plan) {
         case 0 -> builder.optimiser(Fixtures.UNFUSED);

@@ -1,5 +1,7 @@
 package dev.goose.internal.execute;
 
+import java.util.function.Supplier;
+
 import java.util.Arrays;
 import dev.goose.internal.memory.Headroom;
 import java.time.Instant;
@@ -128,11 +130,12 @@ final class JobRunner {
   private void load(JobCursor job, CacheAction.Load action, Attempt in) {
     try {
       memory.begin(in, run.loadsMemory, action.entry() == null, status);
-      Stopwatch watch = Stopwatch.of(memory.reservation());
+      Reservation claim = memory.reservation();
       Object value;
       batch.enterCall();
       try {
-        value = watch.time(unused -> run.workerCache(action.place()).load(action, in), in);
+        Supplier<@Nullable Object> loader = () -> run.workerCache(action.place()).load(action, in);
+        value = claim == null ? loader.get() : claim.measure(loader);
       } finally {
         batch.leaveCall();
       }

@@ -15,11 +15,6 @@ class Stopwatch {
   /** Measures nothing, for a call that is briefer than a reading of the clock is worth. */
   static final Stopwatch NONE = new Stopwatch();
 
-  /** Returns one that measures only for the sake of a claim on the heap, if there is one. */
-  static Stopwatch of(@Nullable Reservation memory) {
-    return memory == null ? NONE : new WithMemory(memory);
-  }
-
   @Nullable Object time(Body body, Arguments in) throws Throwable {
     return body.run(in);
   }

@@ -16,7 +16,7 @@ import java.util.List;
  * cannot deadlock. Thread-safe.
  */
 public final class Admission {
-  private static final double MOST_SHARE = 0.75;
+  private static final double MOST_SHARE = 0.7;
 
   /** What a call of an unknown task counts as, until it has had time to show what it allocates. */
   private static final long ASSUMED_BYTES = Math.min(100_000_000, Heap.SIZE / 4);

@@ -1,5 +1,7 @@
 package dev.goose.internal.memory;
 
+import java.util.function.Supplier;
+
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +63,16 @@ public final class Reservation {
   public synchronized void end() {
     allocated = THREADS.getCurrentThreadAllocatedBytes() - allocatedBefore;
     thread = null;
+  }
+
+  /** Measures some work on this thread. */
+  public <T extends @Nullable Object> T measure(Supplier<T> work) {
+    begin();
+    try {
+      return work.get();
+    } finally {
+      end();
+    }
   }
 
   /** Notes something that the call is known to have held, such as its result. */

@@ -20,7 +20,7 @@ final class WorkingMemorySampler {
   private final Admission admission;
   private final Background background = new Background("goose-memory", this::run);
 
-  /** What the program held before these calls started. */
+  /** The most that the program itself can hold. It may have been partly garbage. */
   private volatile long baseline;
 
   private long collections;
@@ -32,7 +32,7 @@ final class WorkingMemorySampler {
 
   /** Starts to sample, just before a call starts with no other running. */
   void start() {
-    baseline = Math.max(0, heap.usage.outsideEden() - heap.residentBytes());
+    baseline = beyondValues();
     background.start();
   }
 
@@ -54,8 +54,7 @@ final class WorkingMemorySampler {
     long before = collections;
     collections = heap.usage.collections();
     if (collections != before && allocated > 0) {
-      double part = Math.min(1, (double) heldByCalls(allocated) / allocated);
-      calls.forEach(call -> call.noteSurvival(part));
+      noteSurvival(calls, allocated);
     }
     Map<TaskMemory, Reservation> largest = new HashMap<>();
     for (Reservation call : calls) {
@@ -65,11 +64,18 @@ final class WorkingMemorySampler {
     largest.forEach((task, call) -> task.noteRunning(call.reading()));
   }
 
-  private long heldByCalls(long allocated) {
-    long beyondValues = Math.max(0, heap.usage.outsideEden() - heap.residentBytes());
-    long least = Math.max(0, beyondValues - allocated);
-    // If less is left than before the calls began, the baseline was partly garbage.
-    baseline = beyondValues < baseline ? least : Math.max(baseline, least);
-    return beyondValues - baseline;
+  private void noteSurvival(List<Reservation> calls, long allocated) {
+    long beyondValues = beyondValues();
+    long own = Math.min(baseline, beyondValues);
+    baseline = own;
+    // Otherwise the calls may hold most of what they allocated, in place of garbage that has gone.
+    if (own < allocated / 4 || beyondValues < allocated / 2) {
+      double part = Math.min(1, (double) (beyondValues - own) / allocated);
+      calls.forEach(call -> call.noteSurvival(part));
+    }
+  }
+
+  private long beyondValues() {
+    return Math.max(0, heap.usage.outsideEden() - heap.residentBytes());
   }
 }

@@ -137,15 +137,14 @@ public final class ScratchSpace implements AutoCloseable {
   }
 
   /** Moves every file under a lease out of scratch space, for the caller to keep. */
-  public synchronized void deliver(Lease lease) {
+  public void deliver(Lease lease) {
     Set<Lease> seen = new HashSet<>();
     Deque<Lease> pending = new ArrayDeque<>(List.of(lease));
     try {
       while (!pending.isEmpty()) {
         Lease next = pending.pop();
         if (next instanceof ScratchFile file) {
-          file.deliver(outputFolder());
-          delivered.add(file);
+          deliver(file);
         } else if (seen.add(next)) {
           next.delivered();
           pending.addAll(next.parts());
@@ -237,6 +236,11 @@ public final class ScratchSpace implements AutoCloseable {
                   Quantities.formatBytes((double) options.budget()),
                   Quantities.formatBytes((double) bytes)));
     }
+  }
+
+  private synchronized void deliver(ScratchFile file) throws IOException {
+    file.deliver(outputFolder());
+    delivered.add(file);
   }
 
   private Path outputFolder() throws IOException {

@@ -1,5 +1,8 @@
 package dev.goose.internal.store;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.goose.internal.memory.Heap;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -15,9 +18,9 @@ final class CellLoader {
 
   private final ResidentValues owner;
   private final Deque<HeapValue> latest = new ArrayDeque<>();
+  private final AtomicBoolean delivered = new AtomicBoolean();
   private @Nullable HeapValue first;
   private boolean pinning = true;
-  private boolean outlives;
 
   CellLoader(ResidentValues owner) {
     this.owner = owner;
@@ -41,10 +44,17 @@ final class CellLoader {
     };
   }
 
-  /** Keeps the cells past the end of the run, for as long as any list of them can be reached. */
-  synchronized void outliveRun(List<HeapValue> cells) {
-    if (!outlives) {
-      outlives = true;
+  /**
+   * Lets the caller of the run read the cells after it has ended. If they do not fit on the heap
+   * even now, their files stay for as long as any list of them can be reached.
+   */
+  void deliver(List<HeapValue> cells, long bytes) {
+    if (delivered.getAndSet(true)) {
+      return;
+    } else if (Heap.JVM.canHold(bytes, true)) {
+      cells.forEach(owner::keepResident);
+      cells.forEach(HeapValue::load);
+    } else {
       Cleanup.whenUnreachable(this, owner.outlive(List.copyOf(cells)));
     }
   }

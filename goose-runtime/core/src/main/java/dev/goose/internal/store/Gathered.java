@@ -69,7 +69,7 @@ public final class Gathered extends Handle {
                 shared = true;
                 CellLoader lazy = loader;
                 if (lazy != null) {
-                  lazy.outliveRun(large);
+                  lazy.deliver(large, largeBytes);
                 }
               }
             };

@@ -1,5 +1,7 @@
 package dev.goose.internal.store;
 
+import java.util.Random;
+
 import java.util.ArrayList;
 import dev.goose.internal.codec.CodecException;
 import java.util.Collections;
@@ -24,6 +26,7 @@ final class ResidentValues implements Heap.Spiller {
 
   private final ScratchSpace scratch;
   private final ValueLog log;
+  private final Random draws = new Random(0);
 
   /** Those that could be spilled, oldest first. */
   private final Set<HeapValue> resident = new LinkedHashSet<>();
@@ -31,8 +34,8 @@ final class ResidentValues implements Heap.Spiller {
   /** Those that a thread is spilling. */
   private final Set<HeapValue> withheld = new HashSet<>();
 
-  /** Those that cannot be encoded, and so stay pinned. */
-  private final Set<HeapValue> unencodable = new HashSet<>();
+  /** Those that stay pinned, as they cannot be encoded or are the caller's. */
+  private final Set<HeapValue> staying = new HashSet<>();
   private final Set<HeapValue> spilled = new HashSet<>();
 
   /** Those that the caller of the run can still read after it has closed. */
@@ -84,7 +87,7 @@ final class ResidentValues implements Heap.Spiller {
 
   private boolean isChosenByChance() {
     double chance = scratch.options().spillChance();
-    return chance > 0 && ThreadLocalRandom.current().nextDouble() < chance;
+    return chance > 0 && draws.nextDouble() < chance;
   }
 
   /** Notes that a value has been spilled, to a place that is new unless it is null. */
@@ -107,6 +110,14 @@ final class ResidentValues implements Heap.Spiller {
       }
     }
     remove(value);
+  }
+
+  /** Pins a value until it is freed. */
+  synchronized void keepResident(HeapValue value) {
+    boolean alive = resident.contains(value) || withheld.contains(value) || spilled.contains(value);
+    if (alive && staying.add(value)) {
+      value.pin();
+    }
   }
 
   /** Keeps some values past the end of the run, and returns what frees them. */
@@ -148,7 +159,7 @@ final class ResidentValues implements Heap.Spiller {
     if (value.die()) {
       synchronized (this) {
         outliving.remove(value);
-        if (unencodable.remove(value)) {
+        if (staying.remove(value)) {
           value.unpin(false, false);
         }
         if (spilled.remove(value) || leave(value)) {
@@ -221,7 +232,7 @@ final class ResidentValues implements Heap.Spiller {
         try {
           progress |= batch.spill(value);
         } catch (CodecException e) {
-          keepForGood(value);
+          keepResident(value);
           progress = true;
         } catch (OutOfMemoryError e) {
           return progress; // Encoding takes room too. A call that lacks it will run again alone.
@@ -236,11 +247,6 @@ final class ResidentValues implements Heap.Spiller {
     return progress;
   }
 
-  private synchronized void keepForGood(HeapValue value) {
-    if (withheld.contains(value) && unencodable.add(value)) {
-      value.pin();
-    }
-  }
 
   private synchronized void release(HeapValue value) {
     Heap.JVM.addSpilling(-value.bytes);

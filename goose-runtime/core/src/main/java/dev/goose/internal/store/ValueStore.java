@@ -131,6 +131,9 @@ public final class ValueStore implements AutoCloseable {
 
   /** Returns an output for the caller of the run, who now owns its files. It ends a hold. */
   public @Nullable Object deliver(Object handle) {
+    if (handle instanceof HeapValue large) {
+      resident.keepResident(large);
+    }
     Object value = Handle.valueOf(handle);
     Lease files = Handle.leaseOf(handle);
     if (files != null) {

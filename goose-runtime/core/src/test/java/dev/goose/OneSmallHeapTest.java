@@ -1,0 +1,281 @@
+package dev.goose;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Body;
+import dev.goose.graph.Cost;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.nio.file.Files;
+import dev.goose.flow.Flow;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import dev.goose.flow.Output;
+import java.nio.file.Path;
+import java.lang.ref.Reference;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.TimeUnit;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import dev.goose.report.StorageReport;
+import dev.goose.report.StoredFile;
+import dev.goose.annotations.Outcome;
+
+import static dev.goose.SmallHeapTest.MB;
+import static dev.goose.SmallHeapTest.filled;
+import static dev.goose.SmallHeapTest.sum;
+import com.google.common.collect.Range;
+import dev.goose.cost.Call;
+import dev.goose.history.History;
+
+/** What tasks can see of memory only when they share a JVM with their test. It has 300 MB. */
+@Tag("small-heap")
+@Timeout(180)
+class OneSmallHeapTest {
+  @TempDir Path folder;
+
+  private final Blueprint.Builder<Object> pipeline = Blueprint.builder("P");
+  private final Output<Object, ?> keys = pipeline.input("keys");
+
+  /** It has no {@code equals}, so a copy is another node. */
+  private static final class Node {
+    final long[] edges = new long[20];
+  }
+
+  private record Fitted(double[] model, double[] residuals) {}
+
+  @Test
+  void sixteenThreadsOfHungryTasksRunFewerAtOnce() {
+    AtomicInteger running = new AtomicInteger();
+    AtomicInteger most = new AtomicInteger();
+    // Without retries, a side effect that ran out of memory would fail the run.
+    var work =
+        pipeline
+            .task("work")
+            .each(keys)
+            .performs(
+                in -> {
+                  most.accumulateAndGet(running.incrementAndGet(), Math::max);
+                  double[] space = filled(30, 1);
+                  Thread.sleep(150);
+                  Reference.reachabilityFence(space);
+                  return running.decrementAndGet();
+                });
+    Flow<Object> flow = pipeline.build().bind(Fixtures.range(40));
+
+    for (int run = 0; run < 2; run++) {
+      try (Goose goose = settings().threads(16).store("jdbc:sqlite:" + folder.resolve("db")).build()) {
+        goose.run(flow, work);
+      }
+      assertThat(most.getAndSet(0)).isIn(Range.closed(3, 8));
+    }
+    try (History history = History.open("jdbc:sqlite:" + folder.resolve("db"))) {
+      Cost cost = history.lookUp(List.of("P.work")).estimate(Call.of("P.work"));
+      assertThat(cost.get(Cost.Dimension.MEMORY).orElseThrow()).isWithin(10.0 * MB).of(30.0 * MB);
+    }
+  }
+
+  @Test
+  void tasksThatOnlyMakeGarbageAllRunAtOnce() {
+    CyclicBarrier together = new CyclicBarrier(8);
+    var work =
+        pipeline
+            .task("work")
+            .each(keys)
+            .returns(
+                in -> {
+                  long length = 0;
+                  for (int i = 0; i < 20_000; i++) {
+                    length += "x".repeat(10_000 + i % 2).length();
+                  }
+                  together.await(60, TimeUnit.SECONDS);
+                  return length;
+                });
+
+    try (Goose goose = settings().threads(8).build()) {
+      assertThat((Map<?, ?>) goose.run(pipeline.build().bind(Fixtures.range(24)), work)).hasSize(24);
+    }
+  }
+
+  @Test
+  void anAttemptThatRunsOutRunsAgainAloneWithoutUsingARetry() {
+    CountDownLatch bothTried = new CountDownLatch(2);
+    var attempt =
+        pipeline
+            .task("attempt")
+            .each(keys)
+            .returns(
+                in -> {
+                  Thread.sleep(200);
+                  double[] large;
+                  try {
+                    large = filled(160, 0);
+                  } finally {
+                    bothTried.countDown();
+                  }
+                  bothTried.await();
+                  return in.context().attempt() + (int) large[0];
+                });
+
+    assertThat(run(attempt, 2)).isEqualTo(Map.of(0, 1, 1, 1));
+  }
+
+  @Test
+  void aSideEffectThatRunsOutIsRepeatedOnlyIfItAllowsRetries() {
+    AtomicInteger calls = new AtomicInteger();
+    Body firstRunsOut =
+        in -> calls.incrementAndGet() % 2 == 1 ? filled(400, 0) : null;
+    var once = pipeline.task("once").performs(firstRunsOut);
+    var retried = pipeline.task("retried").retries(1).performs(firstRunsOut);
+
+    run(retried, 0);
+    var failure = assertThrows(TaskFailedException.class, () -> run(once, 0));
+
+    assertThat(calls.get()).isEqualTo(3);
+    assertThat(failure).hasMessageThat().contains("only if it allows retries");
+  }
+
+  @Test
+  void aCallThatChangedItsArgumentBeforeItRanOutIsNotRepeated() {
+    Output<Object, double[]> numbers = pipeline.task("numbers").returns(in -> filled(1, 1));
+    AtomicInteger calls = new AtomicInteger();
+    var doubled =
+        pipeline
+            .task("doubled")
+            .returns(
+                numbers,
+                own -> {
+                  Arrays.setAll(own, i -> 2 * own[i]);
+                  return own[0] + filled(calls.incrementAndGet() == 1 ? 400 : 1, 0)[0];
+                });
+
+    var failure = assertThrows(TaskFailedException.class, () -> run(doubled, 0));
+
+    assertThat(failure).hasMessageThat().contains("may have changed an argument");
+  }
+
+  @Test
+  void objectsThatTwoSpilledValuesShareAreStillTheSameObjects() {
+    var nodes =
+        pipeline.task("nodes").each(keys).returns(in -> Stream.generate(Node::new).limit(20_000).toList());
+    var ranks =
+        pipeline
+            .task("ranks")
+            .each(nodes)
+            .returns(
+                in -> {
+                  Map<Node, double[]> byNode = new HashMap<>();
+                  in.<List<Node>>get(0).subList(0, 1_000).forEach(node -> byNode.put(node, new double[500]));
+                  return byNode;
+                });
+    var count = pipeline.task("count").each(ranks).returns(in -> in.<Map<?, ?>>get(0).size());
+    var all = pipeline.task("all").reads(count).returns(in -> sum(in.get(0)));
+    var found =
+        pipeline
+            .task("found")
+            .each(nodes)
+            .each(ranks)
+            .reads(all)
+            .returns(in -> in.<List<Node>>get(0).stream().filter(in.<Map<?, ?>>get(1)::containsKey).count());
+    var total = pipeline.task("total").reads(found).returns(in -> sum(in.get(0)));
+
+    assertThat(run(total, 60)).isEqualTo(60_000.0);
+  }
+
+  @Test
+  void aModelThatEveryValueHoldsIsCountedOnceAndNeverCopied() {
+    var model = pipeline.task("model").returns(in -> filled(50, 1));
+    var fitted =
+        pipeline.task("fitted").each(keys).reads(model).returns(in -> new Fitted(in.get(1), filled(4, 1)));
+    var one = pipeline.task("one").each(fitted).returns(in -> 1);
+    var all = pipeline.task("all").reads(one).returns(in -> sum(in.get(0)));
+    var same =
+        pipeline
+            .task("same")
+            .each(fitted)
+            .reads(model)
+            .reads(all)
+            .returns(in -> in.<Fitted>get(0).model() == in.<double[]>get(1) ? 1 : 0);
+    var total = pipeline.task("total").reads(same).returns(in -> sum(in.get(0)));
+
+    try (Goose goose = settings().build()) {
+      Results<Object> results = goose.run(pipeline.build().bind(Fixtures.range(100)), total, all);
+
+      assertThat(results.get(total)).isEqualTo(100.0);
+      assertThat(SmallHeapTest.written(results.report().storage())).isLessThan(500L * MB);
+    }
+  }
+
+  @Test
+  void aValueThatCannotBeEncodedStaysWhileOthersGo() {
+    var made =
+        pipeline
+            .task("made")
+            .each(keys)
+            .returns(in -> List.of(filled(10, 1), in.<Integer>get(0) % 8 == 7 ? Thread.currentThread() : "text"));
+    var one = pipeline.task("one").each(made).returns(in -> 1);
+    var all = pipeline.task("all").reads(one).returns(in -> sum(in.get(0)));
+    var threads =
+        pipeline.task("threads").each(made).reads(all).returns(in -> in.<List<?>>get(0).get(1) instanceof Thread ? 1 : 0);
+
+    var total = pipeline.task("total").reads(threads).returns(in -> sum(in.get(0)));
+
+    assertThat(run(total, 48)).isEqualTo(6.0);
+  }
+
+  @Test
+  void whatTheProgramItselfHoldsLeavesLessForValues() {
+    List<double[]> own = Stream.generate(() -> filled(4, 0)).limit(30).toList();
+    AtomicInteger attempts = new AtomicInteger();
+    var block = pipeline.task("block").each(keys).returns(in -> filled(4, attempts.incrementAndGet()));
+    var total = pipeline.task("total").reads(block).returns(in -> in.<Map<?, ?>>get(0).size());
+
+    assertThat(run(total, 100)).isEqualTo(100);
+    assertThat(attempts.get()).isEqualTo(100);
+    assertThat(own).hasSize(30);
+  }
+
+  @Test
+  void aBudgetThatCannotBeMetGivesWayBeforeTheHeapRunsOut() {
+    AtomicInteger calls = new AtomicInteger();
+    var block = pipeline.task("block").each(keys).returns(in -> filled(10, calls.incrementAndGet()));
+    var count = pipeline.task("count").reads(block).returns(in -> in.<Map<?, ?>>get(0).size());
+
+    try (Goose goose = settings().storageBudget(50 * MB).build()) {
+      Results<Object> results = goose.run(pipeline.build().bind(Fixtures.range(40)), count, count);
+
+      assertThat(results.get(count)).isEqualTo(40);
+      assertThat(results.report().storage().passedBudget()).isTrue();
+    }
+  }
+
+  @Test
+  void scratchSpaceThatCannotBeWrittenIsAClearError() throws IOException {
+    Files.createFile(folder.resolve("scratch"));
+    AtomicInteger calls = new AtomicInteger();
+    var block = pipeline.task("block").each(keys).returns(in -> filled(10, calls.incrementAndGet()));
+    var count = pipeline.task("count").reads(block).returns(in -> in.<Map<?, ?>>get(0).size());
+
+    var failure = assertThrows(GooseException.class, () -> run(count, 40));
+
+    assertThat(failure).hasMessageThat().contains("a value of 'block' could not be spilled to " + folder);
+  }
+
+  private Goose.Builder settings() {
+    return Fixtures.builder(folder).threads(2);
+  }
+
+  private <T> T run(Output<Object, T> output, int count) {
+    try (Goose goose = settings().build()) {
+      return goose.run(pipeline.build().bind(Fixtures.range(count)), output);
+    }
+  }
+}
