@@ -13,7 +13,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 public final class ByteSource {
   /** Where the bytes are, such as a file or another node. */
   public interface Reader {
-    /** Puts in a buffer at least one of the bytes from an offset on, and no more than there are. */
+    /** Puts in a buffer some of the bytes from an offset on. It is asked again if that is too few. */
     void read(long offset, ByteBuffer into) throws IOException;
   }
 

@@ -32,8 +32,8 @@ public final class Heap {
   /** The most that one call is given to hold in a single value that could be loaded in parts. */
   private static final double WHOLE_VALUE_SHARE = 0.55;
 
-  /** Choosing what to spill looks at every value, so it chooses at least this much. */
-  private static final long LEAST_SPILLED = SIZE / 64;
+  /** Values that take less than this in all are never what fills the heap. */
+  private static final long MINOR_BYTES = SIZE / 64;
 
   /** Less than this is allocated without looking at the heap, since that takes the JVM's lock. */
   private static final long BYTES_BETWEEN_CHECKS = SIZE / 1024;
@@ -100,17 +100,19 @@ public final class Heap {
 
   /** Returns whether a call could hold so much at once, with or without what is pinned already. */
   public boolean canHold(long bytes, boolean besidePinned) {
-    return bytes <= LEAST_SPILLED
+    return bytes <= MINOR_BYTES
         || bytes + (besidePinned ? pinned.get() : 0) <= WHOLE_VALUE_SHARE * available();
   }
 
-  /** Makes room for something that is about to be made, and returns it. */
+  /** Makes room for a value that is to be loaded, and returns it. It is no call's working memory. */
   public <T extends @Nullable Object> T allocate(long bytes, Supplier<T> maker) {
     loading.addAndGet(bytes);
+    Runnable resume = Reservation.pauseOnThisThread();
     try {
       makeRoomAfter(bytes);
       return maker.get();
     } finally {
+      resume.run();
       loading.addAndGet(-bytes);
     }
   }
@@ -162,7 +164,7 @@ public final class Heap {
   }
 
   private void spillAhead() {
-    while (excess(BACKGROUND_SHARE) > spilling.get() && spill(LEAST_SPILLED, false)) {}
+    while (excess(BACKGROUND_SHARE) > spilling.get() && spill(BYTES_BETWEEN_CHECKS, false)) {}
   }
 
   private boolean spill(long bytes, boolean critical) {
@@ -170,7 +172,7 @@ public final class Heap {
     spillers.forEach(spiller -> sizes.put(spiller, spiller.residentBytes()));
     return sizes.entrySet().stream()
         .sorted(Map.Entry.<Spiller, Long>comparingByValue().reversed())
-        .anyMatch(each -> each.getKey().spill(Math.max(bytes, LEAST_SPILLED), critical));
+        .anyMatch(each -> each.getKey().spill(bytes, critical));
   }
 
   /** Returns how far over a share the heap is. What it has in use caps an estimate. */
@@ -188,7 +190,7 @@ public final class Heap {
     boolean inDoubt =
         excess(BACKGROUND_SHARE) > 0
             ? unmanaged > SIZE / 5
-            : resident.get() > LEAST_SPILLED
+            : resident.get() > MINOR_BYTES
                 && HeapUsage.inUse() > nearlyFull
                 && usage.outsideEden() > nearlyFull;
     if (inDoubt && usage.claimCollection()) {

@@ -1,5 +1,6 @@
 package dev.goose.internal.memory;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.GarbageCollectorMXBean;
 import java.util.List;
 import java.lang.management.ManagementFactory;
@@ -8,9 +9,11 @@ import java.lang.management.MemoryType;
 import java.util.concurrent.TimeUnit;
 
 /** What the JVM says of its heap. Thread-safe. */
-final class HeapUsage {
+public final class HeapUsage {
   /** Collections that GOOSE asks for take at most one part in so many of the time. */
   private static final int ONE_PART_IN = 30;
+
+  private static final int ARRAY_HEADER_BYTES = 16;
 
   /** They are a class of their own since finding them takes a few milliseconds. */
   private static final class Beans {
@@ -22,7 +25,29 @@ final class HeapUsage {
             .toList();
   }
 
+  /** The size of the G1 collector's regions, or zero under another collector. */
+  private static final class Regions {
+    static final long LEAST_BYTES = 1 << 20;
+    static final long BYTES = find();
+
+    private static long find() {
+      try {
+        var jvm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+        return Long.parseLong(jvm.getVMOption("G1HeapRegionSize").getValue());
+      } catch (RuntimeException e) {
+        return 0; // It is not HotSpot.
+      }
+    }
+  }
+
   private long nextCollection = System.nanoTime();
+
+  /** Returns what an array with so much content takes. G1 gives a large one whole regions. */
+  public static long ofArray(long contentBytes) {
+    long bytes = contentBytes + ARRAY_HEADER_BYTES;
+    long region = bytes < Regions.LEAST_BYTES / 2 ? 0 : Regions.BYTES;
+    return region == 0 || bytes <= region / 2 ? bytes : (bytes + region - 1) / region * region;
+  }
 
   /** Returns the bytes in use, garbage included. */
   static long inUse() {

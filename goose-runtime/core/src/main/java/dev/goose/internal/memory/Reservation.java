@@ -11,6 +11,8 @@ import com.sun.management.ThreadMXBean;
 public final class Reservation {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
+  private static final ThreadLocal<@Nullable Reservation> CURRENT = new ThreadLocal<>();
+
   /** The values that a call reads, which must be on the heap while it runs. */
   public interface Inputs {
     /** Returns the size of those that no running call has pinned. */
@@ -28,6 +30,11 @@ public final class Reservation {
   long admittedAt;
 
   private @Nullable Thread thread;
+  private boolean paused;
+
+  /** The call whose task has started this one's run on the same thread, if any has. */
+  private @Nullable Reservation outer;
+
   private long allocatedBefore;
   private long allocated;
   private long allocatedAtCollection;
@@ -57,12 +64,32 @@ public final class Reservation {
   public synchronized void begin() {
     thread = Thread.currentThread();
     allocatedBefore = THREADS.getCurrentThreadAllocatedBytes();
+    outer = CURRENT.get();
+    CURRENT.set(this);
   }
 
   /** Stops measuring, on the same thread. */
   public synchronized void end() {
     allocated = THREADS.getCurrentThreadAllocatedBytes() - allocatedBefore;
     thread = null;
+    CURRENT.set(outer);
+  }
+
+  /** Stops counting what this thread allocates for its call, and returns what starts that again. */
+  static Runnable pauseOnThisThread() {
+    Reservation call = CURRENT.get();
+    return call == null ? () -> {} : call.pause();
+  }
+
+  private synchronized Runnable pause() {
+    long soFar = THREADS.getCurrentThreadAllocatedBytes() - allocatedBefore;
+    paused = true;
+    return () -> resumeFrom(soFar);
+  }
+
+  private synchronized void resumeFrom(long soFar) {
+    allocatedBefore = THREADS.getCurrentThreadAllocatedBytes() - soFar;
+    paused = false;
   }
 
   /** Measures some work on this thread. */
@@ -116,7 +143,7 @@ public final class Reservation {
 
   /** Reads its thread's counters from another thread, and returns the bytes allocated so far. */
   synchronized long poll() {
-    if (thread != null) {
+    if (thread != null && !paused) {
       long id = thread.getId();
       allocated = Math.max(allocated, THREADS.getThreadAllocatedBytes(id) - allocatedBefore);
       long cpu = THREADS.getThreadCpuTime(id);

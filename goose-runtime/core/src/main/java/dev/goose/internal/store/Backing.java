@@ -21,18 +21,13 @@ sealed interface Backing {
   void release();
 
   /** Some bytes of a spill file, on which it has a hold. */
-  record InFile(ScratchFile file, long offset, long length, List<Object> referred)
+  record InFile(SpillFiles.SpillFile file, long offset, long length, List<Object> referred)
       implements Backing {
     @Override
     public List<Object> read(Snapshot.Originals originals) throws IOException {
-      try (FileChannel channel = FileChannel.open(file.path())) {
-        ByteSource.Reader reader =
-            (position, into) -> {
-              if (channel.read(into, offset + position) < 0) {
-                throw new EOFException(file + " ends too soon");
-              }
-            };
-        return Snapshot.restore(new ByteSource(reader, length), referred, originals);
+      var bytes = new ByteSource((position, into) -> file.read(offset + position, into), length);
+      try {
+        return Snapshot.restore(bytes, referred, originals);
       } catch (UncheckedIOException e) {
         throw e.getCause();
       }

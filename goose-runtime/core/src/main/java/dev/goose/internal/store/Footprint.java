@@ -1,5 +1,7 @@
 package dev.goose.internal.store;
 
+import dev.goose.internal.memory.HeapUsage;
+
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.nio.Buffer;
@@ -29,7 +31,6 @@ final class Footprint extends Sizes {
   private static final int SHARED_DEPTH = 4;
 
   private static final int TEXT_BYTES = 40;
-  private static final int ARRAY_BYTES = 16;
   private static final int REFERENCE_BYTES = 5;
   private static final int ENTRY_BYTES = 40;
 
@@ -54,7 +55,7 @@ final class Footprint extends Sizes {
     }
     Class<?> element = value.getClass().getComponentType();
     return element != null && element.isPrimitive()
-        ? (long) Array.getLength(value) * PrimitiveArrays.bytesOf(element) < LEAST_BYTES
+        ? contentBytes(value) < LEAST_BYTES
         : value instanceof Double || value instanceof Long || value instanceof Integer;
   }
 
@@ -82,6 +83,11 @@ final class Footprint extends Sizes {
     return taken == 1 ? first * count : first + others / (taken - 1) * (count - 1);
   }
 
+  private static long contentBytes(Object primitives) {
+    return (long) Array.getLength(primitives)
+        * PrimitiveArrays.bytesOf(primitives.getClass().getComponentType());
+  }
+
   private boolean isCounted(Object value) {
     for (int i = 0; i < counted.size(); i++) {
       if (counted.get(i) == value) {
@@ -97,7 +103,9 @@ final class Footprint extends Sizes {
     if (value instanceof String) {
       return TEXT_BYTES;
     } else if (type.isArray()) {
-      return value instanceof Object[] array ? 4.0 * array.length : ARRAY_BYTES;
+      return value instanceof Object[] array
+          ? 4.0 * array.length
+          : (double) (HeapUsage.ofArray(contentBytes(value)) - contentBytes(value));
     } else if (value instanceof Buffer buffer) {
       return buffer.isDirect() ? -super.size(value, depth) : 0;
     }

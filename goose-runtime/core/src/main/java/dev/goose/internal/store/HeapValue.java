@@ -34,8 +34,12 @@ public final class HeapValue extends Handle {
   /** Its parts that others of its kind hold too. */
   final List<Object> sharedParts;
 
-  /** Its row in the report, if it has one. */
+  // Its owner keeps these: its place in a list, and its row in the report if it has one.
+  final ValueList.Link link = new ValueList.Link(this);
   int row = -1;
+
+  /** Whether its owner has placed it by its next use, and so must hear when it has been used. */
+  volatile boolean sorted;
 
   final ResidentValues owner;
   private final @Nullable Lease files;
@@ -78,7 +82,7 @@ public final class HeapValue extends Handle {
     this.files = files;
     this.origin = origin;
     this.shared = shared;
-    bytes = footprint.bytes;
+    bytes = Math.max(1, footprint.bytes);
     sharedParts = List.copyOf(footprint.shared);
     lease =
         new Lease(files == null ? List.of() : List.of(files)) {
@@ -157,6 +161,9 @@ public final class HeapValue extends Handle {
     }
     if (pins.decrementAndGet() == 0) {
       Heap.JVM.addPinned(-bytes);
+      if (sorted) {
+        owner.used(this);
+      }
     }
   }
 
@@ -217,41 +224,38 @@ public final class HeapValue extends Handle {
   }
 
   /**
-   * Ends a spill, and returns whether the value left the heap.
+   * Ends a spill, which takes the value off the heap unless a reader has come.
    *
    * @param fresh where it has just been put, or null if it was backed already
    * @param numbered its objects, by the numbers that they have there
    */
-  synchronized boolean drop(@Nullable Backing fresh, @Nullable List<Object> numbered) {
+  synchronized void drop(@Nullable Backing fresh, @Nullable List<Object> numbered) {
     Object resident = value;
     if (fresh != null && (!claimed || dead || backing != null)) {
       fresh.release(); // A reader came while it was being written, and may have changed it.
-      return false;
+      return;
     } else if (fresh != null) {
       backing = fresh;
       objects = numbered;
     }
     if (resident == null || backing == null || dead || !claimed) {
-      return false;
+      return;
     }
     var unused = summary();
     // A reader pins and then reads the value, so one of the two threads sees the other.
     value = null;
     if (pins.get() > 0 || !claimed || !linkObjects(resident, backing)) {
       value = resident;
-      return false;
+      return;
     }
     objects = null;
     owner.left(this, fresh);
-    return true;
   }
 
-  /** Frees all but the value itself, and returns whether it was alive until now. */
-  synchronized boolean die() {
-    boolean wasAlive = !dead;
+  /** Frees all but the value itself, which a gathered map may still show. */
+  synchronized void die() {
     dead = true;
     forgetBacking();
-    return wasAlive;
   }
 
   /** Returns false if the value has come to be shared, and needs another kind of backing. */

@@ -1,26 +1,29 @@
 package dev.goose.internal.store;
 
-import java.util.Random;
-
 import java.util.ArrayList;
 import dev.goose.internal.codec.CodecException;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import dev.goose.internal.memory.Heap;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
+import java.util.Random;
 import dev.goose.internal.storage.ScratchSpace;
 import java.util.Set;
 import dev.goose.report.StorageReport;
 import java.util.function.Supplier;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.TreeMap;
 
-/** The values of one store that count against the heap, and the choice of which to spill. Thread-safe. */
+/**
+ * The values of one store that count against the heap, and the choice of which to spill: those
+ * whose next use is furthest off. Among equals the newest goes, since keys are read in the order in
+ * which they were made, and since the garbage collector frees young objects most cheaply.
+ *
+ * <p>Values are sorted only once something must be spilled, and again only after they have been
+ * used. Thread-safe. A value's own monitor is taken before this one's, never after.
+ */
 final class ResidentValues implements Heap.Spiller {
-  private record Candidate(HeapValue value, long nextUse) {}
-
   final Identities identities = new Identities();
   final SpillWriter writer;
 
@@ -28,20 +31,24 @@ final class ResidentValues implements Heap.Spiller {
   private final ValueLog log;
   private final Random draws = new Random(0);
 
-  /** Those that could be spilled, oldest first. */
-  private final Set<HeapValue> resident = new LinkedHashSet<>();
+  // Each live value is in one of these lists.
+  private final ValueList unsorted = new ValueList();
+  private final NavigableMap<Long, ValueList> byNextUse = new TreeMap<>();
+  private final ValueList inUse = new ValueList();
+  private final ValueList beingSpilled = new ValueList();
+  private final ValueList spilled = new ValueList();
 
-  /** Those that a thread is spilling. */
-  private final Set<HeapValue> withheld = new HashSet<>();
+  /** Those that only a file could take, when there was no room for one. */
+  private final ValueList needingDisk = new ValueList();
 
   /** Those that stay pinned, as they cannot be encoded or are the caller's. */
   private final Set<HeapValue> staying = new HashSet<>();
-  private final Set<HeapValue> spilled = new HashSet<>();
 
   /** Those that the caller of the run can still read after it has closed. */
   private final Set<HeapValue> outliving = new HashSet<>();
 
-  private long residentBytes;
+  private volatile long residentBytes;
+  private long largestRefused;
   private boolean registered;
   private boolean closed;
 
@@ -59,18 +66,38 @@ final class ResidentValues implements Heap.Spiller {
       registered = true;
       Heap.JVM.register(this);
     }
+    unsorted.moveHere(value);
     value.row = log.created(value.kind.name, keys, value.bytes);
-    enter(value);
+    count(value.bytes);
   }
 
   @Override
-  public synchronized long residentBytes() {
+  public long residentBytes() {
     return residentBytes;
   }
 
   @Override
   public boolean spill(long bytes, boolean critical) {
-    return spill(choose(bytes, critical), critical);
+    List<HeapValue> chosen = choose(bytes, critical);
+    int done = 0;
+    try {
+      for (; done < chosen.size() && !Thread.currentThread().isInterrupted(); done++) {
+        HeapValue value = chosen.get(done);
+        boolean lacksDisk = false;
+        try {
+          lacksDisk = !writer.spill(value, critical);
+        } catch (CodecException e) {
+          keepResident(value);
+        }
+        endSpill(value, lacksDisk ? needingDisk : unsorted);
+      }
+    } catch (OutOfMemoryError e) {
+      // Encoding takes room too. A call that lacks it will run again alone.
+    } finally {
+      chosen.subList(done, chosen.size()).forEach(value -> endSpill(value, unsorted));
+    }
+    identities.trimIfLarge();
+    return done > 0;
   }
 
   /** Returns whether values of some size are to be brought onto the heap all at once. */
@@ -85,37 +112,36 @@ final class ResidentValues implements Heap.Spiller {
     }
   }
 
-  private boolean isChosenByChance() {
-    double chance = scratch.options().spillChance();
-    return chance > 0 && draws.nextDouble() < chance;
+  /** Notes that a sorted value has been used, and so may now belong elsewhere. */
+  synchronized void used(HeapValue value) {
+    if (value.sorted && !value.link.isIn(beingSpilled) && value.link.unlink()) {
+      unsort(value);
+    }
   }
 
   /** Notes that a value has been spilled, to a place that is new unless it is null. */
   synchronized void left(HeapValue value, @Nullable Backing fresh) {
     log.spilled(value.bytes, fresh instanceof Backing.InFile file ? file.length() : 0);
-    leave(value);
-    spilled.add(value);
+    value.sorted = false;
+    spilled.moveHere(value);
+    count(-value.bytes);
   }
 
   synchronized void returned(HeapValue value) {
-    spilled.remove(value);
-    enter(value);
+    unsort(value);
+    count(value.bytes);
   }
 
   /** Frees a value after its last reader, unless it is to be kept. */
   void free(HeapValue value) {
-    synchronized (this) {
-      if (!scratch.options().pruning() || outliving.contains(value)) {
-        return;
-      }
+    if (scratch.options().pruning() && !isOutliving(value)) {
+      remove(value);
     }
-    remove(value);
   }
 
   /** Pins a value until it is freed. */
   synchronized void keepResident(HeapValue value) {
-    boolean alive = resident.contains(value) || withheld.contains(value) || spilled.contains(value);
-    if (alive && staying.add(value)) {
+    if (value.link.isInAList() && staying.add(value)) {
       value.pin();
     }
   }
@@ -126,8 +152,8 @@ final class ResidentValues implements Heap.Spiller {
     Runnable deleteSpills = scratch.keepSpillFiles();
     return () -> {
       values.forEach(this::remove);
+      closeIfDone();
       deleteSpills.run();
-      unregisterIfDone();
     };
   }
 
@@ -142,116 +168,97 @@ final class ResidentValues implements Heap.Spiller {
       if (!registered) {
         return;
       }
-      List.of(resident, withheld, spilled).forEach(all::addAll);
+      List.of(unsorted, inUse, beingSpilled, spilled, needingDisk).forEach(list -> list.copyTo(all));
+      byNextUse.values().forEach(list -> list.copyTo(all));
       all.removeIf(outliving::contains);
     }
     all.forEach(this::remove);
-    unregisterIfDone();
+    closeIfDone();
   }
 
-  private synchronized void unregisterIfDone() {
+  private synchronized boolean isOutliving(HeapValue value) {
+    return !outliving.isEmpty() && outliving.contains(value);
+  }
+
+  private synchronized void closeIfDone() {
     if (closed && outliving.isEmpty()) {
       Heap.JVM.unregister(this);
+      writer.close();
     }
   }
 
   private void remove(HeapValue value) {
-    if (value.die()) {
-      synchronized (this) {
+    value.die();
+    synchronized (this) {
+      boolean resident = !value.link.isIn(spilled);
+      if (value.link.unlink()) {
+        count(resident ? -value.bytes : 0);
+        log.freed(value.row);
+      }
+      if (!outliving.isEmpty()) {
         outliving.remove(value);
-        if (staying.remove(value)) {
-          value.unpin(false, false);
-        }
-        if (spilled.remove(value) || leave(value)) {
-          log.freed(value.row);
-        }
+      }
+      if (!staying.isEmpty() && staying.remove(value)) {
+        value.unpin(false, false);
       }
     }
-  }
-
-  private void enter(HeapValue value) {
-    resident.add(value);
-    count(value.bytes);
-  }
-
-  private boolean leave(HeapValue value) {
-    boolean counted = resident.remove(value) || withheld.remove(value);
-    count(counted ? -value.bytes : 0);
-    return counted;
   }
 
   private void count(long change) {
-    residentBytes += change;
+    long now = residentBytes + change;
+    residentBytes = now;
     Heap.JVM.addResident(change);
-    log.setResident(residentBytes);
+    log.setResident(now);
   }
 
-  /**
-   * Chooses the values whose next use is furthest off. Among equals the newest goes, since keys are
-   * read in the order in which they were made.
-   */
-  private List<HeapValue> choose(long bytes, boolean critical) {
-    List<HeapValue> all;
-    synchronized (this) {
-      all = new ArrayList<>(resident);
+  private void unsort(HeapValue value) {
+    value.sorted = false;
+    unsorted.moveHere(value);
+  }
+
+  private synchronized List<HeapValue> choose(long bytes, boolean critical) {
+    if (critical || writer.hasRoom(largestRefused)) {
+      sort(needingDisk);
     }
-    Collections.reverse(all);
-    List<Candidate> candidates = new ArrayList<>(all.size());
-    for (HeapValue value : all) {
-      if (value.bytesToPin() > 0) {
-        candidates.add(new Candidate(value, value.nextUse()));
-      }
-    }
-    candidates.sort(Comparator.comparingLong(Candidate::nextUse).reversed());
-    boolean canWrite = critical || writer.hasRoom();
+    sort(unsorted);
     List<HeapValue> chosen = new ArrayList<>();
-    long left = bytes;
-    for (int i = 0; i < candidates.size() && left > 0; i++) {
-      HeapValue value = candidates.get(i).value();
-      if (canWrite || value.origin() != null || value.isBacked()) {
+    for (long left = bytes; left > 0 && !byNextUse.isEmpty(); ) {
+      HeapValue value = byNextUse.lastEntry().getValue().newest();
+      if (value == null) {
+        byNextUse.pollLastEntry();
+      } else if (value.bytesToPin() == 0) {
+        inUse.moveHere(value);
+      } else {
+        beingSpilled.moveHere(value);
+        Heap.JVM.addSpilling(value.bytes);
         chosen.add(value);
         left -= value.bytes;
       }
     }
-    return withhold(chosen);
+    // They are written in the order in which they will be read.
+    Collections.reverse(chosen);
+    return chosen;
   }
 
-  private synchronized List<HeapValue> withhold(List<HeapValue> chosen) {
-    List<HeapValue> own = chosen.stream().filter(resident::remove).toList();
-    withheld.addAll(own);
-    own.forEach(value -> Heap.JVM.addSpilling(value.bytes));
-    return own;
-  }
-
-  /** Spills some withheld values, and returns whether it is worth choosing again. */
-  private boolean spill(List<HeapValue> values, boolean critical) {
-    boolean progress = false;
-    int done = 0;
-    try (SpillWriter.Batch batch = writer.newBatch(critical)) {
-      for (HeapValue value : values) {
-        try {
-          progress |= batch.spill(value);
-        } catch (CodecException e) {
-          keepResident(value);
-          progress = true;
-        } catch (OutOfMemoryError e) {
-          return progress; // Encoding takes room too. A call that lacks it will run again alone.
-        }
-        done++;
-        release(value);
-        identities.trimIfLarge();
-      }
-    } finally {
-      values.subList(done, values.size()).forEach(this::release);
+  private void sort(ValueList list) {
+    for (HeapValue value = list.oldest(); value != null; value = list.oldest()) {
+      value.sorted = true;
+      byNextUse.computeIfAbsent(value.nextUse(), unused -> new ValueList()).moveHere(value);
     }
-    return progress;
   }
 
-
-  private synchronized void release(HeapValue value) {
+  /** Puts a value in a list, if it is still here. */
+  private synchronized void endSpill(HeapValue value, ValueList list) {
     Heap.JVM.addSpilling(-value.bytes);
-    if (withheld.remove(value)) {
-      resident.add(value);
+    if (value.link.isIn(beingSpilled)) {
+      value.sorted = list != unsorted;
+      largestRefused = Math.max(largestRefused, list == needingDisk ? value.bytes : 0);
+      list.moveHere(value);
     }
+  }
+
+  private boolean isChosenByChance() {
+    double chance = scratch.options().spillChance();
+    return chance > 0 && draws.nextDouble() < chance;
   }
 }

@@ -75,7 +75,7 @@ public enum Shape {
     }
   },
 
-  /** Tiles of 1 MB are made by rows and read by columns. */
+  /** Tiles of 320 KB are made by rows and read by columns. */
   TRANSPOSE {
     @Override
     Answer run(Goose goose, int blocks) {
@@ -103,7 +103,7 @@ public enum Shape {
 
   private static final int SMALL_LENGTH = 1024;
   private static final int SMALL_IN_LARGE = Blocks.LARGE / SMALL_LENGTH;
-  private static final int COLUMNS = 20;
+  private static final int COLUMNS = 64;
   private static final int TILE_LENGTH = Blocks.LARGE / COLUMNS;
   private static final int LISTS_IN_LARGE = 10;
 
