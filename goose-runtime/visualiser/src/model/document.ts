@@ -61,23 +61,25 @@ const span = v.object({
 
 const curve = v.object({ peak: amount, points: v.array(v.tuple([amount, v.number()])) });
 
+const stored = {
+  name: text,
+  worker: text,
+  bytes: amount,
+  created: amount,
+  freed: amount,
+  retentionRate: amount,
+};
+
+// Older reports say nothing of values.
 const storage = v.object({
   passedBudget: v.boolean(),
   bytes: curve,
   fileCount: curve,
   bytesByWorker: v.record(text, curve),
-  files: v.array(
-    v.object({
-      ...call,
-      name: text,
-      worker: text,
-      bytes: amount,
-      created: amount,
-      freed: amount,
-      retentionRate: amount,
-      delivered: v.boolean(),
-    }),
-  ),
+  files: v.array(v.object({ ...call, ...stored, delivered: v.boolean() })),
+  values: v.optional(v.array(v.object({ ...stored, keys: call.keys })), []),
+  valueCount: v.optional(curve, { peak: 0, points: [] }),
+  spilledBytes: v.optional(amount, 0),
 });
 
 const run = v.object({

@@ -30,7 +30,8 @@ export function RunView({ run }: { run: Run }) {
             ["Predicted", known(run.predictedSeconds, seconds) ?? "no history"],
             ["Time in tasks", seconds(sum(run.profile.map((entry) => entry.seconds)))],
             ["Calls", whole(sum(run.profile.map((entry) => entry.calls)) ?? 0)],
-            ["Peak storage", storage.files.length > 0 ? bytes(storage.bytes.peak) : undefined],
+            ["Peak storage", storage.bytes.peak > 0 ? bytes(storage.bytes.peak) : undefined],
+            ["Spilled", storage.spilledBytes > 0 ? bytes(storage.spilledBytes) : undefined],
             ["Tolerated failures", tolerated.length > 0 ? whole(tolerated.length) : undefined],
           ]}
         />

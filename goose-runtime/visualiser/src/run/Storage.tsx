@@ -7,14 +7,18 @@ import { Table } from "../ui/Table";
 import { callName, taskColour } from "./calls";
 import { Chart } from "./Chart";
 
-/** What the run's files occupied, and how long each was kept. */
+/** What the run's files and values occupied, and how long each was kept. */
 export function Storage({ run: { storage, seconds } }: { run: Run }) {
-  const { files } = storage;
-  if (files.length === 0) {
+  const { files, values } = storage;
+  const rows = [
+    ...files,
+    ...values.map((value) => ({ ...value, task: value.name, name: "a value", delivered: false })),
+  ];
+  if (rows.length === 0) {
     return (
       <div className="notice">
-        <h2>No files</h2>
-        <p>Storage counts the files that tasks create through Scratch, and this run made none.</p>
+        <h2>Nothing stored</h2>
+        <p>Storage counts files, and values of a kilobyte or more. This run made none.</p>
       </div>
     );
   }
@@ -25,7 +29,11 @@ export function Storage({ run: { storage, seconds } }: { run: Run }) {
     colour: colourOf(name),
   }));
   const all = { name: "in all", colour: workers.length > 1 ? "var(--muted)" : "var(--accent)" };
-  const mean = (sum(files.map((file) => file.retentionRate)) ?? 0) / files.length;
+  const mean = (sum(rows.map((row) => row.retentionRate)) ?? 0) / rows.length;
+  const counts = [
+    { noun: "file", title: "Files stored", listed: files.length, curve: storage.fileCount },
+    { noun: "value", title: "Values alive", listed: values.length, curve: storage.valueCount },
+  ].filter(({ listed }) => listed > 0);
   return (
     <div className="panels">
       {storage.passedBudget && (
@@ -38,26 +46,30 @@ export function Storage({ run: { storage, seconds } }: { run: Run }) {
           length={length}
           print={bytes}
         />
-        <Chart
-          title="Files stored"
-          series={[{ ...all, curve: storage.fileCount }]}
-          length={length}
-          print={whole}
-        />
+        {counts.map(({ title, curve }) => (
+          <Chart
+            key={title}
+            title={title}
+            series={[{ ...all, curve }]}
+            length={length}
+            print={whole}
+          />
+        ))}
       </div>
       <section>
         <div className="line">
-          <h2>File retention</h2>
+          <h2>{values.length > 0 ? "Retention" : "File retention"}</h2>
           <small>
-            {count(files.length, "file")}, kept for {percent(mean)} of the run on average
+            {counts.map(({ listed, noun }) => count(listed, noun)).join(" and ")}, kept for{" "}
+            {percent(mean)} of the run on average
           </small>
         </div>
         <Table
           label="Files"
-          rows={files.toSorted((a, b) => b.retentionRate - a.retentionRate)}
+          rows={rows.toSorted((a, b) => b.retentionRate - a.retentionRate)}
           columns={[
             {
-              title: "File",
+              title: "What",
               cell: ({ name, delivered }) => (
                 <span className="line">
                   {name}

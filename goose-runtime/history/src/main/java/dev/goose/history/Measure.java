@@ -8,13 +8,13 @@ public enum Measure {
   SECONDS,
   /** Seconds of CPU, over all cores. */
   CPU_SECONDS,
-  /** The most cores that the call's process kept busy at once. */
+  /** The most cores that the call's process, or in a shared JVM its thread, kept busy at once. */
   PEAK_CORES,
-  /** Bytes allocated on a heap that other calls share, where a call has no peak of its own. */
+  /** Bytes allocated on a heap that other calls share, garbage included. */
   ALLOCATED_BYTES,
-  /** The most memory that the call's own process held. */
+  /** The most memory that the call's own process held, or its estimated share of a shared heap. */
   PEAK_MEMORY_BYTES,
-  /** The memory that the call's own process held on average. */
+  /** The same on average. */
   MEAN_MEMORY_BYTES,
   /** The size of the result. */
   OUTPUT_BYTES,

@@ -58,7 +58,7 @@ public final class ReplayBenchmark {
     Replay replay = new Replay(workflow, seconds * WORKERS, TOTAL_BYTES);
     Report peer = run(builder().withoutOrdering(), replay, () -> {});
     Report ours = run(builder().objective(Objective.STORAGE), replay, () -> {});
-    double peakRatio = (double) peer.storage().bytes().peak() / ours.storage().bytes().peak();
+    double peakRatio = (double) peer.storage().diskBytes().peak() / ours.storage().diskBytes().peak();
     peakRatios.add(peakRatio);
     timeRatios.add(ours.seconds() / peer.seconds());
     System.out.printf(
@@ -78,7 +78,7 @@ public final class ReplayBenchmark {
     AtomicLong peak = new AtomicLong();
     Runnable look = () -> peak.accumulateAndGet(bytesUnder(scratch.toFile()), Math::max);
     Report report = run(builder().objective(Objective.STORAGE), replay, look);
-    diskRatios.add((double) peak.get() / report.storage().bytes().peak());
+    diskRatios.add((double) peak.get() / report.storage().diskBytes().peak());
   }
 
   private void summarise() {
