@@ -143,6 +143,7 @@ public final class Goose implements AutoCloseable {
     private Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN);
     private final List<RunListener> listeners = new ArrayList<>();
     private int mostCallsInAStage = Window.MOST_CALLS;
+    private long mostHeldBytes = Runtime.getRuntime().maxMemory() / 16;
     private boolean progressBar = true;
     private Duration backOff = Duration.ofMillis(100);
     private Path scratch = Path.of(".goose", "scratch");
@@ -321,6 +322,12 @@ public final class Goose implements AutoCloseable {
       return this;
     }
 
+    /** Lets a test stream small values that the cache's keys rest on. */
+    Builder mostHeldBytes(long bytes) {
+      mostHeldBytes = bytes;
+      return this;
+    }
+
     /** Returns a new instance, which the caller must close. */
     public Goose build() {
       var machine = new WorkerSpec(Engine.WORKER, threads, memory, gpus, labels, 1, 0, false);
@@ -347,6 +354,7 @@ public final class Goose implements AutoCloseable {
                   storage,
                   caching,
                   cacheLimit,
+                  mostHeldBytes,
                   new RunContext.Options(backOff, cacheFolder, !listeners.isEmpty()),
                   watchers.stream().map(ListenerAdapter::new).toList()),
               machine));

@@ -278,6 +278,9 @@ public class RandomPipelineTest {
       if (random.nextInt(3) == 0) {
         builder.mostCallsInAStage(random.nextInt(10));
       }
+      if (caching && random.nextInt(3) > 0) {
+        builder.mostHeldBytes(0);
+      }
       switch (plan) {
         case 0 -> builder.optimiser(Fixtures.UNFUSED);
         case 1 -> {
@@ -323,12 +326,15 @@ public class RandomPipelineTest {
       task.retries(def.flaky() ? 1 : 0).maxConcurrent(def.limit());
       Body body =
           caching
-              ? new PureCode(def)
+              ? random.nextInt(4) == 0 ? new ObservedCode(new PureCode(def)) : new PureCode(def)
               : new Code(def, owner + def.name(), probe, slowCall().toNanos());
       if (caching
           && random.nextBoolean()
           && !Set.of(Kind.USE, Kind.REDUCE, Kind.EFFECT).contains(def.kind())) {
         task.cache();
+        if (random.nextInt(6) == 0) {
+          task.expires(Duration.ofDays(1));
+        }
       }
       switch (def.kind()) {
         case USE -> task.uses(build(def.sub()), "a", "b").output(def.subOutput().name());
@@ -397,6 +403,14 @@ public class RandomPipelineTest {
       DataFile file = in.scratch().create(FILE);
       Files.writeString(file.path(), (String) result);
       return file;
+    }
+  }
+
+  /** Code that reads the clock, so that the keys of its readers rest on its values. */
+  private record ObservedCode(PureCode code) implements Body {
+    @Override
+    public Object run(Arguments in) throws IOException {
+      return System.currentTimeMillis() > 0 ? code.run(in) : null;
     }
   }
 

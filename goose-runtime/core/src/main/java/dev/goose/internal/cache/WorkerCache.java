@@ -7,8 +7,10 @@ import dev.goose.internal.codec.Codec;
 import dev.goose.internal.codec.Encoded;
 import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.program.CacheAction;
+import dev.goose.internal.program.Observation;
 import dev.goose.internal.storage.ContentChecksum;
 import dev.goose.internal.storage.ScratchSpace;
+import dev.goose.internal.storage.Sizes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -129,6 +131,17 @@ public final class WorkerCache implements AutoCloseable {
           CacheFailedException.Kind.VALUE_DIFFERS, task + " gave another value when it ran again");
     }
     return kept;
+  }
+
+  /** Returns what the driver needs in order to make keys from the values that a call wrote. */
+  public Observation observe(List<@Nullable Object> values) {
+    FileFingerprints files = new FileFingerprints(store);
+    List<Observation.Content> contents =
+        values.stream().map(value -> ContentDigest.of(value, files)).toList();
+    // The first value holds any others. A file that a path names takes no room while it is held.
+    Object whole = values.get(0);
+    boolean namesFiles = !contents.get(0).paths().isEmpty();
+    return new Observation(contents, namesFiles ? Sizes.inHeap(whole) : Sizes.of(whole));
   }
 
   /** A table that reads files is not computed for this: its key or its data files tell its rows. */

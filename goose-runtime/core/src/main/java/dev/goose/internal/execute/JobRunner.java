@@ -121,10 +121,12 @@ final class JobRunner {
         batch.leaveCall();
       }
       in.measureFiles();
-      job.complete(
+      Object[] handles =
           parts.isEmpty()
               ? new Object[] {in.handle(value, 0, context)}
-              : in.handles(value, parts, context));
+              : in.handles(value, parts, context);
+      observe(job, handles);
+      job.complete(handles);
     } catch (Throwable cause) {
       // What it needs was culled, so the pass must be planned again. It is never an outcome.
       Outcome.Failure<?> failure = in.failure(cause);
@@ -330,13 +332,29 @@ final class JobRunner {
   private void write(JobCursor job, Attempt in, @Nullable Object result, List<Body> parts)
       throws Throwable {
     if (parts.isEmpty()) {
-      job.complete(in.handle(result, 0, context));
+      Object handle = in.handle(result, 0, context);
+      if (context.program.caches()) {
+        observe(job, new Object[] {handle});
+      }
+      job.complete(handle);
     } else {
       Object[] handles = in.handles(result, parts, context);
       if (in.step.operation() instanceof Operation.Call call) {
         state.metricsOf(call.task()).split(handles);
       }
+      observe(job, handles);
       job.complete(handles);
+    }
+  }
+
+  /** Reports on the values that a call is about to write, if keys rest on them. */
+  private void observe(JobCursor job, Object[] handles) {
+    if (job.cacheAction() instanceof CacheAction.OnValue action && action.observes()) {
+      List<@Nullable Object> values = new ArrayList<>(handles.length);
+      for (Object handle : handles) {
+        values.add(Handle.valueOf(handle));
+      }
+      job.report(run.workerCache(action.place()).observe(values));
     }
   }
 }

@@ -13,6 +13,14 @@ public sealed interface CacheAction {
    */
   record Place(String folder, String identity, long mostBytes, List<String> constantOwners) {}
 
+  /** An action that ends with the call's value at hand. */
+  sealed interface OnValue extends CacheAction {
+    Place place();
+
+    /** Returns whether keys rest on the value, so that an {@link Observation} must be reported. */
+    boolean observes();
+  }
+
   /** Nothing that runs will read the value, so write null instead. */
   record Skip() implements CacheAction {}
 
@@ -22,7 +30,8 @@ public sealed interface CacheAction {
    * @param entry what is stored, if it is small and so was read whole to be checked
    */
   @SuppressWarnings("ArrayRecordComponent") // Sent, never compared.
-  record Load(Place place, String key, byte @Nullable [] entry) implements CacheAction {}
+  record Load(Place place, String key, byte @Nullable [] entry, boolean observes)
+      implements OnValue {}
 
   /**
    * Make the call, and show its value to the cache.
@@ -31,8 +40,13 @@ public sealed interface CacheAction {
    * @param watch how to tell of paths in the value, or null if its type can hold none
    * @param version how to record its checksum, or null if its readers rest on the value itself
    */
-  record Keep(Place place, @Nullable String key, @Nullable Watch watch, @Nullable Version version)
-      implements CacheAction {}
+  record Keep(
+      Place place,
+      @Nullable String key,
+      @Nullable Watch watch,
+      @Nullable Version version,
+      boolean observes)
+      implements OnValue {}
 
   /**
    * Where to record the checksum of a value.

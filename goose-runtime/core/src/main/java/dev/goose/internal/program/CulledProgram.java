@@ -41,7 +41,7 @@ public final class CulledProgram {
   private final Program program;
   private final BitSet retained;
   private final CachedSteps cachedSteps;
-  private final List<Step> steps = new ArrayList<>();
+  private final List<Step> steps;
   private final List<Work> work = new ArrayList<>();
   private final List<StageTemplate> templates = new ArrayList<>();
   private final Set<TaskId> tasks = new LinkedHashSet<>();
@@ -63,9 +63,7 @@ public final class CulledProgram {
     this.retained = retained;
 
     program.spaces().forEach(space -> work.add(new Work()));
-    for (int i = needed.nextSetBit(0); i >= 0; i = needed.nextSetBit(i + 1)) {
-      steps.add(program.steps().get(i));
-    }
+    steps = cachedSteps.inOrder(program, needed);
     waves = new Waves(program, steps, cachedSteps);
     steps.forEach(this::add);
     retained.stream().forEach(port -> markRetaining(program.ports().get(port).space()));
@@ -176,7 +174,8 @@ public final class CulledProgram {
     for (int i = 0; i < reads.size(); i++) {
       Port port = reads.get(i);
       int producer = port.step().index();
-      if (fatal && !(absorbs && i == 0)) {
+      // The failure of what it only waits for is nothing to it.
+      if (fatal && !(absorbs && i == 0) && i < step.reads().size()) {
         critical.set(producer);
       }
       if (!step.gathers() || i > 0) {

@@ -19,12 +19,13 @@ record CacheAwareCosts(
 
   @Override
   public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
-    CacheAction action = actions.of(step, stage.keys(step, cell));
+    PlanRecord.CachedCalls calls = found; // What waits for a decision must not hold the stage.
+    CacheAction action =
+        actions.planned(step, stage.keys(step, cell), taken -> calls.mark(step, cell, taken));
+    calls.mark(step, cell, action);
     if (action instanceof CacheAction.Load) {
-      found.loaded().set(PlanRecord.CachedCalls.index(step, cell));
       return new Stage.Estimate(LOAD_SECONDS, ofRunning.bytes(step.writes().get(0), cell));
     } else if (action instanceof CacheAction.Skip) {
-      found.skipped().set(PlanRecord.CachedCalls.index(step, cell));
       return SKIP;
     }
     return ofRunning.estimate(step, cell, inputBytes);

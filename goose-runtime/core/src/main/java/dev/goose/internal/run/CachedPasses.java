@@ -7,6 +7,7 @@ import dev.goose.internal.cache.CacheStore;
 import dev.goose.internal.cache.keys.CachePlanner;
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.execute.ArgumentChangedException;
+import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.CachedSteps;
 import dev.goose.internal.program.Cull;
 import dev.goose.internal.program.Operation;
@@ -29,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Answers the requests of a run that has cached tasks. Early passes compute only the values that
- * keys rest on, such as a fan-out's collection, and hold them; the last computes what is wanted.
- * Each loads what it can, and skips whatever only the hits needed.
+ * keys rest on, such as a fan-out's collection, and hold them for their readers; the last computes
+ * what is wanted. Values that are too large to hold stream through the pass that reads them. Each
+ * pass loads what it can, and skips whatever only the hits needed.
  */
 final class CachedPasses {
   private final CompiledPipeline compiled;
@@ -90,8 +92,8 @@ final class CachedPasses {
   /** Returns the pass for some ports, as far as can be told without running anything. */
   String preview(BitSet wanted) {
     CachePlanner cachePlanner = cachePlanner(null, null);
-    cachePlanner.toObserve(wanted);
-    CachedSteps cachedSteps = cachePlanner.decide(wanted, new BitSet()).cachedSteps();
+    cachePlanner.toObserve(wanted, new BitSet());
+    CachedSteps cachedSteps = cachePlanner.decide(wanted, new BitSet());
     RequestPlan requestPlan =
         compiled.requestPlan(new RequestPlan.Request(wanted, wanted, new BitSet(), cachedSteps));
     Map<Step, String> found = new HashMap<>(cachePlanner.findings());
@@ -109,7 +111,7 @@ final class CachedPasses {
       RetainedValues kept,
       Function<RetainedValues, Function<Pass, T>> reader) {
     KeyedValues attempt = current;
-    if (attempt == null || !attempt.canAnswerMore()) {
+    if (attempt == null || !attempt.canAnswerMore(later)) {
       kept.keepOnly(new BitSet());
       attempt = new KeyedValues(kept, cachePlanner(null, null));
     }
@@ -168,8 +170,8 @@ final class CachedPasses {
     return new CachePlanner(
         compiled.program,
         constants,
-        settings.cacheFolder(),
-        settings.cacheLimit(),
+        new CachePlanner.Options(
+            settings.cacheFolder(), settings.cacheLimit(), settings.mostHeldBytes()),
         outputs,
         earlier,
         distrust);
@@ -179,7 +181,10 @@ final class CachedPasses {
   private final class KeyedValues {
     private final RetainedValues values;
     private final CachePlanner cachePlanner;
-    private final BitSet observed = new BitSet();
+
+    /** The ports of the axes' keys, without which no mapped value could be held. */
+    private final BitSet axes = new BitSet();
+
     private final BitSet ran = new BitSet();
 
     /** What keys rested on when the last request ended, which the caller may since have changed. */
@@ -190,60 +195,83 @@ final class CachedPasses {
       this.cachePlanner = cachePlanner;
     }
 
-    boolean canAnswerMore() {
-      return observed.stream().allMatch(values.held()::get)
-          && settingsThen.equals(cachePlanner.settingsNow());
+    boolean canAnswerMore(BitSet later) {
+      return !wouldObserveAgain(later) && settingsThen.equals(cachePlanner.settingsNow());
     }
 
     /** A task that a hit has culled so far has no earlier version. */
     boolean wouldMixVersions(BitSet wanted, BitSet later) {
       RequestPlan requestPlan = compiled.requestPlan(wanted, later, values.held());
-      return requestPlan.mixesVersions
-          && requestPlan.culled.steps().stream().anyMatch(step -> ran.get(step.index()));
+      return wouldObserveAgain(wanted)
+          || (requestPlan.mixesVersions
+              && requestPlan.culled.steps().stream().anyMatch(step -> ran.get(step.index())));
+    }
+
+    /** Returns whether some ports need a value that keys rest on, and that is no longer held. */
+    private boolean wouldObserveAgain(BitSet ports) {
+      return !axes.stream().allMatch(values.held()::get)
+          || Cull.of(compiled.program, ports, values.held()).steps().stream()
+              .mapToObj(compiled.program.steps()::get)
+              .anyMatch(cachePlanner::hasObserved);
     }
 
     <T> T compute(BitSet wanted, BitSet later, Function<RetainedValues, Function<Pass, T>> reader) {
-      for (BitSet next = cachePlanner.toObserve(wanted);
+      for (BitSet next = cachePlanner.toObserve(wanted, values.held());
           !next.isEmpty();
-          next = cachePlanner.toObserve(wanted)) {
+          next = cachePlanner.toObserve(wanted, values.held())) {
         BitSet ports = next;
-        observed.or(ports);
+        ports.stream()
+            .filter(port -> portAt(port).step().operation() instanceof Operation.TakeKeys)
+            .forEach(axes::set);
         pass(
             ports,
-            RequestPlan.union(RequestPlan.union(later, wanted), observed),
+            RequestPlan.union(RequestPlan.union(later, wanted), axes),
             false,
             pass -> observe(pass, ports));
-        cachePlanner.settle(ports);
       }
-      BitSet expected = later.isEmpty() ? wanted : RequestPlan.union(later, observed);
-      T result = pass(wanted, expected, true, reader.apply(values));
+      BitSet expected = later.isEmpty() ? wanted : RequestPlan.union(later, axes);
+      Function<Pass, T> deliver = reader.apply(values);
+      T result =
+          pass(
+              wanted,
+              expected,
+              true,
+              pass -> {
+                cachePlanner.settle();
+                return deliver.apply(pass);
+              });
       settingsThen = later.isEmpty() ? "" : cachePlanner.settingsNow();
       return result;
     }
 
     private <T> T pass(BitSet wanted, BitSet expected, boolean last, Function<Pass, T> reader) {
-      CachePlanner.Decision decision = cachePlanner.decide(wanted, values.held());
-      findings.putAll(cachePlanner.findings());
-      cachePlanner.warnings().stream()
-          .filter(warned::add)
-          .forEach(warning -> Engine.LOG.log(System.Logger.Level.WARNING, warning));
+      CachedSteps cachedSteps = cachePlanner.decide(wanted, values.held());
+      publishFindings();
       RequestPlan requestPlan =
           compiled.requestPlan(
-              new RequestPlan.Request(wanted, expected, values.held(), decision.cachedSteps()));
+              new RequestPlan.Request(wanted, expected, values.held(), cachedSteps));
       requestPlan.culled.steps().stream()
           .filter(step -> step.operation() instanceof Operation.Call)
-          .filter(step -> !decision.cachedSteps().loaded().get(step.index()))
+          .filter(step -> !cachedSteps.loaded().get(step.index()))
           .forEach(step -> ran.set(step.index()));
-      cachePlanner.begin();
+      // The scheduler frees a value after its last reader, but hits may have left it with none.
+      BitSet needed = RequestPlan.union(requestPlan.stillNeeded, axes);
+      needed.and(values.held());
+      if (!needed.equals(values.held())) {
+        values.keepOnly(needed);
+      }
+      CacheActions actions = cachePlanner.begin(requestPlan.kept);
       try {
         return runner.run(
             requestPlan,
             values,
-            decision.actions(),
+            actions,
             last,
             pass -> {
-              cachePlanner.checkVersions();
-              return reader.apply(pass);
+              cachePlanner.checkKeys();
+              T taken = reader.apply(pass);
+              publishFindings(); // The request's report is made before this pass is concluded.
+              return taken;
             });
       } catch (TaskFailedException e) {
         if (e.getCause() instanceof ArgumentChangedException changed) {
@@ -252,12 +280,21 @@ final class CachedPasses {
         throw e;
       } finally {
         cachePlanner.conclude();
+        publishFindings();
       }
+    }
+
+    private void publishFindings() {
+      findings.putAll(cachePlanner.findings());
+      cachePlanner.warnings().stream()
+          .filter(warned::add)
+          .forEach(warning -> Engine.LOG.log(System.Logger.Level.WARNING, warning));
     }
 
     private BitSet observe(Pass pass, BitSet ports) {
       cachePlanner.lookAgain();
-      for (Port port : ports.stream().mapToObj(compiled.program.ports()::get).toList()) {
+      for (Port port :
+          ports.stream().mapToObj(this::portAt).filter(cachePlanner::needsToSee).toList()) {
         values.forEachCell(
             port,
             (keys, held) -> {
@@ -268,7 +305,12 @@ final class CachedPasses {
               Handle.release(handle);
             });
       }
+      cachePlanner.settle();
       return ports;
+    }
+
+    private Port portAt(int index) {
+      return compiled.program.ports().get(index);
     }
   }
 }

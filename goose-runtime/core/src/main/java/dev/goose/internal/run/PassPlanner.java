@@ -22,7 +22,6 @@ import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.Simulator;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -128,7 +127,7 @@ final class PassPlanner implements StagePlanner {
     boolean detailed = isDetailed(stage);
     Stage.Costs costs = detailed ? new CostsByKey(stage) : new TypicalCosts();
     if (actions != null) {
-      CachedCalls cached = new CachedCalls(new BitSet(), new BitSet());
+      CachedCalls cached = new CachedCalls();
       return adopt(stage, make(stage, new CacheAwareCosts(stage, actions, costs, cached)), cached);
     }
     PlannedStage plan = make(stage, costs);

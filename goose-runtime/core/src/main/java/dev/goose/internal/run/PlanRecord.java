@@ -4,6 +4,7 @@ import dev.goose.graph.Cost;
 import dev.goose.graph.Endpoint;
 import dev.goose.graph.Graph;
 import dev.goose.graph.Node;
+import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.NodePrototype;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
@@ -24,6 +25,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The jobs that a run has handed to its executor. It keeps each stage's compiled schedule, which
@@ -36,11 +38,27 @@ final class PlanRecord {
   private static final int MOST_EDGES = 2_000_000;
 
   /** The calls of a stage that the cache answers, and those that nothing needs because of it. */
-  record CachedCalls(BitSet loaded, BitSet skipped) {
+  static final class CachedCalls {
     /** Those of a pass that has no cache. Do not change it. */
-    static final CachedCalls NONE = new CachedCalls(new BitSet(), new BitSet());
+    static final CachedCalls NONE = new CachedCalls();
 
-    static int index(Step step, int cell) {
+    private final BitSet loaded = new BitSet();
+    private final BitSet skipped = new BitSet();
+
+    synchronized void mark(Step step, int cell, @Nullable CacheAction action) {
+      loaded.set(index(step, cell), action instanceof CacheAction.Load);
+      skipped.set(index(step, cell), action instanceof CacheAction.Skip);
+    }
+
+    synchronized boolean isLoaded(StageCall call) {
+      return loaded.get(index(call.step(), call.cell()));
+    }
+
+    synchronized boolean isSkipped(StageCall call) {
+      return skipped.get(index(call.step(), call.cell()));
+    }
+
+    private static int index(Step step, int cell) {
       return cell * step.space().ports().size() + step.writes().get(0).offset();
     }
   }
@@ -109,14 +127,13 @@ final class PlanRecord {
       for (int job = 0; job < stage.schedule().jobs(); job++) {
         int firstNode = jobOfNode.size();
         for (StageCall call : stage.schedule().decode(job)) {
-          int index = CachedCalls.index(call.step(), call.cell());
-          if (stage.cached().skipped().get(index)) {
+          if (stage.cached().isSkipped(call)) {
             continue;
           }
           if (assembler.reads() > MOST_EDGES) {
             leftOut += call.step().operation() instanceof Operation.Call ? 1 : 0;
           } else if (call.step().operation() instanceof Operation.Call code) {
-            boolean loaded = stage.cached().loaded().get(index);
+            boolean loaded = stage.cached().isLoaded(call);
             StageCall made =
                 loaded ? new StageCall(call.step(), call.cell(), call.seconds(), List.of()) : call;
             assembler.add(stage.address(), made, prototype(made, code.task(), loaded));

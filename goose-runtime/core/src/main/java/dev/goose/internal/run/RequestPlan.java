@@ -35,6 +35,9 @@ final class RequestPlan {
   /** The ports to keep once those wanted are delivered. */
   final BitSet kept = new BitSet();
 
+  /** The held ports that this pass or a later one needs. */
+  final BitSet stillNeeded;
+
   /** Whether it would compute again something that a held value came from, and so might differ. */
   final boolean mixesVersions;
 
@@ -72,13 +75,16 @@ final class RequestPlan {
         new Demands(
             program,
             union(now.steps(), later.steps()),
-            union(request.wanted(), request.expected()),
+            // An observed value is taken whole, as if the caller were to get it.
+            union(union(request.wanted(), request.expected()), request.cachedSteps().streamed()),
             now.steps());
     // Keys give the values that are kept their places.
     later.reused().stream()
         .mapToObj(program.ports()::get)
         .flatMap(port -> port.step().order().stream())
         .forEach(axis -> kept.set(axis.keys().index()));
+    stillNeeded = union(now.reused(), kept);
+    stillNeeded.and(request.held());
     culled =
         new CulledProgram(
             program, now.steps(), union(kept, request.wanted()), request.cachedSteps());

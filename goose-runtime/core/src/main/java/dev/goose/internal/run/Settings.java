@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The parts that a {@link Goose.Builder} chose.
  *
+ * @param mostHeldBytes how large an observed fan-out's values may be in all before they stream
  * @param listeners the user's, and any progress bar
  */
 public record Settings(
@@ -30,6 +31,7 @@ public record Settings(
     StorageOptions storage,
     boolean caching,
     long cacheLimit,
+    long mostHeldBytes,
     RunContext.Options runOptions,
     List<ListenerAdapter> listeners) {
 

@@ -1,6 +1,7 @@
 package dev.goose.internal.schedule;
 
 import dev.goose.internal.program.CacheAction;
+import dev.goose.internal.program.Observation;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
@@ -30,11 +31,6 @@ public final class JobCursor {
     List<Object> keysOf(Step step, int cell);
   }
 
-  /** Gives the cache's action for a step in a cell, if it has one. */
-  interface ActionSource {
-    @Nullable CacheAction actionFor(Step step, int cell);
-  }
-
   /** Takes a value that was written and is still held. */
   public interface Written {
     void accept(int register, Port port, Object handle);
@@ -46,7 +42,7 @@ public final class JobCursor {
   @Nullable BitSet borrowed;
 
   /** Null in a pass that has no cache. */
-  @Nullable ActionSource actions;
+  @Nullable CallActions actions;
 
   private final Program program;
   private final int[] code;
@@ -98,6 +94,11 @@ public final class JobCursor {
     return actions == null ? null : actions.actionFor(step(), cell());
   }
 
+  /** Tells the cache what it asked to know of the next call's values, before they are written. */
+  public void report(Observation observation) {
+    Objects.requireNonNull(actions).report(step(), cell(), observation);
+  }
+
   /** Returns the seconds that the plan allowed for the next call, or NaN. */
   public double predictedSeconds() {
     return Float.intBitsToFloat(code[cursor + 3]);
@@ -108,9 +109,13 @@ public final class JobCursor {
     return attempt;
   }
 
-  /** Returns a new array of the handles that the next call reads. */
+  /** Returns a new array of the handles that the next call reads, but not those it waits for. */
   public Object[] arguments() {
-    Object[] handles = new Object[code[cursor + 2]];
+    int count = code[cursor + 2];
+    if (step().shape() == Step.Shape.MAP) {
+      count = Math.min(count, step().reads().size());
+    }
+    Object[] handles = new Object[count];
     for (int i = 0; i < handles.length; i++) {
       handles[i] = Objects.requireNonNull(registers[code[cursor + Schedule.HEADER + i] >> 1]);
     }
@@ -249,20 +254,17 @@ public final class JobCursor {
     return calls;
   }
 
-  /** Returns the next few calls. */
-  public JobSlice slice(int calls) {
+  /** Returns the next few calls, or as many of them as the cache can decide about now. */
+  public JobSlice slice(int most) {
+    Map<Integer, CacheAction> callActions = new HashMap<>();
+    int calls = actions == null ? most : decide(actions, most, callActions);
     int[] starts = new int[calls + 1];
     int[] keyStarts = new int[calls];
     IntList inputs = new IntList(4);
     BitSet known = new BitSet();
     List<Object> allKeys = new ArrayList<>();
-    Map<Integer, CacheAction> callActions = new HashMap<>();
     for (int call = 0, at = cursor, before = at; call < calls; call++, before = at, at = next(at)) {
       Step step = stepAt(at);
-      CacheAction action = actions == null ? null : actions.actionFor(step, code[at + 1]);
-      if (action != null) {
-        callActions.put(call, action);
-      }
       if (call > 0
           && code[at + 1] == code[before + 1]
           && step.order().equals(stepAt(before).order())) {
@@ -291,6 +293,25 @@ public final class JobCursor {
         copy, starts, registers.length, inputs.toArray(), attempt, allKeys, keyStarts, callActions);
   }
 
+  /**
+   * Finds the actions of the next calls, up to one that must wait for an observation among them.
+   */
+  private int decide(CallActions source, int most, Map<Integer, CacheAction> found) {
+    boolean observing = false;
+    int calls = 0;
+    for (int at = cursor; calls < most; at = next(at), calls++) {
+      if (observing && source.isDecidedLate(stepAt(at))) {
+        break;
+      }
+      CacheAction action = source.actionFor(stepAt(at), code[at + 1]);
+      if (action != null) {
+        found.put(calls, action);
+        observing |= action instanceof CacheAction.OnValue onValue && onValue.observes();
+      }
+    }
+    return calls;
+  }
+
   /** Returns the handles that a slice of these calls needs to start with. */
   public List<Object> inputsOf(JobSlice slice) {
     return Arrays.stream(slice.inputs())
@@ -302,11 +323,18 @@ public final class JobCursor {
   public JobSlice.Stop stop() {
     int done = 0;
     int settled = 0;
+    Map<Integer, Observation> observations = new HashMap<>();
     for (int at = start; at < cursor; at = next(at)) {
+      Observation observation =
+          actions instanceof CallActions.OfSlice slice ? slice.observed(code[at + 1]) : null;
+      if (observation != null) {
+        observations.put(done, observation);
+      }
       done++;
       settled += stepAt(at).operation() instanceof Operation.Call ? 1 : 0;
     }
-    return new JobSlice.Stop(done, settled, attempt, pausing ? nanosUntilRetry() : -1);
+    return new JobSlice.Stop(
+        done, settled, attempt, pausing ? nanosUntilRetry() : -1, observations);
   }
 
   /**
@@ -314,6 +342,10 @@ public final class JobCursor {
    */
   public void follow(JobSlice.Stop stop, int[] written, List<Object> handles, long moreNanos) {
     for (int call = 0; call < stop.calls(); call++) {
+      Observation observation = stop.observations().get(call);
+      if (observation != null) {
+        report(observation);
+      }
       leave(step().writes().size());
     }
     for (int i = 0; i < written.length; i++) {

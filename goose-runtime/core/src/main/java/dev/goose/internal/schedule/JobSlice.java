@@ -1,6 +1,7 @@
 package dev.goose.internal.schedule;
 
 import dev.goose.internal.program.CacheAction;
+import dev.goose.internal.program.Observation;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import java.util.Arrays;
@@ -37,15 +38,31 @@ public record JobSlice(
    * @param calls the steps that are done
    * @param settled those of them that call the user's tasks
    * @param pauseNanos the pause before the next attempt, or -1 if the next call has not failed
+   * @param observations what the cache asked to know of those calls, by position
    */
-  public record Stop(int calls, int settled, int attempt, long pauseNanos) {}
+  public record Stop(
+      int calls,
+      int settled,
+      int attempt,
+      long pauseNanos,
+      Map<Integer, Observation> observations) {
+    /** Returns this without any code in its observations that cannot be sent to the driver. */
+    public Stop portable(Predicate<List<Object>> canTravel) {
+      if (observations.isEmpty()) {
+        return this;
+      }
+      Map<Integer, Observation> sent = new HashMap<>();
+      observations.forEach((call, each) -> sent.put(call, each.portable(canTravel)));
+      return new Stop(calls, settled, attempt, pauseNanos, sent);
+    }
+  }
 
   /** Returns calls that take over a handle for each input. */
   public JobCursor open(Program program, List<Object> handles) {
     JobCursor calls =
         new JobCursor(program, code, 0, starts[size()], registers, attempt, this::keysOf);
     if (!actions.isEmpty()) {
-      calls.actions = (step, call) -> actions.get(call);
+      calls.actions = new CallActions.OfSlice(actions);
     }
     for (int i = 0; i < inputs.length; i++) {
       calls.registers[inputs[i]] = handles.get(i);
@@ -73,6 +90,12 @@ public record JobSlice(
     Arrays.stream(inputs).forEach(borrowed::set);
     calls.borrowed = borrowed;
     return calls;
+  }
+
+  /** Returns whether the cache's keys rest on the value of any of the calls. */
+  public boolean observes() {
+    return actions.values().stream()
+        .anyMatch(action -> action instanceof CacheAction.OnValue onValue && onValue.observes());
   }
 
   /** Returns how many calls there are. */

@@ -104,9 +104,8 @@ final class StageExecution {
   /** Moves a job's imports into its registers, so that it frees each straight after its use. */
   void load(ScheduledJob job) {
     JobCursor calls = cursorOf(job);
-    CacheActions given = actions;
-    if (given != null) {
-      calls.actions = (step, cell) -> given.of(step, grid.keysOf(step, cell));
+    if (actions != null) {
+      calls.actions = new CallActions.OfPass(actions, grid);
     }
     @Nullable Object[] registers = calls.registers;
     IntRows outer = schedule.outerImports;

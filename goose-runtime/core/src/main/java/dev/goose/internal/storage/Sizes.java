@@ -49,7 +49,7 @@ public final class Sizes {
   }
 
   /** As {@link #of}, leaving out the files that paths name. */
-  static double inHeap(Object value) {
+  public static double inHeap(@Nullable Object value) {
     return new Sizes(false).estimate(value);
   }
 

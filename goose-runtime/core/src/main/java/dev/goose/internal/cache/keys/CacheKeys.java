@@ -1,13 +1,11 @@
 package dev.goose.internal.cache.keys;
 
 import dev.goose.internal.cache.CacheStore;
-import dev.goose.internal.cache.DiscoveredFiles;
+import dev.goose.internal.cache.ContentDigest;
 import dev.goose.internal.cache.FileFingerprints;
-import dev.goose.internal.cache.Versions;
 import dev.goose.internal.code.UnsureException;
-import dev.goose.internal.program.Axis;
-import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.Keys;
+import dev.goose.internal.program.Observation;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
@@ -24,11 +22,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the keys of a run's calls, step by step as the values that they rest on are seen. */
+/**
+ * Works out the keys of a run's calls as the values that they rest on are seen.
+ *
+ * <p>Most steps are keyed whole, between passes, and are <em>settled</em> once their readers can
+ * be. A step is <em>late</em> for one pass if its values stream, or it lies downstream of one whose
+ * values do. Its calls are keyed one by one during that pass, and it is settled afterwards.
+ */
 final class CacheKeys {
   final CallKeys calls;
   final StepRoles roles;
@@ -38,14 +41,16 @@ final class CacheKeys {
   private final CacheStore store;
   private final FileFingerprints files;
   private final CodeFingerprints code;
+  private final MissCauses causes;
+  private final Map<Step, StepKeys> byStep = new HashMap<>();
   private final BitSet observed = new BitSet();
-  private final Map<Step, Versions> versions = new HashMap<>();
-
-  /** The user's classes of which each step's values may hold instances. */
-  private final Map<Step, Set<Class<?>>> classes = new HashMap<>();
+  private final BitSet late = new BitSet();
 
   /** The files that each step's digests were made from. */
   private final Map<Step, Map<Path, FileFingerprints.State>> named = new HashMap<>();
+
+  /** Those of them that {@link #takeNewFiles} has yet to return. */
+  private final Set<Path> newFiles = new LinkedHashSet<>();
 
   CacheKeys(
       Program program, List<@Nullable Object> constants, CacheStore store, InputChanges changes) {
@@ -56,6 +61,7 @@ final class CacheKeys {
     code = new CodeFingerprints(program, files);
     roles = new StepRoles(program, code);
     this.changes = changes;
+    causes = new MissCauses(changes);
     stepDigests = new StepDigests(constants, store, files, code, roles, changes);
   }
 
@@ -77,78 +83,122 @@ final class CacheKeys {
     return next;
   }
 
-  /** Takes one of an observed step's values. A call that failed has none, and stays in doubt. */
+  /**
+   * Has the values of some observed steps stream, and makes late those of some others that rest on
+   * them. Returns the late steps whose values the driver must see before their readers have keys.
+   */
+  List<Step> stream(List<Step> streamed, BitSet steps) {
+    streamed.forEach(step -> late.set(step.index()));
+    List<Step> next = new ArrayList<>();
+    for (int i = steps.nextSetBit(0); i >= 0; i = steps.nextSetBit(i + 1)) {
+      Step step = program.steps().get(i);
+      if (roles.isKeyed(step)
+          && !calls.has(step)
+          && StepRoles.sources(step).stream()
+              .allMatch(
+                  source -> isSettled(source) || (isLate(source) && !next.contains(source)))) {
+        late.set(i);
+        create(step);
+        of(step).findRole();
+        noteFiles(step);
+        if (roles.isObserved(step) && !(step.operation() instanceof Operation.Call)) {
+          next.add(step);
+        }
+      }
+    }
+    return next;
+  }
+
+  StepKeys of(Step step) {
+    return Objects.requireNonNull(byStep.get(step));
+  }
+
+  boolean isLate(Step step) {
+    return late.get(step.index());
+  }
+
+  /** Returns the late steps, in order. */
+  List<Step> lateSteps() {
+    return late.stream().mapToObj(program.steps()::get).toList();
+  }
+
+  /** Returns whether all a step's values have been observed. */
+  boolean hasBeenObserved(Step step) {
+    return observed.get(step.index());
+  }
+
+  /** Gives a call of a late step its key, once all the calls upstream of it have ended. */
+  void keyNow(Step step, CallKey call) {
+    if (!call.keyed) {
+      for (int read = 0; read < step.reads().size(); read++) {
+        Step source = step.reads().get(read).step();
+        if (isLate(source)) {
+          CallKeys.sources(step, call, read).forEach(each -> keyNow(source, each));
+        }
+      }
+      of(step).key(call);
+      of(step).prepareForReaders(call);
+      noteFiles(step);
+    }
+  }
+
+  /** Takes what a runner observed of a call. Its readers can have keys at once if it is late. */
+  void report(Step step, CallKey call, Observation observation) {
+    call.reported = true;
+    call.bytes = observation.bytes();
+    call.observation = observation;
+    if (isLate(step)) {
+      if (observation.writes().stream().anyMatch(value -> !value.paths().isEmpty())) {
+        files.forget(); // The call may have just written them.
+      }
+      takeFingerprints(step, call);
+    }
+  }
+
+  /** Takes a value of one of GOOSE's own steps. One that failed has none, and stays in doubt. */
   void observe(Port port, List<Object> keys, @Nullable Object value) {
     Step step = port.step();
     CallKey call = Objects.requireNonNull(calls.find(step, keys));
-    @Nullable String[] values = Objects.requireNonNull(call.values);
-    if (value instanceof Keys axis) {
+    @Nullable String[] values = call.values;
+    if (values == null) {
+      return; // It had its key before another call showed that the step must be observed.
+    } else if (value instanceof Keys axis) {
       observeKeys(step, call, axis);
       Hasher all = new Hasher();
       Arrays.stream(call.keyDigests).forEach(digest -> all.add(String.valueOf(digest)));
       values[0] = Arrays.asList(call.keyDigests).contains(null) ? null : all.finish();
     } else {
-      values[step.writes().indexOf(port)] = fingerprint(step, call, "'" + port + "'", value);
+      values[step.writes().indexOf(port)] =
+          fingerprint(call, "'" + port + "'", ContentDigest.of(value, files));
     }
     noteFiles(step);
   }
 
-  private void observeKeys(Step step, CallKey call, Keys axis) {
-    String what = "a key in '" + collection(step) + "'";
-    @Nullable String[] digests = new String[axis.size()];
-    Arrays.setAll(digests, position -> fingerprint(step, call, what, axis.get(position)));
-    call.keys = axis;
-    call.keyDigests = digests;
-    if (axis.isArbitrary()) {
-      // The order that chance gave them in this JVM is no part of a gather's key.
-      List<Integer> sorted =
-          IntStream.range(0, digests.length)
-              .boxed()
-              .sorted(Comparator.comparing(position -> String.valueOf(digests[position])))
-              .toList();
-      call.keys = Keys.of(collection(step), sorted.stream().map(axis::get).toList(), false);
-      call.keyDigests = sorted.stream().map(position -> digests[position]).toArray(String[]::new);
-    }
-  }
-
   /** Notes that all a step's values have been observed, which are all that its readers see. */
   void settle(Step step) {
+    calls.of(step).forEach(call -> takeFingerprints(step, call));
     observed.set(step.index());
-    boolean takesKeys = step.operation() instanceof Operation.TakeKeys;
-    String change =
-        (takesKeys ? "the keys of '" + collection(step) + "'" : "the result of '" + step + "'")
-            + (named.containsKey(step) ? " or their files" : "")
-            + " changed";
-    List<String> digests =
-        calls.of(step).stream()
-            .map(call -> Hasher.of(placeOf(step, call), Arrays.toString(call.values)))
-            .toList();
-    Predicate<String> isNew = changes.noteEach(change, digests.stream());
-    Predicate<String> isNewKey =
-        changes.noteEach(
-            "a key of " + step,
-            calls.of(step).stream()
-                .flatMap(call -> Arrays.stream(call.keyDigests))
-                .filter(Objects::nonNull));
-    String unsteady = unsteadyChange(step);
-    boolean turnedUnsteady = changes.differs(unsteady, "" + isUnsteady(step));
-    for (CallKey call : calls.of(step)) {
-      call.isNewKey = isNewKey;
-      call.causeForReaders =
-          turnedUnsteady ? unsteady : isNew.test(digests.get(call.index)) ? change : null;
+    causes.traceValues(step, of(step), calls.of(step), named.containsKey(step));
+  }
+
+  /** Gives keys to the calls of late steps that nothing asked about, once their pass has ended. */
+  void keyTheRest() {
+    lateSteps().forEach(step -> calls.of(step).forEach(call -> keyNow(step, call)));
+  }
+
+  /**
+   * Ends the lateness of every step.
+   *
+   * @param complete whether the pass was, so that a value which was not observed is a failure
+   */
+  void settleLateSteps(boolean complete) {
+    for (Step step : lateSteps()) {
+      causes.traceKeys(step, of(step), calls.of(step));
+      if (complete && roles.isObserved(step)) {
+        settle(step);
+      }
     }
-  }
-
-  /** Returns how a worker is to record the value of a call, unless its readers rest on that. */
-  CacheAction.@Nullable Version versionOf(Step step, CallKey call) {
-    Versions own = versions.get(step);
-    return own == null || own.isUnsteady() || call.key == null ? null : own.versionFor(call.key);
-  }
-
-  /** Reads what workers have recorded of a step, and returns whether it has two versions now. */
-  boolean provesUnsteady(Step step) {
-    Objects.requireNonNull(versions.get(step)).readMore();
-    return isUnsteady(step);
+    late.clear();
   }
 
   /** Returns whether the files that a stored value names are as they were. */
@@ -162,7 +212,15 @@ final class CacheKeys {
 
   /** Returns every path that a key has been made from. */
   List<Path> namedFiles() {
+    newFiles.clear();
     return named.values().stream().flatMap(own -> own.keySet().stream()).distinct().toList();
+  }
+
+  /** Returns the paths that keys have been made from since this or {@link #namedFiles} did. */
+  List<Path> takeNewFiles() {
+    List<Path> taken = List.copyOf(newFiles);
+    newFiles.clear();
+    return taken;
   }
 
   /** Puts in doubt the steps whose keys rest on files that have changed since, and returns them. */
@@ -184,139 +242,65 @@ final class CacheKeys {
   }
 
   private boolean isSettled(Step step) {
-    return calls.has(step) && (observed.get(step.index()) || !roles.isObserved(step));
+    return calls.has(step) && !isLate(step) && (hasBeenObserved(step) || !roles.isObserved(step));
+  }
+
+  private List<CallKey> create(Step step) {
+    byStep.put(step, new StepKeys(step, store, files, roles, stepDigests));
+    return calls.create(step);
   }
 
   private void key(Step step) {
-    List<CallKey> made = calls.create(step);
-    Set<Class<?>> given = new LinkedHashSet<>();
-    StepRoles.sources(step).forEach(source -> given.addAll(classes.getOrDefault(source, Set.of())));
-    try {
-      StepDigests.StepDigest digest = stepDigests.of(step, given);
-      classes.put(step, digest.classes());
-      String own = digest.digest();
-      String doubt = digest.doubt();
-      if (doubt != null) {
-        roles.markUnsure(step);
-        made.forEach(call -> call.doubt = doubt);
-      } else {
-        made.forEach(call -> key(step, own, call));
-        addVersions(step, own);
-      }
-      if (roles.paths(step) != PathTypes.NONE) {
-        addDiscoveredFiles(step, new DiscoveredFiles(store, own), made);
-      }
-    } catch (UnsureException e) {
-      made.forEach(
-          call -> {
-            call.key = null;
-            call.doubt = "'" + step + "' has no fingerprint: " + e.reason();
-          });
+    List<CallKey> made = create(step);
+    StepKeys keys = of(step);
+    if (made.isEmpty()) {
+      keys.findRole();
     }
-    boolean observes = roles.isObserved(step);
-    String change = changes.of(step);
-    for (CallKey call : made) {
-      call.cause = change == null ? call.cause : change;
-      call.causeForReaders = call.cause;
-      if (observes) {
-        call.values = new String[step.writes().size()];
-        call.doubt = call.key == null ? call.doubt : "'" + step + "' failed";
-      }
-    }
-    if (observes) {
-      classes.put(step, new LinkedHashSet<>()); // Its values will show their classes.
-    }
+    made.forEach(keys::key);
+    made.forEach(keys::prepareForReaders);
+    causes.traceKeys(step, keys, made);
     noteFiles(step);
   }
 
-  private void addVersions(Step step, String own) {
-    if (step.operation() instanceof Operation.Call task
-        && !task.effect()
-        && !StepRoles.expires(step)) {
-      versions.put(step, new Versions(store, own));
-      if (isUnsteady(step)) {
-        roles.markUnsure(step);
-      } else {
-        changes.differs(unsteadyChange(step), "false");
+  private void takeFingerprints(Step step, CallKey call) {
+    Observation observation = call.observation;
+    if (observation != null) {
+      call.observation = null;
+      @Nullable String[] values = Objects.requireNonNull(call.values);
+      for (int write = 0; write < values.length; write++) {
+        String what = "'" + step.writes().get(write) + "'";
+        values[write] = fingerprint(call, what, observation.writes().get(write));
       }
+      noteFiles(step);
     }
   }
 
-  private boolean isUnsteady(Step step) {
-    return versions.containsKey(step) && versions.get(step).isUnsteady();
-  }
-
-  private static String unsteadyChange(Step step) {
-    return "'" + step + "' gave another value when it ran again";
-  }
-
-  /** Returns what stands for a call's keys in any run. */
-  private static String placeOf(Step step, CallKey call) {
-    StringBuilder place = new StringBuilder();
-    step.order().forEach(axis -> place.append(CallKeys.keyDigest(call, axis)));
-    return place.toString();
-  }
-
-  private void addDiscoveredFiles(Step step, DiscoveredFiles discovered, List<CallKey> made) {
-    Hasher all = new Hasher();
-    for (CallKey call : made) {
-      String key = call.key;
-      if (key != null) {
-        call.watch = discovered.watch(key);
-        call.key = discovered.keyHere(key);
-        try {
-          call.files = roles.isObserved(step) ? "" : discovered.digest(key, files);
-          if (!call.files.isEmpty()) {
-            all.add(call.files);
-          }
-        } catch (UnsureException e) {
-          call.files = null;
-          call.doubt = "the result of '" + step + "' has no fingerprint: " + e.reason();
-        }
-      }
+  private void observeKeys(Step step, CallKey call, Keys axis) {
+    String collection = ((Operation.TakeKeys) step.operation()).collection();
+    String what = "a key in '" + collection + "'";
+    @Nullable String[] digests = new String[axis.size()];
+    Arrays.setAll(
+        digests, position -> fingerprint(call, what, ContentDigest.of(axis.get(position), files)));
+    call.keys = axis;
+    call.keyDigests = digests;
+    if (axis.isArbitrary()) {
+      // The order that chance gave them in this JVM is no part of a gather's key.
+      List<Integer> sorted =
+          IntStream.range(0, digests.length)
+              .boxed()
+              .sorted(Comparator.comparing(position -> String.valueOf(digests[position])))
+              .toList();
+      call.keys = Keys.of(collection, sorted.stream().map(axis::get).toList(), false);
+      call.keyDigests = sorted.stream().map(position -> digests[position]).toArray(String[]::new);
     }
-    changes.note(step, "a file that the result of '" + step + "' names changed", all.finish());
   }
 
-  private static void key(Step step, String own, CallKey call) {
-
+  private @Nullable String fingerprint(CallKey call, String what, Observation.Content content) {
+    if (call.classes.isEmpty() && !content.code().isEmpty()) {
+      call.classes = new LinkedHashSet<>(); // Until now it shared the empty set.
+    }
     try {
-      Hasher hasher = new Hasher().add(own);
-      for (Axis over : step.order()) {
-        CallKey axis = CallKeys.source(call, over.keys());
-        String key = CallKeys.keyDigest(call, over);
-        if (key == null) {
-          throw new UnsureException(axis.doubt);
-        }
-        hasher.add(key);
-        call.cause =
-            call.cause == null && axis.isNewKey.test(key) ? axis.causeForReaders : call.cause;
-      }
-      boolean waits = step.operation().equals(Operation.BuiltIn.DONE);
-      for (int i = 0; i < step.reads().size(); i++) {
-        Port port = step.reads().get(i);
-        for (CallKey source : CallKeys.sources(step, call, i)) {
-          if (waits && source.key == null) {
-            // A task is waited for because of what it does, which its value does not show.
-            throw new UnsureException(source.doubt);
-          }
-          hasher.add(source.digest(port.step().writes().indexOf(port)));
-          call.cause = call.cause == null ? source.causeForReaders : call.cause;
-          if (waits) {
-            hasher.add(String.valueOf(source.key));
-          }
-        }
-      }
-      call.key = hasher.finish();
-    } catch (UnsureException e) {
-      call.doubt = e.reason();
-    }
-  }
-
-  private @Nullable String fingerprint(
-      Step step, CallKey call, String what, @Nullable Object value) {
-    try {
-      return ValueFingerprint.of(value, code, files, Objects.requireNonNull(classes.get(step)));
+      return ValueFingerprint.complete(content, code, files, call.classes);
     } catch (UnsureException e) {
       call.doubt = what + " has no fingerprint: " + e.reason();
       return null;
@@ -326,11 +310,16 @@ final class CacheKeys {
   private void noteFiles(Step step) {
     var met = files.takeMet();
     if (!met.isEmpty()) {
-      named.computeIfAbsent(step, unused -> new HashMap<>()).putAll(met);
+      var own = named.computeIfAbsent(step, unused -> new HashMap<>());
+      met.forEach(
+          (path, state) -> {
+            if (!isLate(step)) {
+              own.put(path, state);
+            } else if (own.putIfAbsent(path, state) == null) {
+              // Results may already be stored under keys that rest on an earlier state.
+              newFiles.add(path);
+            }
+          });
     }
-  }
-
-  private static String collection(Step step) {
-    return ((Operation.TakeKeys) step.operation()).collection();
   }
 }

@@ -3,7 +3,9 @@ package dev.goose.internal.cache.keys;
 import dev.goose.internal.code.UnsureException;
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.Keys;
+import dev.goose.internal.program.Observation;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,12 @@ final class CallKey {
 
   /** Its position among all its step's calls. */
   final int index;
+
+  /** Whether it has been given its key, or found to have none. */
+  boolean keyed;
+
+  /** The user's classes of which its values may hold instances. */
+  Set<Class<?>> classes = Set.of();
 
   /** The digest of all that decides what the step does here; null if that is in doubt. */
   @Nullable String key;
@@ -41,6 +49,15 @@ final class CallKey {
   /** The digests of the values written, for a step that is known by them. */
   @Nullable String @Nullable [] values;
 
+  /** Whether a runner has reported on those values. */
+  boolean reported;
+
+  /** That report, until the digests have been made from it. */
+  @Nullable Observation observation;
+
+  /** The size that it gave. */
+  double bytes;
+
   /** For a step that takes an axis's keys, those keys once they have been observed. */
   @Nullable Keys keys;
 
@@ -60,12 +77,16 @@ final class CallKey {
 
   /** Forgets the key, since a file behind it has changed; and the values, if they name it. */
   void withdraw(boolean valuesToo) {
-    key = null;
-    doubt = "a file that it depends on changed during the run";
+    forgetKey("a file that it depends on changed during the run");
     if (valuesToo && values != null) {
       Arrays.fill(values, null);
       Arrays.fill(keyDigests, null);
     }
+  }
+
+  void forgetKey(String reason) {
+    key = null;
+    doubt = reason;
   }
 
   /** Returns the digest that a reader of one of the step's writes rests on. */

@@ -14,6 +14,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,10 @@ import java.util.UUID;
  * that ends checks those files itself. One that is killed leaves this for the next run, since a
  * file that changed under it may have been changed back since. A pass holds a lock on its note,
  * which tells other runs whether more results may follow.
+ *
+ * <p>Keys that are made during the pass are appended, so a note is a sequence of parts, each with a
+ * stamp of its own files. A part is written before its results are, so one that a kill cut short
+ * lists none that matters.
  */
 final class PendingWrites {
   private static final String RESULT = "result";
@@ -32,36 +37,44 @@ final class PendingWrites {
   private static final String STAMP = "stamp";
 
   /** Closing any channel to a file drops all of a process's locks on it, so these are left shut. */
-  private static final Map<Path, Map<String, String>> OF_THIS_JVM = new HashMap<>();
+  private static final Map<Path, List<Map<String, String>>> OF_THIS_JVM = new HashMap<>();
 
+  private final CacheStore store;
   private final Path file;
   private final FileChannel channel;
+  private final List<Map<String, String>> parts = new ArrayList<>();
 
-  private PendingWrites(Path file, FileChannel channel) {
+  private PendingWrites(CacheStore store, Path file, FileChannel channel) {
+    this.store = store;
     this.file = file;
     this.channel = channel;
   }
 
   static PendingWrites make(CacheStore store, Collection<String> keys, Collection<Path> files)
       throws IOException {
-    Map<String, String> note = new HashMap<>();
-    keys.forEach(key -> note.put(key, RESULT));
-    files.forEach(file -> note.put(file.toString(), FILE));
-    note.put(STAMP, stamp(store, marked(note, FILE)));
+    Map<String, String> part = partOf(store, keys, files);
     Path file = store.pendingWrites.toRealPath().resolve(CacheStore.randomName());
     synchronized (OF_THIS_JVM) {
       PendingWrites pendingWrites =
-          new PendingWrites(file, FileChannel.open(file, CREATE_NEW, WRITE));
+          new PendingWrites(store, file, FileChannel.open(file, CREATE_NEW, WRITE));
       try {
         // It is written only once it is locked, and nobody deletes one that is empty.
         pendingWrites.lock();
-        CheckedProperties.write(Channels.newOutputStream(pendingWrites.channel), note);
+        pendingWrites.append(part);
       } catch (IOException e) {
         pendingWrites.withdraw();
         throw e;
       }
-      OF_THIS_JVM.put(file, note);
+      OF_THIS_JVM.put(file, pendingWrites.parts);
       return pendingWrites;
+    }
+  }
+
+  /** Adds more results, and the files that their keys rest on besides those listed already. */
+  void add(Collection<String> keys, Collection<Path> files) throws IOException {
+    Map<String, String> part = partOf(store, keys, files);
+    synchronized (OF_THIS_JVM) {
+      append(part);
     }
   }
 
@@ -69,11 +82,14 @@ final class PendingWrites {
   static void enforce(CacheStore store) throws IOException {
     synchronized (OF_THIS_JVM) {
       for (Path file : CacheStore.filesIn(store.pendingWrites.toRealPath())) {
-        Map<String, String> note = OF_THIS_JVM.get(file);
+        List<Map<String, String>> note = OF_THIS_JVM.get(file);
         boolean ended = note == null && isAbandoned(file);
-        note = note == null ? CheckedProperties.read(file) : note;
-        if (!stamp(store, marked(note, FILE)).equals(note.get(STAMP))) {
-          marked(note, RESULT).forEach(key -> store.discard(key, CachePlanner.FILE_WRITTEN));
+        note = note == null ? CheckedProperties.readAll(file) : note;
+        if (note.stream()
+            .anyMatch(part -> !stamp(store, marked(part, FILE)).equals(part.get(STAMP)))) {
+          note.stream()
+              .flatMap(part -> marked(part, RESULT).stream())
+              .forEach(key -> store.discard(key, CachePlanner.FILE_WRITTEN));
         }
         if (ended) {
           Files.deleteIfExists(file);
@@ -92,6 +108,20 @@ final class PendingWrites {
         CacheStore.LOG.log(System.Logger.Level.DEBUG, "Could not delete " + file, e);
       }
     }
+  }
+
+  private static Map<String, String> partOf(
+      CacheStore store, Collection<String> keys, Collection<Path> files) {
+    Map<String, String> part = new HashMap<>();
+    keys.forEach(key -> part.put(key, RESULT));
+    files.forEach(file -> part.put(file.toString(), FILE));
+    part.put(STAMP, stamp(store, marked(part, FILE)));
+    return part;
+  }
+
+  private void append(Map<String, String> part) throws IOException {
+    parts.add(part);
+    CheckedProperties.append(Channels.newOutputStream(channel), part);
   }
 
   private void lock() {

@@ -1,5 +1,6 @@
 package dev.goose.internal.cache.keys;
 
+import dev.goose.internal.cache.ContentDigest;
 import dev.goose.internal.cache.FileFingerprints;
 import dev.goose.internal.code.ClassPath;
 import dev.goose.internal.code.ReadAnalysis;
@@ -17,16 +18,20 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The present state of what tasks read besides their arguments, for one run. */
@@ -39,7 +44,20 @@ final class ReadFingerprints {
    * @param classes the user's classes of which its result may hold instances
    */
   record Found(
-      Map<String, String> digests, Reads.@Nullable Unknown unknown, Set<Class<?>> classes) {}
+      Map<String, String> digests,
+      Reads.@Nullable Unknown unknown,
+      Set<Class<?>> classes,
+      Settings settings) {}
+
+  /**
+   * What one step reads, of the things that a task could change in its own JVM.
+   *
+   * @param digests each static field and setting, by its description
+   * @param fields the descriptions of the static fields that the step reads or writes
+   */
+  record Settings(Map<String, String> digests, Set<String> fields) {
+    static final Settings NONE = new Settings(Map.of(), Set.of());
+  }
 
   private record Static(String digest, StaticDigest contents, List<Path> paths) {}
 
@@ -64,10 +82,16 @@ final class ReadFingerprints {
     ReadAnalysis analysis = new ReadAnalysis(classPath);
     Reads reads = analysis.from(Set.of(task), given, field -> contentsOf(field, classPath));
     Map<String, String> digests = new TreeMap<>();
+    Settings settings = new Settings(new HashMap<>(), new HashSet<>());
+    Stream.concat(reads.statics().stream(), reads.staticsWritten().stream())
+        .forEach(
+            each -> settings.fields().add(describe("static field", StaticDigest.nameOf(each))));
     BiConsumer<String, Supplier<String>> add =
         (what, digest) -> {
+          String now = digest.get();
           used.put(what, digest);
-          digests.put(what + " changed", digest.get());
+          settings.digests().put(what, now);
+          digests.put(what + " changed", now);
         };
     add.accept("the default time zone", () -> TimeZone.getDefault().getID());
     add.accept("the default locale or character set", ReadFingerprints::textDefaults);
@@ -113,7 +137,20 @@ final class ReadFingerprints {
         unknown = file.getValue(); // A folder may be all of a disk, of which little is read.
       }
     }
-    return new Found(digests, unknown, analysis.instantiated());
+    return new Found(digests, unknown, analysis.instantiated(), settings);
+  }
+
+  /** Returns whether any of a step's settings has changed, or any of some of its static fields. */
+  boolean hasChanged(Settings then, Set<String> fields) {
+    try {
+      return then.digests().keySet().stream()
+          .filter(what -> fields.contains(what) || !then.fields().contains(what))
+          .anyMatch(
+              what ->
+                  !Objects.requireNonNull(used.get(what)).get().equals(then.digests().get(what)));
+    } catch (UnsureException | ConcurrentModificationException e) {
+      return true;
+    }
   }
 
   /** Makes later questions look at static fields again, since tasks may have set them. */
@@ -151,7 +188,9 @@ final class ReadFingerprints {
               if (value instanceof Path || value instanceof File) {
                 paths.add(value instanceof File file ? file.toPath() : (Path) value);
               }
-              return super.addSpecial(value) || ValueFingerprint.addOutside(value, hasher, files);
+              return super.addSpecial(value)
+                  || ContentDigest.addOutside(
+                      value, hasher, files, path -> hasher.add(files.of(path)));
             }
 
             @Override

@@ -22,12 +22,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class StepDigests {
   /**
-   * What is known of one step.
+   * What a step is, whatever it is given and whatever it reads.
    *
-   * @param doubt why its calls can have no keys, if they cannot
-   * @param classes the classes of which its values may hold instances
+   * @param classes those in its value, if it is an input
    */
-  record StepDigest(String digest, @Nullable String doubt, Set<Class<?>> classes) {}
+  record Identity(String digest, Set<Class<?>> classes) {}
+
+  /**
+   * What is known of those calls of a step that are given the same classes.
+   *
+   * @param doubt why they can have no keys, if they cannot
+   * @param classes the classes of which their values may hold instances
+   */
+  record StepDigest(
+      String digest,
+      @Nullable String doubt,
+      Set<Class<?>> classes,
+      ReadFingerprints.Settings settings) {
+    static StepDigest inDoubt(String reason) {
+      return new StepDigest("", reason, Set.of(), ReadFingerprints.Settings.NONE);
+    }
+  }
 
   final ReadFingerprints reads;
 
@@ -57,16 +72,11 @@ final class StepDigests {
     reads = new ReadFingerprints(code, files);
   }
 
-  /**
-   * Returns a step's digest, or throws {@link UnsureException}.
-   *
-   * @param given the classes of which its arguments may hold instances
-   */
-  StepDigest of(Step step, Set<Class<?>> given) {
+  /** Returns a step's identity, or throws {@link UnsureException}. */
+  Identity identityOf(Step step) {
     Map<String, String> parts = new LinkedHashMap<>();
-    Set<Class<?>> classes = new LinkedHashSet<>(given);
+    Set<Class<?>> classes = new LinkedHashSet<>();
     Hasher hasher = new Hasher().add(step.name()).add(step.writes().toString());
-    Reads.Unknown unknown = null;
     if (step.operation() instanceof Operation.Constant constant) {
       Object value = constants.get(constant.position());
       parts.put("input '" + step + "' changed", ValueFingerprint.of(value, code, files, classes));
@@ -80,16 +90,33 @@ final class StepDigests {
       hasher.add(call.task().qualifiedName()).add(call.arguments());
       parts.put("the version of '" + step + "' changed", caching == null ? "" : caching.version());
       parts.put("'" + step + "' was refreshed", store.epoch(call.task()));
-      ReadFingerprints.Found found = readsOf(step, call, given);
-      parts.putAll(found.digests());
-      unknown = found.unknown();
-      // Its body has run by the time that its readers do, and is no part of its result.
-      found.classes().stream()
-          .filter(type -> !Body.class.isAssignableFrom(type))
-          .forEach(classes::add);
     }
+    return new Identity(finish(step, hasher, parts), classes);
+  }
+
+  /**
+   * Adds what a step reads to its identity, or throws {@link UnsureException}.
+   *
+   * @param given the classes of which its arguments may hold instances
+   */
+  StepDigest of(Step step, Identity identity, Set<Class<?>> given) {
+    Set<Class<?>> classes = new LinkedHashSet<>(given);
+    classes.addAll(identity.classes());
+    if (!(step.operation() instanceof Operation.Call call)) {
+      return new StepDigest(identity.digest(), null, classes, ReadFingerprints.Settings.NONE);
+    }
+    ReadFingerprints.Found found = readsOf(step, call, given);
+    // Its body has run by the time that its readers do, and is no part of its result.
+    found.classes().stream()
+        .filter(type -> !Body.class.isAssignableFrom(type))
+        .forEach(classes::add);
+    String digest = finish(step, new Hasher().add(identity.digest()), found.digests());
+    return new StepDigest(digest, doubtOf(step, found.unknown()), classes, found.settings());
+  }
+
+  private String finish(Step step, Hasher hasher, Map<String, String> parts) {
     parts.forEach((change, digest) -> hasher.add(change).add(changes.note(step, change, digest)));
-    return new StepDigest(hasher.finish(), doubtOf(step, unknown), classes);
+    return hasher.finish();
   }
 
   private ReadFingerprints.Found readsOf(Step step, Operation.Call call, Set<Class<?>> given) {
@@ -99,7 +126,7 @@ final class StepDigests {
   }
 
   private @Nullable String doubtOf(Step step, Reads.@Nullable Unknown unknown) {
-    if (!(step.operation() instanceof Operation.Call) || StepRoles.expires(step)) {
+    if (StepRoles.expires(step)) {
       return null;
     } else if (StepRoles.takesResource(step)) {
       return "'" + step + "' takes a resource, and has no expiry";

@@ -171,6 +171,9 @@ final class JobRequest {
   private void advance(Part part, SliceResult result) {
     PassDescription firstRunIn = Objects.requireNonNullElse(original, remote.description);
     Lineage lineage = new Lineage(part.slice(), result.stop().calls(), part.inputs(), firstRunIn);
+    if (!result.stop().observations().isEmpty()) {
+      lineage.uses.incrementAndGet(); // Keys are about to rest on what it wrote.
+    }
     List<Object> handles = new ArrayList<>(result.registers().length);
     for (int register : result.registers()) {
       handles.add(handleOf(result.written().get(handles.size()), register, lineage));

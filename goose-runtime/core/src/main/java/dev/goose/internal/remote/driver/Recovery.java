@@ -2,6 +2,7 @@ package dev.goose.internal.remote.driver;
 
 import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
+import dev.goose.internal.cache.CacheFailedException;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.PassDescription;
 import dev.goose.internal.schedule.JobCursor;
@@ -202,10 +203,15 @@ final class Recovery {
     }
 
     private void failAsChanged(RemoteValue value) {
-      var cause =
-          new GooseException(
-              "A worker was lost, and '%s' came out differently when computed again, after its first value had been used. Make it, and the tasks fused before it, deterministic."
-                  .formatted(value.port));
+      String message =
+          "A worker was lost, and '%s' came out differently when computed again, after its first value had been used."
+              .formatted(value.port);
+      // An observed value is expected to differ, and the cache can start the request again.
+      RuntimeException cause =
+          lineage.slice.observes()
+              ? new CacheFailedException(CacheFailedException.Kind.FAULT, message)
+              : new GooseException(
+                  message + " Make it, and the tasks fused before it, deterministic.");
       List<Object> keys = lineage.slice.soleKeysOf(value.port.step());
       status()
           .end(

@@ -15,6 +15,7 @@ import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.ValueSender;
 import dev.goose.internal.remote.protocol.ValueSummary;
 import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.JobSlice;
 import dev.goose.internal.storage.Demand;
 import dev.goose.internal.store.Handle;
 import java.io.UncheckedIOException;
@@ -69,13 +70,15 @@ final class ResultWriter {
   JobMessages.SliceResult store(JobCursor slice) {
     IntStream.Builder registers = IntStream.builder();
     List<@Nullable Object> written = new ArrayList<>();
+    JobSlice.Stop stop = slice.stop().portable(this::canTravel);
+    // An observed value counts as requested, but the driver needs only its observation.
+    boolean mayCopy = stop.observations().isEmpty();
     slice.forEachWritten(
         (register, port, handle) -> {
           registers.add(register);
-          written.add(store(port, handle));
+          written.add(store(port, handle, mayCopy));
         });
-    return new JobMessages.SliceResult(
-        slice.stop(), registers.build().toArray(), written, slice.nanos());
+    return new JobMessages.SliceResult(stop, registers.build().toArray(), written, slice.nanos());
   }
 
   /** Undoes the storing, for a reply that could not be made. */
@@ -119,8 +122,17 @@ final class ResultWriter {
     }
   }
 
+  private boolean canTravel(Object value) {
+    try {
+      run.codec.encode(value);
+      return true;
+    } catch (CodecException e) {
+      return false;
+    }
+  }
+
   /** Keeps a value if need be, and returns what the driver is to have of it. */
-  private @Nullable Object store(Port port, Object handle) {
+  private @Nullable Object store(Port port, Object handle, boolean mayCopy) {
     if (handle instanceof Handle.Failed failed) {
       return new JobMessages.Failed(portable(failed.failure()));
     }
@@ -141,7 +153,8 @@ final class ResultWriter {
       throw ValueSender.cannotRead(port.name(), requireNonNull(e.getCause()));
     }
     boolean copied =
-        demand.requested()
+        mayCopy
+            && demand.requested()
             && outline.files().isEmpty()
             && outline.deferred().isEmpty()
             && copiedBytes + summary.bytes() <= MOST_COPIED_BYTES;

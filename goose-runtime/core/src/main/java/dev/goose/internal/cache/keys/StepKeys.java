@@ -1,0 +1,223 @@
+package dev.goose.internal.cache.keys;
+
+import dev.goose.internal.cache.CacheStore;
+import dev.goose.internal.cache.DiscoveredFiles;
+import dev.goose.internal.cache.FileFingerprints;
+import dev.goose.internal.cache.Versions;
+import dev.goose.internal.code.UnsureException;
+import dev.goose.internal.program.Axis;
+import dev.goose.internal.program.CacheAction;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.value.Hasher;
+import java.util.Collection;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the keys of one step's calls. A call's key rests only on the calls upstream of it, so it is
+ * the same whether or not the step's other calls have theirs yet.
+ */
+final class StepKeys {
+  private final Step step;
+  private final CacheStore store;
+  private final FileFingerprints files;
+  private final StepRoles roles;
+  private final StepDigests stepDigests;
+
+  /** By the classes of which a call's arguments may hold instances. */
+  private final Map<Set<Class<?>>, StepDigests.StepDigest> digests = new HashMap<>();
+
+  private StepDigests.@Nullable Identity identity;
+  private @Nullable Versions versions;
+  private @Nullable DiscoveredFiles discovered;
+
+  StepKeys(
+      Step step,
+      CacheStore store,
+      FileFingerprints files,
+      StepRoles roles,
+      StepDigests stepDigests) {
+    this.step = step;
+    this.store = store;
+    this.files = files;
+    this.roles = roles;
+    this.stepDigests = stepDigests;
+  }
+
+  /**
+   * Finds whether the step must be observed, as far as can be told with no call's arguments. This
+   * also reads the static fields that its keys will rest on, before a task can change them.
+   */
+  void findRole() {
+    var unused = digest(Set.of());
+  }
+
+  /** Returns what the keys so far have been made from. */
+  Collection<StepDigests.StepDigest> digests() {
+    return digests.values();
+  }
+
+  /** Returns what stands for the step's own code, or nothing if that has no fingerprint. */
+  String identity() {
+    return identity == null ? "" : identity.digest();
+  }
+
+  /** Gives a call its key, or a doubt. A source that was to be observed and is not has failed. */
+  void key(CallKey call) {
+    Set<Class<?>> given = Set.of();
+    for (Axis axis : step.order()) {
+      given = union(given, CallKeys.source(call, axis.keys()).classes);
+    }
+    for (int read = 0; read < step.reads().size(); read++) {
+      for (CallKey source : CallKeys.sources(step, call, read)) {
+        given = union(given, source.classes);
+      }
+    }
+    StepDigests.StepDigest common = digests.computeIfAbsent(given, this::digest);
+    call.classes = common.classes();
+    call.keyed = true;
+    try {
+      call.key = keyOf(call, common);
+    } catch (UnsureException e) {
+      call.doubt = e.reason();
+    }
+  }
+
+  /** Settles what the readers of a call that has been keyed are to rest on. */
+  void prepareForReaders(CallKey call) {
+    boolean observed = roles.isObserved(step);
+    String key = call.key;
+    if (key != null && discovered != null) {
+      call.watch = discovered.watch(key);
+      call.key = discovered.keyHere(key);
+      try {
+        call.files = observed ? "" : discovered.digest(key, files);
+      } catch (UnsureException e) {
+        call.files = null;
+        call.doubt = "the result of '" + step + "' has no fingerprint: " + e.reason();
+      }
+    }
+    if (observed) {
+      call.values = new String[step.writes().size()];
+      call.classes = Set.of(); // Its values will show their classes.
+      call.doubt = key == null ? call.doubt : "'" + step + "' failed";
+    }
+  }
+
+  /** Returns the digest of the files that results were seen to name, if their type allows any. */
+  @Nullable String discoveredFiles(List<CallKey> calls) {
+    if (discovered == null) {
+      return null;
+    }
+    Hasher all = new Hasher();
+    for (CallKey call : calls) {
+      if (call.files != null && !call.files.isEmpty()) {
+        all.add(call.files);
+      }
+    }
+    return all.finish();
+  }
+
+  /** Returns how a worker is to record the value of a call, unless its readers rest on that. */
+  CacheAction.@Nullable Version versionOf(CallKey call) {
+    return versions == null || versions.isUnsteady() || call.key == null
+        ? null
+        : versions.versionFor(call.key);
+  }
+
+  /** Returns whether checksums of the step's values are kept. */
+  boolean hasVersions() {
+    return versions != null;
+  }
+
+  boolean isUnsteady() {
+    return versions != null && versions.isUnsteady();
+  }
+
+  /** Reads what workers have recorded of the step, and returns whether it has two versions now. */
+  boolean provesUnsteady() {
+    Objects.requireNonNull(versions).readMore();
+    return isUnsteady();
+  }
+
+  private StepDigests.StepDigest digest(Set<Class<?>> given) {
+    try {
+      if (identity == null) {
+        identity = stepDigests.identityOf(step);
+      }
+      StepDigests.StepDigest digest = stepDigests.of(step, identity, given);
+      if (digest.doubt() == null) {
+        readNotes(identity.digest());
+      }
+      if (digest.doubt() != null || isUnsteady()) {
+        roles.markUnsure(step);
+      }
+      return digest;
+    } catch (UnsureException e) {
+      return StepDigests.StepDigest.inDoubt("'" + step + "' has no fingerprint: " + e.reason());
+    } catch (ConcurrentModificationException e) {
+      return StepDigests.StepDigest.inDoubt("a static field that '" + step + "' reads is changing");
+    }
+  }
+
+  private void readNotes(String name) {
+    if (versions == null
+        && step.operation() instanceof Operation.Call task
+        && !task.effect()
+        && !StepRoles.expires(step)) {
+      versions = new Versions(store, name);
+    }
+    if (discovered == null && roles.paths(step) != PathTypes.NONE) {
+      discovered = new DiscoveredFiles(store, name);
+    }
+  }
+
+  private String keyOf(CallKey call, StepDigests.StepDigest common) {
+    if (common.doubt() != null) {
+      throw new UnsureException(common.doubt());
+    }
+    Hasher hasher = new Hasher().add(common.digest());
+    for (Axis over : step.order()) {
+      String key = CallKeys.keyDigest(call, over);
+      if (key == null) {
+        throw new UnsureException(CallKeys.source(call, over.keys()).doubt);
+      }
+      hasher.add(key);
+    }
+    boolean waits = step.operation().equals(Operation.BuiltIn.DONE);
+    for (int i = 0; i < step.reads().size(); i++) {
+      Port port = step.reads().get(i);
+      for (CallKey source : CallKeys.sources(step, call, i)) {
+        if (waits && source.key == null) {
+          // A task is waited for because of what it does, which its value does not show.
+          throw new UnsureException(source.doubt);
+        }
+        hasher.add(source.digest(port.step().writes().indexOf(port)));
+        if (waits) {
+          hasher.add(String.valueOf(source.key));
+        }
+      }
+    }
+    return hasher.finish();
+  }
+
+  /** Makes no new set where it can help it, since most calls of a step are given the same. */
+  private static Set<Class<?>> union(Set<Class<?>> some, Set<Class<?>> others) {
+    if (some.isEmpty()) {
+      return others;
+    } else if (some.containsAll(others)) {
+      return some;
+    }
+    Set<Class<?>> all = new LinkedHashSet<>(some);
+    all.addAll(others);
+    return all;
+  }
+}
