@@ -57,6 +57,24 @@ class VersionsTest extends CacheFixture {
   }
 
   @Test
+  void aFoldWhoseLeavesChangeHasNotGivenTwoValuesForOneKey() {
+    var builder = Blueprint.builder("P");
+    builder.task("raw").each(builder.input("days")).cache().returns(in -> in.get(0));
+    builder
+        .task("total")
+        .reduces("raw")
+        .returns(in -> called("total", in.<Integer>get(0) + in.<Integer>get(1)));
+    builder.task("last").reads("total").cache().returns(in -> in.get(0));
+    Blueprint<Object> sum = builder.build();
+    run(sum.bind(List.of(1, 2, 3)));
+
+    assertThat(run(sum.bind(List.of(1, 2, 3, 4)))).isEqualTo(10);
+    assertThat(CALLS).hasSize(3);
+    assertThat(run(sum.bind(List.of(1, 2, 3, 4)))).isEqualTo(10);
+    assertThat(CALLS).isEmpty();
+  }
+
+  @Test
   void noSetOfEvictionsMixesVersions() throws IOException {
     Flow<Object> flow = halves(true).bind(List.of("a", "b"));
     Random random = new Random(1);

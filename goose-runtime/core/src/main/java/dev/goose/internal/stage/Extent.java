@@ -99,7 +99,7 @@ public final class Extent {
   }
 
   /** Returns a cell's position when the axes are nested in another order. */
-  int positionOf(int cell, List<Axis> order) {
+  public int positionOf(int cell, List<Axis> order) {
     int position = 0;
     for (Axis next : order) {
       int axis = space.axes().indexOf(next);

@@ -283,7 +283,8 @@ final class CacheKeys {
         digests, position -> fingerprint(call, what, ContentDigest.of(axis.get(position), files)));
     call.keys = axis;
     call.keyDigests = digests;
-    if (axis.isArbitrary()) {
+    call.sorted = axis.isArbitrary();
+    if (call.sorted) {
       // The order that chance gave them in this JVM is no part of a gather's key.
       List<Integer> sorted =
           IntStream.range(0, digests.length)

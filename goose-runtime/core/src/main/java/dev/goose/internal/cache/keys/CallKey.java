@@ -61,6 +61,9 @@ final class CallKey {
   /** For a step that takes an axis's keys, those keys once they have been observed. */
   @Nullable Keys keys;
 
+  /** Whether they were sorted, and so may be in another order than the run has them. */
+  boolean sorted;
+
   /** The digest of each of those, or null for one in doubt. */
   @Nullable String[] keyDigests = NO_KEYS;
 

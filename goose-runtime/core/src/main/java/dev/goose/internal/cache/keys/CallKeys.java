@@ -116,6 +116,23 @@ final class CallKeys {
         .toList();
   }
 
+  /**
+   * Returns the calls whose values one branch of a fold brings together; none if chance ordered
+   * their keys, as the tree's shape is then unknown.
+   */
+  static List<CallKey> leavesOf(Step branch, CallKey call) {
+    Cells cells = call.cells;
+    if (cells.axes.stream().anyMatch(axis -> axis.sorted)) {
+      return List.of();
+    }
+    int position = cells.extent.positionOf(call.cell, branch.ownAxes());
+    int half = Integer.lowestOneBit(position);
+    return IntStream.range(position - half, Math.min(position + half, cells.extent.cells()))
+        .map(cells.extent.inOrder(branch.ownAxes()))
+        .mapToObj(cell -> source(cells.at(branch, cell), branch.reads().get(0)))
+        .toList();
+  }
+
   /** Returns the digest of a call's key on an axis, or null if that is in doubt. */
   static @Nullable String keyDigest(CallKey call, Axis axis) {
     return source(call, axis.keys()).keyDigests[call.cells.position(axis, call.cell)];

@@ -128,9 +128,22 @@ final class StepKeys {
 
   /** Returns how a worker is to record the value of a call, unless its readers rest on that. */
   CacheAction.@Nullable Version versionOf(CallKey call) {
-    return versions == null || versions.isUnsteady() || call.key == null
-        ? null
-        : versions.versionFor(call.key);
+    String key = call.key;
+    if (versions == null || versions.isUnsteady() || key == null) {
+      return null;
+    } else if (step.shape() != Step.Shape.BRANCH) {
+      return versions.versionFor(key);
+    }
+    // A branch's key rests on the leaf in its own cell, but its value on all those below it.
+    Port leaves = step.reads().get(0);
+    int write = leaves.step().writes().indexOf(leaves);
+    Hasher below = Hasher.checksum().add(key);
+    try {
+      CallKeys.leavesOf(step, call).forEach(leaf -> below.add(leaf.digest(write)));
+    } catch (UnsureException e) {
+      return null; // The fold's readers are in doubt too, and so store nothing.
+    }
+    return versions.versionFor(below.finish());
   }
 
   /** Returns whether checksums of the step's values are kept. */

@@ -34,7 +34,8 @@ final class StreamingChoice {
    */
   boolean streams(Step step, String identity, int calls) {
     String each = note().get("bytes of " + step);
-    return calls > 0 && !identity.equals(note().get("hold " + step))
+    return calls > 0
+        && !identity.equals(note().get("hold " + step))
         && (each == null || Double.parseDouble(each) * calls > mostHeldBytes);
   }
 

@@ -209,7 +209,7 @@ final class Recovery {
       // An observed value is expected to differ, and the cache can start the request again.
       RuntimeException cause =
           lineage.slice.observes()
-              ? new CacheFailedException(CacheFailedException.Kind.FAULT, message)
+              ? new CacheFailedException(CacheFailedException.Kind.VALUE_DIFFERS, message)
               : new GooseException(
                   message + " Make it, and the tasks fused before it, deterministic.");
       List<Object> keys = lineage.slice.soleKeysOf(value.port.step());

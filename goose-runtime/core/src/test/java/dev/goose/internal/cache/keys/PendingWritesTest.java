@@ -75,6 +75,19 @@ class PendingWritesTest {
     assertThat(stands()).isFalse();
   }
 
+  @Test
+  void resultsAndFilesThatAreAddedLaterCount() throws IOException {
+    String later = Hasher.of("later");
+    Path other = Files.writeString(folder.resolve("other"), "old");
+    pledge.add(List.of(later), List.of(other));
+    store.write(store.entry(later), out -> out.write(1));
+    assertThat(stands()).isTrue();
+    kill();
+    Files.writeString(other, "longer");
+    PendingWrites.enforce(store);
+    assertThat(Files.exists(store.entry(later))).isFalse();
+  }
+
   private void kill() throws IOException {
     Files.copy(
         CacheStore.filesIn(store.pendingWrites).get(0), store.pendingWrites.resolve("killed"));
