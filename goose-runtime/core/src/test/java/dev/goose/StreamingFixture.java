@@ -386,6 +386,39 @@ abstract class StreamingFixture {
     assertThat(callsOf("summary")).containsExactly("summary[7]");
   }
 
+  @Test
+  void aFileThatAStreamedTaskWritesIsNeverHiddenByAHit() throws IOException {
+    Path rates = Files.writeString(folder.resolve("rates"), "0");
+    String name = rates.toString();
+    pipeline.input("rates");
+    pipeline
+        .task("ticks")
+        .each("days")
+        .reads("source")
+        .returns(
+            in -> {
+              if (read(in.get(1), in.get(0)) < 0) {
+                Files.writeString(Path.of(name), "1");
+              }
+              return in.get(0);
+            });
+    pipeline
+        .task("summary")
+        .each("ticks")
+        .reads("rates")
+        .cache()
+        .returns(in -> Integer.parseInt(Files.readString(in.get(1))));
+    sum("summary");
+    Flow<Object> flow =
+        pipeline.build().bind(List.of(7), folder.resolve("source").toString(), rates);
+
+    assertThat(run(flow)).isEqualTo(0);
+    assertThat(run(flow)).isEqualTo(0);
+    assertThat(callsOf("summary")).isEmpty();
+    set(7, -1);
+    assertThat(run(flow)).isEqualTo(1);
+  }
+
   /** Returns the number of a day, in a way that no key can follow. */
   static int read(String source, int day) throws IOException {
     return Integer.parseInt(Files.readString(pathOf(source, day)));

@@ -156,13 +156,14 @@ public final class CachePlanner {
     filesMayHaveChanged = true;
     writes.begin();
     List<Port> ports = kept.stream().mapToObj(program.ports()::get).toList();
-    decisions = new LateDecisions(cacheKeys, lookups, Objects.requireNonNull(plan), ports);
+    decisions = new LateDecisions(cacheKeys, lookups, writes, Objects.requireNonNull(plan), ports);
     return decisions;
   }
 
   /**
    * Checks, before a completed pass's values are used, that its hits were rightly found. Another
-   * run may meanwhile have recorded other versions of the values that they were made from.
+   * run may meanwhile have recorded other versions of the values that they were made from, and an
+   * observed task may have changed what a late key rests on.
    *
    * @throws CacheFailedException if they may not have been
    */
@@ -171,6 +172,10 @@ public final class CachePlanner {
     cacheKeys.keyTheRest();
     if (discardIfSettingsChanged() && lookups.hasLateHits()) {
       throw new CacheFailedException(CacheFailedException.Kind.FAULT, SETTING_CHANGED);
+    } else if (lookups.hasLateHits() && haveFilesOfLateHitsChanged()) {
+      holdsAll = true;
+      throw new CacheFailedException(
+          CacheFailedException.Kind.FAULT, "a file changed while hits that rest on it were found");
     }
     try {
       if (lookups.recorded.stream().map(cacheKeys::of).anyMatch(StepKeys::provesUnsteady)) {
@@ -187,13 +192,7 @@ public final class CachePlanner {
   /** Withdraws the keys that were made from files that have changed since, and their results. */
   public void lookAgain() {
     if (filesMayHaveChanged) {
-      // A task may have read a file's new content, and been stored under the key of the old.
-      BitSet overtaken = cacheKeys.withdrawOvertaken();
-      writes.discard(
-          step -> overtaken.get(step.index()),
-          FILE_WRITTEN,
-          "a file that they depend on was written during the run");
-      filesMayHaveChanged = false;
+      withdrawOvertaken();
     }
   }
 
@@ -315,6 +314,24 @@ public final class CachePlanner {
     atHand.or(computable);
     computable.and(Cull.of(program, wanted, atHand).reused());
     return computable;
+  }
+
+  /** An observed task may have written one, which a key that was made after it would show. */
+  private boolean haveFilesOfLateHitsChanged() {
+    BitSet overtaken = withdrawOvertaken();
+    return cacheKeys.lateSteps().stream().anyMatch(step -> overtaken.get(step.index()))
+        || !cacheKeys.areUnchanged(lookups.namedByLateHits);
+  }
+
+  private BitSet withdrawOvertaken() {
+    // A task may have read a file's new content, and been stored under the key of the old.
+    BitSet overtaken = cacheKeys.withdrawOvertaken();
+    writes.discard(
+        step -> overtaken.get(step.index()),
+        FILE_WRITTEN,
+        "a file that they depend on was written during the run");
+    filesMayHaveChanged = false;
+    return overtaken;
   }
 
   /** Returns whether late keys prove untrue, in which case their values will not stream again. */

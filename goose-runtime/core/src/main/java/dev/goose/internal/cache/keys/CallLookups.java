@@ -9,6 +9,7 @@ import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Step;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,6 +38,9 @@ final class CallLookups {
   private static final long MOST_BYTES_HELD = Runtime.getRuntime().maxMemory() / 50;
 
   private record Found(String words, CacheAction.@Nullable Load load) {}
+
+  /** The files that the entries found during this pass name, as they were then. */
+  final Map<Path, String> namedByLateHits = new HashMap<>();
 
   /** The steps whose checksums this pass has workers record. */
   final Set<Step> recorded = new HashSet<>();
@@ -77,6 +81,7 @@ final class CallLookups {
   void startPass() {
     bytesHeld = 0;
     hasLateHits = false;
+    namedByLateHits.clear();
     foundEarly.clear();
   }
 
@@ -196,7 +201,10 @@ final class CallLookups {
       }
       byte[] whole = bytesHeld < MOST_BYTES_HELD ? entry.whole() : null;
       bytesHeld += whole == null ? 0 : whole.length;
-      hasLateHits |= cacheKeys.isLate(step);
+      if (cacheKeys.isLate(step)) {
+        hasLateHits = true;
+        entry.header().named().forEach(namedByLateHits::putIfAbsent);
+      }
       return new Found(HIT, new CacheAction.Load(place(), key, whole, call.values != null));
     } catch (NoSuchFileException e) {
       return new Found(Objects.requireNonNullElse(store.discards.reasonFor(key), ABSENT), null);

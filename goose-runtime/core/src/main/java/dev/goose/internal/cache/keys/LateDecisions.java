@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class LateDecisions implements CacheActions {
   private final CacheKeys cacheKeys;
   private final CallLookups lookups;
+  private final PassWrites writes;
   private final CallCull plan;
 
   /** The steps whose calls may be skipped when their turn comes. */
@@ -47,9 +48,11 @@ final class LateDecisions implements CacheActions {
    *
    * @param kept the ports that must have every value when it ends
    */
-  LateDecisions(CacheKeys cacheKeys, CallLookups lookups, CallCull plan, List<Port> kept) {
+  LateDecisions(
+      CacheKeys cacheKeys, CallLookups lookups, PassWrites writes, CallCull plan, List<Port> kept) {
     this.cacheKeys = cacheKeys;
     this.lookups = lookups;
+    this.writes = writes;
     this.plan = plan;
     skippable = (BitSet) plan.skippable.clone();
     kept.forEach(port -> skippable.clear(port.step().index()));
@@ -87,6 +90,7 @@ final class LateDecisions implements CacheActions {
   public synchronized void report(Step step, List<Object> keys, Observation observation) {
     if (!ended) {
       cacheKeys.report(step, Objects.requireNonNull(cacheKeys.calls.find(step, keys)), observation);
+      writes.noteNewFiles();
     }
   }
 
@@ -117,6 +121,7 @@ final class LateDecisions implements CacheActions {
                   ? CallCull.SKIP
                   : late ? lookups.consult(step, call) : plan.actionFor(step, call));
       decided.put(call, action);
+      writes.noteNewFiles();
     }
     Consumer<CacheAction> listener = listeners.remove(call);
     if (listener != null) {

@@ -20,9 +20,7 @@ final class PassWrites {
   private final CacheKeys cacheKeys;
   private final Map<Step, List<String>> keys = new HashMap<>();
   private @Nullable PendingWrites pending;
-
-  /** The files that keys rest on and no note lists yet; null unless the pass is running. */
-  private @Nullable List<Path> unlisted;
+  private boolean running;
 
   PassWrites(CacheStore store, CacheKeys cacheKeys) {
     this.store = store;
@@ -32,18 +30,24 @@ final class PassWrites {
   /** Notes a key, before a result can be stored under it. */
   void expect(Step step, String key) {
     keys.computeIfAbsent(step, unused -> new ArrayList<>()).add(key);
-    if (unlisted != null) {
-      unlisted.addAll(cacheKeys.takeNewFiles());
-      notePending(List.of(key), unlisted);
+    if (running) {
+      notePending(List.of(key), cacheKeys.takeNewFiles());
+    }
+  }
+
+  /** Notes how the files stand that keys have just been made from, while the pass runs. */
+  void noteNewFiles() {
+    List<Path> files = cacheKeys.takeNewFiles();
+    if (!files.isEmpty()) {
+      notePending(List.of(), files);
     }
   }
 
   /** Starts the pass. */
   void begin() {
-    boolean mayStore = !isEmpty() || !cacheKeys.lateSteps().isEmpty();
-    unlisted = new ArrayList<>(mayStore ? cacheKeys.namedFiles() : List.of());
-    if (!isEmpty()) {
-      notePending(all(), unlisted);
+    running = true;
+    if (!isEmpty() || !cacheKeys.lateSteps().isEmpty()) {
+      notePending(all(), cacheKeys.namedFiles());
     }
   }
 
@@ -83,7 +87,7 @@ final class PassWrites {
   /** Lets the results stand, once the pass has ended and their keys have been checked. */
   void end() {
     keys.clear();
-    unlisted = null;
+    running = false;
     if (pending != null) {
       pending.withdraw();
       pending = null;
@@ -102,7 +106,6 @@ final class PassWrites {
       } else if (!files.isEmpty()) {
         pending = PendingWrites.make(store, results, files);
       }
-      files.clear();
     } catch (IOException e) {
       // A store that cannot take this will take no result either.
       CacheStore.LOG.log(System.Logger.Level.WARNING, "Could not write in the cache: " + e);
