@@ -1,7 +1,5 @@
 package dev.goose;
 
-import java.lang.SuppressWarnings;
-
 import dev.goose.cost.CostAnnotator;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
@@ -145,6 +143,7 @@ public final class Goose implements AutoCloseable {
     private Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN);
     private final List<RunListener> listeners = new ArrayList<>();
     private int mostCallsInAStage = Window.MOST_CALLS;
+    private long mostHeldBytes = Runtime.getRuntime().maxMemory() / 16;
     private boolean progressBar = true;
     private Duration backOff = Duration.ofMillis(100);
     private Path scratch = Path.of(".goose", "scratch");
@@ -330,6 +329,12 @@ public final class Goose implements AutoCloseable {
       return this;
     }
 
+    /** Lets a test stream small values that the cache's keys rest on. */
+    Builder mostHeldBytes(long bytes) {
+      mostHeldBytes = bytes;
+      return this;
+    }
+
     /** Returns a new instance, which the caller must close. */
     public Goose build() {
       var machine = new WorkerSpec(Engine.WORKER, threads, memory, gpus, labels, 1, 0, false);
@@ -357,6 +362,7 @@ public final class Goose implements AutoCloseable {
                   storage,
                   caching,
                   cacheLimit,
+                  mostHeldBytes,
                   new RunContext.Options(backOff, cacheFolder, !listeners.isEmpty()),
                   watchers.stream().map(ListenerAdapter::new).toList()),
               machine));

@@ -1,19 +1,17 @@
 package dev.goose;
 
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.goose.annotations.TaskContext;
 import dev.goose.internal.code.Determinism;
 import dev.goose.internal.code.TaskCode;
-
-import java.util.Arrays;
-import java.util.stream.DoubleStream;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
-import java.lang.SuppressWarnings;
-import dev.goose.annotations.TaskContext;
-
-import static com.google.common.truth.Truth.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -28,15 +26,33 @@ class DeterminismTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "unseeded", "byReference", "timed", "counted", "fromATable", "printed", "fromAFile",
-        "byIdentity", "concatenated", "inParallel", "throughAnInterface", "calledBack",
-        "enumState", "catching", "withAContext"
+        "unseeded",
+        "byReference",
+        "timed",
+        "counted",
+        "fromATable",
+        "printed",
+        "fromAFile",
+        "byIdentity",
+        "concatenated",
+        "inParallel",
+        "throughAnInterface",
+        "calledBack",
+        "enumState",
+        "catching",
+        "withAContext"
       })
   void isNotProvenOf(String method) {
     assertThat(Determinism.isProven(new TaskCode(Tasks.class, method))).isFalse();
   }
 
-  @SuppressWarnings({"unused", "ArrayHashCode", "ArrayToString", "ImmutableEnumChecker", "ArrayRecordComponent"})
+  @SuppressWarnings({
+    "unused",
+    "ArrayHashCode",
+    "ArrayToString",
+    "ImmutableEnumChecker",
+    "ArrayRecordComponent"
+  })
   private static final class Tasks {
     static final int LENGTH = Integer.parseInt("10");
     static final double[] TABLE = {1};

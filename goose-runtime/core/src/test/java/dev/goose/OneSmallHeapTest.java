@@ -1,40 +1,36 @@
 package dev.goose;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.goose.flow.Blueprint;
-import dev.goose.flow.Body;
-import dev.goose.graph.Cost;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.CyclicBarrier;
-import java.nio.file.Files;
-import dev.goose.flow.Flow;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.goose.flow.Output;
-import java.nio.file.Path;
-import java.lang.ref.Reference;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.concurrent.TimeUnit;
-
 import static com.google.common.truth.Truth.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import dev.goose.report.StorageReport;
-import dev.goose.report.StoredFile;
-import dev.goose.annotations.Outcome;
-
 import static dev.goose.SmallHeapTest.MB;
 import static dev.goose.SmallHeapTest.filled;
 import static dev.goose.SmallHeapTest.sum;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import com.google.common.collect.Range;
 import dev.goose.cost.Call;
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Body;
+import dev.goose.flow.Flow;
+import dev.goose.flow.Output;
+import dev.goose.graph.Cost;
 import dev.goose.history.History;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What tasks can see of memory only when they share a JVM with their test. It has 300 MB. */
 @Tag("small-heap")
@@ -72,7 +68,8 @@ class OneSmallHeapTest {
     Flow<Object> flow = pipeline.build().bind(Fixtures.range(40));
 
     for (int run = 0; run < 2; run++) {
-      try (Goose goose = settings().threads(16).store("jdbc:sqlite:" + folder.resolve("db")).build()) {
+      try (Goose goose =
+          settings().threads(16).store("jdbc:sqlite:" + folder.resolve("db")).build()) {
         goose.run(flow, work);
       }
       assertThat(most.getAndSet(0)).isIn(Range.closed(3, 8));
@@ -101,7 +98,8 @@ class OneSmallHeapTest {
                 });
 
     try (Goose goose = settings().threads(8).build()) {
-      assertThat((Map<?, ?>) goose.run(pipeline.build().bind(Fixtures.range(24)), work)).hasSize(24);
+      assertThat((Map<?, ?>) goose.run(pipeline.build().bind(Fixtures.range(24)), work))
+          .hasSize(24);
     }
   }
 
@@ -131,8 +129,7 @@ class OneSmallHeapTest {
   @Test
   void aSideEffectThatRunsOutIsRepeatedOnlyIfItAllowsRetries() {
     AtomicInteger calls = new AtomicInteger();
-    Body firstRunsOut =
-        in -> calls.incrementAndGet() % 2 == 1 ? filled(400, 0) : null;
+    Body firstRunsOut = in -> calls.incrementAndGet() % 2 == 1 ? filled(400, 0) : null;
     var once = pipeline.task("once").performs(firstRunsOut);
     var retried = pipeline.task("retried").retries(1).performs(firstRunsOut);
 
@@ -165,7 +162,10 @@ class OneSmallHeapTest {
   @Test
   void objectsThatTwoSpilledValuesShareAreStillTheSameObjects() {
     var nodes =
-        pipeline.task("nodes").each(keys).returns(in -> Stream.generate(Node::new).limit(20_000).toList());
+        pipeline
+            .task("nodes")
+            .each(keys)
+            .returns(in -> Stream.generate(Node::new).limit(20_000).toList());
     var ranks =
         pipeline
             .task("ranks")
@@ -173,7 +173,9 @@ class OneSmallHeapTest {
             .returns(
                 in -> {
                   Map<Node, double[]> byNode = new HashMap<>();
-                  in.<List<Node>>get(0).subList(0, 1_000).forEach(node -> byNode.put(node, new double[500]));
+                  in.<List<Node>>get(0)
+                      .subList(0, 1_000)
+                      .forEach(node -> byNode.put(node, new double[500]));
                   return byNode;
                 });
     var count = pipeline.task("count").each(ranks).returns(in -> in.<Map<?, ?>>get(0).size());
@@ -184,7 +186,11 @@ class OneSmallHeapTest {
             .each(nodes)
             .each(ranks)
             .reads(all)
-            .returns(in -> in.<List<Node>>get(0).stream().filter(in.<Map<?, ?>>get(1)::containsKey).count());
+            .returns(
+                in ->
+                    in.<List<Node>>get(0).stream()
+                        .filter(in.<Map<?, ?>>get(1)::containsKey)
+                        .count());
     var total = pipeline.task("total").reads(found).returns(in -> sum(in.get(0)));
 
     assertThat(run(total, 60)).isEqualTo(60_000.0);
@@ -194,7 +200,11 @@ class OneSmallHeapTest {
   void aModelThatEveryValueHoldsIsCountedOnceAndNeverCopied() {
     var model = pipeline.task("model").returns(in -> filled(50, 1));
     var fitted =
-        pipeline.task("fitted").each(keys).reads(model).returns(in -> new Fitted(in.get(1), filled(4, 1)));
+        pipeline
+            .task("fitted")
+            .each(keys)
+            .reads(model)
+            .returns(in -> new Fitted(in.get(1), filled(4, 1)));
     var one = pipeline.task("one").each(fitted).returns(in -> 1);
     var all = pipeline.task("all").reads(one).returns(in -> sum(in.get(0)));
     var same =
@@ -220,11 +230,19 @@ class OneSmallHeapTest {
         pipeline
             .task("made")
             .each(keys)
-            .returns(in -> List.of(filled(10, 1), in.<Integer>get(0) % 8 == 7 ? Thread.currentThread() : "text"));
+            .returns(
+                in ->
+                    List.of(
+                        filled(10, 1),
+                        in.<Integer>get(0) % 8 == 7 ? Thread.currentThread() : "text"));
     var one = pipeline.task("one").each(made).returns(in -> 1);
     var all = pipeline.task("all").reads(one).returns(in -> sum(in.get(0)));
     var threads =
-        pipeline.task("threads").each(made).reads(all).returns(in -> in.<List<?>>get(0).get(1) instanceof Thread ? 1 : 0);
+        pipeline
+            .task("threads")
+            .each(made)
+            .reads(all)
+            .returns(in -> in.<List<?>>get(0).get(1) instanceof Thread ? 1 : 0);
 
     var total = pipeline.task("total").reads(threads).returns(in -> sum(in.get(0)));
 
@@ -235,7 +253,8 @@ class OneSmallHeapTest {
   void whatTheProgramItselfHoldsLeavesLessForValues() {
     List<double[]> own = Stream.generate(() -> filled(4, 0)).limit(30).toList();
     AtomicInteger attempts = new AtomicInteger();
-    var block = pipeline.task("block").each(keys).returns(in -> filled(4, attempts.incrementAndGet()));
+    var block =
+        pipeline.task("block").each(keys).returns(in -> filled(4, attempts.incrementAndGet()));
     var total = pipeline.task("total").reads(block).returns(in -> in.<Map<?, ?>>get(0).size());
 
     assertThat(run(total, 100)).isEqualTo(100);
@@ -246,7 +265,8 @@ class OneSmallHeapTest {
   @Test
   void aBudgetThatCannotBeMetGivesWayBeforeTheHeapRunsOut() {
     AtomicInteger calls = new AtomicInteger();
-    var block = pipeline.task("block").each(keys).returns(in -> filled(10, calls.incrementAndGet()));
+    var block =
+        pipeline.task("block").each(keys).returns(in -> filled(10, calls.incrementAndGet()));
     var count = pipeline.task("count").reads(block).returns(in -> in.<Map<?, ?>>get(0).size());
 
     try (Goose goose = settings().storageBudget(50 * MB).build()) {
@@ -261,12 +281,15 @@ class OneSmallHeapTest {
   void scratchSpaceThatCannotBeWrittenIsAClearError() throws IOException {
     Files.createFile(folder.resolve("scratch"));
     AtomicInteger calls = new AtomicInteger();
-    var block = pipeline.task("block").each(keys).returns(in -> filled(10, calls.incrementAndGet()));
+    var block =
+        pipeline.task("block").each(keys).returns(in -> filled(10, calls.incrementAndGet()));
     var count = pipeline.task("count").reads(block).returns(in -> in.<Map<?, ?>>get(0).size());
 
     var failure = assertThrows(GooseException.class, () -> run(count, 40));
 
-    assertThat(failure).hasMessageThat().contains("a value of 'block' could not be spilled to " + folder);
+    assertThat(failure)
+        .hasMessageThat()
+        .contains("a value of 'block' could not be spilled to " + folder);
   }
 
   private Goose.Builder settings() {

@@ -1,30 +1,28 @@
 package dev.goose;
 
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Output;
+import dev.goose.report.StorageReport;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.goose.flow.Blueprint;
 import java.util.Deque;
-import java.util.stream.DoubleStream;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import dev.goose.flow.Output;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-
-import static com.google.common.truth.Truth.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import dev.goose.report.StorageReport;
-import dev.goose.report.StoredFile;
-import dev.goose.annotations.Outcome;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Work that is larger than the heap gives the right values. Each JVM has 300 MB. */
 @Tag("small-heap")
-@Timeout(180)
+@Timeout(60)
 public class SmallHeapTest {
   static final int MB = 1 << 20;
 
@@ -103,7 +101,12 @@ public class SmallHeapTest {
         pipeline
             .task("block")
             .each(keys)
-            .returns(in -> DoubleStream.generate(() -> in.<Integer>get(0)).limit(2_000).parallel().toArray());
+            .returns(
+                in ->
+                    DoubleStream.generate(() -> in.<Integer>get(0))
+                        .limit(2_000)
+                        .parallel()
+                        .toArray());
 
     StorageReport storage = checkTwoPasses(block, 40_000, settings());
 
@@ -150,7 +153,10 @@ public class SmallHeapTest {
   @Test
   void anOutputLargerThanTheHeapCanBeReadAfterItsRun() {
     Output<Object, Map<Integer, double[]>> block =
-        pipeline.task("block").each(keys).returns(in -> filled(10, Integer.parseInt("" + in.get(0))));
+        pipeline
+            .task("block")
+            .each(keys)
+            .returns(in -> filled(10, Integer.parseInt("" + in.get(0))));
 
     Map<Integer, double[]> blocks = run(block, 40);
 
@@ -167,7 +173,9 @@ public class SmallHeapTest {
     for (int step = 0; step < 6; step++) {
       var left = row.get(0);
       var right = row.get(1);
-      row.replaceAll(unused -> pipeline.task("sum").returns(left, right, (a, b) -> filled(32, (int) (a[0] + b[1]))));
+      row.replaceAll(
+          unused ->
+              pipeline.task("sum").returns(left, right, (a, b) -> filled(32, (int) (a[0] + b[1]))));
     }
 
     var last = pipeline.task("last").returns(row.get(0), row.get(1), (a, b) -> a[0] + b[0]);
@@ -178,14 +186,19 @@ public class SmallHeapTest {
   @Test
   void aTaskThatCannotFitAloneSaysWhatItNeeded() {
     var hungry =
-        pipeline.task("hungry").each(keys).retries(3).returns(in -> filled(in.<Integer>get(0) == 2 ? 400 : 1, 0).length);
+        pipeline
+            .task("hungry")
+            .each(keys)
+            .retries(3)
+            .returns(in -> filled(in.<Integer>get(0) == 2 ? 400 : 1, 0).length);
 
     var failure = assertThrows(TaskFailedException.class, () -> run(hungry, 4));
 
     assertThat(failure).hasCauseThat().isInstanceOf(OutOfMemoryError.class);
     assertThat(failure)
         .hasMessageThat()
-        .containsMatch("'hungry' failed for key 2.*ran alone.*needs more than the .* MB.*heap is 3.. MB");
+        .containsMatch(
+            "'hungry' failed for key 2.*ran alone.*needs more than the .* MB.*heap is 3.. MB");
   }
 
   @Test
@@ -197,7 +210,9 @@ public class SmallHeapTest {
             .returns(
                 in -> {
                   Deque<long[]> chain = new ArrayDeque<>();
-                  for (long left = in.<Integer>get(0) == 5 ? Long.MAX_VALUE : 1_000; left > 0; left--) {
+                  for (long left = in.<Integer>get(0) == 5 ? Long.MAX_VALUE : 1_000;
+                      left > 0;
+                      left--) {
                     chain.add(new long[40]);
                   }
                   return chain.size();
@@ -207,7 +222,8 @@ public class SmallHeapTest {
     try (Goose goose = settings().build()) {
       var failure =
           assertThrows(
-              TaskFailedException.class, () -> goose.run(blueprint.bind(Fixtures.range(200)), length));
+              TaskFailedException.class,
+              () -> goose.run(blueprint.bind(Fixtures.range(200)), length));
 
       assertThat(failure).hasMessageThat().containsMatch("'length' failed for key 5.*ran alone");
       assertThat((Map<?, ?>) goose.run(blueprint.bind(Fixtures.range(5)), length)).hasSize(5);
@@ -246,7 +262,8 @@ public class SmallHeapTest {
             .returns(in -> Math.abs(in.<double[]>get(0)[1_999] - in.<Double>get(1)));
     var total = pipeline.task("total").reads(distance).returns(in -> sum(in.get(0)));
     try (Goose goose = settings.build()) {
-      Results<Object> results = goose.run(pipeline.build().bind(Fixtures.range(count)), total, mean);
+      Results<Object> results =
+          goose.run(pipeline.build().bind(Fixtures.range(count)), total, mean);
       assertThat(results.get(total)).isEqualTo(count / 4.0 * count);
       return results.report().storage();
     }

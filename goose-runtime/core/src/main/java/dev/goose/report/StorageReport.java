@@ -1,14 +1,12 @@
 package dev.goose.report;
 
-import java.util.stream.Stream;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a run's files and values occupied.

@@ -1,9 +1,8 @@
 package dev.goose.ignite;
 
 import dev.goose.Goose;
-import java.nio.file.Path;
-
 import dev.goose.SmallHeapTest;
+import java.nio.file.Path;
 
 /** The tests of work larger than the heap, on two workers of 300 MB. */
 class ClusterSmallHeapTest extends SmallHeapTest {

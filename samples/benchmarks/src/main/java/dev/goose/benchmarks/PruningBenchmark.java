@@ -1,26 +1,25 @@
 package dev.goose.benchmarks;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import dev.goose.annotations.DataFile;
-import java.util.stream.DoubleStream;
-import dev.goose.annotations.Each;
-import java.nio.file.Files;
-import java.util.function.Function;
 import dev.goose.Goose;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import dev.goose.internal.graph.format.Quantities;
+import dev.goose.annotations.DataFile;
+import dev.goose.annotations.Each;
+import dev.goose.annotations.Pipeline;
 import dev.goose.annotations.Reduce;
 import dev.goose.annotations.Scratch;
-import java.util.SplittableRandom;
-import dev.goose.report.StorageReport;
-
-import dev.goose.ignite.IgniteCluster;
 import dev.goose.annotations.Task;
-import dev.goose.annotations.Pipeline;
+import dev.goose.ignite.IgniteCluster;
+import dev.goose.internal.graph.format.Quantities;
+import dev.goose.report.StorageReport;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /**
  * Repeats the experiment by which DaskVine's authors showed pruning: one analysis on two workers,
@@ -73,7 +72,8 @@ public final class PruningBenchmark {
   private PruningBenchmark() {}
 
   public static void main(String[] args) throws IOException {
-    List<StorageReport> reports = List.of(run(Goose.builder().withoutPruning()), run(Goose.builder()));
+    List<StorageReport> reports =
+        List.of(run(Goose.builder().withoutPruning()), run(Goose.builder()));
     System.out.printf("%-36s %16s %16s%n", "measure", "without pruning", "with");
     print("retention rate of files, mean", reports, PruningBenchmark::retentionOfFiles);
     print("retention rate of values, mean", reports, PruningBenchmark::retentionOfValues);
@@ -83,7 +83,10 @@ public final class PruningBenchmark {
     print("file count, peak", reports, report -> report.fileCount().peak());
     print("value count, peak", reports, report -> report.valueCount().peak());
     for (String worker : reports.get(0).bytesByWorker().keySet()) {
-      print("storage on " + worker + ", peak", reports, report -> peakBytes(report.on(worker).bytes()));
+      print(
+          "storage on " + worker + ", peak",
+          reports,
+          report -> peakBytes(report.on(worker).bytes()));
     }
     print("spilled", reports, report -> Quantities.formatBytes((double) report.spilledBytes()));
     print("time", reports, report -> Quantities.formatSeconds(report.seconds()));
@@ -93,7 +96,8 @@ public final class PruningBenchmark {
   private static StorageReport run(Goose.Builder settings) throws IOException {
     Path folder = Files.createTempDirectory("goose-pruning");
     var flow =
-        PruningBenchmark_AnalysisGraph.of(new Analysis.Inputs(IntStream.range(0, CHUNKS).boxed().toList()));
+        PruningBenchmark_AnalysisGraph.of(
+            new Analysis.Inputs(IntStream.range(0, CHUNKS).boxed().toList()));
     try (Goose goose =
         settings
             .store("jdbc:sqlite:" + folder.resolve("history.db"))

@@ -58,7 +58,8 @@ public final class ReplayBenchmark {
     Replay replay = new Replay(workflow, seconds * WORKERS, TOTAL_BYTES);
     Report peer = run(builder().withoutOrdering(), replay, () -> {});
     Report ours = run(builder().objective(Objective.STORAGE), replay, () -> {});
-    double peakRatio = (double) peer.storage().diskBytes().peak() / ours.storage().diskBytes().peak();
+    double peakRatio =
+        (double) peer.storage().diskBytes().peak() / ours.storage().diskBytes().peak();
     peakRatios.add(peakRatio);
     timeRatios.add(ours.seconds() / peer.seconds());
     System.out.printf(

@@ -1,11 +1,9 @@
 package dev.goose.internal.cache;
 
-import dev.goose.internal.codec.Payload;
-import java.lang.SuppressWarnings;
-
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Scratch;
 import dev.goose.internal.codec.Encoded;
+import dev.goose.internal.codec.Payload;
 import dev.goose.internal.storage.ScratchFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;

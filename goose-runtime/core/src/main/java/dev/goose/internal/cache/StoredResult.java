@@ -1,14 +1,14 @@
 package dev.goose.internal.cache;
 
-import dev.goose.internal.program.CacheAction;
+import dev.goose.annotations.Scratch;
 import dev.goose.internal.codec.Codec;
-import java.nio.file.Files;
+import dev.goose.internal.program.CacheAction;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.goose.annotations.Scratch;
 
 /** The entry that holds a value which has no files, as the entry was when the value was had. */
 public final class StoredResult {

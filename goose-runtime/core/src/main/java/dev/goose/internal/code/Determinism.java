@@ -1,20 +1,20 @@
 package dev.goose.internal.code;
 
-import org.objectweb.asm.tree.AbstractInsnNode;
+import dev.goose.internal.value.PrivateAccess;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.lang.reflect.Field;
-import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.Handle;
 import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import java.lang.reflect.Modifier;
-import org.objectweb.asm.Opcodes;
-import java.util.regex.Pattern;
-import dev.goose.internal.value.PrivateAccess;
-import java.util.Set;
 
 /**
  * Proves that a task only computes: given equal arguments that never change, it returns an equal
@@ -74,7 +74,8 @@ public final class Determinism {
         .forEach(method -> pending.add(new MethodCode(owner, method)));
     // A task's context and scratch space are among its parameters, but not its arguments.
     return !pending.isEmpty()
-        && pending.stream().noneMatch(code -> code.method().desc.contains("dev/goose/annotations/"));
+        && pending.stream()
+            .noneMatch(code -> code.method().desc.contains("dev/goose/annotations/"));
   }
 
   private boolean finish() throws NoSuchFieldException {
@@ -136,7 +137,8 @@ public final class Determinism {
     if (method == null) {
       return type.isEnum() && call(from, "java/lang/Enum", name, descriptor);
     }
-    // With no supertype of its own, an object has no method that the JDK or a caller could reach unseen.
+    // With no supertype of its own, an object has no method that the JDK or a caller could reach
+    // unseen.
     boolean standsAlone =
         !type.isInterface()
             && type.getInterfaces().length == 0

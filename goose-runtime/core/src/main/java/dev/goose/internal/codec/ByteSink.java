@@ -1,15 +1,13 @@
 package dev.goose.internal.codec;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.goose.internal.value.PrimitiveArrays;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Builds a {@link Payload} of numbers, text and arrays. */
 final class ByteSink {

@@ -1,19 +1,21 @@
 package dev.goose.internal.codec;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.goose.internal.value.PrimitiveArrays;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.io.IOException;
-import dev.goose.internal.value.PrimitiveArrays;
-import java.io.UncheckedIOException;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Reads what a {@link ByteSink} wrote, a buffer at a time. */
 public final class ByteSource {
   /** Where the bytes are, such as a file or another node. */
   public interface Reader {
-    /** Puts in a buffer some of the bytes from an offset on. It is asked again if that is too few. */
+    /**
+     * Puts in a buffer some of the bytes from an offset on. It is asked again if that is too few.
+     */
     void read(long offset, ByteBuffer into) throws IOException;
   }
 

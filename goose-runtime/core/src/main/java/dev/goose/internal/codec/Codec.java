@@ -1,10 +1,9 @@
 package dev.goose.internal.codec;
 
-import java.io.UncheckedIOException;
-
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Scratch;
 import dev.goose.internal.storage.Deferred;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

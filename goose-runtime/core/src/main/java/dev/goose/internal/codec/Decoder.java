@@ -1,7 +1,5 @@
 package dev.goose.internal.codec;
 
-import java.lang.SuppressWarnings;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.goose.annotations.DataFile;
@@ -92,7 +90,7 @@ final class Decoder {
     int number = (tag - Encoder.NEW) / 2;
     if (number == classes.size()) {
       classes.add(
- referred == null ? codec.layout(in.text()) : (ClassLayout) referred.get(in.count()));
+          referred == null ? codec.layout(in.text()) : (ClassLayout) referred.get(in.count()));
     }
     ClassLayout layout = classes.get(number);
     Object head = head(layout);

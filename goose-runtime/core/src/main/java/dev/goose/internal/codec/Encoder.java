@@ -1,15 +1,9 @@
 package dev.goose.internal.codec;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import dev.goose.internal.value.LoadedOnDemand;
-import java.util.Objects;
-import java.util.Set;
-import java.lang.Throwable;
-
 import dev.goose.annotations.DataFile;
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.value.IterationOrder;
+import dev.goose.internal.value.LoadedOnDemand;
 import dev.goose.internal.value.ObjectNumbers;
 import dev.goose.internal.value.PrivateAccess;
 import java.io.Serializable;
@@ -19,12 +13,16 @@ import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.goose.internal.codec;
 
+import dev.goose.internal.value.PrimitiveArrays;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.Comparator;
-import java.io.IOException;
 import java.util.List;
-import java.io.OutputStream;
-import dev.goose.internal.value.PrimitiveArrays;
 
 /**
  * The bytes of an encoded value. The value's own large arrays stand for their bytes, so encoding it

@@ -1,9 +1,7 @@
 package dev.goose.internal.dispatch;
 
-import dev.goose.internal.memory.Headroom;
-import java.lang.Throwable;
-
 import dev.goose.internal.execute.Timeouts;
+import dev.goose.internal.memory.Headroom;
 import dev.goose.internal.schedule.PassStatus;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,13 +1,11 @@
 package dev.goose.internal.dispatch;
 
-import dev.goose.internal.memory.Headroom;
-import java.lang.Throwable;
-
 import dev.goose.flow.Blueprint;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.execute.PassContext;
 import dev.goose.internal.execute.RunContext;
 import dev.goose.internal.flow.Value;
+import dev.goose.internal.memory.Headroom;
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;

@@ -1,8 +1,6 @@
 package dev.goose.internal.dispatch;
 
 import dev.goose.internal.memory.Headroom;
-import java.lang.Throwable;
-
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;

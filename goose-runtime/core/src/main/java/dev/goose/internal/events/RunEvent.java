@@ -1,15 +1,12 @@
 package dev.goose.internal.events;
 
-import dev.goose.report.StorageReport;
-import java.lang.Throwable;
-
 import dev.goose.annotations.Outcome;
 import dev.goose.annotations.TaskContext;
 import dev.goose.history.Execution;
 import dev.goose.internal.program.TaskId;
 import dev.goose.report.Progress;
 import dev.goose.report.Report;
-import dev.goose.report.StoredFile;
+import dev.goose.report.StorageReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,5 @@
 package dev.goose.internal.execute;
 
-import java.lang.Throwable;
-
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.value.SampledChecksum;
@@ -92,7 +90,8 @@ final class ArgumentGuard {
         ? in.values().stream().noneMatch(checksums()::canChange)
         : call.arguments().stream()
                 .allMatch(each -> checksum(each.value(), each.budget()) == each.checksum())
-            && call.arguments().size() == in.values().stream().filter(checksums()::canChange).count();
+            && call.arguments().size()
+                == in.values().stream().filter(checksums()::canChange).count();
   }
 
   /** Checks a call that threw, and returns what it is to fail with. */

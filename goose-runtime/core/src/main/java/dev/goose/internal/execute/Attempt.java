@@ -1,10 +1,5 @@
 package dev.goose.internal.execute;
 
-import java.time.Instant;
-import dev.goose.internal.store.PinnedInputs;
-import java.lang.SuppressWarnings;
-import java.lang.Throwable;
-
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Outcome;
 import dev.goose.annotations.Scratch;
@@ -19,7 +14,9 @@ import dev.goose.internal.storage.Lease;
 import dev.goose.internal.storage.ScratchFile;
 import dev.goose.internal.storage.ScratchSpace;
 import dev.goose.internal.store.Handle;
+import dev.goose.internal.store.PinnedInputs;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

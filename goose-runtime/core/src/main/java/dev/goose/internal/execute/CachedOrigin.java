@@ -1,11 +1,10 @@
 package dev.goose.internal.execute;
 
+import dev.goose.internal.cache.StoredResult;
+import dev.goose.internal.storage.ScratchFile;
 import dev.goose.internal.store.Origin;
-
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import dev.goose.internal.storage.ScratchFile;
-import dev.goose.internal.cache.StoredResult;
 
 /** A value's entry in the cache, which can stand in for a spill file. */
 record CachedOrigin(StoredResult entry, ClassLoader loader) implements Origin {

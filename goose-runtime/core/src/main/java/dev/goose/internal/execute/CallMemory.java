@@ -1,26 +1,25 @@
 package dev.goose.internal.execute;
 
-import dev.goose.internal.store.Origin;
-
+import dev.goose.internal.cache.StoredResult;
 import dev.goose.internal.memory.Admission;
-import dev.goose.internal.program.CacheAction;
-import dev.goose.internal.store.Handle;
 import dev.goose.internal.memory.Heap;
-import dev.goose.internal.store.HeapValue;
-import java.time.Instant;
+import dev.goose.internal.memory.Reservation;
+import dev.goose.internal.memory.TaskMemory;
+import dev.goose.internal.program.CacheAction;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Port;
+import dev.goose.internal.program.Step;
 import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.store.Handle;
+import dev.goose.internal.store.HeapValue;
+import dev.goose.internal.store.Origin;
+import dev.goose.internal.store.PinnedInputs;
+import dev.goose.internal.store.Provenance;
+import dev.goose.internal.store.ValueStore;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.goose.internal.program.Operation;
-import dev.goose.internal.schedule.PassStatus;
-import dev.goose.internal.store.PinnedInputs;
-import dev.goose.internal.program.Port;
-import dev.goose.internal.store.Provenance;
-import dev.goose.internal.memory.Reservation;
-import dev.goose.internal.program.Step;
-import dev.goose.internal.cache.StoredResult;
-import dev.goose.internal.memory.TaskMemory;
-import dev.goose.internal.store.ValueStore;
 
 /**
  * One runner's dealings with the heap. It has each call admitted and its inputs loaded, and gives
@@ -99,7 +98,9 @@ final class CallMemory {
     int step = in.step.index();
     if (!values.mayBeLarge(handle)) {
       return handle;
-    } else if (unsizedLeft[step] > 0 && nanos < WORTH_SIZING_NANOS && in.inputs == PinnedInputs.NONE) {
+    } else if (unsizedLeft[step] > 0
+        && nanos < WORTH_SIZING_NANOS
+        && in.inputs == PinnedInputs.NONE) {
       unsizedLeft[step]--;
       return handle;
     }
@@ -107,7 +108,8 @@ final class CallMemory {
     if (write == 0 && in.step.writes().size() > 1 && !context.demands().isRead(port)) {
       return handle; // Only the parts of this record are kept.
     }
-    Object managed = values.manage(handle, context.kindOf(port), new Result(job, in, handle, nanos));
+    Object managed =
+        values.manage(handle, context.kindOf(port), new Result(job, in, handle, nanos));
     if (managed instanceof HeapValue) {
       long bytes = (long) Handle.bytesOf(managed);
       addedBytes += bytes;
@@ -194,7 +196,8 @@ final class CallMemory {
       return false;
     }
 
-    private @Nullable Origin cached(long bytes, CacheAction.Place place, String key, Instant since) {
+    private @Nullable Origin cached(
+        long bytes, CacheAction.Place place, String key, Instant since) {
       return bytes < WORTH_LINKING_BYTES
           ? null
           : StoredResult.find(place, key, since)

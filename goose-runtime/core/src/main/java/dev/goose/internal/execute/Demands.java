@@ -1,20 +1,15 @@
 package dev.goose.internal.execute;
 
 import dev.goose.internal.program.CachedSteps;
-import org.jspecify.annotations.Nullable;
-import dev.goose.internal.store.ValueKind;
-import dev.goose.internal.program.Waves;
-
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
-import dev.goose.internal.storage.Deferred;
+import dev.goose.internal.program.Waves;
 import dev.goose.internal.storage.Demand;
-import java.util.ArrayDeque;
+import dev.goose.internal.store.ValueKind;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,10 +18,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Who is still to read each port. It works nothing out until it is asked. Thread-safe.
- */
+/** Who is still to read each port. It works nothing out until it is asked. Thread-safe. */
 public final class Demands {
   private record Read(Step step, int position) {}
 
@@ -94,7 +88,8 @@ public final class Demands {
           long rank = (wave << Integer.SIZE) + step.index();
           ranks.add(rank);
           // A reader with keys of its own comes back for each, so its read stays the next.
-          firstRepeated = step.space().equals(port.space()) ? firstRepeated : Math.min(firstRepeated, rank);
+          firstRepeated =
+              step.space().equals(port.space()) ? firstRepeated : Math.min(firstRepeated, rank);
         }
       }
     }

@@ -1,30 +1,27 @@
 package dev.goose.internal.execute;
 
-import java.util.function.Supplier;
-
-import java.util.Arrays;
-import dev.goose.internal.memory.Headroom;
-import java.time.Instant;
-import dev.goose.internal.store.PinnedInputs;
-import dev.goose.internal.memory.Reservation;
-import dev.goose.internal.store.SpillException;
-import java.lang.Throwable;
-
 import dev.goose.annotations.Outcome;
 import dev.goose.flow.Body;
 import dev.goose.internal.cache.CacheFailedException;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.flow.Policy;
+import dev.goose.internal.memory.Headroom;
+import dev.goose.internal.memory.Reservation;
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.schedule.JobCursor;
 import dev.goose.internal.schedule.PassStatus;
 import dev.goose.internal.store.Handle;
+import dev.goose.internal.store.PinnedInputs;
+import dev.goose.internal.store.SpillException;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -277,7 +274,8 @@ final class JobRunner {
     }
   }
 
-  private @Nullable Object invoke(JobCursor job, Operation.Call call, Attempt in, TaskMetrics metrics) throws Throwable {
+  private @Nullable Object invoke(
+      JobCursor job, Operation.Call call, Attempt in, TaskMetrics metrics) throws Throwable {
     Policy policy = call.policy();
     Duration timeout = policy.timeout();
     Timeouts timeouts = timeout == null ? null : host.timeouts();
@@ -399,7 +397,11 @@ final class JobRunner {
       JobCursor job, Attempt in, @Nullable Object result, List<Body> parts, long nanos)
       throws Throwable {
     if (parts.isEmpty()) {
-      Object handle = memory.manage(job, in, 0, in.handle(result, 0, context), nanos);
+      Object handle = in.handle(result, 0, context);
+      if (context.program.caches()) {
+        observe(job, new Object[] {handle});
+      }
+      handle = memory.manage(job, in, 0, handle, nanos);
       in.inputs.unpin(result);
       job.complete(handle);
       return;
@@ -408,8 +410,20 @@ final class JobRunner {
     if (nanos >= 0 && in.step.operation() instanceof Operation.Call call) {
       state.metricsOf(call.task()).split(handles);
     }
+    observe(job, handles);
     Arrays.setAll(handles, write -> memory.manage(job, in, write, handles[write], nanos));
     in.inputs.unpin(result);
     job.complete(handles);
+  }
+
+  /** Reports on the values that a call is about to write, if keys rest on them. */
+  private void observe(JobCursor job, Object[] handles) {
+    if (job.cacheAction() instanceof CacheAction.OnValue action && action.observes()) {
+      List<@Nullable Object> values = new ArrayList<>(handles.length);
+      for (Object handle : handles) {
+        values.add(Handle.valueOf(handle));
+      }
+      job.report(run.workerCache(action.place()).observe(values));
+    }
   }
 }

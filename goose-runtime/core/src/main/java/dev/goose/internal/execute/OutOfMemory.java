@@ -1,10 +1,9 @@
 package dev.goose.internal.execute;
 
-import dev.goose.internal.memory.Heap;
-import org.jspecify.annotations.Nullable;
-import dev.goose.internal.program.Operation;
 import dev.goose.internal.graph.format.Quantities;
-import java.lang.Throwable;
+import dev.goose.internal.memory.Heap;
+import dev.goose.internal.program.Operation;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises an attempt that ran out of memory, and says why that is final. */
 final class OutOfMemory {
@@ -35,8 +34,11 @@ final class OutOfMemory {
     String why =
         in.alone
             ? "It ran out of memory even when it ran alone, and so needs more than the %s that was free. It had allocated %s, and its inputs take %s."
-                .formatted(bytes((double) Math.max(0, Heap.SIZE - held)), bytes(allocated), bytes(inputs))
-            : in.step.operation() instanceof Operation.Call call && call.effect() && call.policy().retries() == 0
+                .formatted(
+                    bytes((double) Math.max(0, Heap.SIZE - held)), bytes(allocated), bytes(inputs))
+            : in.step.operation() instanceof Operation.Call call
+                    && call.effect()
+                    && call.policy().retries() == 0
                 ? "It ran out of memory after allocating %s. It returns nothing, so it is run again only if it allows retries."
                     .formatted(bytes(allocated))
                 : "It ran out of memory after allocating %s, and is not run again, since it may have changed an argument."

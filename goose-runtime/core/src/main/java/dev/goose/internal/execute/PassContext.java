@@ -1,20 +1,18 @@
 package dev.goose.internal.execute;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import dev.goose.internal.memory.TaskMemory;
-import dev.goose.internal.store.ValueKind;
-
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.TaskId;
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.storage.Lease;
+import dev.goose.internal.store.ValueKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the job runners of one JVM share in a pass, and what they have measured. Thread-safe. */
@@ -32,7 +30,11 @@ public final class PassContext {
 
   /** Opens a pass, given what describes a large value before it is spilled, if anything must. */
   public PassContext(
-      Program program, RunContext run, Demands demands, TaskCosts typical, ValueKind.@Nullable Summariser summariser) {
+      Program program,
+      RunContext run,
+      Demands demands,
+      TaskCosts typical,
+      ValueKind.@Nullable Summariser summariser) {
     this.program = program;
     this.run = run;
     this.demands = demands;

@@ -1,25 +1,22 @@
 package dev.goose.internal.execute;
 
-import dev.goose.internal.store.Origin;
-
-import dev.goose.flow.Arguments;
-import java.util.Arrays;
-import dev.goose.flow.Body;
-import dev.goose.internal.value.ClassShape;
-import dev.goose.internal.store.HeapValue;
-import java.io.IOException;
-import dev.goose.internal.value.Immutables;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.goose.internal.program.Operation;
-import dev.goose.internal.value.PrivateAccess;
 import dev.goose.annotations.Scratch;
-import dev.goose.internal.program.Step;
-import java.lang.SuppressWarnings;
-import dev.goose.internal.code.TaskCode;
 import dev.goose.annotations.TaskContext;
-import java.lang.Throwable;
+import dev.goose.flow.Arguments;
+import dev.goose.flow.Body;
+import dev.goose.internal.code.TaskCode;
+import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.store.HeapValue;
+import dev.goose.internal.store.Origin;
+import dev.goose.internal.value.ClassShape;
+import dev.goose.internal.value.Immutables;
+import dev.goose.internal.value.PrivateAccess;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A call that can be made again in place of reading its value back. Immutable. */
 final class Recomputation implements Origin {
@@ -63,7 +60,9 @@ final class Recomputation implements Origin {
         return null;
       }
     }
-    return calls > MOST_CALLS ? null : new Recomputation(run, in.step, arguments, allSeconds, calls);
+    return calls > MOST_CALLS
+        ? null
+        : new Recomputation(run, in.step, arguments, allSeconds, calls);
   }
 
   @Override
@@ -73,7 +72,8 @@ final class Recomputation implements Origin {
     return run.isDeterministic(code)
         && (code.method() != null || capturesOnlyImmutables(TaskCode.unwrap(body)))
         && Arrays.stream(arguments)
-            .allMatch(each -> !(each instanceof Recomputation earlier) || earlier.isDeterministic());
+            .allMatch(
+                each -> !(each instanceof Recomputation earlier) || earlier.isDeterministic());
   }
 
   @Override

@@ -1,19 +1,16 @@
 package dev.goose.internal.execute;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.goose.internal.code.Determinism;
-import dev.goose.internal.memory.Headroom;
-import java.util.Map;
-import dev.goose.internal.code.TaskCode;
-import dev.goose.internal.program.TaskId;
-import dev.goose.internal.memory.TaskMemory;
-
 import dev.goose.cost.CostAnnotator;
 import dev.goose.internal.cache.CacheStore;
 import dev.goose.internal.cache.WorkerCache;
+import dev.goose.internal.code.Determinism;
+import dev.goose.internal.code.TaskCode;
 import dev.goose.internal.events.RunClock;
 import dev.goose.internal.events.RunEvent;
+import dev.goose.internal.memory.Headroom;
+import dev.goose.internal.memory.TaskMemory;
 import dev.goose.internal.program.CacheAction;
+import dev.goose.internal.program.TaskId;
 import dev.goose.internal.schedule.AbandonedAttempts;
 import dev.goose.internal.storage.DiskSpace;
 import dev.goose.internal.storage.ScratchSpace;
@@ -21,6 +18,8 @@ import dev.goose.internal.storage.WorkLog;
 import dev.goose.internal.store.ValueStore;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

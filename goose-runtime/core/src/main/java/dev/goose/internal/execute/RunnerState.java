@@ -40,8 +40,8 @@ final class RunnerState {
   TaskMetrics metricsOf(TaskId task) {
     TaskMetrics own = metrics[task.index()];
     if (own == null) {
-      own = new TaskMetrics(
- task, context.typical().seconds()[task.index()], context.memoryOf(task));
+      own =
+          new TaskMetrics(task, context.typical().seconds()[task.index()], context.memoryOf(task));
       metrics[task.index()] = own;
     }
     return own;

@@ -1,13 +1,11 @@
 package dev.goose.internal.execute;
 
-import dev.goose.internal.memory.Reservation;
-import java.lang.Throwable;
-
-import java.lang.management.ThreadMXBean;
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Body;
+import dev.goose.internal.memory.Reservation;
 import dev.goose.internal.storage.DeferredTime;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import org.jspecify.annotations.Nullable;
 
 /** Measures one attempt, on the thread that makes it, as closely as its {@link TaskMetrics} ask. */

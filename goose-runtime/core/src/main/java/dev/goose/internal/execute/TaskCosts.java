@@ -1,7 +1,5 @@
 package dev.goose.internal.execute;
 
-import java.lang.SuppressWarnings;
-
 /** What a call of each task has typically cost before, by the task's index; NaN where unknown. */
 @SuppressWarnings("ArrayRecordComponent") // Sent, never compared.
 public record TaskCosts(double[] seconds, double[] memoryBytes) {}

@@ -1,11 +1,10 @@
 package dev.goose.internal.execute;
 
+import dev.goose.cost.Call;
+import dev.goose.history.Execution;
 import dev.goose.history.Measure;
 import dev.goose.internal.memory.Reservation;
 import dev.goose.internal.memory.TaskMemory;
-
-import dev.goose.cost.Call;
-import dev.goose.history.Execution;
 import dev.goose.internal.program.TaskId;
 import dev.goose.internal.storage.Sizes;
 import dev.goose.internal.store.Handle;
@@ -162,7 +161,8 @@ final class TaskMetrics {
             .cpuSeconds(watch.cpuSeconds())
             .amount(Measure.PEAK_CORES, watch.peakCores())
             .allocatedBytes(allocated)
-            .amount(Measure.PEAK_MEMORY_BYTES, counted ? (double) watch.memory.peakBytes() : Double.NaN)
+            .amount(
+                Measure.PEAK_MEMORY_BYTES, counted ? (double) watch.memory.peakBytes() : Double.NaN)
             .amount(Measure.MEAN_MEMORY_BYTES, counted ? watch.memory.meanBytes() : Double.NaN)
             .outputBytes(outputBytes)
             .gpuSeconds(in.gpuNanos() > 0 ? in.gpuNanos() / 1e9 : Double.NaN)

@@ -2,10 +2,10 @@ package dev.goose.internal.memory;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CancellationException;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 
 /**
  * Lets a call start once its inputs and working memory fit beside those of the calls that are
@@ -137,7 +137,8 @@ public final class Admission {
     return isAllItsRunHas(call)
         && running.stream()
             .allMatch(
-                other -> other.isOnThisThread() || (waitedNanos > PATIENCE_NANOS && other.isBlocked()));
+                other ->
+                    other.isOnThisThread() || (waitedNanos > PATIENCE_NANOS && other.isBlocked()));
   }
 
   private boolean isAllItsRunHas(Reservation call) {
@@ -150,8 +151,7 @@ public final class Admission {
     long bytes = heap.pinnedBytes() + call.inputs.bytesToPin() + call.task.expectedBytes();
     long now = System.nanoTime();
     for (Reservation other : running) {
-      boolean assumed =
-          assuming && !other.task.isKnown() && now - other.admittedAt < ASSUMED_NANOS;
+      boolean assumed = assuming && !other.task.isKnown() && now - other.admittedAt < ASSUMED_NANOS;
       bytes += Math.max(other.task.expectedBytes(), assumed ? ASSUMED_BYTES : 0);
     }
     return bytes <= MOST_SHARE * heap.available();

@@ -1,7 +1,6 @@
 package dev.goose.internal.memory;
 
 import java.util.concurrent.ArrayBlockingQueue;
-
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 

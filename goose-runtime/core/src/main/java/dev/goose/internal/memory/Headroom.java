@@ -1,9 +1,8 @@
 package dev.goose.internal.memory;
 
+import java.lang.ref.SoftReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import java.lang.ref.SoftReference;
-import java.lang.SuppressWarnings;
 
 /**
  * Heap that is held back so that GOOSE's own work can go on while a task fills the rest. The JVM

@@ -1,13 +1,13 @@
 package dev.goose.internal.memory;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the values of all this JVM's runs, with the working memory of their calls, within the heap.
@@ -104,13 +104,23 @@ public final class Heap {
         || bytes + (besidePinned ? pinned.get() : 0) <= WHOLE_VALUE_SHARE * available();
   }
 
-  /** Makes room for a value that is to be loaded, and returns it. It is no call's working memory. */
+  /**
+   * Makes room for a value that is to be loaded, and returns it. It is no call's working memory.
+   * The maker may be asked twice.
+   */
   public <T extends @Nullable Object> T allocate(long bytes, Supplier<T> maker) {
     loading.addAndGet(bytes);
     Runnable resume = Reservation.pauseOnThisThread();
     try {
       makeRoomAfter(bytes);
-      return maker.get();
+      try {
+        return maker.get();
+      } catch (OutOfMemoryError e) {
+        // An estimate was low, or the free heap is in pieces.
+        Headroom.await();
+        spillAll();
+        return maker.get();
+      }
     } finally {
       resume.run();
       loading.addAndGet(-bytes);

@@ -2,10 +2,10 @@ package dev.goose.internal.memory;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.GarbageCollectorMXBean;
-import java.util.List;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** What the JVM says of its heap. Thread-safe. */

@@ -1,11 +1,9 @@
 package dev.goose.internal.memory;
 
-import java.util.function.Supplier;
-
-import java.lang.management.ManagementFactory;
-import org.jspecify.annotations.Nullable;
-
 import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One attempt's claim on the heap, and what it turns out to use. Thread-safe. */
 public final class Reservation {
@@ -119,7 +117,8 @@ public final class Reservation {
 
   /** Returns the mean of the estimates that were taken while it ran, and at its end. */
   public synchronized double meanBytes() {
-    return Math.min((double) peakBytes(), (heldSum + (double) task.held(reading())) / (readings + 1));
+    return Math.min(
+        (double) peakBytes(), (heldSum + (double) task.held(reading())) / (readings + 1));
   }
 
   /** Returns the most of a core that its thread used between two readings, or NaN. */

@@ -2,8 +2,8 @@ package dev.goose.internal.memory;
 
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Looks at the running calls a hundred times a second. After a collection, what is on the heap

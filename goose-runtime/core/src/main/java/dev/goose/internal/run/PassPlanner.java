@@ -1,12 +1,11 @@
 package dev.goose.internal.run;
 
-import dev.goose.internal.execute.TaskCosts;
-
 import dev.goose.cost.Call;
 import dev.goose.cost.Estimator;
 import dev.goose.graph.Cost;
 import dev.goose.graph.Cost.Dimension;
 import dev.goose.internal.execute.CallFeatures;
+import dev.goose.internal.execute.TaskCosts;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
@@ -24,7 +23,6 @@ import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import dev.goose.plan.Simulator;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -137,7 +135,7 @@ final class PassPlanner implements StagePlanner {
     boolean detailed = isDetailed(stage);
     Stage.Costs costs = detailed ? new CostsByKey(stage) : new TypicalCosts();
     if (actions != null) {
-      CachedCalls cached = new CachedCalls(new BitSet(), new BitSet());
+      CachedCalls cached = new CachedCalls();
       return adopt(stage, make(stage, new CacheAwareCosts(stage, actions, costs, cached)), cached);
     }
     PlannedStage plan = make(stage, costs);

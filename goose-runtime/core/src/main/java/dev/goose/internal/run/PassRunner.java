@@ -1,16 +1,14 @@
 package dev.goose.internal.run;
 
-import dev.goose.internal.memory.Headroom;
-import dev.goose.internal.memory.Heap;
-import dev.goose.internal.graph.format.Quantities;
-import java.lang.Throwable;
-
 import dev.goose.GooseException;
 import dev.goose.TaskFailedException;
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.execute.PassContext;
 import dev.goose.internal.execute.RunContext;
+import dev.goose.internal.graph.format.Quantities;
+import dev.goose.internal.memory.Headroom;
+import dev.goose.internal.memory.Heap;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.schedule.PassStatus;
 import dev.goose.internal.schedule.RetainedValues;

@@ -1,8 +1,5 @@
 package dev.goose.internal.run;
 
-import java.lang.StringBuilder;
-import dev.goose.internal.store.ValueStore;
-
 import dev.goose.annotations.Outcome;
 import dev.goose.internal.events.AttemptSpans;
 import dev.goose.internal.events.RunClock;
@@ -11,10 +8,9 @@ import dev.goose.internal.events.Total;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.program.TaskId;
-import dev.goose.internal.storage.ScratchSpace;
+import dev.goose.internal.store.ValueStore;
 import dev.goose.report.Report;
 import dev.goose.report.StorageReport;
-import dev.goose.report.StoredFile;
 import dev.goose.report.Timeline;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

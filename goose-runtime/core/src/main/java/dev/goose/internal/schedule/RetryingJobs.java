@@ -1,12 +1,12 @@
 package dev.goose.internal.schedule;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.goose.internal.store.Handle;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * The unfinished jobs that have had to back off. While they hold much, as in an outage, jobs that

@@ -1,7 +1,5 @@
 package dev.goose.internal.schedule;
 
-import java.lang.SuppressWarnings;
-
 import dev.goose.annotations.Outcome;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.graph.format.Quantities;

@@ -1,12 +1,11 @@
 package dev.goose.internal.storage;
 
-import java.nio.channels.ClosedByInterruptException;
-
 import dev.goose.annotations.DataFile;
 import dev.goose.internal.graph.format.Quantities;
 import dev.goose.report.StoredFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -1,14 +1,11 @@
 package dev.goose.internal.store;
 
 import dev.goose.internal.codec.ByteSource;
-import java.io.EOFException;
-import java.nio.channels.FileChannel;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.goose.internal.storage.ScratchFile;
 import dev.goose.internal.codec.Snapshot;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Where a value can be had again, once it has left the heap. */
 sealed interface Backing {
@@ -55,7 +52,8 @@ sealed interface Backing {
       List<Object> objects = fresh.objects();
       boolean replaced =
           IntStream.range(0, objects.size())
-              .anyMatch(number -> originals.choose(number, objects.get(number)) != objects.get(number));
+              .anyMatch(
+                  number -> originals.choose(number, objects.get(number)) != objects.get(number));
       return replaced
           ? Snapshot.restore(new ByteSource(fresh.bytes()), fresh.referred(), originals)
           : objects;

@@ -1,12 +1,11 @@
 package dev.goose.internal.store;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.goose.internal.memory.Heap;
-
+import dev.goose.internal.value.LoadedOnDemand;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import dev.goose.internal.value.LoadedOnDemand;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**

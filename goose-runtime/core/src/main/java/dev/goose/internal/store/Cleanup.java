@@ -1,8 +1,8 @@
 package dev.goose.internal.store;
 
 import java.lang.ref.Cleaner;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Frees something when its owner can no longer be reached, or else when the JVM exits. */
 final class Cleanup {
@@ -10,7 +10,8 @@ final class Cleanup {
   private static final Set<Runnable> PENDING = ConcurrentHashMap.newKeySet();
 
   static {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> PENDING.forEach(Cleanup::run), "goose-exit"));
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> PENDING.forEach(Cleanup::run), "goose-exit"));
   }
 
   private Cleanup() {}

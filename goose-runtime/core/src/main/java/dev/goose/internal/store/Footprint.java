@@ -1,23 +1,22 @@
 package dev.goose.internal.store;
 
-import dev.goose.internal.memory.HeapUsage;
-
-import java.lang.reflect.Array;
-import java.util.ArrayList;
-import java.nio.Buffer;
-import dev.goose.internal.value.ClassShape;
-import java.util.Collection;
-import dev.goose.internal.storage.Deferred;
-import java.lang.reflect.Field;
 import dev.goose.internal.memory.Heap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import dev.goose.internal.memory.HeapUsage;
+import dev.goose.internal.storage.Deferred;
+import dev.goose.internal.storage.Sizes;
+import dev.goose.internal.value.ClassShape;
 import dev.goose.internal.value.PrimitiveArrays;
 import dev.goose.internal.value.PrivateAccess;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.nio.Buffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.RandomAccess;
-import dev.goose.internal.storage.Sizes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates the heap that a value takes, leaving out the large parts that it shares with others of
@@ -131,7 +130,11 @@ final class Footprint extends Sizes {
     }
     double size = 0;
     for (Field field : ClassShape.jdkFields(value.getClass())) {
-      size += 4 + (field.getType().isPrimitive() ? 0 : size(PrivateAccess.read(field, value), depth - 1));
+      size +=
+          4
+              + (field.getType().isPrimitive()
+                  ? 0
+                  : size(PrivateAccess.read(field, value), depth - 1));
     }
     return size;
   }

@@ -1,8 +1,7 @@
 package dev.goose.internal.store;
 
-import dev.goose.internal.memory.Heap;
-
 import dev.goose.annotations.Outcome;
+import dev.goose.internal.memory.Heap;
 import dev.goose.internal.program.Keys;
 import dev.goose.internal.storage.Lease;
 import java.util.ArrayList;
@@ -53,7 +52,8 @@ public final class Gathered extends Handle {
       }
     }
     largeBytes = large.stream().mapToLong(cell -> cell.bytes).sum();
-    hasFiles = leases.size() > large.size() || large.stream().anyMatch(cell -> cell.files() != null);
+    hasFiles =
+        leases.size() > large.size() || large.stream().anyMatch(cell -> cell.files() != null);
     lease =
         leases.isEmpty()
             ? null

@@ -1,20 +1,19 @@
 package dev.goose.internal.store;
 
-
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.goose.internal.codec.CodecException;
 import dev.goose.annotations.DataFile;
-import dev.goose.internal.storage.Deferred;
-import dev.goose.internal.value.Hasher;
-import dev.goose.internal.memory.Heap;
-import java.io.IOException;
-import dev.goose.internal.value.Immutables;
-import dev.goose.internal.storage.Lease;
-import java.util.List;
-import dev.goose.internal.value.LoadedOnDemand;
-import org.jspecify.annotations.Nullable;
+import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.codec.Snapshot;
+import dev.goose.internal.memory.Heap;
+import dev.goose.internal.storage.Deferred;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.value.Hasher;
+import dev.goose.internal.value.Immutables;
+import dev.goose.internal.value.LoadedOnDemand;
 import dev.goose.internal.value.ValueDigest;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The handle of a value that is large enough to count, and that can leave the heap and come back.
@@ -266,8 +265,7 @@ public final class HeapValue extends Handle {
       forgetBacking();
       return false;
     }
-    links =
-        owner.identities.link(objects == null ? List.of(resident) : objects, way.referred());
+    links = owner.identities.link(objects == null ? List.of(resident) : objects, way.referred());
     return true;
   }
 
@@ -289,7 +287,8 @@ public final class HeapValue extends Handle {
       // If it was still there, its links hold as they are.
       objects = links != null && owner.identities.isWhole(links, resident) ? null : read;
     } catch (IOException | CodecException e) {
-      throw new SpillException("Could not read back a value of '%s': %s".formatted(kind.name, e), e);
+      throw new SpillException(
+          "Could not read back a value of '%s': %s".formatted(kind.name, e), e);
     }
     value = resident;
     owner.returned(this);
@@ -310,7 +309,9 @@ public final class HeapValue extends Handle {
     return new ValueDigest(Hasher.checksum()) {
       @Override
       protected boolean addSpecial(Object part) {
-        return part instanceof Deferred || part instanceof DataFile || part instanceof LoadedOnDemand;
+        return part instanceof Deferred
+            || part instanceof DataFile
+            || part instanceof LoadedOnDemand;
       }
     }.of(value);
   }

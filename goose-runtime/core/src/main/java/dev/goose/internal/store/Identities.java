@@ -1,21 +1,21 @@
 package dev.goose.internal.store;
 
-import java.util.Arrays;
-import dev.goose.internal.value.ClassShape;
-import java.util.Collections;
+import dev.goose.internal.codec.Snapshot;
 import dev.goose.internal.memory.Heap;
-import java.io.IOException;
-import java.util.IdentityHashMap;
+import dev.goose.internal.value.ClassShape;
 import dev.goose.internal.value.Immutables;
-import java.util.stream.IntStream;
-import java.util.List;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Modifier;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import dev.goose.internal.codec.Snapshot;
 import java.util.WeakHashMap;
-import java.lang.ref.WeakReference;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes an object that two values share still be one object after either has been spilled. Code can
@@ -119,7 +119,9 @@ final class Identities {
     return all;
   }
 
-  /** Has the garbage collected if many links wait for that, since they take much room themselves. */
+  /**
+   * Has the garbage collected if many links wait for that, since they take much room themselves.
+   */
   void trimIfLarge() {
     synchronized (this) {
       if ((long) addedSinceCollection * LINK_BYTES < Heap.SIZE / 16) {
@@ -156,7 +158,9 @@ final class Identities {
 
   /** Returns whether some links lead to a value itself, and so to all its objects. */
   synchronized boolean isWhole(Links value, Object whole) {
-    return value.links.length > 0 && value.numbers[0] == 0 && value.links[0].latest().refersTo(whole);
+    return value.links.length > 0
+        && value.numbers[0] == 0
+        && value.links[0].latest().refersTo(whole);
   }
 
   private List<Object> restore(
@@ -195,7 +199,9 @@ final class Identities {
   }
 
   private static boolean matters(Object object) {
-    return !(object instanceof String) && MATTERS.get(object.getClass()) && !Immutables.includes(object);
+    return !(object instanceof String)
+        && MATTERS.get(object.getClass())
+        && !Immutables.includes(object);
   }
 
   private Link linkTo(Object object) {

@@ -1,9 +1,8 @@
 package dev.goose.internal.store;
 
-import dev.goose.internal.value.LoadedOnDemand;
-
 import dev.goose.internal.program.Keys;
 import dev.goose.internal.value.IterationOrder;
+import dev.goose.internal.value.LoadedOnDemand;
 import java.io.Serializable;
 import java.util.AbstractMap;
 import java.util.AbstractSet;

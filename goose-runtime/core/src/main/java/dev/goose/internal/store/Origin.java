@@ -1,8 +1,8 @@
 package dev.goose.internal.store;
 
+import dev.goose.internal.storage.ScratchFile;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import dev.goose.internal.storage.ScratchFile;
 
 /** A way to come by a value again that needs nothing to be written. */
 public interface Origin {

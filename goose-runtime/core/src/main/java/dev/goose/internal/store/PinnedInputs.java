@@ -1,13 +1,14 @@
 package dev.goose.internal.store;
 
+import dev.goose.annotations.DataFile;
+import dev.goose.internal.memory.Reservation;
+import dev.goose.internal.storage.Lease;
+import dev.goose.internal.storage.Sizes;
+import dev.goose.internal.value.Immutables;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
-import dev.goose.annotations.DataFile;
-import dev.goose.internal.value.Immutables;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.goose.internal.memory.Reservation;
-import dev.goose.internal.storage.Sizes;
 
 /** The large values among one attempt's arguments, which stay on the heap while it runs. */
 public final class PinnedInputs implements Reservation.Inputs {
@@ -22,6 +23,21 @@ public final class PinnedInputs implements Reservation.Inputs {
   /** Returns whether a handle's value may have to be read back, and so belongs among these. */
   public static boolean takes(Handle handle) {
     return handle.isManaged();
+  }
+
+  /** Pins a value until the lease that it returns has no holder. */
+  public static Lease pinWhileHeld(Object handle) {
+    PinnedInputs one = new PinnedInputs();
+    if (handle instanceof Handle wrapper && takes(wrapper)) {
+      one.add(wrapper);
+    }
+    one.pin();
+    return new Lease(List.of()) {
+      @Override
+      protected void free() {
+        one.unpin();
+      }
+    };
   }
 
   public void add(Handle handle) {

@@ -1,19 +1,19 @@
 package dev.goose.internal.store;
 
-import java.util.ArrayList;
 import dev.goose.internal.codec.CodecException;
+import dev.goose.internal.memory.Heap;
+import dev.goose.internal.storage.ScratchSpace;
+import dev.goose.report.StorageReport;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import dev.goose.internal.memory.Heap;
 import java.util.List;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Random;
-import dev.goose.internal.storage.ScratchSpace;
 import java.util.Set;
-import dev.goose.report.StorageReport;
-import java.util.function.Supplier;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one store that count against the heap, and the choice of which to spill: those
@@ -168,7 +168,8 @@ final class ResidentValues implements Heap.Spiller {
       if (!registered) {
         return;
       }
-      List.of(unsorted, inUse, beingSpilled, spilled, needingDisk).forEach(list -> list.copyTo(all));
+      List.of(unsorted, inUse, beingSpilled, spilled, needingDisk)
+          .forEach(list -> list.copyTo(all));
       byNextUse.values().forEach(list -> list.copyTo(all));
       all.removeIf(outliving::contains);
     }

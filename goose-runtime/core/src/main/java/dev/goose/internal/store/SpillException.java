@@ -1,7 +1,6 @@
 package dev.goose.internal.store;
 
 import dev.goose.GooseException;
-import java.lang.Throwable;
 
 /** A value could not be written out or read back. It ends the run, whichever task meets it. */
 public final class SpillException extends GooseException {

@@ -1,28 +1,28 @@
 package dev.goose.internal.store;
 
-import java.util.ArrayDeque;
+import dev.goose.internal.codec.Payload;
+import dev.goose.internal.codec.Snapshot;
+import dev.goose.internal.storage.ScratchFile;
+import dev.goose.internal.storage.ScratchSpace;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ClosedChannelException;
-import java.util.Deque;
-import java.io.EOFException;
 import java.nio.channels.FileChannel;
-import java.io.IOException;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.goose.internal.codec.Payload;
-import dev.goose.internal.storage.ScratchFile;
-import dev.goose.internal.storage.ScratchSpace;
 import java.util.Set;
-import dev.goose.internal.codec.Snapshot;
-import java.nio.file.StandardOpenOption;
-import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The files that one store's values are spilled to. Small values share a file, which is deleted when
- * all of them are dead. A few files are kept open, since opening one takes as long as reading a small
- * value does. Thread-safe.
+ * The files that one store's values are spilled to. Small values share a file, which is deleted
+ * when all of them are dead. A few files are kept open, since opening one takes as long as reading
+ * a small value does. Thread-safe.
  */
 final class SpillFiles implements AutoCloseable {
   private static final long FULL_BYTES = 8 << 20;
@@ -144,7 +144,8 @@ final class SpillFiles implements AutoCloseable {
           if (open.size() == MOST_OPEN) {
             open.iterator().next().closeChannel();
           }
-          channel = FileChannel.open(file.path(), StandardOpenOption.READ, StandardOpenOption.WRITE);
+          channel =
+              FileChannel.open(file.path(), StandardOpenOption.READ, StandardOpenOption.WRITE);
           open.add(this);
         }
         return channel;

@@ -1,14 +1,14 @@
 package dev.goose.internal.store;
 
-import java.nio.channels.ClosedByInterruptException;
+import dev.goose.internal.codec.Snapshot;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.memory.Heap;
+import dev.goose.internal.storage.ScratchSpace;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
-import dev.goose.internal.graph.format.Quantities;
-import dev.goose.internal.storage.ScratchSpace;
-import dev.goose.internal.codec.Snapshot;
-import java.io.UncheckedIOException;
 
 /** Gives values the cheapest way back: their origin, or else a place in a file. Thread-safe. */
 final class SpillWriter implements AutoCloseable {
@@ -54,7 +54,8 @@ final class SpillWriter implements AutoCloseable {
     Origin.Reload reload =
         shared && (snapshot == null || snapshot.hasHashTables()) ? null : prepare(value, mayWrite);
     if (reload != null) {
-      value.drop(new Backing.AtOrigin(reload, shared), snapshot == null ? null : snapshot.objects());
+      value.drop(
+          new Backing.AtOrigin(reload, shared), snapshot == null ? null : snapshot.objects());
       return true;
     } else if (!mayWrite) {
       return false;

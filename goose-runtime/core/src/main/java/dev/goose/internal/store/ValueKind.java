@@ -1,7 +1,7 @@
 package dev.goose.internal.store;
 
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the values of one port have in common in a pass. Thread-safe. */
 public final class ValueKind {

@@ -1,11 +1,11 @@
 package dev.goose.internal.store;
 
-import java.util.ArrayList;
-import java.util.function.DoubleSupplier;
 import dev.goose.internal.storage.KeyLabels;
-import java.util.List;
 import dev.goose.report.StorageReport;
 import dev.goose.report.StoredValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 
 /**

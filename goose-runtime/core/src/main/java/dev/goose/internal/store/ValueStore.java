@@ -1,19 +1,17 @@
 package dev.goose.internal.store;
 
-import java.util.function.LongPredicate;
-
 import dev.goose.internal.memory.Heap;
-import dev.goose.report.StorageReport;
-
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.storage.Demand;
 import dev.goose.internal.storage.Lease;
 import dev.goose.internal.storage.Leases;
 import dev.goose.internal.storage.ScratchSpace;
 import dev.goose.internal.storage.WorkLog;
+import dev.goose.report.StorageReport;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A tiny value is its own handle and needs no bookkeeping, since the garbage collector frees it
  * once the scheduler has let go. A larger one is a {@link HeapValue}, which is counted and can be
- * spilled. One that holds files or a lazy table gets a counted {@link Lease}.
- * One that another node may ask for is also kept under an id. Thread-safe.
+ * spilled. One that holds files or a lazy table gets a counted {@link Lease}. One that another node
+ * may ask for is also kept under an id. Thread-safe.
  */
 public final class ValueStore implements AutoCloseable {
   /** A value that is kept under an id, and what users call it. */
@@ -71,7 +69,9 @@ public final class ValueStore implements AutoCloseable {
     return Handle.of(held.value(), held.lease());
   }
 
-  /** Returns whether a value is worth the few microseconds that {@link #manage} takes to size it. */
+  /**
+   * Returns whether a value is worth the few microseconds that {@link #manage} takes to size it.
+   */
   public boolean mayBeLarge(@Nullable Object value) {
     return value != null
         && !(value instanceof Deferred)

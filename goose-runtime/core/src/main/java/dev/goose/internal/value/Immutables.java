@@ -1,15 +1,14 @@
 package dev.goose.internal.value;
 
 import java.lang.invoke.MethodType;
-import java.util.UUID;
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Knows the values that never change, and whose identity no code has a reason to look at. */
 public final class Immutables {
@@ -26,7 +25,9 @@ public final class Immutables {
 
   private Immutables() {}
 
-  /** Returns whether a value is null, a number, text, a date, a path, an enum, or a record of those. */
+  /**
+   * Returns whether a value is null, a number, text, a date, a path, an enum, or a record of those.
+   */
   public static boolean includes(@Nullable Object value) {
     return value == null || KNOWN.get(value.getClass());
   }

@@ -1,11 +1,9 @@
 package dev.goose.internal.value;
 
-import java.util.stream.IntStream;
-import java.lang.SuppressWarnings;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Numbers objects by identity, in the order in which they are added. For millions it is several

@@ -1,6 +1,5 @@
 package dev.goose.internal.value;
 
-import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 

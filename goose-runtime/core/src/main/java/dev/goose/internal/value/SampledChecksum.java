@@ -1,7 +1,5 @@
 package dev.goose.internal.value;
 
-import java.lang.StringBuilder;
-
 import dev.goose.annotations.DataFile;
 import java.io.File;
 import java.lang.reflect.Array;

@@ -1,7 +1,5 @@
 package dev.goose.internal.codec;
 
-import java.lang.Throwable;
-
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 

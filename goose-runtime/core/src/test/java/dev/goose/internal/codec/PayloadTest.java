@@ -1,9 +1,9 @@
 package dev.goose.internal.codec;
 
+import static com.google.common.truth.Truth.assertThat;
+
 import java.util.List;
 import java.util.Random;
-
-import static com.google.common.truth.Truth.assertThat;
 import org.junit.jupiter.api.Test;
 
 /** A value's bytes are the same in whatever pieces they are taken. */

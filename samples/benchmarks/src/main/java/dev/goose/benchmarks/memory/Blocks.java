@@ -1,10 +1,10 @@
 package dev.goose.benchmarks.memory;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.Collection;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 
 /** The arithmetic that the pipelines and their hand-written peers share. */
 final class Blocks {

@@ -1,27 +1,32 @@
 package dev.goose.benchmarks.memory;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
-
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-/** Spilling as one would write it: blocks stay until 60% of the heap is full, and then go raw to disk. */
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spilling as one would write it: blocks stay until 60% of the heap is full, and then go raw to
+ * disk.
+ */
 final class HandSpilled implements AutoCloseable {
   private static final int BUFFER_DOUBLES = 1 << 15;
   private static final ThreadLocal<ByteBuffer> BUFFERS =
       ThreadLocal.withInitial(
-          () -> ByteBuffer.allocateDirect(Double.BYTES * BUFFER_DOUBLES).order(ByteOrder.nativeOrder()));
+          () ->
+              ByteBuffer.allocateDirect(Double.BYTES * BUFFER_DOUBLES)
+                  .order(ByteOrder.nativeOrder()));
 
   private final int length;
   private final double[] @Nullable [] kept;
@@ -37,11 +42,15 @@ final class HandSpilled implements AutoCloseable {
     }
   }
 
-  /** Does something for each key on two threads, each of which has a file, and adds the results up. */
+  /**
+   * Does something for each key on two threads, each of which has a file, and adds the results up.
+   */
   static double sumOver(int keys, IntToDoubleFunction work) {
     return IntStream.range(0, 2)
         .parallel()
-        .mapToDouble(first -> IntStream.iterate(first, key -> key < keys, key -> key + 2).mapToDouble(work).sum())
+        .mapToDouble(
+            first ->
+                IntStream.iterate(first, key -> key < keys, key -> key + 2).mapToDouble(work).sum())
         .sum();
   }
 
@@ -50,7 +59,9 @@ final class HandSpilled implements AutoCloseable {
       kept[key] = block;
       return block;
     }
-    transfer(key, (buffer, from, count, position) -> {
+    transfer(
+        key,
+        (buffer, from, count, position) -> {
           buffer.asDoubleBuffer().put(block, from, count);
           while (buffer.hasRemaining()) {
             files[key % 2].write(buffer, position + buffer.position());
@@ -66,7 +77,9 @@ final class HandSpilled implements AutoCloseable {
       return block;
     }
     double[] block = new double[length];
-    transfer(key, (buffer, from, count, position) -> {
+    transfer(
+        key,
+        (buffer, from, count, position) -> {
           while (buffer.hasRemaining()) {
             files[key % 2].read(buffer, position + buffer.position());
           }

@@ -1,12 +1,11 @@
 package dev.goose.benchmarks.memory;
 
-import java.util.ArrayList;
 import dev.goose.annotations.Each;
+import dev.goose.annotations.Pipeline;
+import dev.goose.annotations.Task;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-
-import dev.goose.annotations.Task;
-import dev.goose.annotations.Pipeline;
 
 /** Pipelines whose values are needed again after all have been made. Each ends in {@code total}. */
 interface Pipelines {

@@ -1,13 +1,12 @@
 package dev.goose.benchmarks.memory;
 
-import dev.goose.flow.Flow;
 import dev.goose.Goose;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import dev.goose.Results;
+import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.report.StorageReport;
-
-import dev.goose.Results;
+import java.io.IOException;
+import java.util.stream.IntStream;
 
 /** Work on some gigabytes of values. */
 public enum Shape {
@@ -47,7 +46,8 @@ public enum Shape {
   RECORDS {
     @Override
     Answer run(Goose goose, int blocks) {
-      var inputs = new Pipelines.Records.Inputs(Blocks.keys(blocks * LISTS_IN_LARGE), RECORDS_IN_A_LIST);
+      var inputs =
+          new Pipelines.Records.Inputs(Blocks.keys(blocks * LISTS_IN_LARGE), RECORDS_IN_A_LIST);
       return Answer.of(goose, Pipelines_RecordsGraph.of(inputs), Pipelines_RecordsGraph.TOTAL);
     }
 
@@ -128,8 +128,10 @@ public enum Shape {
 
   private static double twoPasses(int keys, int length) throws IOException {
     try (HandSpilled store = new HandSpilled(length)) {
-      double sum = HandSpilled.sumOver(keys, key -> Blocks.sum(store.put(key, Blocks.read(key, length))));
-      return HandSpilled.sumOver(keys, key -> Blocks.squaresAbout(store.take(key), sum / keys / length));
+      double sum =
+          HandSpilled.sumOver(keys, key -> Blocks.sum(store.put(key, Blocks.read(key, length))));
+      return HandSpilled.sumOver(
+          keys, key -> Blocks.squaresAbout(store.take(key), sum / keys / length));
     }
   }
 }

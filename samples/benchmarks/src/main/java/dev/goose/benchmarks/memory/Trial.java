@@ -1,11 +1,10 @@
 package dev.goose.benchmarks.memory;
 
-import java.util.Arrays;
 import dev.goose.Goose;
-import java.io.IOException;
-import dev.goose.report.StorageReport;
-
 import dev.goose.ignite.IgniteCluster;
+import dev.goose.report.StorageReport;
+import java.io.IOException;
+import java.util.Arrays;
 
 /**
  * Times one shape in this JVM, whose heap the benchmark has set. The arguments are the shape, the
@@ -35,12 +34,15 @@ public final class Trial {
           total = answer.total();
           spilled = answer.storage().spilledBytes();
           written =
-              answer.storage().heaps().stream().mapToLong(StorageReport.WorkerHeap::writtenBytes).sum();
+              answer.storage().heaps().stream()
+                  .mapToLong(StorageReport.WorkerHeap::writtenBytes)
+                  .sum();
         }
         seconds[run] = (System.nanoTime() - start) / 1e9;
       }
     }
     Arrays.sort(seconds, 1, RUNS);
-    System.out.println(seconds[0] + " " + seconds[RUNS / 2] + " " + spilled + " " + written + " " + total);
+    System.out.println(
+        seconds[0] + " " + seconds[RUNS / 2] + " " + spilled + " " + written + " " + total);
   }
 }

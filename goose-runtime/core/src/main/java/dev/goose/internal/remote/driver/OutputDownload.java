@@ -1,17 +1,15 @@
 package dev.goose.internal.remote.driver;
 
-import dev.goose.internal.storage.Lease;
-import org.jspecify.annotations.Nullable;
-import dev.goose.internal.execute.PassContext;
-
 import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.dispatch.Waiting;
+import dev.goose.internal.execute.PassContext;
 import dev.goose.internal.execute.Timeouts;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.ValueFetcher;
 import dev.goose.internal.remote.protocol.ValueSender;
 import dev.goose.internal.schedule.PassStatus;
+import dev.goose.internal.storage.Lease;
 import dev.goose.internal.store.Gathered;
 import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
@@ -20,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** Brings a completed pass's values to the driver, computing again any that are lost on the way. */
 final class OutputDownload {

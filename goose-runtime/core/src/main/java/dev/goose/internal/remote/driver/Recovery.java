@@ -2,6 +2,7 @@ package dev.goose.internal.remote.driver;
 
 import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
+import dev.goose.internal.cache.CacheFailedException;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.PassDescription;
 import dev.goose.internal.schedule.JobCursor;
@@ -179,10 +180,7 @@ final class Recovery {
           return;
         } else if (fresh instanceof RemoteValue copy) {
           copies.put(output.value(), copy);
-          changed =
-              copy.summary().matches(output.value().summary())
-                  ? changed
-                  : output.value();
+          changed = copy.summary().matches(output.value().summary()) ? changed : output.value();
         } else {
           failAsChanged(output.value());
           return;
@@ -202,10 +200,15 @@ final class Recovery {
     }
 
     private void failAsChanged(RemoteValue value) {
-      var cause =
-          new GooseException(
-              "A worker was lost, and '%s' came out differently when computed again, after its first value had been used. Make it, and the tasks fused before it, deterministic."
-                  .formatted(value.port));
+      String message =
+          "A worker was lost, and '%s' came out differently when computed again, after its first value had been used."
+              .formatted(value.port);
+      // An observed value is expected to differ, and the cache can start the request again.
+      RuntimeException cause =
+          lineage.slice.observes()
+              ? new CacheFailedException(CacheFailedException.Kind.VALUE_DIFFERS, message)
+              : new GooseException(
+                  message + " Make it, and the tasks fused before it, deterministic.");
       List<Object> keys = lineage.slice.soleKeysOf(value.port.step());
       status()
           .end(

@@ -144,6 +144,7 @@ final class RemoteRun {
   /** Frees all that the workers have, and throws if a resource did not close, as on one machine. */
   void close() {
     SENDERS.remove(id);
+    sender.close();
     RemotePass last;
     synchronized (this) {
       last = closed ? null : latest;

@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Messages are sent, never compared.
 public interface Messages {
-  /** About the most bytes of jars, values or files in one message. */
-  int CHUNK = 1 << 20;
+  /**
+   * About the most bytes of jars, values or files in one message. G1 would give an array of half a
+   * megabyte regions of its own, which break up a small heap.
+   */
+  int CHUNK = 480 << 10;
 
   /** A request whose reply is an {@code R}. */
   @SuppressWarnings("UnusedTypeParameter") // It types the reply.

@@ -1,10 +1,9 @@
 package dev.goose.internal.remote.protocol;
 
-import dev.goose.internal.execute.TaskCosts;
-
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.execute.Demands;
 import dev.goose.internal.execute.RunContext;
+import dev.goose.internal.execute.TaskCosts;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.storage.StorageOptions;
 import java.util.BitSet;
@@ -24,7 +23,7 @@ public record PassDescription(
     RunContext.Options options,
     long storageBudget,
     boolean pruning,
- double spillChance) {
+    double spillChance) {
 
   public static PassDescription of(Pass pass) {
     BitSet critical = new BitSet();
@@ -40,7 +39,7 @@ public record PassDescription(
         pass.run().options(),
         storage.budget(),
         storage.pruning(),
-storage.spillChance());
+        storage.spillChance());
   }
 
   /** Returns who is still to read each port. */

@@ -1,8 +1,5 @@
 package dev.goose.internal.remote.protocol;
 
-import java.lang.SuppressWarnings;
-import java.lang.Throwable;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.goose.GooseException;

@@ -1,15 +1,11 @@
 package dev.goose.internal.remote.protocol;
 
-import dev.goose.internal.codec.ByteSource;
-import java.io.EOFException;
-import dev.goose.internal.memory.Heap;
-import java.io.UncheckedIOException;
-
 import dev.goose.GooseException;
 import dev.goose.annotations.DataFile;
+import dev.goose.internal.codec.ByteSource;
 import dev.goose.internal.codec.Codec;
 import dev.goose.internal.codec.CodecException;
-import dev.goose.internal.codec.Encoded;
+import dev.goose.internal.memory.Heap;
 import dev.goose.internal.remote.protocol.JobMessages.Stored;
 import dev.goose.internal.remote.protocol.Messages.Bytes;
 import dev.goose.internal.remote.protocol.Messages.PackedValue;
@@ -17,8 +13,10 @@ import dev.goose.internal.storage.Lease;
 import dev.goose.internal.storage.ScratchFile;
 import dev.goose.internal.storage.ScratchSpace;
 import dev.goose.spi.NodeLostException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +29,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches some values from other nodes' stores, with one request for many that a node holds. */
@@ -133,9 +132,11 @@ public final class ValueFetcher {
         file.measure();
       }
       long length = packed.value().length();
-      var encoded = new ByteSource(new Download(holder, packed.value()), length);
+      Supplier<ByteSource> encoded =
+          () -> new ByteSource(new Download(holder, packed.value()), length);
       Object value =
-          Heap.JVM.allocate(length, () -> codec.decode(encoded, List.<DataFile>copyOf(files)));
+          Heap.JVM.allocate(
+              length, () -> codec.decode(encoded.get(), List.<DataFile>copyOf(files)));
       receiver.receive(packed.id(), name, value, List.copyOf(files));
       missing.remove(packed.id());
     } catch (CutShort e) {

@@ -1,25 +1,24 @@
 package dev.goose.internal.remote.protocol;
 
-import dev.goose.internal.codec.Payload;
-
 import dev.goose.GooseException;
 import dev.goose.annotations.DataFile;
 import dev.goose.internal.codec.Codec;
 import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.codec.Encoded;
+import dev.goose.internal.codec.Payload;
 import dev.goose.internal.remote.protocol.Messages.Bytes;
 import dev.goose.internal.remote.protocol.Messages.PackedValue;
 import dev.goose.internal.storage.Lease;
 import dev.goose.internal.storage.ScratchFile;
 import dev.goose.internal.storage.ScratchSpace;
 import dev.goose.internal.store.Handle;
+import dev.goose.internal.store.PinnedInputs;
 import dev.goose.internal.store.ValueStore;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -76,6 +75,11 @@ public final class ValueSender {
             finish(transfer);
           }
         });
+  }
+
+  /** Gives up the transfers that are left, when the run ends. */
+  public void close() {
+    outgoing.keySet().forEach(this::finish);
   }
 
   /** Packs as many values as make a message, up to one that is not here. */
@@ -135,6 +139,8 @@ public final class ValueSender {
     /** Packs a value, and gives up the caller's hold on it. */
     PackedValue pack(long id, ValueStore.Entry entry) {
       List<ScratchFile> saved = new ArrayList<>();
+      // Its bytes are taken from the value itself, as they are asked for.
+      Lease pin = PinnedInputs.pinWhileHeld(entry.handle());
       try {
         Encoded encoded =
             codec.encode(
@@ -150,7 +156,7 @@ public final class ValueSender {
           held.add(own);
         }
         Payload bytes = encoded.bytes();
-        Bytes head = bytesOf(id, entry.name(), bytes.length(), bytes::slice, List.of());
+        Bytes head = bytesOf(id, entry.name(), bytes.length(), bytes::slice, List.of(pin));
         List<Messages.Folder> folders = new ArrayList<>();
         for (DataFile file : encoded.files()) {
           folders.add(folder(id, file, held));
@@ -162,6 +168,7 @@ public final class ValueSender {
         throw cannotRead(entry.name(), e);
       } finally {
         saved.forEach(Lease::release);
+        pin.release();
         Handle.release(entry.handle());
       }
     }

@@ -1,16 +1,14 @@
 package dev.goose.internal.remote.protocol;
 
-import dev.goose.internal.store.Origin;
-
-import dev.goose.internal.codec.CodecException;
-
 import dev.goose.annotations.DataFile;
 import dev.goose.internal.codec.Codec;
+import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.storage.ContentChecksum;
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.storage.Demand;
 import dev.goose.internal.storage.Folders;
 import dev.goose.internal.storage.ScratchFile;
+import dev.goose.internal.store.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** A value's size and checksum, to tell whether two versions of it differ by accident. */

@@ -1,8 +1,5 @@
 package dev.goose.internal.remote.worker;
 
-import dev.goose.internal.store.HeapValue;
-import java.lang.Throwable;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.goose.annotations.Outcome;
@@ -18,8 +15,10 @@ import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.ValueSender;
 import dev.goose.internal.remote.protocol.ValueSummary;
 import dev.goose.internal.schedule.JobCursor;
+import dev.goose.internal.schedule.JobSlice;
 import dev.goose.internal.storage.Demand;
 import dev.goose.internal.store.Handle;
+import dev.goose.internal.store.HeapValue;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -72,13 +71,15 @@ final class ResultWriter {
   JobMessages.SliceResult store(JobCursor slice) {
     IntStream.Builder registers = IntStream.builder();
     List<@Nullable Object> written = new ArrayList<>();
+    JobSlice.Stop stop = slice.stop().portable(this::canTravel);
+    // An observed value counts as requested, but the driver needs only its observation.
+    boolean mayCopy = stop.observations().isEmpty();
     slice.forEachWritten(
         (register, port, handle) -> {
           registers.add(register);
-          written.add(store(port, handle));
+          written.add(store(port, handle, mayCopy));
         });
-    return new JobMessages.SliceResult(
-        slice.stop(), registers.build().toArray(), written, slice.nanos());
+    return new JobMessages.SliceResult(stop, registers.build().toArray(), written, slice.nanos());
   }
 
   /** Undoes the storing, for a reply that could not be made. */
@@ -122,15 +123,24 @@ final class ResultWriter {
     }
   }
 
+  private boolean canTravel(Object value) {
+    try {
+      run.codec.encode(value);
+      return true;
+    } catch (CodecException e) {
+      return false;
+    }
+  }
+
   /** Keeps a value if need be, and returns what the driver is to have of it. */
-  private @Nullable Object store(Port port, Object handle) {
+  private @Nullable Object store(Port port, Object handle, boolean mayCopy) {
     if (handle instanceof Handle.Failed failed) {
       return new JobMessages.Failed(portable(failed.failure()));
     }
     Demand demand = demands.of(port);
     if (handle instanceof HeapValue large
         && large.summary() instanceof ValueSummary known
-        && !isCopied(demand, known)
+        && !(mayCopy && isCopied(demand, known))
         && Handle.filesOf(handle) == null) {
       return keep(port, handle, known, null);
     }
@@ -150,7 +160,10 @@ final class ResultWriter {
       throw ValueSender.cannotRead(port.name(), requireNonNull(e.getCause()));
     }
     boolean copied =
-        isCopied(demand, summary) && outline.files().isEmpty() && outline.deferred().isEmpty();
+        mayCopy
+            && isCopied(demand, summary)
+            && outline.files().isEmpty()
+            && outline.deferred().isEmpty();
     copiedBytes += copied ? summary.bytes() : 0;
     return keep(port, handle, summary, copied ? outline.bytes().toArray() : null);
   }
@@ -165,7 +178,8 @@ final class ResultWriter {
     storedIds.add(id);
     Handle.retain(handle);
     run.values.put(id, handle, port.name());
-    return new JobMessages.NewValue(id, port.index(), summary, Handle.filesOf(handle) != null, copy);
+    return new JobMessages.NewValue(
+        id, port.index(), summary, Handle.filesOf(handle) != null, copy);
   }
 
   private Codec.Outline outline(String name, @Nullable Object value) {

@@ -1,12 +1,11 @@
 package dev.goose.internal.remote.worker;
 
 import dev.goose.internal.codec.Codec;
-import dev.goose.internal.remote.protocol.ValueSummary;
-
 import dev.goose.internal.execute.PassContext;
 import dev.goose.internal.execute.RunContext;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.remote.protocol.PassDescription;
+import dev.goose.internal.remote.protocol.ValueSummary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,7 @@ final class WorkerPass {
             run,
             description.demands(program),
             description.typical(),
-(value, origin) -> ValueSummary.ofLarge(value, origin, codec));
+            (value, origin) -> ValueSummary.ofLarge(value, origin, codec));
   }
 
   synchronized void add(long id, JobExecution job) {

@@ -1,8 +1,5 @@
 package dev.goose.internal.remote.worker;
 
-import dev.goose.report.StorageReport;
-import dev.goose.internal.store.ValueKind;
-
 import dev.goose.internal.codec.Codec;
 import dev.goose.internal.events.RunClock;
 import dev.goose.internal.events.RunEvent;
@@ -19,8 +16,9 @@ import dev.goose.internal.remote.protocol.ValueFetcher;
 import dev.goose.internal.remote.protocol.ValueSender;
 import dev.goose.internal.storage.ScratchSpace;
 import dev.goose.internal.storage.StorageOptions;
+import dev.goose.internal.store.ValueKind;
 import dev.goose.internal.store.ValueStore;
-import dev.goose.report.StoredFile;
+import dev.goose.report.StorageReport;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -140,6 +138,7 @@ final class WorkerRun {
   @Nullable String close() {
     try (context) {
       passes.values().forEach(WorkerPass::end);
+      sender.close();
     } catch (IllegalStateException e) {
       return e.getMessage() + ", on " + host.name();
     } finally {
@@ -190,7 +189,10 @@ final class WorkerRun {
             values.scratch(),
             cancelled,
             (valueId, name, value, files) ->
-                values.put(valueId, values.adopt(values.handleOf(value, files, false), ValueKind.neededSoon(name)), name));
+                values.put(
+                    valueId,
+                    values.adopt(values.handleOf(value, files, false), ValueKind.neededSoon(name)),
+                    name));
     try {
       fetcher.fetch(claimed, attached);
     } finally {
