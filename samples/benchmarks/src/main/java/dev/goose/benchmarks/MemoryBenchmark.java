@@ -74,10 +74,9 @@ public final class MemoryBenchmark {
     }
     double computed = time(Shape.COMPUTED, BLOCKS, "workers", "512m").warm();
     double loaded = time(Shape.LOADED, BLOCKS, "workers", "512m").warm();
-    String script;
-    try (InputStream in =
-        Objects.requireNonNull(Shape.class.getResourceAsStream("two_passes.py"))) {
-      script = new String(in.readAllBytes(), UTF_8);
+    Path script = Files.createTempFile("two_passes", ".py");
+    try (InputStream in = Objects.requireNonNull(Shape.class.getResourceAsStream("two_passes.py"))) {
+      Files.copy(in, script, StandardCopyOption.REPLACE_EXISTING);
     }
     for (String peer : List.of("dask", "ray")) {
       // Ray listens on every address, so both get a network that has only loopback.
@@ -92,9 +91,7 @@ public final class MemoryBenchmark {
                       "-c",
                       isolated,
                       "sh",
-                      python,
-                      "-c",
-                      script,
+                      python, script.toString(),
                       peer,
                       "" + BLOCKS)));
       System.out.printf(

@@ -53,6 +53,11 @@ public final class ScheduledJob extends SlotReader implements Comparable<Schedul
     return permit != null;
   }
 
+  /** Returns whether any call of its stage may need a permit. */
+  public boolean needsPermits() {
+    return stage.schedule.needsPermits();
+  }
+
   /** Returns the step that it has a permit for, if it has one. */
   public Optional<Step> permittedStep() {
     return Optional.ofNullable(permit).map(AdmissionControl.Permit::step);

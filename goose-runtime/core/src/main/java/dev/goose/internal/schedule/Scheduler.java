@@ -270,6 +270,12 @@ public final class Scheduler {
     return ready.size() > 0 || hasPlanning();
   }
 
+  /** Returns whether a job is ready that should start before another. */
+  public boolean hasReadyBefore(ScheduledJob job) {
+    ScheduledJob first = ready.peek();
+    return first != null && first.compareTo(job) < 0;
+  }
+
   /** Returns whether there is work that is not out, even if it waits for a permit or a pause. */
   public boolean hasJobs() {
     return hasReadyWork() || !admission.isEmpty() || !backingOff.isEmpty();

@@ -38,6 +38,7 @@ public final class SampledChecksum {
   /** What is set aside for each element that is itself a structure, when there is too little. */
   private static final int STRUCTURE = 64;
 
+  private static final int NEIGHBOURS = 16;
   private static final int DEEPEST = 64;
 
   private enum Kind {
@@ -140,8 +141,14 @@ public final class SampledChecksum {
     int count = (int) Math.min(length, Math.max(budget, OBJECT));
     mix(length);
     spent += count;
-    for (int i = 0; i < count; i++) {
-      mix(PrimitiveArrays.bits(array, spread(i, count, length)));
+    // Neighbours are taken together, since it is fetching them from memory that takes the time.
+    int runs = count == length ? 1 : Math.max(2, count / NEIGHBOURS);
+    int each = count / runs;
+    for (int run = 0; run < runs; run++) {
+      int first = runs == 1 ? 0 : (int) ((long) run * (length - each) / (runs - 1));
+      for (int i = first; i < first + each; i++) {
+        mix(PrimitiveArrays.bits(array, i));
+      }
     }
   }
 

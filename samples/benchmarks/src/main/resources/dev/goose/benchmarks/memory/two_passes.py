@@ -3,6 +3,7 @@
 The arguments are the engine and the number of blocks. Each has two workers of one thread.
 """
 
+import logging
 import os
 import sys
 import time
@@ -55,7 +56,7 @@ def on_dask(keys: int) -> float:
         memory_limit="512MB",
         host="127.0.0.1",
         dashboard_address=None,
-        silence_logs="critical",
+        silence_logs=logging.CRITICAL,
     ):
         return warm_median(dask.delayed, lambda calls: dask.compute(*calls), keys)
 

@@ -35,7 +35,7 @@ public final class RemoteBackend implements Backend {
   private final Map<RunContext, RemoteRun> runs = new ConcurrentHashMap<>();
   private final OverheadEstimate overhead =
       new OverheadEstimate(FIRST_GUESS_SECONDS, FIRST_GUESS_SECONDS / 10);
-  private double bytesPerSecond = FIRST_GUESS_BYTES_PER_SECOND;
+  private volatile double bytesPerSecond = FIRST_GUESS_BYTES_PER_SECOND;
 
   public RemoteBackend(RemoteExecutor executor) {
     this.executor = executor;
@@ -109,6 +109,14 @@ public final class RemoteBackend implements Backend {
     }
   }
 
+  double overheadSeconds() {
+    return overhead.seconds();
+  }
+
+  double bytesPerSecond() {
+    return bytesPerSecond;
+  }
+
   boolean hasRuns() {
     return !runs.isEmpty();
   }
@@ -117,7 +125,8 @@ public final class RemoteBackend implements Backend {
   synchronized void measure(long roundTripNanos, JobMessages.Timing timing) {
     overhead.observe(roundTripNanos - timing.busyNanos());
     if (timing.fetchedBytes() >= Messages.CHUNK) {
-      bytesPerSecond = (bytesPerSecond + timing.fetchedBytes() / (timing.fetchNanos() / 1e9)) / 2;
+      double before = bytesPerSecond;
+      bytesPerSecond = (before + timing.fetchedBytes() / (timing.fetchNanos() / 1e9)) / 2;
     }
   }
 }

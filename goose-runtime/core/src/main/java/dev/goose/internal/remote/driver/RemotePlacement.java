@@ -36,6 +36,7 @@ final class RemotePlacement extends Placement {
   private final RemoteBackend backend;
   private final Scheduler scheduler;
   private final Duration patience;
+  private final LocalityQueues nearInputs;
   private long lastActive = System.nanoTime();
   private int turn;
 
@@ -44,6 +45,7 @@ final class RemotePlacement extends Placement {
     this.remote = remote;
     this.backend = backend;
     scheduler = pass.scheduler();
+    nearInputs = new LocalityQueues(remote, backend, scheduler);
     patience = backend.executor.patience();
   }
 
@@ -76,6 +78,7 @@ final class RemotePlacement extends Placement {
   @Override
   protected boolean hasIdleWorker() {
     return !reclaiming
+        && nearInputs.isEmpty()
         && backend.workers.alive.stream()
             .anyMatch(
                 worker ->
@@ -103,6 +106,7 @@ final class RemotePlacement extends Placement {
   @Override
   protected void abandon() {
     remote.recovery.abandon();
+    nearInputs.abandon();
     super.abandon();
   }
 
@@ -130,7 +134,7 @@ final class RemotePlacement extends Placement {
   private @Nullable Assignment nextFor(RemoteWorker worker, List<RemoteWorker> free) {
     Assignment next = remote.recovery.next(worker);
     while (next == null) {
-      List<ScheduledJob> batch = scheduler.next(worker.capacity);
+      List<ScheduledJob> batch = nextBatch(worker);
       if (batch.isEmpty()) {
         return null;
       } else if (batch.stream().anyMatch(job -> needsNoWorker(job.calls()))) {
@@ -138,9 +142,26 @@ final class RemotePlacement extends Placement {
             () -> batch.forEach(job -> stepOnDriver(job.calls())),
             () -> batch.forEach(scheduler::handBack));
       }
-      next = select(batch, batch.get(0).hasPermit() ? worker : bestWorker(batch, free));
+      RemoteWorker chosen = batch.get(0).hasPermit() ? worker : bestWorker(batch, free);
+      nearInputs.noteBusy(chosen);
+      next = select(batch, chosen);
     }
     return next;
+  }
+
+  /** Returns jobs for a worker, leaving to others those whose large inputs are there. */
+  private List<ScheduledJob> nextBatch(RemoteWorker worker) {
+    while (true) {
+      List<ScheduledJob> own = nearInputs.takeOwn(worker);
+      List<ScheduledJob> batch = own.isEmpty() ? scheduler.next(worker.capacity) : List.of();
+      if (batch.isEmpty()) {
+        return own.isEmpty() ? nearInputs.takeAny(worker) : own;
+      }
+      List<ScheduledJob> near = nearInputs.keepNear(batch, worker);
+      if (!near.isEmpty()) {
+        return near;
+      }
+    }
   }
 
   /** Returns a job of some of a batch's calls, or null if its first must wait for a permit. */
@@ -183,8 +204,7 @@ final class RemotePlacement extends Placement {
     if (free.size() == 1) {
       return free.get(0);
     }
-    Map<RemoteWorker, Double> bytes = new HashMap<>();
-    batch.forEach(job -> job.calls().forEachHeld(handle -> RemoteValue.weigh(handle, 1, bytes)));
+    Map<RemoteWorker, Double> bytes = LocalityQueues.bytesHeld(batch);
     return Collections.max(
         free,
         Comparator.<RemoteWorker, Boolean>comparing(worker -> batch.get(0).fits(worker.spec))

@@ -1,5 +1,7 @@
 package dev.goose.internal.remote.driver;
 
+import java.util.function.ObjDoubleConsumer;
+
 import dev.goose.internal.program.Port;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.Messages;
@@ -57,15 +59,30 @@ final class RemoteValue extends Handle {
     }
   }
 
-  /** Adds a multiple of a handle's bytes to each worker that has them. A gather is sampled. */
-  static void weigh(Object handle, double times, Map<RemoteWorker, Double> bytes) {
+  /** Adds a handle's bytes to each worker that has them. A gather is sampled. */
+  static void weigh(Object handle, Map<RemoteWorker, Double> bytes) {
+    forSample(
+        handle,
+        1,
+        (remote, size) -> remote.holders().forEach(holder -> bytes.merge(holder, size, Double::sum)));
+  }
+
+  /** Returns how many of a handle's bytes a worker would have to fetch from others. */
+  static double bytesMissing(Object handle, RemoteWorker worker) {
+    double[] bytes = {0};
+    forSample(handle, 1, (remote, size) -> bytes[0] += remote.holders().contains(worker) ? 0 : size);
+    return bytes[0];
+  }
+
+  /** Visits some of a handle's remote values, each with the bytes that it stands for. */
+  private static void forSample(Object handle, double times, ObjDoubleConsumer<RemoteValue> visit) {
     if (handle instanceof RemoteValue remote) {
-      remote.holders().forEach(holder -> bytes.merge(holder, times * remote.bytes(), Double::sum));
+      visit.accept(remote, times * remote.bytes());
     } else if (handle instanceof Gathered gathered) {
       List<Object> cells = gathered.cells();
       int stride = 1 + cells.size() / MOST_CELLS_WEIGHED;
       for (int i = 0; i < cells.size(); i += stride) {
-        weigh(cells.get(i), times * stride, bytes);
+        forSample(cells.get(i), times * stride, visit);
       }
     }
   }
