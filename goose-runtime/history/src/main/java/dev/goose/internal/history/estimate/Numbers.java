@@ -51,6 +51,14 @@ final class Numbers {
     return length < 3 ? series[length - 1] : median(series, length - 3, length);
   }
 
+  static double max(double[] values) {
+    double most = Double.NEGATIVE_INFINITY;
+    for (double value : values) {
+      most = Math.max(most, value);
+    }
+    return most;
+  }
+
   static double clamp(double value, double limit) {
     return Math.max(-limit, Math.min(limit, value));
   }

@@ -63,7 +63,7 @@ public final class Predictor {
     for (int[] alike : calls.byIdentity()) {
       // The trend fits the calls that it has seen too well, so the first call of each identity is
       // judged by its held-out error.
-      errors[alike[0]] = Math.max(errors[alike[0]], trend.heldOutError(alike[0]));
+      errors[alike[0]] = trend.heldOutError(alike[0]);
     }
     // A bound rises with drift at once, but falls only as the costlier runs age out.
     for (int index = 0; index < y.length; index++) {
@@ -80,9 +80,9 @@ public final class Predictor {
     return bare ? typical : sinceSampled * amount(trend.of(call) + repeats.of(call));
   }
 
-  /** Returns an amount that at least 19 such calls in 20 should stay within. */
+  /** Returns the bytes that at least 19 such calls in 20 should stay within, if this is memory. */
   public double bound(Call call) {
-    return Math.max(amount(upperBound.over(call)), predict(call));
+    return Math.max(amount(Math.log(upperBound.over(call))), predict(call));
   }
 
   private double amount(double logarithm) {
