@@ -6,29 +6,32 @@ import java.util.Arrays;
 /**
  * The bytes that nearly every call of a task stays within.
  *
- * <p>The bound is the trend times a high percentile of the task's own held-out errors or, where
- * that would reserve more, the same percentile of its amounts. Its margin widens where the errors
- * say less: after few calls, and for an input outside the sizes seen. Up to half the margin is then
- * added again, as far as that is cheap.
+ * <p>The bound is the trend times a high percentile of the task's own held-out errors, but no more
+ * than the largest amount seen; both reach further after few calls. For an input outside the sizes
+ * seen, the margin over the trend grows or shrinks with the input. Bytes that cost little are then
+ * added, so that the calls that are missed are those that would be dearest to cover.
  */
 final class UpperBound {
   /** Aims above the 95% that is promised, since the next calls are never quite like the last. */
-  private static final double PERCENTILE = 0.97;
+  private static final double PERCENTILE = 0.965;
 
-  /** A few values tend to understate their tail, so it is taken to be so many times as long. */
-  private static final double TAIL_WIDENING = 2.5;
+  /** Few values understate their tail. With about this many, it is taken to be twice as long. */
+  private static final double FEW_CALLS = 7.4;
+
+  /** An input outside the sizes seen changes the margin by at most this factor. */
+  private static final double MOST_SCALING = 2;
 
   /** So many bytes more are not worth the risk of a failed call. */
-  private static final double CHEAP_BYTES = 32 << 20;
+  private static final double CHEAP_BYTES = 16 << 20;
 
-  /** So much of what a bound saves against the ceiling also counts as cheap. */
-  private static final double CHEAP_SAVINGS = 0.1;
+  /** A small task is given only this share of its own errors in cheap bytes. */
+  private static final double CHEAP_SHARE = 0.55;
 
-  /** Memory often levels off, so only this share of a rise above the ceiling is believed. */
-  private static final double ABOVE_CEILING = 0.25;
+  /** So much of what a bound saves against the ceiling is spent on a wider margin. */
+  private static final double SAVINGS_SPENT = 0.05;
 
   /** Even a task that has never varied is taken to vary by this share. */
-  private static final double LEAST_SCATTER = 0.01;
+  private static final double LEAST_SCATTER = 0.02;
 
   /** The logarithm of an error is held within this, so that no product overflows. */
   private static final double LARGEST_ERROR = 100;
@@ -36,52 +39,21 @@ final class UpperBound {
   /** Small and large calls seldom scatter alike, so each band of the trend has its own margin. */
   private static final int CALLS_IN_A_BAND = 128;
 
-  /** The middle of some values, and a level that few exceed. Their difference is the margin. */
-  private record Spread(double median, double high) {
-    static Spread of(double[] values) {
-      double[] sorted = values.clone();
-      Arrays.sort(sorted);
-      int count = sorted.length;
-      double median = Numbers.median(sorted);
-      double rank = PERCENTILE * count + 0.5;
-      if (rank < count) {
-        int below = (int) rank;
-        double step = sorted[below] - sorted[below - 1];
-        return new Spread(median, sorted[below - 1] + (rank - below) * step);
-      }
-      // Too few values reach the percentile, so the upper half is extended as an exponential tail.
-      double excess = 0;
-      for (int index = count / 2; index < count; index++) {
-        excess += (sorted[index] - median) / (count - count / 2);
-      }
-      double shortfall = -Math.log(2 * count * (1 - PERCENTILE));
-      return new Spread(median, sorted[count - 1] + TAIL_WIDENING * excess * shortfall);
-    }
-
-    double plusMargins(double margins) {
-      return median + margins * (high - median);
-    }
-  }
-
   private final Trend trend;
   private final double highestTrend;
   private final double leastInput;
   private final double mostInput;
 
-  /** Two after one call. It fades as calls come to show their own scatter. */
+  /** Two after one call, which shows no scatter at all. It soon fades. */
   private final double inexperience;
 
-  private final Spread amounts;
-
-  /** Reaches at least the largest amount seen. */
-  private final Spread ceiling;
+  /** The most that is reserved within the trend's range. No amount seen was larger. */
+  private final double ceiling;
 
   private final double[] bandTops;
 
-  /** For each band, the ratios of the amounts to the trend. */
-  private final Spread[] ratios;
-
-  private final boolean followsTrend;
+  /** For each band, a ratio to the trend that few calls exceed. */
+  private final double[] highRatios;
 
   /**
    * Fits a bound to some calls.
@@ -92,15 +64,15 @@ final class UpperBound {
   UpperBound(TrainingSet calls, Trend trend, double[] y, double[] errors) {
     this.trend = trend;
     int count = y.length;
-    double[] measured = new double[count];
+    double[] amounts = new double[count];
     double[] predicted = new double[count];
-    double[] ratio = new double[count];
+    double[] ratios = new double[count];
     double least = Double.POSITIVE_INFINITY;
     double most = 0;
     for (int index = 0; index < count; index++) {
-      measured[index] = Math.exp(y[index]);
+      amounts[index] = Math.exp(y[index]);
       predicted[index] = Math.exp(trend.of(calls.get(index)));
-      ratio[index] = Math.exp(Numbers.clamp(errors[index], LARGEST_ERROR));
+      ratios[index] = Math.exp(Numbers.clamp(errors[index], LARGEST_ERROR));
       double bytes = calls.get(index).inputBytes();
       if (bytes > 0) {
         least = Math.min(least, bytes);
@@ -110,75 +82,48 @@ final class UpperBound {
     leastInput = least;
     mostInput = most;
     highestTrend = Numbers.max(predicted);
-    inexperience = Math.pow(2, 1.0 / count / count);
-    amounts = Spread.of(measured);
-    ceiling = new Spread(amounts.median, Math.max(amounts.high, Numbers.max(measured)));
+    inexperience = Math.pow(2, Math.pow(count, -3));
+    ceiling = Math.max(high(amounts), Numbers.max(amounts));
 
-    bandTops = bandTops(predicted);
-    ratios = new Spread[bandTops.length + 1];
-    for (int band = 0; band < ratios.length; band++) {
+    double[] sorted = predicted.clone();
+    Arrays.sort(sorted);
+    highRatios = new double[Math.max(1, count / CALLS_IN_A_BAND)];
+    bandTops = new double[highRatios.length - 1];
+    Arrays.setAll(bandTops, band -> sorted[(band + 1) * count / highRatios.length]);
+    for (int band = 0; band < highRatios.length; band++) {
       Numbers inBand = new Numbers();
       for (int index = 0; index < count; index++) {
         if (band(predicted[index]) == band) {
-          inBand.add(ratio[index]);
+          inBand.add(ratios[index]);
         }
       }
-      ratios[band] = Spread.of(inBand.size() < CALLS_IN_A_BAND / 2 ? ratio : inBand.toArray());
+      highRatios[band] = high(inBand.size() < CALLS_IN_A_BAND / 2 ? ratios : inBand.toArray());
     }
-    double reserved = 0;
-    for (double each : predicted) {
-      reserved += damped(each * ratios[band(each)].high, ceiling.high) / amounts.high;
-    }
-    followsTrend = reserved < count;
   }
 
   double over(Call call) {
     double bytes = call.inputBytes();
-    double margins = 1 + novelty(bytes);
-    double bound = withMargins(call, margins);
+    double predicted = Math.exp(trend.of(call));
+    double cap = ceiling * Math.max(1, predicted / highestTrend);
+    double high = trend.places(call) ? predicted * highRatios[band(predicted)] : cap;
+    double bound = predicted + Math.max(0, Math.min(high, cap) - predicted) * scaling(bytes);
     // Nothing shows that an input far larger than any before will not need more in proportion.
     double reach = mostInput * (mostInput / leastInput);
     if (reach > 0 && bytes > reach) {
-      bound = Math.max(bound, amounts.high * bytes / reach);
+      bound = Math.max(bound, ceiling * bytes / reach);
     }
-    double generous = Math.max(withMargins(call, margins + 0.5), bound * (1 + LEAST_SCATTER));
-    double cheap = CHEAP_BYTES + CHEAP_SAVINGS * Math.max(0, ceiling.high - bound);
-    return inexperience * Math.min(generous, bound + cheap);
+    double scatter = CHEAP_SHARE * Math.max(0, high - predicted) + LEAST_SCATTER * bound;
+    double cheap = Math.min(CHEAP_BYTES, scatter);
+    return inexperience * (bound + cheap + SAVINGS_SPENT * Math.max(0, cap - bound));
   }
 
-  private double withMargins(Call call, double margins) {
-    double predicted = Math.exp(trend.of(call));
-    double growth = Math.max(1, predicted / highestTrend);
-    return followsTrend && trend.places(call)
-        ? damped(
-            predicted * ratios[band(predicted)].plusMargins(margins),
-            growth * ceiling.plusMargins(margins))
-        : growth * amounts.plusMargins(margins);
-  }
-
-  private static double damped(double bound, double ceiling) {
-    return bound <= ceiling ? bound : ceiling + ABOVE_CEILING * (bound - ceiling);
-  }
-
-  /** Returns 0 for a size among those seen, rising to 1 at as far outside them as they span. */
-  private double novelty(double bytes) {
-    double outside = Math.log(Math.max(bytes / mostInput, leastInput / bytes));
-    double span = Math.log(mostInput / leastInput);
-    if (mostInput > 0 && outside > 0) {
-      return outside < span ? outside / span : 1;
+  /** Memory seldom rises as the input falls, even where the calls seen are too alike to show it. */
+  private double scaling(double bytes) {
+    if (mostInput == 0 || !Double.isFinite(bytes)) {
+      return 1;
     }
-    return 0;
-  }
-
-  private static double[] bandTops(double[] predicted) {
-    double[] sorted = predicted.clone();
-    Arrays.sort(sorted);
-    int bands = Math.max(1, sorted.length / CALLS_IN_A_BAND);
-    double[] tops = new double[bands - 1];
-    for (int band = 1; band < bands; band++) {
-      tops[band - 1] = sorted[band * sorted.length / bands];
-    }
-    return tops;
+    double outside = bytes / Math.max(leastInput, Math.min(mostInput, bytes));
+    return Math.max(1 / MOST_SCALING, Math.min(MOST_SCALING, outside * outside));
   }
 
   private int band(double predicted) {
@@ -187,5 +132,16 @@ final class UpperBound {
       band++;
     }
     return band;
+  }
+
+  /** The next value is under the kth smallest of n with a chance of k in n + 1. */
+  private static double high(double[] values) {
+    double[] sorted = values.clone();
+    Arrays.sort(sorted);
+    int count = sorted.length;
+    double rank = Math.min(count, PERCENTILE * (count + 1));
+    double below = sorted[(int) rank - 1];
+    double percentile = below + rank % 1 * (sorted[(int) Math.ceil(rank) - 1] - below);
+    return percentile + (percentile - Numbers.median(sorted)) * Math.pow(FEW_CALLS / count, 2);
   }
 }

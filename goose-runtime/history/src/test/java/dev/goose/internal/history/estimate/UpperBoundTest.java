@@ -124,15 +124,36 @@ final class UpperBoundTest {
     assertThat(bound).isLessThan(40.1 * GIGABYTE);
   }
 
-  @Test
-  void theMarginWidensForAnInputOutsideTheSizesSeen() {
+  /** The calls use 10, 11 and 12 GB whatever their input, so the margin is 1 GB. */
+  @ParameterizedTest
+  @CsvSource({"0, 11.5", "87, 11.75", "100, 12", "400, 12", "490, 12.5", "1200, 13", "NaN, 12"})
+  void theMarginFollowsAnInputOutsideTheSizesSeen(double bytes, double gigabytes) {
     List<Observation> past = new ArrayList<>();
-    for (int call = 0; call < 40; call++) {
-      past.add(new Observation(Call.of("task", 100), 0, 1, (10 + call % 3) * GIGABYTE));
+    for (int call = 0; call < 60; call++) {
+      Call sized = Call.of("task", call % 2 == 0 ? 100 : 400);
+      past.add(new Observation(sized, 0, 1, (10 + call % 3) * GIGABYTE));
     }
-    Predictor predictor = new Predictor(past);
 
-    assertThat(predictor.bound(Call.of("task", 100))).isWithin(0.1 * GIGABYTE).of(12 * GIGABYTE);
-    assertThat(predictor.bound(Call.of("task", 99))).isWithin(0.1 * GIGABYTE).of(13 * GIGABYTE);
+    assertThat(new Predictor(past).bound(Call.of("task", bytes)))
+        .isWithin(0.1 * GIGABYTE)
+        .of(gigabytes * GIGABYTE);
+  }
+
+  @Test
+  void oneOutlierAmongManyCallsHardlyRaisesTheBound() {
+    List<Observation> past = new ArrayList<>();
+    for (int call = 0; call < 100; call++) {
+      past.add(new Observation(Call.of("task", 100 + call), 0, 1, (call == 50 ? 9 : 1) * GIGABYTE));
+    }
+
+    assertThat(new Predictor(past).bound(Call.of("task", 120))).isLessThan(1.5 * GIGABYTE);
+  }
+
+  @Test
+  void theBoundAfterOneCallIsTwiceItsAmount() {
+    Call call = Call.of("task", 100);
+    Predictor predictor = new Predictor(List.of(new Observation(call, 0, 1, 10 * GIGABYTE)));
+
+    assertThat(predictor.bound(call)).isWithin(0.1 * GIGABYTE).of(20 * GIGABYTE);
   }
 }
