@@ -18,6 +18,16 @@ final class JvmFlags {
               + "|XX:([+-]Use|[+-]AlwaysPreTouch|Max|Initial)).*",
           Pattern.DOTALL);
 
+  /**
+   * Values may fill two thirds of a worker's heap. Above its default threshold G1 would mark that
+   * heap without pause, and it would give back between runs the memory that the next needs.
+   */
+  private static final List<String> FOR_LARGE_VALUES =
+      List.of(
+          "-XX:-G1UseAdaptiveIHOP",
+          "-XX:InitiatingHeapOccupancyPercent=78",
+          "-XX:MaxHeapFreeRatio=100");
+
   private JvmFlags() {}
 
   static List<String> required() {
@@ -29,7 +39,10 @@ final class JvmFlags {
     Stream<String> own =
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
             .filter(INHERITED.asMatchPredicate());
-    return Stream.concat(required().stream(), own).distinct().toList();
+    return Stream.of(required().stream(), FOR_LARGE_VALUES.stream(), own)
+        .flatMap(flags -> flags)
+        .distinct()
+        .toList();
   }
 
   /** Names the missing flags, which Ignite would report only as a failed class initialiser. */

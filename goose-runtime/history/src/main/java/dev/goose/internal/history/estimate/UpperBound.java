@@ -13,10 +13,10 @@ import java.util.Arrays;
  */
 final class UpperBound {
   /** Aims above the 95% that is promised, since the next calls are never quite like the last. */
-  private static final double PERCENTILE = 0.965;
+  private static final double PERCENTILE = 0.96;
 
   /** Few values understate their tail. With about this many, it is taken to be twice as long. */
-  private static final double FEW_CALLS = 7.4;
+  private static final double FEW_CALLS = 7.2;
 
   /** An input outside the sizes seen changes the margin by at most this factor. */
   private static final double MOST_SCALING = 2;
@@ -40,6 +40,7 @@ final class UpperBound {
   private static final int CALLS_IN_A_BAND = 128;
 
   private final Trend trend;
+  private final double lowestTrend;
   private final double highestTrend;
   private final double leastInput;
   private final double mostInput;
@@ -87,6 +88,7 @@ final class UpperBound {
 
     double[] sorted = predicted.clone();
     Arrays.sort(sorted);
+    lowestTrend = sorted[0];
     highRatios = new double[Math.max(1, count / CALLS_IN_A_BAND)];
     bandTops = new double[highRatios.length - 1];
     Arrays.setAll(bandTops, band -> sorted[(band + 1) * count / highRatios.length]);
@@ -103,7 +105,9 @@ final class UpperBound {
 
   double over(Call call) {
     double bytes = call.inputBytes();
-    double predicted = Math.exp(trend.of(call));
+    double extrapolated = Math.exp(trend.of(call));
+    // Memory has a fixed part, so a trend is followed only halfway below where it has been seen.
+    double predicted = Math.max(extrapolated, Math.sqrt(extrapolated * lowestTrend));
     double cap = ceiling * Math.max(1, predicted / highestTrend);
     double high = trend.places(call) ? predicted * highRatios[band(predicted)] : cap;
     double bound = predicted + Math.max(0, Math.min(high, cap) - predicted) * scaling(bytes);
