@@ -76,7 +76,8 @@ public final class MemoryBenchmark {
     double computed = time(Shape.COMPUTED, BLOCKS, "workers", "512m").warm();
     double loaded = time(Shape.LOADED, BLOCKS, "workers", "512m").warm();
     Path script = Files.createTempFile("two_passes", ".py");
-    try (InputStream in = Objects.requireNonNull(Shape.class.getResourceAsStream("two_passes.py"))) {
+    try (InputStream in =
+        Objects.requireNonNull(Shape.class.getResourceAsStream("two_passes.py"))) {
       Files.copy(in, script, StandardCopyOption.REPLACE_EXISTING);
     }
     for (String peer : List.of("dask", "ray")) {
@@ -92,7 +93,8 @@ public final class MemoryBenchmark {
                       "-c",
                       isolated,
                       "sh",
-                      python, script.toString(),
+                      python,
+                      script.toString(),
                       peer,
                       "" + BLOCKS)));
       System.out.printf(

@@ -1,5 +1,6 @@
 package dev.goose.internal.store;
 
+import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.codec.Snapshot;
 import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.memory.Heap;

@@ -1,5 +1,7 @@
 package dev.goose.internal.remote.driver;
 
+import dev.goose.internal.schedule.ScheduledJob;
+import dev.goose.internal.schedule.Scheduler;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -9,14 +11,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.goose.internal.schedule.ScheduledJob;
-import dev.goose.internal.schedule.Scheduler;
 import java.util.function.Supplier;
 
 /**
  * Jobs that wait for the worker which holds their inputs, since those would take long to move.
- * Another worker takes them only if that would get them done sooner, or once it has been idle for as
- * long as moving them takes. The dispatcher's monitor guards it.
+ * Another worker takes them only if that would get them done sooner, or once it has been idle for
+ * as long as moving them takes. The dispatcher's monitor guards it.
  */
 final class LocalityQueues {
   /** Inputs that take less than this many round trips to move go wherever a worker is free. */
@@ -46,7 +46,8 @@ final class LocalityQueues {
 
   /** Queues those of a batch's jobs that belong on another worker, and returns the rest. */
   List<ScheduledJob> keepNear(List<ScheduledJob> batch, RemoteWorker worker) {
-    if (batch.get(0).needsPermits() || secondsToMove(batch, worker) < ROUND_TRIPS * backend.overheadSeconds()) {
+    if (batch.get(0).needsPermits()
+        || secondsToMove(batch, worker) < ROUND_TRIPS * backend.overheadSeconds()) {
       return batch;
     }
     Map<RemoteWorker, List<ScheduledJob>> byHolder = new LinkedHashMap<>();
@@ -61,11 +62,16 @@ final class LocalityQueues {
     List<ScheduledJob> near = Objects.requireNonNullElse(byHolder.remove(worker), List.of());
     byHolder.forEach(
         (holder, jobs) ->
-            queues.computeIfAbsent(holder, unused -> new ArrayDeque<>()).add(new Waiting(jobs, secondsOf(jobs))));
+            queues
+                .computeIfAbsent(holder, unused -> new ArrayDeque<>())
+                .add(new Waiting(jobs, secondsOf(jobs))));
     return near;
   }
 
-  /** Returns the next jobs that wait for a worker, unless the scheduler has one that should go first. */
+  /**
+   * Returns the next jobs that wait for a worker, unless the scheduler has one that should go
+   * first.
+   */
   List<ScheduledJob> takeOwn(RemoteWorker worker) {
     Deque<Waiting> own = queues.get(worker);
     return own == null || scheduler.hasReadyBefore(own.element().jobs().get(0))
@@ -81,8 +87,12 @@ final class LocalityQueues {
     }
     for (Map.Entry<RemoteWorker, Deque<Waiting>> other : queues.entrySet()) {
       Deque<Waiting> queue = other.getValue();
-      double idle = (System.nanoTime() - idleSince.computeIfAbsent(worker, unused -> System.nanoTime())) / 1e9;
-      double move = secondsToMove(queue.getLast().jobs(), worker) - secondsToMove(queue.getLast().jobs(), other.getKey());
+      double idle =
+          (System.nanoTime() - idleSince.computeIfAbsent(worker, unused -> System.nanoTime()))
+              / 1e9;
+      double move =
+          secondsToMove(queue.getLast().jobs(), worker)
+              - secondsToMove(queue.getLast().jobs(), other.getKey());
       // Moving a value takes both workers' time.
       if (!other.getKey().isAlive() || idle > move || takesLongerThan(queue, 2 * move)) {
         return remove(other.getKey(), queue::removeLast);
@@ -102,7 +112,9 @@ final class LocalityQueues {
 
   /** Hands every job back, once the pass has ended. */
   void abandon() {
-    queues.values().forEach(queue -> queue.forEach(each -> each.jobs().forEach(scheduler::handBack)));
+    queues
+        .values()
+        .forEach(queue -> queue.forEach(each -> each.jobs().forEach(scheduler::handBack)));
     queues.clear();
   }
 
@@ -139,7 +151,8 @@ final class LocalityQueues {
 
   private double secondsToMove(List<ScheduledJob> jobs, RemoteWorker to) {
     double[] bytes = {0};
-    jobs.forEach(job -> job.calls().forEachHeld(handle -> bytes[0] += RemoteValue.bytesMissing(handle, to)));
+    jobs.forEach(
+        job -> job.calls().forEachHeld(handle -> bytes[0] += RemoteValue.bytesMissing(handle, to)));
     return bytes[0] / backend.bytesPerSecond();
   }
 }

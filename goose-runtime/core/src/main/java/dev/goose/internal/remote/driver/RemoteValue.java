@@ -1,7 +1,5 @@
 package dev.goose.internal.remote.driver;
 
-import java.util.function.ObjDoubleConsumer;
-
 import dev.goose.internal.program.Port;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.Messages;
@@ -14,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,13 +63,15 @@ final class RemoteValue extends Handle {
     forSample(
         handle,
         1,
-        (remote, size) -> remote.holders().forEach(holder -> bytes.merge(holder, size, Double::sum)));
+        (remote, size) ->
+            remote.holders().forEach(holder -> bytes.merge(holder, size, Double::sum)));
   }
 
   /** Returns how many of a handle's bytes a worker would have to fetch from others. */
   static double bytesMissing(Object handle, RemoteWorker worker) {
     double[] bytes = {0};
-    forSample(handle, 1, (remote, size) -> bytes[0] += remote.holders().contains(worker) ? 0 : size);
+    forSample(
+        handle, 1, (remote, size) -> bytes[0] += remote.holders().contains(worker) ? 0 : size);
     return bytes[0];
   }
 
