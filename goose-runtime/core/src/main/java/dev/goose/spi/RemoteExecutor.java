@@ -24,6 +24,14 @@ public non-sealed interface RemoteExecutor extends Executor, Transport {
     return send(worker, job);
   }
 
+  /**
+   * Says why a worker has gone. It is asked only before a call is failed for the loss, and may
+   * block for some seconds to find out.
+   */
+  default Departure departureOf(String worker) {
+    return Departure.UNKNOWN;
+  }
+
   /** Returns how long a run waits for a worker when it has none that it can use. */
   default Duration patience() {
     return Duration.ofSeconds(30);

@@ -369,7 +369,8 @@ public final class JobCursor {
     return resumeAt;
   }
 
-  int cursor() {
+  /** Returns the position of the next call, which no other call of this job has. */
+  public int cursor() {
     return cursor;
   }
 

@@ -13,7 +13,7 @@ import java.util.Set;
 /**
  * The calls that go to a worker together. Any number of ordinary calls can. But a permit is held,
  * and a side effect is in doubt, until the worker replies, so a call that has either is
- * <i>sensitive</i>: it goes with others only if all are known to be brief. The dispatcher's monitor
+ * <i>sensitive</i>: it goes with others only if all are known to be brief. One of the {@link Suspects} goes with none. The dispatcher's monitor
  * guards a selection while it is filled, and when its permits go back.
  */
 final class CallSelection {
@@ -34,6 +34,7 @@ final class CallSelection {
   private boolean sensitive;
   private boolean alone;
   private boolean full;
+  private boolean hasSuspect;
   private double nanos;
 
   CallSelection(RemotePass remote, RemoteWorker worker) {
@@ -59,8 +60,19 @@ final class CallSelection {
 
   /** Takes as many of a job's next calls as can go, and returns whether that is any. */
   boolean add(JobCursor calls) {
-    int count = calls.countWhile(this::take);
+    boolean isSuspect = remote.suspects.contains(calls);
+    if (hasSuspect || (isSuspect && !empty)) {
+      full = true;
+      return false;
+    }
+    int count = calls.countWhile(step -> (empty || !isSuspect) && take(step));
+    hasSuspect = isSuspect && count > 0;
     return count > 0 && selected.add(new NextCalls(calls, count));
+  }
+
+  /** Returns whether it is one call, which must have its worker to itself. */
+  boolean needsIsolation() {
+    return hasSuspect && remote.suspects.needsIsolation(selected.get(0).calls());
   }
 
   /** Returns whether there is room for more jobs than the scheduler would put in a batch. */

@@ -79,6 +79,11 @@ final class JobRequest {
     return parts.stream().map(Part::slice).toList();
   }
 
+  /** Returns the jobs that it has calls of, which after a reclaim is only the running one. */
+  List<JobCursor> jobs() {
+    return parts.stream().map(Part::calls).toList();
+  }
+
   /** Returns whether the worker was lost after it may have started. */
   boolean mayHaveRun() {
     return mayHaveRun;

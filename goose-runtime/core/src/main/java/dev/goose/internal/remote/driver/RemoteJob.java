@@ -1,7 +1,9 @@
 package dev.goose.internal.remote.driver;
 
 import dev.goose.internal.dispatch.Assignment;
+import dev.goose.internal.dispatch.Waiting;
 import dev.goose.internal.program.Step;
+import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.PassDescription;
 import java.util.Collection;
 import java.util.List;
@@ -14,16 +16,23 @@ abstract class RemoteJob extends Assignment {
   final RemoteWorker worker;
   final CallSelection selection;
 
+  private final boolean isolated;
+  private final int cores;
   private List<RemoteValue> lostInputs = List.of();
   private volatile boolean started;
 
-  /** Takes a core of the worker. */
+  /** Takes a core of the worker, or all of them for an isolated call, so that no later job does. */
   RemoteJob(RemotePass remote, RemoteWorker worker, CallSelection selection) {
     super(remote.placement);
     this.remote = remote;
     this.worker = worker;
     this.selection = selection;
-    worker.capacity.takeCore();
+    isolated = selection.needsIsolation();
+    cores = isolated ? worker.spec.cores() : 1;
+    for (int core = 0; core < cores; core++) {
+      worker.capacity.takeCore();
+    }
+    worker.jobs.incrementAndGet();
   }
 
   /** Returns the pass that first made the calls, if they are being made again. */
@@ -44,10 +53,16 @@ abstract class RemoteJob extends Assignment {
     return remote.run.backend.threads.submit(
         () -> {
           started = true;
+          if (isolated && !awaitIdleWorker()) {
+            return;
+          }
           JobRequest request = new JobRequest(remote, worker, selection, original());
           lostInputs = request.lostInputs();
           if (lostInputs.isEmpty()) {
             send(request);
+          }
+          if (request.mayHaveRun()) {
+            request.jobs().forEach(job -> remote.suspects.countLoss(job, worker, original() != null));
           }
         });
   }
@@ -59,7 +74,10 @@ abstract class RemoteJob extends Assignment {
 
   @Override
   protected void release() {
-    worker.capacity.returnCore();
+    for (int core = 0; core < cores; core++) {
+      worker.capacity.returnCore();
+    }
+    worker.jobs.decrementAndGet();
     selection.returnPermits();
   }
 
@@ -75,5 +93,17 @@ abstract class RemoteJob extends Assignment {
   @Override
   protected Collection<Step> permittedSteps() {
     return selection.permitted;
+  }
+
+  /**
+   * Waits for the worker's earlier jobs to end, and returns whether it then answers. One that had
+   * gone unnoticed must not be counted against the call.
+   */
+  private boolean awaitIdleWorker() {
+    while (worker.jobs.get() > 1 && worker.isAlive() && !remote.status().hasEnded()) {
+      Waiting.pause(Waiting.POLL);
+    }
+    return !remote.status().hasEnded()
+        && worker.callIfThere(new Messages.Free(remote.run.id, List.of())) != null;
   }
 }

@@ -27,6 +27,7 @@ final class RemotePass {
   final Pass pass;
   final Messages.PassId id;
   final PassDescription description;
+  final Suspects suspects;
 
   // Guarded by the dispatcher.
   final Recovery recovery;
@@ -51,6 +52,7 @@ final class RemotePass {
     environment = environmentCheck.current(run.codec);
     latestNanos = new float[pass.program().steps().size()];
     Arrays.fill(latestNanos, Float.POSITIVE_INFINITY);
+    suspects = new Suspects(pass, run.backend.executor);
     recovery = new Recovery(this);
     placement = new RemotePlacement(this, pass, run.backend);
   }

@@ -96,7 +96,8 @@ final class RemotePlacement extends Placement {
       pass.crash(
           new GooseException(
               "No worker is left that can run its remaining tasks, and none joined within "
-                  + Quantities.formatSeconds(patience.toMillis() / 1e3)));
+                  + Quantities.formatSeconds(patience.toMillis() / 1e3)
+                  + remote.suspects.describe()));
     }
   }
 

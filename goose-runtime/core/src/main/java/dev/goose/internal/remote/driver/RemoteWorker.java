@@ -6,6 +6,7 @@ import dev.goose.plan.WorkerSpec;
 import dev.goose.spi.NodeLostException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A worker as a driver sees it. */
@@ -31,6 +32,9 @@ final class RemoteWorker {
 
   /** Held while it is sent jars, so that each goes once. */
   final Object uploading = new Object();
+
+  /** How many of this driver's jobs have a core of it. */
+  final AtomicInteger jobs = new AtomicInteger();
 
   volatile long diskBytes;
 
