@@ -225,7 +225,10 @@ public class SmallHeapTest {
               TaskFailedException.class,
               () -> goose.run(blueprint.bind(Fixtures.range(200)), length));
 
-      assertThat(failure).hasMessageThat().containsMatch("'length' failed for key 5.*ran alone");
+      assertThat(failure).hasCauseThat().isInstanceOf(OutOfMemoryError.class);
+      assertThat(failure)
+          .hasMessageThat()
+          .containsMatch("'length' failed for key 5.*out of memory.*ran alone.*heap is 3\\d\\d MB");
       assertThat((Map<?, ?>) goose.run(blueprint.bind(Fixtures.range(5)), length)).hasSize(5);
     }
   }

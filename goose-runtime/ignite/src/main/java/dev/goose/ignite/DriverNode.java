@@ -3,6 +3,7 @@ package dev.goose.ignite;
 import dev.goose.GooseException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -24,6 +25,7 @@ final class DriverNode implements AutoCloseable {
 
   private final Network network;
   private final boolean trial;
+  private final Departures departures;
   private final Set<String> workers = new CopyOnWriteArraySet<>();
 
   /** The latest node that joined, which may have left since. */
@@ -34,11 +36,12 @@ final class DriverNode implements AutoCloseable {
   private boolean closed;
 
   /** Joins a cluster, waiting for a peer as long as a run would wait for a worker. */
-  DriverNode(Network network, boolean trial, Duration patience) {
+  DriverNode(Network network, boolean trial, Duration patience, Departures departures) {
+    this.departures = departures;
     this.network = network;
     this.trial = trial;
     node = newNode(patience.plusMillis(1)); // Zero would be no limit.
-    watch(node, node.join());
+    watch(node, node.join(Map.of()));
   }
 
   String address() {
@@ -96,6 +99,7 @@ final class DriverNode implements AutoCloseable {
             });
     // A driver that is its own only peer could find no other cluster.
     boolean hasOtherPeers = !network.peers().equals(List.of(network.address(port)));
+    joined.listen(departures::note);
     joined.watch(
         worker -> admit(joined, worker),
         gone -> {
@@ -131,7 +135,7 @@ final class DriverNode implements AutoCloseable {
   private boolean tryToJoin() {
     try {
       Node joined = newNode(Duration.ZERO);
-      int port = joined.join();
+      int port = joined.join(Map.of());
       if (adopt(joined)) {
         watch(joined, port);
       } else {

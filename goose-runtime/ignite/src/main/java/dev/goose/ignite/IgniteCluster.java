@@ -1,6 +1,7 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
+import dev.goose.spi.Departure;
 import dev.goose.spi.RemoteExecutor;
 import java.time.Duration;
 import java.util.List;
@@ -25,9 +26,11 @@ public final class IgniteCluster implements RemoteExecutor {
   private final DriverNode driver;
   private final Duration patience;
   private final LocalWorkers local;
+  private final Departures departures;
 
-  private IgniteCluster(Network network, boolean trial, Duration patience, LocalWorkers local) {
-    driver = new DriverNode(network, trial, patience);
+  private IgniteCluster(Network network, boolean trial, Duration patience, LocalWorkers local, Departures departures) {
+    driver = new DriverNode(network, trial, patience, departures);
+    this.departures = departures;
     this.patience = patience;
     this.local = local;
   }
@@ -47,12 +50,13 @@ public final class IgniteCluster implements RemoteExecutor {
     if (patience.isNegative()) {
       throw new IllegalArgumentException("The patience must not be negative, but is " + patience);
     }
-    return new IgniteCluster(network, false, patience, new LocalWorkers());
+    LocalWorkers none = new LocalWorkers();
+    return new IgniteCluster(network, false, patience, none, new Departures(none));
   }
 
   /**
    * Starts worker JVMs that share this machine's cores, for a trial. They take this JVM's heap size
-   * and system properties, and each run's scratch folder. They end when this closes.
+   * and system properties, and each run's scratch folder. One that dies is replaced, and all end when this closes.
    *
    * @throws GooseException if this JVM lacks a flag, or a worker does not start
    */
@@ -65,13 +69,13 @@ public final class IgniteCluster implements RemoteExecutor {
     Network network = LocalWorkers.privateNetwork();
     int slots = Math.max(1, Runtime.getRuntime().availableProcessors() / workers);
     LocalWorkers local = new LocalWorkers();
+    Departures departures = new Departures(local);
     try {
       for (int i = 1; i <= workers; i++) {
-        local.start(
-            LocalWorkers.class,
-            List.of("worker-" + i, Integer.toString(network.port()), Integer.toString(slots)));
+        local.keepRunning(
+            List.of("worker-" + i, Integer.toString(network.port()), Integer.toString(slots)), departures::hasJoined);
       }
-      IgniteCluster cluster = new IgniteCluster(network, true, PATIENCE, local);
+      IgniteCluster cluster = new IgniteCluster(network, true, PATIENCE, local, departures);
       cluster.awaitLocal(workers);
       return cluster;
     } catch (RuntimeException e) {
@@ -103,6 +107,11 @@ public final class IgniteCluster implements RemoteExecutor {
   @Override
   public CompletableFuture<byte[]> submit(String worker, byte[] job) {
     return driver.send(worker, job, NodeSettings.WORK_POOL);
+  }
+
+  @Override
+  public Departure departureOf(String worker) {
+    return departures.await(worker);
   }
 
   @Override

@@ -10,8 +10,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 
 /**
  * Worker JVMs on this machine. Each ends when its standard input does, so none outlives its driver.
@@ -22,6 +24,7 @@ final class LocalWorkers implements AutoCloseable {
   private static final Duration STOPPING = Duration.ofSeconds(5);
 
   private final List<Process> processes = new CopyOnWriteArrayList<>();
+  private boolean closed;
 
   /** Returns a network whose one peer is a port that is free now, for a driver to take. */
   static Network privateNetwork() {
@@ -52,10 +55,15 @@ final class LocalWorkers implements AutoCloseable {
   /** Runs a worker until standard input ends, which may be before its driver ever listens. */
   static void serve(Network network, Worker.Options options, boolean trial) throws IOException {
     CompletableFuture<Worker> worker = new CompletableFuture<>();
-    Thread starter = new Thread(() -> worker.complete(new Worker(network, options, trial)));
+    Thread starter =
+        new Thread(
+            () -> {
+              worker.complete(new Worker(network, options, trial));
+              worker.join().stopped.join();
+            });
     starter.setUncaughtExceptionHandler(
         (thread, fault) -> {
-          Node.LOG.log(System.Logger.Level.ERROR, "A local worker could not start", fault);
+          Node.LOG.log(System.Logger.Level.ERROR, "A local worker could not go on", fault);
           System.exit(1);
         });
     starter.start();
@@ -86,12 +94,41 @@ final class LocalWorkers implements AutoCloseable {
     }
   }
 
+  /**
+   * Starts a trial's worker, and another whenever it dies. One that never joined is not replaced,
+   * since the next would fail in the same way.
+   */
+  synchronized void keepRunning(List<String> arguments, Predicate<Process> hasJoined) {
+    if (!closed) {
+      var unused =
+          start(LocalWorkers.class, arguments)
+              .onExit()
+              .thenAccept(
+                  ended -> {
+                    if (hasJoined.test(ended)) {
+                      keepRunning(arguments, hasJoined);
+                    }
+                  });
+    }
+  }
+
+  /** Returns the exit code of a process, if it is one of these and has ended. */
+  Optional<Integer> exitCodeOf(long pid) {
+    return processes.stream()
+        .filter(process -> process.pid() == pid && !process.isAlive())
+        .map(Process::exitValue)
+        .findFirst();
+  }
+
   boolean areAllAlive() {
     return processes.stream().allMatch(Process::isAlive);
   }
 
   @Override
   public void close() {
+    synchronized (this) {
+      closed = true;
+    }
     for (Process process : processes) {
       try {
         process.getOutputStream().close();

@@ -4,11 +4,13 @@ import dev.goose.GooseException;
 import dev.goose.spi.NodeFolder;
 import dev.goose.spi.NodeLostException;
 import dev.goose.spi.Transport;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.IgniteException;
@@ -39,8 +41,13 @@ final class Node implements Transport, AutoCloseable {
 
   private final UUID id = UUID.randomUUID();
   private final String address = id.toString();
+  private final String name = "goose-" + id;
+
+  /** Only a worker acts on it, since tasks do not run on a driver's heap. */
+  final OutOfMemoryWatch memory = new OutOfMemoryWatch(name);
+
   private final NodeSettings settings;
-  private final NodeLog log = new NodeLog();
+  private final NodeLog log = new NodeLog(memory::note);
   private final CompletableFuture<Ignite> ignite = new CompletableFuture<>();
   private final NodeFolder folder;
   private volatile boolean closed;
@@ -73,23 +80,31 @@ final class Node implements Transport, AutoCloseable {
     folder = NodeFolder.in(settings.scratch());
   }
 
-  /** Joins the cluster, and returns the port that it took for membership. */
+  /**
+   * Joins the cluster, and returns the port that it took for membership.
+   *
+   * @param attributes what it tells the others of itself
+   */
   @SuppressWarnings("deprecation") // The id must be known first, as requests may come at once.
-  int join() {
+  int join(Map<String, Object> attributes) {
     try {
       IgniteConfiguration configuration =
           settings
-              .toIgnite("goose-" + id, folder.path())
+              .toIgnite(name, folder.path())
               .setNodeId(id)
               .setGridLogger(log)
-              .setUserAttributes(
-                  settings.slots() > 0 ? Map.of(WORKER, "a newer protocol") : Map.of())
               .setLifecycleBeans(
                   event -> {
                     if (event == LifecycleEventType.BEFORE_NODE_STOP) {
                       stopping();
                     }
                   });
+      Map<String, Object> told = new HashMap<>(attributes);
+      if (settings.slots() > 0) {
+        told.put(WORKER, "a newer protocol");
+        configuration.setFailureHandler(memory.failureHandler());
+      }
+      configuration.setUserAttributes(told);
       ignite.complete(Ignition.start(configuration));
       log.running = true;
       return ((TcpDiscoverySpi) configuration.getDiscoverySpi()).getLocalPort();
@@ -102,29 +117,30 @@ final class Node implements Transport, AutoCloseable {
 
   /** Tells of each worker that is there or joins, perhaps twice; and of each node that goes. */
   void watch(Consumer<String> workerJoined, Consumer<String> left) {
-    Consumer<ClusterNode> joined =
-        node -> {
-          if (node.attribute(WORKER) != null) {
+    listen(
+        (node, event) -> {
+          if (event != EventType.EVT_NODE_JOINED) {
+            left.accept(node.id().toString());
+          } else if (node.attribute(WORKER) != null) {
             workerJoined.accept(node.id().toString());
           }
-        };
+        });
+  }
+
+  /** Tells of each change of membership by its {@link EventType}. Those who are there count as joining. */
+  void listen(ObjIntConsumer<ClusterNode> listener) {
     ignite
         .join()
         .events()
         .localListen(
             event -> {
-              ClusterNode node = ((DiscoveryEvent) event).eventNode();
-              if (event.type() == EventType.EVT_NODE_JOINED) {
-                joined.accept(node);
-              } else {
-                left.accept(node.id().toString());
-              }
+              listener.accept(((DiscoveryEvent) event).eventNode(), event.type());
               return true;
             },
             EventType.EVT_NODE_JOINED,
             EventType.EVT_NODE_LEFT,
             EventType.EVT_NODE_FAILED);
-    ignite.join().cluster().forRemotes().nodes().forEach(joined);
+    ignite.join().cluster().forRemotes().nodes().forEach(node -> listener.accept(node, EventType.EVT_NODE_JOINED));
   }
 
   @Override
@@ -160,12 +176,23 @@ final class Node implements Transport, AutoCloseable {
     }
   }
 
+  /**
+   * Drops out of the cluster as a killed node does. Unlike {@link #close}, which must follow, this
+   * waits for no task and needs none of the node's threads.
+   */
+  void disconnect() {
+    closed = true;
+    log.running = false;
+    RESPONDERS.remove(id);
+    ((TcpDiscoverySpi) ignite.join().configuration().getDiscoverySpi()).disconnect();
+  }
+
   @Override
   public void close() {
     closed = true;
     log.running = false;
     RESPONDERS.remove(id);
-    Ignition.stop("goose-" + id, true);
+    Ignition.stop(name, true);
     folder.close();
   }
 

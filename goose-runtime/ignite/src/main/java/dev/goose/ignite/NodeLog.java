@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.ignite.IgniteLogger;
 import org.apache.ignite.logger.NullLogger;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,12 @@ final class NodeLog extends NullLogger {
   volatile boolean running;
 
   private final Map<String, AtomicLong> quietUntil = new ConcurrentHashMap<>();
+  private final Consumer<@Nullable Throwable> causes;
+
+  /** Takes what hears of each warning's cause, before anything is allocated to log it. */
+  NodeLog(Consumer<@Nullable Throwable> causes) {
+    this.causes = causes;
+  }
 
   @Override
   public IgniteLogger getLogger(Object category) {
@@ -36,6 +43,7 @@ final class NodeLog extends NullLogger {
 
   @Override
   public void warning(String message, @Nullable Throwable cause) {
+    causes.accept(cause);
     LOG.log(System.Logger.Level.DEBUG, message, cause);
     if (running) {
       String headline = message.strip().split("\\[|\\R", 2)[0].strip();

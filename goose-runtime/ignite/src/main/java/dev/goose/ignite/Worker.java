@@ -5,11 +5,19 @@ import dev.goose.plan.WorkerSpec;
 import dev.goose.spi.WorkerService;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs jobs for any driver in its cluster, and holds their results until told to free them. It is
  * what {@code goose worker} starts.
+ *
+ * <p>If a task fills the heap and so breaks its node, it leaves the cluster and joins again. If the
+ * heap stays full, it halts the JVM.
  */
 public final class Worker implements AutoCloseable {
   /**
@@ -21,26 +29,36 @@ public final class Worker implements AutoCloseable {
    */
   public record Options(WorkerSpec spec, Path scratch, long storageBudget) {}
 
-  private final Node node;
-  private final WorkerService service;
-  private final CountDownLatch stopped = new CountDownLatch(1);
+  private static final long BETWEEN_LOOKS_NANOS = 100_000_000;
+
+  /** A task lets go of the heap when it runs out, so this many failures mean that it stays full. */
+  private static final int MOST_FAILED_RESTARTS = 20;
+
+  /** How long an old node has to free its ports and threads, before a new one starts anyway. */
+  private static final Duration STOPPING = Duration.ofSeconds(3);
+
+  /** One stay in the cluster, under one address. */
+  private record Membership(Node node, WorkerService service) {}
+
+  /** Completes when this is closed, and fails if the cluster drops it first. */
+  final CompletableFuture<Void> stopped = new CompletableFuture<>();
+
+  private final Network network;
+  private final Options options;
+  private final boolean trial;
+  private final Thread watcher = new Thread(this::watch, "goose-watch");
+
+  /** Null while it restarts, and once it is closed. */
+  private volatile @Nullable Membership current;
+
+  private boolean closed;
 
   Worker(Network network, Options options, boolean trial) {
-    WorkerSpec spec = options.spec();
-    node =
-        new Node(new NodeSettings(network, options.scratch(), spec.cores(), trial, Duration.ZERO));
-    service =
-        WorkerService.start(
-            node,
-            new WorkerService.Options(spec, options.scratch(), options.storageBudget(), trial));
-    try {
-      node.join();
-    } catch (RuntimeException e) {
-      service.close();
-      throw e;
-    }
-    node.watch(worker -> {}, service::forget);
-    var unused = node.dropped.thenRun(stopped::countDown);
+    this.network = network;
+    this.options = options;
+    this.trial = trial;
+    current = join("");
+    watcher.start();
   }
 
   /**
@@ -59,17 +77,128 @@ public final class Worker implements AutoCloseable {
    * @throws GooseException if the cluster drops it first
    */
   public void awaitStop() throws InterruptedException {
-    stopped.await();
-    if (node.dropped.isDone()) {
-      throw new GooseException("The cluster dropped this worker, which had been silent too long");
+    try {
+      stopped.get();
+    } catch (ExecutionException e) {
+      throw (GooseException) Objects.requireNonNull(e.getCause());
     }
   }
 
-  /** Leaves the cluster, whose drivers compute again what they need of its values. */
+  /**
+   * Leaves the cluster, whose drivers compute again what they need of its values. A shutdown hook
+   * may call it.
+   */
   @Override
   public void close() {
-    node.close();
-    service.close();
-    stopped.countDown();
+    Membership last;
+    synchronized (this) {
+      closed = true;
+      last = current;
+      current = null;
+    }
+    watcher.interrupt();
+    // The node would wait for the task, which waits for the hook. It is to count as a crash, too.
+    if (last != null && !isTaskExiting()) {
+      last.node().close();
+      last.service().close();
+    }
+    stopped.complete(null);
+  }
+
+  private Membership join(String ranOut) {
+    WorkerSpec spec = options.spec();
+    Node node =
+        new Node(new NodeSettings(network, options.scratch(), spec.cores(), trial, Duration.ZERO));
+    WorkerService service =
+        WorkerService.start(
+            node,
+            new WorkerService.Options(spec, options.scratch(), options.storageBudget(), trial));
+    try {
+      node.join(Departures.attributes(ranOut));
+    } catch (RuntimeException e) {
+      service.close();
+      throw e;
+    }
+    node.watch(worker -> {}, service::forget);
+    return new Membership(node, service);
+  }
+
+  /** Looks after the node. It polls, since a thread that has no memory can only set a flag. */
+  private void watch() {
+    for (Membership now = current; now != null && !stopped.isDone(); now = current) {
+      try {
+        if (now.node().memory.hasRunOut()) {
+          restart(now);
+        } else if (now.node().dropped.isDone()) {
+          stopped.completeExceptionally(
+              new GooseException(
+                  "The cluster dropped this worker, which had been silent too long"));
+        } else {
+          now.node().memory.watchThreads();
+        }
+      } catch (OutOfMemoryError e) {
+        // A task has filled the heap for now, which is no harm to the node.
+      }
+      LockSupport.parkNanos(BETWEEN_LOOKS_NANOS);
+    }
+  }
+
+  /** Replaces a node that has run out of memory, or else ends the JVM so that no driver waits. */
+  private void restart(Membership old) {
+    boolean left = false;
+    for (int failures = 0; failures < MOST_FAILED_RESTARTS; failures++) {
+      try {
+        if (!left) {
+          leave(old);
+          left = true;
+        }
+        if (!isClosed()) {
+          adopt(join(old.node().address()));
+        }
+        return;
+      } catch (RuntimeException | Error e) {
+        LockSupport.parkNanos(BETWEEN_LOOKS_NANOS);
+      }
+    }
+    try {
+      Node.LOG.log(System.Logger.Level.ERROR, "This worker ran out of memory, and cannot restart");
+    } finally {
+      Runtime.getRuntime().halt(Departures.OUT_OF_MEMORY_EXIT);
+    }
+  }
+
+  private void leave(Membership old) {
+    current = null;
+    old.node().disconnect();
+    old.service().close();
+    Node.LOG.log(
+        System.Logger.Level.WARNING,
+        "Worker '%s' ran out of memory, and is joining again".formatted(options.spec().name()));
+    Thread stopping = new Thread(old.node()::close, "goose-stop");
+    stopping.setDaemon(true);
+    stopping.start();
+    Polling.until(() -> !stopping.isAlive(), STOPPING);
+  }
+
+  private void adopt(Membership joined) {
+    current = joined;
+    if (isClosed()) {
+      close();
+    }
+  }
+
+  private synchronized boolean isClosed() {
+    return closed;
+  }
+
+  /** Returns whether {@code System.exit} has been called by any thread but the main one. */
+  private static boolean isTaskExiting() {
+    return Thread.getAllStackTraces().entrySet().stream()
+        .filter(thread -> !thread.getKey().getName().equals("main"))
+        .flatMap(thread -> Stream.of(thread.getValue()))
+        .anyMatch(
+            frame ->
+                frame.getClassName().equals(Runtime.class.getName())
+                    && frame.getMethodName().equals("exit"));
   }
 }

@@ -5,6 +5,7 @@ import dev.goose.internal.dispatch.ThreadCache;
 import dev.goose.internal.dispatch.Waiting;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.execute.Timeouts;
+import dev.goose.internal.memory.Headroom;
 import dev.goose.internal.remote.protocol.DriverEnvironment;
 import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.Messages.PassId;
@@ -73,6 +74,7 @@ public final class WorkerNode {
   }
 
   public byte[] answer(byte[] request) {
+    Headroom.await(); // A task may have filled the heap for now.
     return request.length == 0 ? Peers.replyOf(description) : Peers.answer(request, this::handle);
   }
 
