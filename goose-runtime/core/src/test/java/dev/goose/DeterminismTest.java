@@ -91,7 +91,7 @@ class DeterminismTest {
     }
 
     static int byAnEnum(Side side) {
-      return side == Side.BUY ? side.ordinal() : 1;
+      return side == Side.BUY ? side.name().length() : 1;
     }
 
     static String text(String name, int key) {

@@ -43,9 +43,11 @@ class OneSmallHeapTest {
 
   /** It has no {@code equals}, so a copy is another node. */
   private static final class Node {
+    @SuppressWarnings("unused") // It gives the node its size.
     final long[] edges = new long[20];
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Users write such records.
   private record Fitted(double[] model, double[] residuals) {}
 
   @Test
@@ -61,8 +63,11 @@ class OneSmallHeapTest {
                 in -> {
                   most.accumulateAndGet(running.incrementAndGet(), Math::max);
                   double[] space = filled(30, 1);
-                  Thread.sleep(150);
-                  Reference.reachabilityFence(space);
+                  try {
+                    Thread.sleep(150);
+                  } finally {
+                    Reference.reachabilityFence(space);
+                  }
                   return running.decrementAndGet();
                 });
     Flow<Object> flow = pipeline.build().bind(Fixtures.range(40));

@@ -144,7 +144,8 @@ class BadKeyTest {
             .toList();
 
     try (Goose goose = settings(new MortalWorkers(folder, 2, 2)).build()) {
-      effects.forEach(effect -> assertThrows(TaskFailedException.class, () -> run(goose, 0, effect)));
+      effects.forEach(
+          effect -> assertThrows(TaskFailedException.class, () -> run(goose, 0, effect)));
     }
     assertThat(probe.lines("effect0")).hasSize(1);
     assertThat(probe.lines("effect1")).hasSize(2);

@@ -28,7 +28,12 @@ public final class IgniteCluster implements RemoteExecutor {
   private final LocalWorkers local;
   private final Departures departures;
 
-  private IgniteCluster(Network network, boolean trial, Duration patience, LocalWorkers local, Departures departures) {
+  private IgniteCluster(
+      Network network,
+      boolean trial,
+      Duration patience,
+      LocalWorkers local,
+      Departures departures) {
     driver = new DriverNode(network, trial, patience, departures);
     this.departures = departures;
     this.patience = patience;
@@ -56,7 +61,8 @@ public final class IgniteCluster implements RemoteExecutor {
 
   /**
    * Starts worker JVMs that share this machine's cores, for a trial. They take this JVM's heap size
-   * and system properties, and each run's scratch folder. One that dies is replaced, and all end when this closes.
+   * and system properties, and each run's scratch folder. One that dies is replaced, and all end
+   * when this closes.
    *
    * @throws GooseException if this JVM lacks a flag, or a worker does not start
    */
@@ -73,7 +79,8 @@ public final class IgniteCluster implements RemoteExecutor {
     try {
       for (int i = 1; i <= workers; i++) {
         local.keepRunning(
-            List.of("worker-" + i, Integer.toString(network.port()), Integer.toString(slots)), departures::hasJoined);
+            List.of("worker-" + i, Integer.toString(network.port()), Integer.toString(slots)),
+            departures::hasJoined);
       }
       IgniteCluster cluster = new IgniteCluster(network, true, PATIENCE, local, departures);
       cluster.awaitLocal(workers);

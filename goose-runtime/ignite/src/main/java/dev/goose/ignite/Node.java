@@ -127,7 +127,10 @@ final class Node implements Transport, AutoCloseable {
         });
   }
 
-  /** Tells of each change of membership by its {@link EventType}. Those who are there count as joining. */
+  /**
+   * Tells of each change of membership by its {@link EventType}. Those who are there count as
+   * joining.
+   */
   void listen(ObjIntConsumer<ClusterNode> listener) {
     ignite
         .join()
@@ -140,7 +143,12 @@ final class Node implements Transport, AutoCloseable {
             EventType.EVT_NODE_JOINED,
             EventType.EVT_NODE_LEFT,
             EventType.EVT_NODE_FAILED);
-    ignite.join().cluster().forRemotes().nodes().forEach(node -> listener.accept(node, EventType.EVT_NODE_JOINED));
+    ignite
+        .join()
+        .cluster()
+        .forRemotes()
+        .nodes()
+        .forEach(node -> listener.accept(node, EventType.EVT_NODE_JOINED));
   }
 
   @Override

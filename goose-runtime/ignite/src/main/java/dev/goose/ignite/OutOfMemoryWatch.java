@@ -51,7 +51,9 @@ final class OutOfMemoryWatch implements Thread.UncaughtExceptionHandler {
     }
   }
 
-  /** Returns a handler that stops the node for a failure, unless it is one for its owner to mend. */
+  /**
+   * Returns a handler that stops the node for a failure, unless it is one for its owner to mend.
+   */
   FailureHandler failureHandler() {
     return new StopNodeFailureHandler() {
       @Override

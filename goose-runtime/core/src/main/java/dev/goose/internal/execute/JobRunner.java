@@ -218,7 +218,7 @@ final class JobRunner {
       Throwable cause = explainIfOutOfMemory(in, thrown);
       boolean repeats = cause instanceof OutOfMemoryError && (!began || isRepeatable(call, in));
       cause = guard.checkAfterFailure(cause);
-      return repeats && !in.alone && !status.hasEnded()
+      return (repeats && !in.alone && !status.hasEnded())
           ? repeatAlone(job, call, in, cause)
           : failed(job, call, in, culprit, cause);
     } finally {

@@ -53,7 +53,7 @@ final class Footprint extends Sizes {
       return text.length() < LEAST_BYTES;
     }
     Class<?> element = value.getClass().getComponentType();
-    return element != null && element.isPrimitive()
+    return (element != null && element.isPrimitive())
         ? contentBytes(value) < LEAST_BYTES
         : value instanceof Double || value instanceof Long || value instanceof Integer;
   }

@@ -13,8 +13,9 @@ import java.util.Set;
 /**
  * The calls that go to a worker together. Any number of ordinary calls can. But a permit is held,
  * and a side effect is in doubt, until the worker replies, so a call that has either is
- * <i>sensitive</i>: it goes with others only if all are known to be brief. One of the {@link Suspects} goes with none. The dispatcher's monitor
- * guards a selection while it is filled, and when its permits go back.
+ * <i>sensitive</i>: it goes with others only if all are known to be brief. One of the {@link
+ * Suspects} goes with none. The dispatcher's monitor guards a selection while it is filled, and
+ * when its permits go back.
  */
 final class CallSelection {
   /** The next few calls of a job. */

@@ -62,7 +62,9 @@ abstract class RemoteJob extends Assignment {
             send(request);
           }
           if (request.mayHaveRun()) {
-            request.jobs().forEach(job -> remote.suspects.countLoss(job, worker, original() != null));
+            request
+                .jobs()
+                .forEach(job -> remote.suspects.countLoss(job, worker, original() != null));
           }
         });
   }
