@@ -6,6 +6,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,19 @@ public final class ThreadCache implements java.util.concurrent.Executor, AutoClo
       threads.execute(() -> ((CachedThread) Thread.currentThread()).runFrom(work));
     }
     return work.ended();
+  }
+
+  /**
+   * Starts some work once other work has ended, well or badly, and holds no thread meanwhile. The
+   * result completes when the future that the work returns does.
+   */
+  public CompletableFuture<?> submitAfter(
+      CompletableFuture<?> earlier, Supplier<CompletableFuture<?>> code) {
+    CompletableFuture<CompletableFuture<?>> rest = new CompletableFuture<>();
+    return earlier
+        .handle((result, fault) -> true)
+        .thenCompose(unused -> submit(() -> rest.complete(code.get())))
+        .thenCompose(unused -> rest.join());
   }
 
   @Override

@@ -48,6 +48,11 @@ public final class PassContext {
     return demands;
   }
 
+  /** Returns whether more than one call can see a port's value, so that none may change it. */
+  public boolean isShared(Port port) {
+    return sharing.isShared(port);
+  }
+
   public TaskCosts typical() {
     return typical;
   }

@@ -28,6 +28,12 @@ public final class ScheduledJob extends SlotReader implements Comparable<Schedul
   /** Made when the job is first handed out, and dropped when it ends. */
   @Nullable JobCursor calls;
 
+  /** Whether it is away in a {@link JobGang}, and so is not to be queued when it becomes ready. */
+  boolean inGang;
+
+  /** The calls that a gang has shown a worker, which are those that it gets when it is loaded. */
+  @Nullable JobCursor preview;
+
   /** If it was split, the cell of the one call that it kept; otherwise -1. */
   int keptCell = -1;
 

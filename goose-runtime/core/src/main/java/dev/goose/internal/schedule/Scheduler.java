@@ -68,6 +68,7 @@ public final class Scheduler {
   private final JobTimes times;
   private final ReadyQueue ready;
   private final RetryingJobs retrying;
+  private final Lookahead lookahead;
   private final PriorityQueue<ScheduledJob> backingOff =
       new PriorityQueue<>((a, b) -> Long.signum(a.calls().resumeAt() - b.calls().resumeAt()));
   private final List<PlanningJob.Request> unplanned = new ArrayList<>();
@@ -107,6 +108,7 @@ public final class Scheduler {
     admission = new AdmissionControl(budget, abandonedAttempts);
     this.abandonedAttempts = abandonedAttempts;
     times = new JobTimes(culled.program());
+    lookahead = new Lookahead(this, ready, times);
   }
 
   /** Returns how the pass ends. */
@@ -124,6 +126,11 @@ public final class Scheduler {
    */
   public long batchNanos() {
     return batchNanos;
+  }
+
+  /** Returns what hands out jobs before they are ready. */
+  public Lookahead lookahead() {
+    return lookahead;
   }
 
   /** Starts the pass, given the flow's inputs and then its overrides. */
@@ -300,6 +307,18 @@ public final class Scheduler {
     admission.abandon();
   }
 
+  /** Returns whether the next job is simply the first that is ready, with no cache to ask. */
+  boolean startsOnlyReadyJobs() {
+    return admission.isEmpty() && backingOff.isEmpty() && planner.actions() == null;
+  }
+
+  void handOut(ScheduledJob job) {
+    if (!job.isLoaded()) {
+      job.stage.load(job);
+    }
+    out++;
+  }
+
   private void failCallsThatCanNeverStart() {
     for (ScheduledJob job = admission.unparkStuck(); job != null; job = admission.unparkStuck()) {
       JobCursor calls = job.calls();
@@ -368,7 +387,7 @@ public final class Scheduler {
         });
   }
 
-  private @Nullable ScheduledJob pollReady(WorkerCapacity worker) {
+  @Nullable ScheduledJob pollReady(WorkerCapacity worker) {
     ScheduledJob job = ready.poll();
     while (job != null
         && !job.isLoaded()
@@ -379,17 +398,13 @@ public final class Scheduler {
   }
 
   private List<ScheduledJob> batch(ScheduledJob first) {
-
     // Never more than a share, so that a few brief jobs still spread over the cores.
     int most = first.stage.schedule.needsPermits() ? 1 : 1 + ready.size() / cores;
     double nanos = times.expected(first);
     List<ScheduledJob> batch = new ArrayList<>((int) Math.min(most, 1 + batchNanos / nanos));
     for (ScheduledJob job = first; ; job = Objects.requireNonNull(ready.poll())) {
-      if (!job.isLoaded()) {
-        job.stage.load(job);
-      }
+      handOut(job);
       batch.add(job);
-      out++;
       ScheduledJob next = ready.peek();
       if (next == null || batch.size() == most || next.stage.schedule.needsPermits()) {
         return batch;

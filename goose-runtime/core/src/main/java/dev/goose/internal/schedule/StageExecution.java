@@ -22,6 +22,11 @@ final class StageExecution {
   /** About how many calls of waiting jobs are split at a time, which takes under a millisecond. */
   private static final int MOST_WAITING_CALLS_SPLIT = 2_000;
 
+  /** Takes one of a job's registers, and the slot that its value comes from or goes to. */
+  interface SlotVisitor {
+    void accept(int register, Grid grid, int slot);
+  }
+
   private static final AtomicLong SERIALS = new AtomicLong();
 
   /** Orders it among the stages of its rank, which are the parts of its jobs that were split. */
@@ -82,8 +87,14 @@ final class StageExecution {
     }
   }
 
-  void ready(ScheduledJob job) {
+  void enqueue(ScheduledJob job) {
     onReady.accept(job);
+  }
+
+  void ready(ScheduledJob job) {
+    if (!job.inGang) {
+      enqueue(job);
+    }
     idleBytes -= job.idleBytes;
     if (!heldBack.isEmpty() && idleBytes <= MOST_IDLE_BYTES / 2) {
       heldBack.forEach(onReady);
@@ -101,7 +112,8 @@ final class StageExecution {
 
   /** Moves a job's imports into its registers, so that it frees each straight after its use. */
   void load(ScheduledJob job) {
-    JobCursor calls = cursorOf(job);
+    JobCursor calls = job.preview == null ? cursorOf(job) : job.preview;
+    job.preview = null;
     if (actions != null) {
       calls.actions = new CallActions.OfPass(actions, grid);
     }
@@ -157,7 +169,7 @@ final class StageExecution {
         hasJobsToSplit() && callsLeft > 0;
         nextToSplit++) {
       ScheduledJob job = unfinished[nextToSplit];
-      JobCursor calls = job == null || job.parentsLeft == 0 ? null : cursorOf(job);
+      JobCursor calls = job == null || job.parentsLeft == 0 || job.inGang ? null : cursorOf(job);
       if (job != null && calls != null && calls.mostCalls() <= MOST_WAITING_CALLS_SPLIT) {
         callsLeft -= calls.mostCalls();
         JobSplit split = new JobSplit(job, calls);
@@ -177,7 +189,48 @@ final class StageExecution {
     return nextToSplit < unfinished.length && schedule.jobs() < schedule.calls();
   }
 
-  private JobCursor cursorOf(ScheduledJob job) {
+  void forEachImport(ScheduledJob job, SlotVisitor visit) {
+    IntRows outer = schedule.outerImports;
+    for (int at = outer.start(job.index); at < outer.end(job.index); at += Schedule.IMPORT) {
+      Port port = schedule.program.ports().get(outer.get(at + 1));
+      Grid holder = grid.holderOf(port.space());
+      visit.accept(
+          outer.get(at), holder, holder.slot(port, grid.cellIn(port.space(), outer.get(at + 2))));
+    }
+    IntRows inner = schedule.innerImports;
+    for (int at = inner.start(job.index); at < inner.end(job.index); at += Schedule.IMPORT) {
+      visit.accept(inner.get(at), grid, inner.get(at + 2));
+    }
+  }
+
+  void forEachExport(ScheduledJob job, SlotVisitor visit) {
+    IntRows exports = schedule.exports;
+    for (int at = exports.start(job.index); at < exports.end(job.index); at += Schedule.EXPORT) {
+      visit.accept(exports.get(at), grid, exports.get(at + 2));
+    }
+  }
+
+  /** Visits the jobs that wait for one, as often as its end will count each of them down. */
+  void forEachWaiter(ScheduledJob job, Consumer<ScheduledJob> visit) {
+    Adjacency readers = schedule.links.children();
+    for (int at = readers.start(job.index); at < readers.end(job.index); at++) {
+      ScheduledJob reader = unfinished[readers.at(at)];
+      if (reader != null) {
+        visit.accept(reader);
+      }
+    }
+    forEachExport(
+        job,
+        (register, holder, slot) -> {
+          for (Grid.Waiter each = holder.waiters[slot]; each != null; each = each.next()) {
+            if (each.reader() instanceof ScheduledJob reader) {
+              visit.accept(reader);
+            }
+          }
+        });
+  }
+
+  JobCursor cursorOf(ScheduledJob job) {
     IntRows code = schedule.code;
     return new JobCursor(
         schedule.program,

@@ -99,6 +99,15 @@ public final class Schedule {
     return calls;
   }
 
+  /** Returns the seconds that the plan allowed for a job's calls, or NaN. */
+  public double predictedSeconds(int job) {
+    double seconds = 0;
+    for (int at = code.start(job); at < code.end(job); at = next(at)) {
+      seconds += Float.intBitsToFloat(code.get(at + 3));
+    }
+    return seconds;
+  }
+
   /** Returns whether any step may have to wait for a permit. */
   public boolean needsPermits() {
     return needsPermits;
@@ -107,7 +116,7 @@ public final class Schedule {
   /** Returns the steps of the instructions between two places in the code. */
   public List<Step> steps(int from, int to) {
     List<Step> steps = new ArrayList<>();
-    for (int at = from; at < to; at += HEADER + code.get(at + 2) + stepAt(at).writes().size()) {
+    for (int at = from; at < to; at = next(at)) {
       steps.add(stepAt(at));
     }
     return steps;
@@ -115,5 +124,9 @@ public final class Schedule {
 
   public Step stepAt(int instruction) {
     return program.steps().get(code.get(instruction));
+  }
+
+  private int next(int instruction) {
+    return instruction + HEADER + code.get(instruction + 2) + stepAt(instruction).writes().size();
   }
 }

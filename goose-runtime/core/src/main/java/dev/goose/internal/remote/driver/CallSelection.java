@@ -19,9 +19,9 @@ import java.util.Set;
  */
 final class CallSelection {
   /** The next few calls of a job. */
-  record NextCalls(JobCursor calls, int count) {}
+  private record NextCalls(JobCursor calls, int count) {}
 
-  final List<NextCalls> selected = new ArrayList<>();
+  private final List<NextCalls> selected = new ArrayList<>();
 
   /** The steps that it has a permit for. */
   final Set<Step> permitted = new HashSet<>();
@@ -84,6 +84,13 @@ final class CallSelection {
   /** Returns how many calls could be reclaimed, which is none if any holds a permit. */
   int movableCalls() {
     return permitted.isEmpty() ? selected.stream().mapToInt(NextCalls::count).sum() - 1 : 0;
+  }
+
+  /** Cuts the calls from their jobs, which needs no lock. */
+  List<JobRequest.Part> parts() {
+    return selected.stream()
+        .map(next -> JobRequest.Part.of(next.calls(), next.count(), List.of()))
+        .toList();
   }
 
   void returnPermits() {

@@ -4,6 +4,7 @@ import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.JobMessages.Source;
 import dev.goose.internal.remote.protocol.JobMessages.SourceRef;
 import dev.goose.internal.remote.protocol.JobMessages.Stored;
+import dev.goose.internal.schedule.JobGang;
 import dev.goose.internal.store.Gathered;
 import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
@@ -82,6 +83,8 @@ final class JobInputs {
       return handle;
     } else if (handle instanceof Handle.Failed failed) {
       return new JobMessages.Failed(failed.failure());
+    } else if (handle instanceof JobGang.Pending pending) {
+      return new JobMessages.Forwarded(GangLayout.keyOf(pending));
     }
     SourceRef known = refs.get(handle);
     if (known == null) {

@@ -13,7 +13,6 @@ import dev.goose.internal.remote.protocol.PassDescription;
 import dev.goose.internal.schedule.JobCursor;
 import dev.goose.internal.schedule.JobSlice;
 import dev.goose.internal.store.Handle;
-import dev.goose.spi.NodeLostException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,14 +22,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a worker a slice of each of some jobs, which then move on as far as it got. */
+/** Sends a worker a slice of each of some jobs, and can then move them on as far as it got. */
 final class JobRequest {
   private static final Duration BETWEEN_ASKS = Duration.ofMillis(100);
 
-  private record Part(JobCursor calls, JobSlice slice, List<Object> inputs) {
-    static Part of(JobCursor calls, int count) {
-      JobSlice slice = calls.slice(count);
-      return new Part(calls, slice, calls.inputsOf(slice));
+  /** Some of a job's calls, and where in a gang their values go. */
+  record Part(JobCursor calls, JobSlice slice, List<JobMessages.Route> routes) {
+    static Part of(JobCursor calls, int count, List<JobMessages.Route> routes) {
+      return new Part(calls, calls.slice(count), routes);
+    }
+
+    List<Object> inputs() {
+      return calls.inputsOf(slice);
     }
   }
 
@@ -38,36 +41,41 @@ final class JobRequest {
   private final RemoteRun run;
   private final RemoteWorker worker;
   private final Program program;
-  private final @Nullable PassDescription original;
-  private final JobInputs inputs;
-  private final List<Part> parts = new ArrayList<>();
-  private final List<JobMessages.SliceCalls> slices = new ArrayList<>();
   private final long id;
-  private boolean mayHaveRun;
+  private final @Nullable PassDescription original;
+  private final JobMessages.@Nullable Gang gang;
+  private final JobInputs inputs;
+  private final List<JobMessages.SliceCalls> slices = new ArrayList<>();
+  private volatile List<Part> parts;
+  private volatile boolean mayHaveRun;
 
   // Guarded by this, which a reclaim holds from its request until it has acted on the reply.
   private boolean answered;
   private boolean reclaimed;
-  private final List<RemoteValue> beingRead = new ArrayList<>();
 
+  /**
+   * Describes a job's calls and what they read.
+   *
+   * @param original the pass that first made them, if they are being made again
+   */
   JobRequest(
-      RemotePass remote,
-      RemoteWorker worker,
-      CallSelection selection,
-      @Nullable PassDescription original) {
-    this.remote = remote;
-    this.worker = worker;
+      RemoteJob job,
+      List<Part> parts,
+      @Nullable PassDescription original,
+      JobMessages.@Nullable Gang gang) {
+    this.parts = parts;
     this.original = original;
+    this.gang = gang;
+    remote = job.remote;
+    worker = job.worker;
+    id = job.id;
     run = remote.run;
     program = remote.pass.program();
-    id = run.nextId();
     inputs = new JobInputs(remote, worker);
-    for (CallSelection.NextCalls next : selection.selected) {
-      Part part = Part.of(next.calls(), next.count());
-      parts.add(part);
-      slices.add(new JobMessages.SliceCalls(part.slice(), inputs.refsOf(part.inputs())));
+    for (Part part : parts) {
+      slices.add(
+          new JobMessages.SliceCalls(part.slice(), inputs.refsOf(part.inputs()), part.routes()));
     }
-    beingRead.addAll(inputs.remoteValues());
   }
 
   /** Returns the inputs of which no copy is left. */
@@ -79,35 +87,42 @@ final class JobRequest {
     return parts.stream().map(Part::slice).toList();
   }
 
-  /** Returns the jobs that it has calls of, which after a reclaim is only the running one. */
-  List<JobCursor> jobs() {
-    return parts.stream().map(Part::calls).toList();
-  }
-
   /** Returns whether the worker was lost after it may have started. */
   boolean mayHaveRun() {
     return mayHaveRun;
   }
 
-  /** Sends the job, and returns the worker's result, or null if the calls did not move. */
-  @Nullable JobResult run() {
+  /** Counts the loss of the worker against each job that it has calls of. */
+  void countLoss() {
+    parts.forEach(part -> remote.suspects.countLoss(part.calls(), worker, original != null));
+  }
+
+  /**
+   * Sends the job.
+   *
+   * @param onEnd given the worker's result, or null if there is none
+   * @return what completes once that has returned
+   */
+  CompletableFuture<?> send(Consumer<@Nullable JobResult> onEnd) {
     // Counted first, so that a recovery never swaps a value that is about to be read.
     inputs.remoteValues().forEach(value -> value.origin.uses.incrementAndGet());
     long start = System.nanoTime();
     byte[] job = encode();
     boolean wasAlive = worker.isAlive();
-    Messages.Reply reply = null;
-    try {
-      reply = run.channel(worker).runJob(remote, id, inputs.flowInputs, job);
-    } catch (NodeLostException e) {
-      mayHaveRun = wasAlive;
-    }
-    return accept(reply, System.nanoTime() - start);
+    return run.channel(worker)
+        .runJob(
+            remote,
+            id,
+            inputs.flowInputs,
+            job,
+            reply -> {
+              mayHaveRun = reply == null && wasAlive;
+              onEnd.accept(resultOf(reply, System.nanoTime() - start));
+            });
   }
 
   /**
-   * Asks the worker to stop after the call that it is making, and returns whether it agreed. If so,
-   * the jobs move on to that call, which is then all that this request has.
+   * Asks the worker to stop after the call that it is making, and returns whether it agreed.
    *
    * @param onReclaimed given the result so far, before the request can end
    */
@@ -117,25 +132,55 @@ final class JobRequest {
             instanceof Messages.Answered reply)) {
       return false;
     }
-    JobResult soFar = decode(reply);
     inputs.noteFetched(Set.of());
-    advance(soFar);
-    Part running = Part.of(parts.get(soFar.slices().size() - 1).calls(), 1);
-    // What the finished calls read stays counted as used.
-    beingRead.clear();
-    running.inputs().forEach(input -> RemoteValue.forEachIn(input, beingRead::add));
-    beingRead.forEach(value -> value.origin.uses.incrementAndGet());
-    parts.clear();
-    parts.add(running);
     reclaimed = true;
-    onReclaimed.accept(soFar);
+    onReclaimed.accept(decode(reply));
     return true;
   }
 
-  private synchronized @Nullable JobResult accept(Messages.@Nullable Reply reply, long nanos) {
+  /**
+   * Leaves it only the call that was being made at a reclaim, once its job has moved on to that.
+   */
+  void keepOnlyNextCallOf(int part) {
+    parts = List.of(Part.of(parts.get(part).calls(), 1, List.of()));
+  }
+
+  /** Moves every job on as far as it got. */
+  void advance(JobResult result) {
+    for (int part = 0; part < result.slices().size(); part++) {
+      advance(part, result.slices().get(part));
+    }
+  }
+
+  /** Moves one job on as far as it got. */
+  void advance(int index, SliceResult result) {
+    Part part = parts.get(index);
+    PassDescription firstRunIn = Objects.requireNonNullElse(original, remote.description);
+    Lineage lineage = new Lineage(part.slice(), result.stop().calls(), part.inputs(), firstRunIn);
+    if (!result.stop().observations().isEmpty()) {
+      lineage.uses.incrementAndGet(); // Keys are about to rest on what it wrote.
+    }
+    if (gang != null) {
+      // Some were yet to be made when it was sent.
+      lineage.forEachInput(value -> value.origin.uses.incrementAndGet());
+    }
+    List<Object> handles = new ArrayList<>(result.registers().length);
+    for (int register : result.registers()) {
+      handles.add(handleOf(result.written().get(handles.size()), register, lineage));
+    }
+    remote.time(part.slice(), result);
+    if (original == null) {
+      remote.pass.countSettled(result.stop().settled());
+    }
+    part.calls().follow(result.stop(), result.registers(), handles, result.nanos());
+  }
+
+  private synchronized @Nullable JobResult resultOf(Messages.@Nullable Reply reply, long nanos) {
     answered = true;
     if (!(reply instanceof Messages.Answered finished)) {
-      beingRead.forEach(value -> value.origin.uses.decrementAndGet());
+      if (!reclaimed) {
+        inputs.remoteValues().forEach(value -> value.origin.uses.decrementAndGet());
+      }
       if (reply instanceof Messages.Declined declined) {
         inputs.noteDeclined(Set.copyOf(declined.missing()));
       }
@@ -149,41 +194,17 @@ final class JobRequest {
       run.backend.measure(nanos, result.timing());
       inputs.noteFetched(Set.of());
     }
-    for (int i = 0; i < parts.size(); i++) {
-      remote.time(parts.get(i).slice(), result.slices().get(i));
-    }
-    advance(result);
-    return result;
-  }
-
-  private void advance(JobResult result) {
-    worker.diskBytes = result.diskBytes();
-    for (int i = 0; i < result.slices().size(); i++) {
-      advance(parts.get(i), result.slices().get(i));
-    }
     for (JobMessages.Abandoned attempt : result.abandoned()) {
       CompletableFuture<?> ended = run.backend.threads.submit(() -> awaitEnd(attempt));
       remote.pass.run().abandoned().add(program.steps().get(attempt.step()), ended);
     }
+    return result;
   }
 
   private void awaitEnd(JobMessages.Abandoned attempt) {
     while (Boolean.TRUE.equals(worker.callIfThere(new Messages.IsRunning(run.id, attempt.id())))) {
       Waiting.pause(BETWEEN_ASKS);
     }
-  }
-
-  private void advance(Part part, SliceResult result) {
-    PassDescription firstRunIn = Objects.requireNonNullElse(original, remote.description);
-    Lineage lineage = new Lineage(part.slice(), result.stop().calls(), part.inputs(), firstRunIn);
-    if (!result.stop().observations().isEmpty()) {
-      lineage.uses.incrementAndGet(); // Keys are about to rest on what it wrote.
-    }
-    List<Object> handles = new ArrayList<>(result.registers().length);
-    for (int register : result.registers()) {
-      handles.add(handleOf(result.written().get(handles.size()), register, lineage));
-    }
-    part.calls().follow(result.stop(), result.registers(), handles, result.nanos());
   }
 
   private Object handleOf(@Nullable Object written, int register, Lineage origin) {
@@ -201,9 +222,10 @@ final class JobRequest {
   }
 
   private byte[] encode() {
-    long expected = remote.pass.scheduler().batchNanos();
+    long expected = gang == null ? remote.pass.scheduler().batchNanos() : Long.MAX_VALUE;
     try {
-      return run.codec.encode(new JobMessages.Job(inputs.locate(), slices, expected, original));
+      return run.codec.encode(
+          new JobMessages.Job(inputs.locate(), slices, expected, original, gang));
     } catch (CodecException e) {
       slices().forEach(this::checkKeys);
       throw new GooseException(
@@ -227,7 +249,9 @@ final class JobRequest {
 
   private JobResult decode(Messages.Answered reply) {
     try {
-      return (JobResult) Objects.requireNonNull(run.codec.decode(reply.result()));
+      var result = (JobResult) Objects.requireNonNull(run.codec.decode(reply.result()));
+      worker.diskBytes = result.diskBytes();
+      return result;
     } catch (CodecException e) {
       throw new GooseException(
           "Could not read what worker '%s' sent back for '%s': %s"

@@ -5,6 +5,7 @@ import dev.goose.internal.schedule.JobSlice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /**
  * A slice that ran, with the handles that it read and wrote. It keeps none of their values alive.
@@ -34,5 +35,10 @@ final class Lineage {
     this.calls = calls;
     this.inputs = inputs;
     this.description = description;
+  }
+
+  /** Visits the remote values that it read. */
+  void forEachInput(Consumer<RemoteValue> visit) {
+    inputs.forEach(input -> RemoteValue.forEachIn(input, visit));
   }
 }

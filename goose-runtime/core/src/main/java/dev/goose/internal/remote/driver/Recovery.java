@@ -4,7 +4,6 @@ import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
 import dev.goose.internal.cache.CacheFailedException;
 import dev.goose.internal.remote.protocol.JobMessages;
-import dev.goose.internal.remote.protocol.PassDescription;
 import dev.goose.internal.schedule.JobCursor;
 import dev.goose.internal.schedule.PassStatus;
 import dev.goose.internal.store.Handle;
@@ -70,6 +69,10 @@ final class Recovery {
     return null;
   }
 
+  boolean isIdle() {
+    return underway.isEmpty();
+  }
+
   boolean isPausing() {
     return ready.stream().anyMatch(recomputation -> recomputation.calls.nanosUntilRetry() > 0);
   }
@@ -123,7 +126,7 @@ final class Recovery {
 
     Recomputation(Lineage lineage) {
       this.lineage = lineage;
-      lineage.inputs.forEach(input -> RemoteValue.forEachIn(input, inputs::add));
+      lineage.forEachInput(inputs::add);
       inputs.forEach(RemoteValue::pin); // Their leases may be long dead.
       calls =
           lineage.slice.repeat(
@@ -131,17 +134,17 @@ final class Recovery {
     }
 
     RemoteJob jobOn(RemoteWorker worker, CallSelection selection) {
-      return new RemoteJob(Recovery.this.remote, worker, selection) {
+      return new RemoteJob(Recovery.this.remote, worker, selection, false) {
         @Override
-        PassDescription original() {
-          return lineage.description;
+        JobRequest newRequest() {
+          return new JobRequest(this, selection.parts(), lineage.description, null);
         }
 
         @Override
-        void send(JobRequest request) {
-          JobMessages.JobResult result = request.run();
-          if (result != null && result.fatal() != null) {
-            status().end(new PassStatus.TaskFailed(result.fatal()));
+        void accept(JobRequest request, JobMessages.@Nullable JobResult result) {
+          if (result != null) {
+            request.advance(result);
+            endIfFatal(result);
           }
         }
 

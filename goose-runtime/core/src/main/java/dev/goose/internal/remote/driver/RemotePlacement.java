@@ -16,11 +16,13 @@ import dev.goose.internal.schedule.ScheduledJob;
 import dev.goose.internal.schedule.Scheduler;
 import dev.goose.internal.store.Handle;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,11 @@ final class RemotePlacement extends Placement {
   private final Scheduler scheduler;
   private final Duration patience;
   private final LocalityQueues nearInputs;
+  private final GangPolicy gangs;
+
+  /** The lanes of a new gang, which have their cores and have yet to be started. */
+  private final Queue<RemoteJob> lanes = new ArrayDeque<>();
+
   private long lastActive = System.nanoTime();
   private int turn;
 
@@ -45,6 +52,7 @@ final class RemotePlacement extends Placement {
     this.backend = backend;
     scheduler = pass.scheduler();
     nearInputs = new LocalityQueues(remote, backend, scheduler);
+    gangs = new GangPolicy(remote);
     patience = backend.executor.patience();
   }
 
@@ -55,6 +63,9 @@ final class RemotePlacement extends Placement {
 
   @Override
   protected @Nullable Assignment next() {
+    if (!lanes.isEmpty()) {
+      return lanes.remove();
+    }
     PlanningJob planning = scheduler.nextPlanning();
     if (planning != null) {
       return onDriver(planning::run, () -> scheduler.handBack(planning));
@@ -63,10 +74,19 @@ final class RemotePlacement extends Placement {
     free.removeIf(worker -> isFreeingDisk(worker) || !worker.capacity.hasFreeCore());
     // A job that needs a permit goes to the worker that asks, so they take turns to ask first.
     Collections.rotate(free, turn);
+    if (nearInputs.isEmpty() && remote.recovery.isIdle() && gangs.wantsGang(free)) {
+      // A gang can have only the slots that are free, and no job that waits for one outside it.
+      if (running.stream().anyMatch(each -> each instanceof RemoteJob job && job.isDueSoon())) {
+        return null;
+      } else if (lanes.addAll(gangs.nextLanes(free))) {
+        return lanes.remove();
+      }
+    }
     for (RemoteWorker worker : free) {
       Assignment next = nextFor(worker, free);
       if (next != null) {
         turn++;
+        gangs.noteOrdinaryJob();
         return next;
       }
     }
@@ -105,6 +125,10 @@ final class RemotePlacement extends Placement {
 
   @Override
   protected void abandon() {
+    for (RemoteJob lane = lanes.poll(); lane != null; lane = lanes.poll()) {
+      lane.release();
+      lane.handBack();
+    }
     remote.recovery.abandon();
     nearInputs.abandon();
     super.abandon();

@@ -75,6 +75,13 @@ final class RemoteValue extends Handle {
     return bytes[0];
   }
 
+  /** Returns how many of a handle's bytes are on workers. */
+  static double remoteBytesOf(Object handle) {
+    double[] bytes = {0};
+    forSample(handle, 1, (remote, size) -> bytes[0] += size);
+    return bytes[0];
+  }
+
   /** Visits some of a handle's remote values, each with the bytes that it stands for. */
   private static void forSample(Object handle, double times, ObjDoubleConsumer<RemoteValue> visit) {
     if (handle instanceof RemoteValue remote) {
@@ -158,6 +165,14 @@ final class RemoteValue extends Handle {
   synchronized void lose(long id) {
     if (id == stored.id()) {
       freeCopies();
+    }
+  }
+
+  /** Gives up one worker's copy, if it has one. */
+  synchronized void loseCopyOn(RemoteWorker worker) {
+    if (holders.contains(worker)) {
+      run.channel(worker).free(stored.id(), true);
+      holders = holders.stream().filter(holder -> holder != worker).toList();
     }
   }
 

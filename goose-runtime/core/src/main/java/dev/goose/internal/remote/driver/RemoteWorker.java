@@ -1,6 +1,7 @@
 package dev.goose.internal.remote.driver;
 
 import dev.goose.internal.remote.protocol.Messages;
+import dev.goose.internal.remote.protocol.Peers;
 import dev.goose.internal.schedule.WorkerCapacity;
 import dev.goose.plan.WorkerSpec;
 import dev.goose.spi.NodeLostException;
@@ -69,17 +70,24 @@ final class RemoteWorker {
     lost.completeExceptionally(new NodeLostException(address));
   }
 
-  /** Sends a request and waits for its reply. If the worker has left, the driver drops it. */
-  <R> R call(Messages.Request<R> request) throws NodeLostException {
+  <R> Peers.Exchange<R> send(Messages.Request<R> request) {
+    return isAlive() && driver.equals(backend.peers.address())
+        ? backend.peers.send(address, request, lost)
+        : new Peers.Exchange<>(CompletableFuture.failedFuture(new NodeLostException(address)));
+  }
+
+  /** Waits for a reply. If the worker has left, the driver drops it. */
+  <R> R await(Peers.Exchange<R> exchange) throws NodeLostException {
     try {
-      if (!isAlive() || !driver.equals(backend.peers.address())) {
-        throw new NodeLostException(address);
-      }
-      return backend.peers.call(address, request, lost);
+      return exchange.await();
     } catch (NodeLostException e) {
       backend.workers.drop(this);
       throw e;
     }
+  }
+
+  <R> R call(Messages.Request<R> request) throws NodeLostException {
+    return await(send(request));
   }
 
   /** As {@link #call}, but returns null if the worker has gone, and with it all that it held. */

@@ -7,7 +7,6 @@ import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.JobMessages.JobResult;
-import dev.goose.internal.remote.protocol.PassDescription;
 import dev.goose.internal.schedule.JobCursor;
 import dev.goose.internal.schedule.JobSlice;
 import dev.goose.internal.schedule.PassStatus;
@@ -15,14 +14,11 @@ import dev.goose.internal.schedule.ScheduledJob;
 import dev.goose.internal.schedule.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A remote job whose calls come from the scheduler's jobs. */
 final class ScheduledRemoteJob extends RemoteJob {
-  /** How long it runs before its calls may move, and how much longer for each of them. */
-  private static final long RECLAIM_NANOS = 20_000_000;
-
+  /** How much longer it runs for each of its calls, before they may move. */
   private static final long RECLAIM_NANOS_FOR_EACH_CALL = 5_000;
 
   private final Pass pass;
@@ -30,12 +26,14 @@ final class ScheduledRemoteJob extends RemoteJob {
   private volatile List<ScheduledJob> jobs;
   private volatile double writtenBytes = Double.NaN;
 
-  /** The request, while it is out and no reclaim is under way or has succeeded. */
-  private final AtomicReference<@Nullable JobRequest> reclaimable = new AtomicReference<>();
+  private volatile @Nullable Effect effect;
+
+  /** The first call, if it is a side effect. */
+  private record Effect(JobCursor calls, Step step, List<Object> keys) {}
 
   ScheduledRemoteJob(
       RemotePass remote, RemoteWorker worker, CallSelection selection, List<ScheduledJob> jobs) {
-    super(remote, worker, selection);
+    super(remote, worker, selection, remote.pass.scheduler().lookahead().isBrief(jobs.get(0)));
     this.jobs = jobs;
     pass = remote.pass;
     scheduler = pass.scheduler();
@@ -43,27 +41,27 @@ final class ScheduledRemoteJob extends RemoteJob {
   }
 
   @Override
-  @Nullable PassDescription original() {
-    return null;
+  JobRequest newRequest() {
+    JobCursor first = jobs.get(0).calls();
+    Step step = first.step();
+    if (CallSelection.isEffect(step) && first.cacheAction() == null) {
+      effect = new Effect(first, step, first.keys(step, first.cell()));
+    }
+    return new JobRequest(this, selection.parts(), null, null);
   }
 
   @Override
-  void send(JobRequest request) {
-    JobCursor first = jobs.get(0).calls();
-    Step step = first.step();
-    boolean isEffect = CallSelection.isEffect(step) && first.cacheAction() == null;
-    List<Object> keys = isEffect ? first.keys(step, first.cell()) : List.of();
-    reclaimable.set(selection.movableCalls() > 0 ? request : null);
-    JobResult result = request.run();
+  void accept(JobRequest request, @Nullable JobResult result) {
+    Effect first = effect;
     if (result != null) {
-      report(result);
+      advance(request, result);
       // Where a later pass might ask for it again, it went alone.
-      if (isEffect && succeeded(result)) {
-        pass.run().effects().add(step, keys);
+      if (first != null && succeeded(result)) {
+        pass.run().effects().add(first.step(), first.keys());
       }
     } else if (request.mayHaveRun()) {
-      if (isEffect && first.attempt() <= step.policy().retries()) {
-        first.retryIn(0);
+      if (first != null && first.calls().attempt() <= first.step().policy().retries()) {
+        first.calls().retryIn(0);
       } else {
         request.slices().forEach(this::failIfAnyEffect);
       }
@@ -83,53 +81,30 @@ final class ScheduledRemoteJob extends RemoteJob {
 
   @Override
   protected boolean reclaim() {
-    JobRequest request = reclaimable.getAndSet(null);
-    if (request != null) {
-      remote.placement.reclaiming = true;
-      remote.run.backend.threads.execute(() -> reclaim(request));
-    }
-    return request != null;
-  }
-
-  /** Takes the request's monitor and then the dispatcher's, so the caller must hold neither. */
-  private void reclaim(JobRequest request) {
-    try {
-      if (!request.reclaim(this::keepOnlyRunningCall)) {
-        reclaimable.set(request);
-      }
-    } catch (RuntimeException | Error e) {
-      pass.crash(e);
-    }
-    remote.placement.reclaiming = false;
-    remote.run.backend.dispatcher.dispatch();
+    return selection.movableCalls() > 0 && super.reclaim();
   }
 
   /**
    * Hands back all but the job that is running, and leaves that only the call that is being made.
    */
-  private void keepOnlyRunningCall(JobResult soFar) {
-    report(soFar);
+  @Override
+  void acceptSoFar(JobRequest request, JobResult soFar) {
+    int running = soFar.slices().size() - 1;
+    advance(request, soFar);
+    request.keepOnlyNextCallOf(running);
     synchronized (remote.run.backend.dispatcher) {
       List<ScheduledJob> others = new ArrayList<>(jobs);
-      ScheduledJob kept = others.remove(soFar.slices().size() - 1);
+      ScheduledJob kept = others.remove(running);
       jobs = List.of(kept);
       others.forEach(scheduler::handBack);
       scheduler.split(kept);
     }
   }
 
-  private void report(JobResult result) {
+  private void advance(JobRequest request, JobResult result) {
     writtenBytes = result.writtenBytes();
-    pass.countSettled(result.slices().stream().mapToInt(each -> each.stop().settled()).sum());
-    for (RunEvent event : result.events()) {
-      // Once the pass has ended, a failure may only be an effect of that.
-      if (!(event instanceof RunEvent.FailureTolerated && pass.status().hasEnded())) {
-        pass.run().events().accept(event);
-      }
-    }
-    if (result.fatal() != null) {
-      pass.status().end(new PassStatus.TaskFailed(result.fatal()));
-    }
+    request.advance(result);
+    report(result);
   }
 
   private void failIfAnyEffect(JobSlice slice) {
@@ -147,6 +122,9 @@ final class ScheduledRemoteJob extends RemoteJob {
   }
 
   private static boolean succeeded(JobResult result) {
+    if (result.slices().isEmpty()) {
+      return false;
+    }
     JobMessages.SliceResult effect = result.slices().get(0);
     return effect.stop().calls() > 0
         && result.fatal() == null

@@ -42,6 +42,11 @@ final class Suspects {
     this.executor = executor;
   }
 
+  /** Returns whether no worker has been lost under any call. */
+  boolean isEmpty() {
+    return losses.isEmpty();
+  }
+
   /** Returns whether a job's calls must go one at a time. */
   boolean contains(JobCursor calls) {
     return !losses.isEmpty() && losses.containsKey(calls);

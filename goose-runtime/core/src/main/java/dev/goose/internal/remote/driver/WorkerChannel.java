@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * with the next message, but for large ones, which cannot wait for that. Thread-safe.
  */
 final class WorkerChannel {
+  private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
+
   final RemoteWorker worker;
 
   private final RemoteRun run;
@@ -27,7 +30,7 @@ final class WorkerChannel {
   private boolean urgent;
 
   /** The latest frees that went by themselves, which nothing may overtake. */
-  private CompletableFuture<?> freeing = CompletableFuture.completedFuture(null);
+  private CompletableFuture<?> freeing = DONE;
 
   private CompletableFuture<?> ending = freeing;
 
@@ -42,8 +45,15 @@ final class WorkerChannel {
     threads = run.backend.threads;
   }
 
-  /** Has a job run, sending with it those of the flow's inputs that the worker has not had. */
-  Reply runJob(RemotePass pass, long id, List<Long> inputs, byte[] job) throws NodeLostException {
+  /**
+   * Has a job run, sending with it those of the flow's inputs that the worker has not had. No
+   * thread waits for the reply.
+   *
+   * @param onReply given null if the worker is lost
+   * @return what completes once that has returned
+   */
+  CompletableFuture<?> runJob(
+      RemotePass pass, long id, List<Long> inputs, byte[] job, Consumer<@Nullable Reply> onReply) {
     List<Long> unsent;
     boolean isOpen;
     CompletableFuture<?> earlier;
@@ -57,17 +67,11 @@ final class WorkerChannel {
     earlier.join();
     // Only now that it is known to have been asked, so that the end of the pass cannot miss it.
     if (pass.status().hasEnded()) {
-      return new Messages.Declined(List.of());
+      onReply.accept(new Messages.Declined(List.of()));
+      return DONE;
     }
-    Reply reply = send(pass, id, isOpen, attached, job);
-    while (reply instanceof Messages.NotInstalled) {
-      run.install(worker);
-      reply = send(pass, id, false, attached, job);
-    }
-    synchronized (this) {
-      opened = pass.id.equals(asked) ? asked : opened;
-    }
-    return reply;
+    Messages.OpenPass open = isOpen ? null : pass.opening(worker);
+    return send(pass, new Messages.RunJob(pass.id, id, open, takeFrees(), attached, job), onReply);
   }
 
   synchronized void free(long value, boolean large) {
@@ -121,11 +125,30 @@ final class WorkerChannel {
     return ended;
   }
 
-  private Reply send(
-      RemotePass pass, long id, boolean isOpen, List<Messages.PackedValue> attached, byte[] job)
-      throws NodeLostException {
-    Messages.OpenPass open = isOpen ? null : pass.opening(worker);
-    return worker.call(new Messages.RunJob(pass.id, id, open, takeFrees(), attached, job));
+  private CompletableFuture<?> send(
+      RemotePass pass, Messages.RunJob job, Consumer<@Nullable Reply> onReply) {
+    Peers.Exchange<Reply> exchange = worker.send(job);
+    return threads.submitAfter(
+        exchange.ended(),
+        () -> {
+          Reply reply;
+          try {
+            reply = worker.await(exchange);
+            if (reply instanceof Messages.NotInstalled) {
+              run.install(worker);
+              return send(pass, job.opening(pass.opening(worker)), onReply);
+            }
+            noteOpened(pass.id);
+          } catch (NodeLostException e) {
+            reply = null;
+          }
+          onReply.accept(reply);
+          return DONE;
+        });
+  }
+
+  private synchronized void noteOpened(PassId pass) {
+    opened = pass.equals(asked) ? asked : opened;
   }
 
   /** Sends a request after the frees so far, on another thread, as the worker may be frozen. */

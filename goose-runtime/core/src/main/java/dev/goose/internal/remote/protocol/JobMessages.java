@@ -17,15 +17,37 @@ public interface JobMessages {
    *
    * @param sources what they read, each once, and a gather after its cells
    * @param original if they are being run again, the pass that first ran them
+   * @param gang if they exchange values with other jobs as they go
    */
   record Job(
       List<Source> sources,
       List<SliceCalls> slices,
       long expectedNanos,
-      @Nullable PassDescription original) {}
+      @Nullable PassDescription original,
+      @Nullable Gang gang) {}
 
-  /** A slice and its inputs, each a {@link SourceRef}, a {@link Failed} or the value itself. */
-  record SliceCalls(JobSlice slice, List<@Nullable Object> inputs) {}
+  /**
+   * Jobs that run at the same time, and send each other values.
+   *
+   * @param patienceNanos how long one waits for a value before it replies with what it has made
+   */
+  record Gang(List<GangJob> jobs, long patienceNanos) {}
+
+  record GangJob(String worker, long id) {}
+
+  /** Says to send a register's value, under a key, to the gang's job at a position. */
+  record Route(int register, long key, int reader) {}
+
+  /** The value that a job of the gang sends under a key. */
+  record Forwarded(long key) {}
+
+  /**
+   * A slice, and where what it writes is to go.
+   *
+   * @param inputs each a {@link SourceRef}, a {@link Forwarded}, a {@link Failed} or the value
+   *     itself
+   */
+  record SliceCalls(JobSlice slice, List<@Nullable Object> inputs, List<Route> routes) {}
 
   sealed interface Source {}
 
@@ -80,6 +102,7 @@ public interface JobMessages {
   /**
    * What became of a job so far. If it is reclaimed, the last slice is the one that is running.
    *
+   * @param slices those that were begun
    * @param afterReclaim whether this is only of the call that was being made at a reclaim
    * @param fatal the failure that ends the run, if there was one
    * @param writtenBytes those of the files that its last call with a permit wrote, or NaN

@@ -51,6 +51,8 @@ public interface Messages {
 
   record PassId(UUID run, int ordinal) {}
 
+  record JobId(PassId pass, long job) {}
+
   /**
    * Readies a worker for a pass, and first for its run if need be.
    *
@@ -81,13 +83,30 @@ public interface Messages {
       List<Long> free,
       List<PackedValue> attached,
       byte[] job)
-      implements Request<Reply> {}
+      implements Request<Reply> {
+    /** Returns the same request, for a worker that has yet to open the pass. */
+    public RunJob opening(OpenPass opening) {
+      return new RunJob(pass, id, opening, free, attached, job);
+    }
+  }
 
   /**
    * Asks for a job to end with the call that it is making. The reply is {@link Declined} unless
    * that frees some calls.
    */
   record Reclaim(PassId pass, long job) implements Request<Reply> {}
+
+  /**
+   * Gives a job a value that another of its gang has made.
+   *
+   * @param value a scalar, or a {@link JobMessages.Stored}
+   * @param attached the latter, unless the job is to fetch it
+   */
+  record Forward(JobId reader, long key, @Nullable Object value, List<PackedValue> attached)
+      implements Request<Nothing> {}
+
+  /** Tells a job that another of its gang has stopped early. */
+  record StopWaiting(JobId job) implements Request<Nothing> {}
 
   sealed interface Reply {}
 

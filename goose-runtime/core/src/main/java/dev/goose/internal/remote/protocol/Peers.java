@@ -18,12 +18,30 @@ public final class Peers {
   public static final System.Logger LOG = System.getLogger("dev.goose");
 
   /** Nodes that differ in this cannot work together. The JDK's objects travel field by field. */
-  private static final String PROTOCOL = "protocol 4 on Java " + Runtime.version().feature();
+  private static final String PROTOCOL = "protocol 5 on Java " + Runtime.version().feature();
 
   private static final Codec CODEC = new Codec(Peers.class.getClassLoader());
 
   /** What a handler threw, so that it is not taken for a failure of the transport. */
   private record Refusal(String message) {}
+
+  /** A request that has been sent, and what completes when it has been answered or has failed. */
+  public record Exchange<R>(CompletableFuture<?> ended) {
+    /**
+     * Waits for the reply, on a thread that nobody will interrupt.
+     *
+     * @throws GooseException if the other node could not do what was asked
+     */
+    public R await() throws NodeLostException {
+      Object reply = Objects.requireNonNull(CODEC.decode(Peers.await(ended)));
+      if (reply instanceof Refusal refusal) {
+        throw new GooseException(refusal.message());
+      }
+      @SuppressWarnings("unchecked") // Each request names the type of its reply.
+      R typed = (R) reply;
+      return typed;
+    }
+  }
 
   private final Transport transport;
 
@@ -37,25 +55,28 @@ public final class Peers {
   }
 
   /**
-   * Sends a request and waits for its reply, on a thread that nobody will interrupt.
+   * Sends a request.
    *
    * @param lost what fails if the caller learns by other means that the node has gone
-   * @throws GooseException if the other node could not do what was asked
    */
-  public <R> R call(String to, Request<R> request, CompletableFuture<byte[]> lost)
-      throws NodeLostException {
+  public <R> Exchange<R> send(String to, Request<R> request, CompletableFuture<byte[]> lost) {
     byte[] bytes = CODEC.encode(request);
     CompletableFuture<byte[]> sent =
         request instanceof Messages.RunJob && transport instanceof RemoteExecutor executor
             ? executor.submit(to, bytes)
             : transport.send(to, bytes);
-    Object reply = Objects.requireNonNull(CODEC.decode(await(CompletableFuture.anyOf(sent, lost))));
-    if (reply instanceof Refusal refusal) {
-      throw new GooseException(refusal.message());
-    }
-    @SuppressWarnings("unchecked") // Each request names the type of its reply.
-    R typed = (R) reply;
-    return typed;
+    return new Exchange<>(CompletableFuture.anyOf(sent, lost));
+  }
+
+  /** Sends a request and waits for its reply, as {@link Exchange#await} does. */
+  public <R> R call(String to, Request<R> request, CompletableFuture<byte[]> lost)
+      throws NodeLostException {
+    return send(to, request, lost).await();
+  }
+
+  /** Sends a request whose loss does no harm, and ignores what becomes of it. */
+  public void tell(String to, Request<Messages.Nothing> request) {
+    var unused = transport.send(to, CODEC.encode(request));
   }
 
   /**

@@ -11,6 +11,7 @@ import dev.goose.internal.program.Keys;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.JobMessages.GatheredCells;
+import dev.goose.internal.remote.protocol.JobMessages.SliceResult;
 import dev.goose.internal.remote.protocol.JobMessages.Source;
 import dev.goose.internal.remote.protocol.JobMessages.Stored;
 import dev.goose.internal.remote.protocol.Messages;
@@ -30,14 +31,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One job on a worker: it fetches the inputs, waits for a slot, has the slices run, and replies
- * with what they wrote. The driver has already taken any permit that they need.
+ * with what they wrote. The driver has already taken any permit that they need. In a gang, a slice
+ * may also wait for values from other jobs, and send them its own.
  */
 final class JobExecution implements RunnerHost {
+  /** How many times longer than expected a batch may take before the rest is handed back. */
+  private static final int OVERRUN = 4;
+
   final CompletableFuture<Void> ended = new CompletableFuture<>();
 
   private final WorkerRun run;
   private final WorkerPass pass;
+  private final long id;
   private final JobMessages.Job job;
+  private final @Nullable Forwarding forwarding;
   private final ResultWriter writer;
   private final PassStatus status;
   private final Interruptible work = new Interruptible();
@@ -47,20 +54,25 @@ final class JobExecution implements RunnerHost {
   /** A handle for each of the job's sources, on which this has a hold. */
   private final List<Object> sources = new ArrayList<>();
 
-  private final List<JobCursor> slices = new ArrayList<>();
+  /** The results that no reply has carried. */
+  private final List<SliceResult> results = new ArrayList<>();
+
   private final List<JobMessages.Abandoned> abandoned = new ArrayList<>();
-  private volatile Batch batch = new Batch(List.of());
+  private volatile @Nullable RunningSlice running;
   private long fetchNanos;
   private long fetchedBytes;
   private double writtenBytes = Double.NaN;
   private boolean reclaimed;
   private boolean unmovable;
 
-  JobExecution(WorkerRun run, WorkerPass pass, byte[] encoded) {
+  private record RunningSlice(JobCursor calls, Batch batch) {}
+
+  JobExecution(WorkerRun run, WorkerPass pass, Messages.RunJob request) {
+    id = request.id();
     this.run = run;
     this.pass = pass;
     try {
-      job = (JobMessages.Job) Objects.requireNonNull(run.codec.decode(encoded));
+      job = (JobMessages.Job) Objects.requireNonNull(run.codec.decode(request.job()));
     } catch (CodecException e) {
       throw new GooseException(
           "Worker '%s' could not read a job's keys: %s".formatted(run.host.name(), e.getMessage()),
@@ -73,9 +85,14 @@ final class JobExecution implements RunnerHost {
             run, original == null ? pass.context.demands() : original.demands(run.program));
     status =
         new PassStatus(step -> !pass.description.critical().get(step.index()), writer::addEvent);
+    JobMessages.Gang gang = job.gang();
+    forwarding =
+        gang == null
+            ? null
+            : new Forwarding(run, new Messages.JobId(request.pass(), id), gang, pass::isCancelled);
   }
 
-  Messages.Reply run(long id, List<Messages.PackedValue> attached) {
+  Messages.Reply run(List<Messages.PackedValue> attached) {
     List<Stored> stored = new ArrayList<>();
     for (Source source : job.sources()) {
       if (source instanceof Stored one) {
@@ -93,15 +110,15 @@ final class JobExecution implements RunnerHost {
                 .filter(value -> !pass.isCancelled() && !run.values.has(value))
                 .toList());
       }
-      for (JobMessages.SliceCalls calls : job.slices()) {
-        slices.add(calls.slice().open(run.program, handlesOf(calls.inputs())));
-      }
-      batch = new Batch(slices);
-      work.run(run.context.loader(), this::runInSlot);
-      return replyOf(batch.kept(slices));
+      work.run(run.context.loader(), this::awaitSlot);
+      runSlices();
+      return replyOf(results);
     } finally {
+      returnSlot();
       pass.remove(id);
-      slices.forEach(JobCursor::unload);
+      if (forwarding != null) {
+        forwarding.close();
+      }
       sources.forEach(Handle::release);
       ended.complete(null);
     }
@@ -109,12 +126,18 @@ final class JobExecution implements RunnerHost {
 
   /** Replies with what has been made so far, and ends the job with the call that it is making. */
   Messages.@Nullable Reply reclaim() {
-    return batch.whileInCall(this::reclaimWhilePaused);
+    RunningSlice slice = running;
+    return slice == null
+        ? null
+        : slice.batch().whileInCall(() -> reclaimWhilePaused(slice.calls()));
   }
 
   void cancel() {
     status.end(new PassStatus.Cancelled());
     work.interrupt();
+    if (forwarding != null) {
+      forwarding.cancel();
+    }
   }
 
   void returnSlot() {
@@ -156,42 +179,84 @@ final class JobExecution implements RunnerHost {
     }
   }
 
-  private void runInSlot() {
+  private void awaitSlot() {
     try {
       run.host.slots().acquire();
       hasSlot.set(true);
-      pass.context.run(batch, job.expectedNanos(), this);
     } catch (InterruptedException e) {
       status.end(new PassStatus.Cancelled());
-    } finally {
-      returnSlot();
     }
   }
 
-  private Messages.@Nullable Reply reclaimWhilePaused() {
-    if (unmovable || !batch.hasMovableCalls()) {
+  /** Runs each slice as far as it will go. A gang's job stops at one that does not finish. */
+  private void runSlices() {
+    long began = System.nanoTime();
+    for (JobMessages.SliceCalls slice : job.slices()) {
+      boolean goesOn = !status.hasEnded() && awaitForwarded(slice) && runSlice(slice);
+      if (!goesOn && forwarding != null) {
+        forwarding.abandon();
+      }
+      if (!goesOn || (System.nanoTime() - began) / OVERRUN > job.expectedNanos()) {
+        return;
+      }
+    }
+  }
+
+  private boolean awaitForwarded(JobMessages.SliceCalls slice) {
+    for (Object input : slice.inputs()) {
+      if (input instanceof JobMessages.Forwarded sent
+          && !Objects.requireNonNull(forwarding).await(sent.key())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Runs a slice, and returns whether the job can go on. */
+  private boolean runSlice(JobMessages.SliceCalls slice) {
+    JobCursor calls = slice.slice().open(run.program, handlesOf(slice.inputs()));
+    try {
+      Batch batch = new Batch(List.of(calls));
+      running = new RunningSlice(calls, batch);
+      work.run(run.context.loader(), () -> pass.context.run(batch, Long.MAX_VALUE, this));
+      SliceResult result = writer.store(calls);
+      results.add(result);
+      return !reclaimed
+          && (forwarding == null || (calls.isDone() && forwarding.send(slice.routes(), result)));
+    } finally {
+      calls.unload();
+    }
+  }
+
+  private Messages.@Nullable Reply reclaimWhilePaused(JobCursor calls) {
+    boolean frees = forwarding != null || job.slices().size() > 1 || calls.hasIndependentCalls();
+    if (unmovable || reclaimed || !frees) {
       return null;
     }
     Messages.Reply soFar;
     try {
-      soFar = replyOf(slices.subList(0, batch.position() + 1));
+      List<SliceResult> begun = new ArrayList<>(results);
+      begun.add(writer.store(calls));
+      soFar = replyOf(begun);
     } catch (GooseException | CodecException e) {
       // A value that cannot travel may yet be used up inside its job.
       writer.freeStored();
       unmovable = true;
       return null;
     }
-    batch.keepOnlyCurrent();
-    slices.get(batch.position()).keepOnlyNextCall();
+    if (forwarding != null) {
+      forwarding.close();
+    }
+    results.clear();
+    calls.keepOnlyNextCall();
     reclaimed = true;
     return soFar;
   }
 
-  private Messages.Reply replyOf(List<JobCursor> begun) {
-    List<JobMessages.SliceResult> results = begun.stream().map(writer::store).toList();
+  private Messages.Reply replyOf(List<SliceResult> begun) {
     return writer.write(
         new JobMessages.JobResult(
-            results,
+            begun,
             reclaimed,
             status.ending() instanceof PassStatus.TaskFailed failed
                 ? writer.portable(failed.failure())
@@ -234,16 +299,21 @@ final class JobExecution implements RunnerHost {
   private List<Object> handlesOf(List<@Nullable Object> inputs) {
     List<Object> handles = new ArrayList<>(inputs.size());
     for (Object input : inputs) {
-      if (input instanceof JobMessages.SourceRef ref) {
-        Handle.retain(sources.get(ref.source()));
-        handles.add(sources.get(ref.source()));
-      } else {
-        handles.add(
-            input instanceof JobMessages.Failed failed
-                ? new Handle.Failed(failed.failure())
-                : Handle.of(input));
-      }
+      Object handle = handleOf(input);
+      Handle.retain(handle);
+      handles.add(handle);
     }
     return handles;
+  }
+
+  private Object handleOf(@Nullable Object input) {
+    if (input instanceof JobMessages.SourceRef ref) {
+      return sources.get(ref.source());
+    } else if (input instanceof JobMessages.Forwarded sent) {
+      return Objects.requireNonNull(Objects.requireNonNull(forwarding).handleOf(sent.key()));
+    }
+    return input instanceof JobMessages.Failed failed
+        ? new Handle.Failed(failed.failure())
+        : Handle.of(input);
   }
 }

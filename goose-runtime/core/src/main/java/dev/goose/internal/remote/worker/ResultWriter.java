@@ -69,6 +69,7 @@ final class ResultWriter {
 
   /** Keeps the values that a slice has written and not used up, and says how far it got. */
   JobMessages.SliceResult store(JobCursor slice) {
+    storedIds.clear();
     IntStream.Builder registers = IntStream.builder();
     List<@Nullable Object> written = new ArrayList<>();
     JobSlice.Stop stop = slice.stop().portable(this::canTravel);
@@ -82,10 +83,9 @@ final class ResultWriter {
     return new JobMessages.SliceResult(stop, registers.build().toArray(), written, slice.nanos());
   }
 
-  /** Undoes the storing, for a reply that could not be made. */
+  /** Undoes the storing of the latest slice, for a reply that could not be made. */
   void freeStored() {
     run.values.free(storedIds);
-    copiedBytes = 0;
   }
 
   Messages.Reply write(JobMessages.JobResult result) {

@@ -51,6 +51,9 @@ public final class WorkerNode {
   private final LruCache<PassId, PassId> endedPasses = new LruCache<>(MOST_REMEMBERED);
   private final LruCache<String, Long> goneDrivers = new LruCache<>(MOST_REMEMBERED);
 
+  /** Those of the latest gangs' jobs, since a value can come before its job, or after it. */
+  private final LruCache<Messages.JobId, Mailbox> mailboxes = new LruCache<>(MOST_REMEMBERED);
+
   public WorkerNode(Transport transport, WorkerService.Options options) {
     this.options = options;
     WorkerSpec spec = options.spec();
@@ -63,7 +66,8 @@ public final class WorkerNode {
             new Peers(transport),
             new Semaphore(spec.cores(), true),
             new Timeouts(threads::submit),
-            this::diskBytes);
+            this::diskBytes,
+            this::mailboxOf);
     description =
         new Messages.WorkerDescription(
             spec,
@@ -100,6 +104,10 @@ public final class WorkerNode {
   private Object handle(Request<?> request) {
     if (request instanceof Messages.RunJob job) {
       return run(job);
+    } else if (request instanceof Messages.Forward value) {
+      mailboxOf(value.reader()).put(value);
+    } else if (request instanceof Messages.StopWaiting stop) {
+      mailboxOf(stop.job()).close();
     } else if (request instanceof Messages.Reclaim reclaim) {
       WorkerPass pass = find(reclaim.pass());
       JobExecution job = pass == null ? null : pass.job(reclaim.job());
@@ -133,6 +141,10 @@ public final class WorkerNode {
     return new Messages.Nothing();
   }
 
+  private Mailbox mailboxOf(Messages.JobId job) {
+    return mailboxes.get(job, unused -> new Mailbox());
+  }
+
   private @Nullable WorkerPass find(PassId pass) {
     WorkerRun run = runs.get(pass.run());
     return run == null ? null : run.find(pass);
@@ -155,7 +167,7 @@ public final class WorkerNode {
     run.sender.free(job.free());
     return pass == null
         ? new Messages.Declined(List.of())
-        : new JobExecution(run, pass, job.job()).run(job.id(), job.attached());
+        : new JobExecution(run, pass, job).run(job.attached());
   }
 
   /** Makes this JVM as a pass's tasks expect it, and opens its run, unless it lacks the program. */

@@ -32,6 +32,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,12 @@ final class WorkerRun {
 
   /** What a run takes from its worker. */
   record Host(
-      String name, Peers peers, Semaphore slots, Timeouts timeouts, LongSupplier diskBytes) {}
+      String name,
+      Peers peers,
+      Semaphore slots,
+      Timeouts timeouts,
+      LongSupplier diskBytes,
+      Function<Messages.JobId, Mailbox> mailboxes) {}
 
   final String driver;
   final Host host;
