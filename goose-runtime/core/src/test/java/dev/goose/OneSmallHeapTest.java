@@ -15,13 +15,18 @@ import dev.goose.flow.Output;
 import dev.goose.graph.Cost;
 import dev.goose.history.History;
 import java.io.IOException;
+import java.io.Serializable;
 import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
@@ -45,6 +50,26 @@ class OneSmallHeapTest {
   private static final class Node {
     @SuppressWarnings("unused") // It gives the node its size.
     final long[] edges = new long[20];
+  }
+
+  /** It has no {@code equals}, and its serial form finds the one instance for its number. */
+  private static final class Symbol implements Serializable {
+    private static final long serialVersionUID = 1;
+    private static final Map<Integer, Symbol> ALL = new ConcurrentHashMap<>();
+
+    private final int number;
+
+    private Symbol(int number) {
+      this.number = number;
+    }
+
+    static Symbol of(Integer number) {
+      return ALL.computeIfAbsent(number, Symbol::new);
+    }
+
+    private Object readResolve() {
+      return of(number);
+    }
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Users write such records.
@@ -162,6 +187,80 @@ class OneSmallHeapTest {
     var failure = assertThrows(TaskFailedException.class, () -> run(doubled, 0));
 
     assertThat(failure).hasMessageThat().contains("may have changed an argument");
+  }
+
+  @Test
+  void aCallThatMayHaveDrainedAQueueIsNotRepeated() {
+    Output<Object, Queue<Integer>> queue =
+        pipeline.task("queue").returns(in -> new ConcurrentLinkedQueue<>(List.of(1, 2)));
+    AtomicInteger calls = new AtomicInteger();
+    var head =
+        pipeline
+            .task("head")
+            .returns(
+                queue, own -> own.remove() + filled(calls.incrementAndGet() == 1 ? 400 : 1, 0)[0]);
+
+    var failure = assertThrows(TaskFailedException.class, () -> run(head, 0));
+
+    assertThat(failure).hasMessageThat().contains("may have changed an argument");
+  }
+
+  @Test
+  void aGatherMakesRoomBetweenItsReaders() {
+    var block = pipeline.task("block").each(keys).returns(in -> filled(10, in.get(0)));
+    var early = pipeline.task("early").reads(block).returns(in -> in.<Map<?, ?>>get(0).size());
+    var hungry =
+        pipeline
+            .task("hungry")
+            .reads(early)
+            .returns(in -> Stream.generate(() -> filled(10, 1)).limit(17).toList().size());
+    var late =
+        pipeline
+            .task("late")
+            .reads(block)
+            .reads(hungry)
+            .returns(
+                in ->
+                    in.<Map<?, double[]>>get(0).values().stream()
+                        .mapToDouble(each -> each[9])
+                        .sum());
+
+    assertThat(run(late, 12)).isEqualTo(66.0);
+  }
+
+  @Test
+  void cachedValuesAreCountedEvenAfterATinyOne() {
+    var block =
+        pipeline
+            .task("block")
+            .each(keys)
+            .expires(Duration.ofHours(1))
+            .returns(in -> filled(in.<Integer>get(0) % 10 == 0 ? 0 : 10, 1));
+    var count = pipeline.task("count").reads(block).returns(in -> in.<Map<?, ?>>get(0).size());
+
+    assertThat(run(count, 40)).isEqualTo(40);
+    assertThat(run(count, 40)).isEqualTo(40);
+  }
+
+  @Test
+  void anInternedObjectIsStillItselfAfterASpill() {
+    var tagged =
+        pipeline
+            .task("tagged")
+            .each(keys)
+            .returns(in -> List.of(Symbol.of(in.get(0)), filled(10, 1)));
+    var same =
+        pipeline
+            .task("same")
+            .reads(tagged)
+            .returns(
+                in ->
+                    in.<Map<Integer, List<?>>>get(0).entrySet().stream()
+                        .filter(each -> each.getValue().get(0).equals(Symbol.of(each.getKey())))
+                        .count());
+    Fixtures.range(2_000).forEach(Symbol::of);
+
+    assertThat(run(same, 40)).isEqualTo(40L);
   }
 
   @Test

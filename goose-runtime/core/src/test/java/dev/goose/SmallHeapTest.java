@@ -132,7 +132,7 @@ public class SmallHeapTest {
   }
 
   @Test
-  void theOnlyReaderOfALargeGatherSeesItsOwnChanges() {
+  void aChangeToAGatherLargerThanTheHeapIsRefusedRatherThanLost() {
     var block = pipeline.task("block").each(keys).returns(in -> filled(10, 1));
     var total =
         pipeline
@@ -147,7 +147,9 @@ public class SmallHeapTest {
                   return blocks.values().stream().mapToDouble(each -> each[12_345]).sum();
                 });
 
-    assertThat(run(total, 40)).isEqualTo(120.0);
+    var failure = assertThrows(TaskFailedException.class, () -> run(total, 40));
+
+    assertThat(failure).hasMessageThat().contains("It changed a value of 'block'");
   }
 
   @Test

@@ -173,7 +173,8 @@ final class Encoder {
       default ->
           value.getClass() == Object.class
               || value instanceof LoadedOnDemand
-              || (!shared.isEmpty() && shared.contains(value));
+              || (!shared.isEmpty() && shared.contains(value))
+              || (layout.mayBeCanonical && isCanonical(layout, value));
     };
   }
 

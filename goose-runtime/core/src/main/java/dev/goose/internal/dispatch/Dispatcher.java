@@ -165,7 +165,7 @@ public final class Dispatcher {
       try {
         start(next, assigned);
       } catch (OutOfMemoryError e) {
-        next.placement.pass.crash(e); // Nothing may be left to say when the work has ended.
+        next.placement.pass.crash(e); // Otherwise the pass would wait for work that never reports.
       }
     }
   }

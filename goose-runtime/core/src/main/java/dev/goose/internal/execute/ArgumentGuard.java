@@ -3,6 +3,7 @@ package dev.goose.internal.execute;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.value.SampledChecksum;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -62,19 +63,21 @@ final class ArgumentGuard {
    * Takes the checksums of a call that is about to start.
    *
    * @param mayRunOut whether to be ready to make it again, should it run out of memory
+   * @return the arguments that are watched, as they are now
    */
-  void watch(Attempt in, Operation.Call operation, boolean mayRunOut) {
+  List<Watched> watch(Attempt in, Operation.Call operation, boolean mayRunOut) {
     for (int i = 0; i < in.size(); i++) {
       Object value = in.get(i);
       if (value != null && !(value instanceof Number || value instanceof String)) {
-        watchFrom(i, in, mayRunOut || operation.policy().retries() >= in.attempt());
-        return;
+        return watchFrom(i, in, mayRunOut || operation.policy().retries() >= in.attempt());
       }
     }
+    return List.of();
   }
 
   /** Checks a call that returned, and notes whether its result holds parts that others can see. */
-  void checkAfterSuccess(@Nullable Object result) {
+  void checkAfterSuccess(Attempt in, @Nullable Object result) {
+    checkGathers(in);
     WatchedCall ended = call;
     if (ended != null) {
       check(ended, false);
@@ -84,19 +87,25 @@ final class ArgumentGuard {
     }
   }
 
-  /** Returns whether a call that threw is known to have left all its arguments as they were. */
-  boolean leftArgumentsIntact(Attempt in) {
-    return call == null
-        ? in.values().stream().noneMatch(checksums()::canChange)
-        : call.arguments().stream()
-                .allMatch(each -> checksum(each.value(), each.budget()) == each.checksum())
-            && call.arguments().size()
-                == in.values().stream().filter(checksums()::canChange).count();
+  /**
+   * Returns whether a call that threw has left all its arguments as they were, as far as checksums
+   * show.
+   *
+   * @param before what {@link #watch} gave for it
+   */
+  boolean leftArgumentsIntact(Attempt in, List<Watched> before) {
+    List<@Nullable Object> arguments = in.values();
+    return in.inputs.changedGather() == null
+        && before.size() == arguments.stream().filter(checksums()::canChange).count()
+        && before.stream()
+            .allMatch(each -> checksum(each.value(), each.budget()) == each.checksum())
+        && arguments.stream().noneMatch(each -> checksums().hidesState(each, FULL_ALLOWANCE));
   }
 
   /** Checks a call that threw, and returns what it is to fail with. */
-  Throwable checkAfterFailure(Throwable cause) {
+  Throwable checkAfterFailure(Attempt in, Throwable cause) {
     try {
+      checkGathers(in);
       if (call != null) {
         check(call, call.in().step.policy().retries() >= call.in().attempt());
       }
@@ -107,7 +116,19 @@ final class ArgumentGuard {
     }
   }
 
-  private void watchFrom(int first, Attempt in, boolean mayRetry) {
+  /** A change to a value that is spilled while its reader has it could be lost. */
+  private void checkGathers(Attempt in) {
+    String gathered = in.inputs.changedGather();
+    if (gathered != null) {
+      throw new ArgumentChangedException(
+          "It changed a value of '%s', whose map is too large for the heap and so cannot be changed. Change a copy instead."
+              .formatted(gathered),
+          in,
+          Instant.now());
+    }
+  }
+
+  private List<Watched> watchFrom(int first, Attempt in, boolean mayRetry) {
     List<Watched> watched = null;
     long now = 0;
     for (int i = first; i < in.size(); i++) {
@@ -127,10 +148,12 @@ final class ArgumentGuard {
         watched.add(new Watched(i, value, shared, budget, checksum, brief));
       }
     }
-    if (watched != null) {
-      call = new WatchedCall(in, watched, now);
-      state.running = call;
+    if (watched == null) {
+      return List.of();
     }
+    call = new WatchedCall(in, watched, now);
+    state.running = call;
+    return watched;
   }
 
   private void check(WatchedCall ended, boolean mayRetry) {

@@ -16,6 +16,7 @@ import dev.goose.internal.store.HeapValue;
 import dev.goose.internal.store.Origin;
 import dev.goose.internal.store.PinnedInputs;
 import dev.goose.internal.store.Provenance;
+import dev.goose.internal.store.SharedParts;
 import dev.goose.internal.store.ValueStore;
 import java.time.Instant;
 import java.util.List;
@@ -99,6 +100,7 @@ final class CallMemory {
     if (!values.mayBeLarge(handle)) {
       return handle;
     } else if (unsizedLeft[step] > 0
+        && nanos >= 0
         && nanos < WORTH_SIZING_NANOS
         && in.inputs == PinnedInputs.NONE) {
       unsizedLeft[step]--;
@@ -189,7 +191,7 @@ final class CallMemory {
                 && !large.isShared()
                 && in.step.operation() instanceof Operation.Call
                 && !context.sharing.isShared(SharedValues.sourceOf(in.step, i));
-        if (!diesUnshared && PinnedInputs.mayShare(value, in.get(i))) {
+        if (!diesUnshared && SharedParts.mayExist(value, in.get(i))) {
           return true;
         }
       }

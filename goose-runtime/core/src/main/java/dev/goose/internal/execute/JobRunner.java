@@ -192,10 +192,12 @@ final class JobRunner {
     Step culprit = in.step;
     TaskMetrics metrics = state.metricsOf(call.task());
     boolean began = false;
+    List<ArgumentGuard.Watched> watched = List.of();
     try {
       prepare(job, call);
       memory.begin(in, metrics.memory, metrics.wantsMemory(), status);
-      guard.watch(in, call, memory.reservation() != null || in.inputs != PinnedInputs.NONE);
+      watched =
+          guard.watch(in, call, memory.reservation() != null || in.inputs != PinnedInputs.NONE);
       for (int i = 0; call.takesResources() && i < in.size(); i++) {
         if (in.<Object>get(i) instanceof Resources.Recipe recipe) {
           culprit = context.program.steps().get(recipe.step());
@@ -206,7 +208,7 @@ final class JobRunner {
       began = true;
       Object result = invoke(job, call, in, metrics);
       takeInterrupt();
-      guard.checkAfterSuccess(result);
+      guard.checkAfterSuccess(in, result);
       if (call.effect()) {
         run.effects().add(in.step, in.keys());
       } else if (status.hasEnded()) {
@@ -216,8 +218,9 @@ final class JobRunner {
       write(job, in, kept, call.parts(), metrics.latestNanos());
     } catch (Throwable thrown) {
       Throwable cause = explainIfOutOfMemory(in, thrown);
-      boolean repeats = cause instanceof OutOfMemoryError && (!began || isRepeatable(call, in));
-      cause = guard.checkAfterFailure(cause);
+      boolean repeats =
+          cause instanceof OutOfMemoryError && (!began || isRepeatable(call, in, watched));
+      cause = guard.checkAfterFailure(in, cause);
       return (repeats && !in.alone && !status.hasEnded())
           ? repeatAlone(job, call, in, cause)
           : failed(job, call, in, culprit, cause);
@@ -246,8 +249,10 @@ final class JobRunner {
         : OutOfMemory.explain(error, in, claim == null ? 0 : claim.allocatedBytes());
   }
 
-  private boolean isRepeatable(Operation.Call call, Attempt in) {
-    return (!call.effect() || call.policy().retries() > 0) && guard.leftArgumentsIntact(in);
+  private boolean isRepeatable(
+      Operation.Call call, Attempt in, List<ArgumentGuard.Watched> watched) {
+    return (!call.effect() || call.policy().retries() > 0)
+        && guard.leftArgumentsIntact(in, watched);
   }
 
   /** Makes an attempt that ran out of memory again, which uses up no retry. */

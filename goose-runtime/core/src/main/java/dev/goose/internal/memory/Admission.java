@@ -23,7 +23,9 @@ public final class Admission {
 
   private static final long ASSUMED_NANOS = 30_000_000;
 
-  /** How long a call that needs the whole heap gives another run's blocked call to end. */
+  /**
+   * A blocked call that has run this long may be waiting for a run of its own, which must go on.
+   */
   private static final long PATIENCE_NANOS = 10_000_000_000L;
 
   private static final long RECHECK_MILLIS = 10;
@@ -106,7 +108,7 @@ public final class Admission {
     }
     exclusive |= call.alone;
     try {
-      for (long since = System.nanoTime(); !mayStart(call, System.nanoTime() - since); ) {
+      while (!mayStart(call)) {
         if (cancelled.getAsBoolean()) {
           throw new CancellationException();
         }
@@ -125,23 +127,25 @@ public final class Admission {
     }
   }
 
-  private boolean mayStart(Reservation call, long waitedNanos) {
+  private boolean mayStart(Reservation call) {
     if (!call.alone && !exclusive) {
       boolean small =
           call.task.isKnown()
               && call.task.expectedBytes() + call.inputs.bytesToPin() < TaskMemory.NEGLIGIBLE_BYTES;
-      return small || (waiting.element() == call && fits(call, true)) || isAllItsRunHas(call);
+      return small || (waiting.element() == call && fits(call, true)) || isFirstCallOfIdleRun(call);
     } else if (running.isEmpty()) {
       return call.alone;
     }
-    return isAllItsRunHas(call)
+    return isFirstCallOfIdleRun(call)
         && running.stream()
             .allMatch(
                 other ->
-                    other.isOnThisThread() || (waitedNanos > PATIENCE_NANOS && other.isBlocked()));
+                    other.isOnThisThread()
+                        || (System.nanoTime() - other.admittedAt > PATIENCE_NANOS
+                            && other.isBlocked()));
   }
 
-  private boolean isAllItsRunHas(Reservation call) {
+  private boolean isFirstCallOfIdleRun(Reservation call) {
     return running.stream().noneMatch(other -> other.run == call.run)
         && waiting.stream().filter(other -> other.run == call.run).findFirst().orElseThrow()
             == call;

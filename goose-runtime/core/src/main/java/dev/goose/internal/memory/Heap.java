@@ -1,5 +1,8 @@
 package dev.goose.internal.memory;
 
+import dev.goose.GooseException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -177,12 +180,26 @@ public final class Heap {
     while (excess(BACKGROUND_SHARE) > spilling.get() && spill(BYTES_BETWEEN_CHECKS, false)) {}
   }
 
+  /** Spills from the largest store that can. One whose disk fails matters only if none can. */
   private boolean spill(long bytes, boolean critical) {
     Map<Spiller, Long> sizes = new HashMap<>();
     spillers.forEach(spiller -> sizes.put(spiller, spiller.residentBytes()));
-    return sizes.entrySet().stream()
-        .sorted(Map.Entry.<Spiller, Long>comparingByValue().reversed())
-        .anyMatch(each -> each.getKey().spill(bytes, critical));
+    List<Spiller> largestFirst = new ArrayList<>(sizes.keySet());
+    largestFirst.sort(Comparator.comparing(sizes::get, Comparator.reverseOrder()));
+    GooseException fault = null;
+    for (Spiller spiller : largestFirst) {
+      try {
+        if (spiller.spill(bytes, critical)) {
+          return true;
+        }
+      } catch (GooseException e) {
+        fault = fault == null ? e : fault;
+      }
+    }
+    if (fault != null) {
+      throw fault;
+    }
+    return false;
   }
 
   /** Returns how far over a share the heap is. What it has in use caps an estimate. */
@@ -210,7 +227,11 @@ public final class Heap {
 
   private void measure() {
     long before = resident.get();
+    long collections = usage.collections();
     long live = usage.collect();
+    if (usage.collections() == collections) {
+      return; // The JVM ignores requests to collect, so the figure includes garbage.
+    }
     long working = admission.isExclusive() ? 0 : admission.reservedBytes();
     long known = Math.max(before, resident.get()) + working + loading.get();
     unmanaged = Math.max(0, live - known);

@@ -68,7 +68,7 @@ final class WorkingMemorySampler {
     long beyondValues = beyondValues();
     long own = Math.min(baseline, beyondValues);
     baseline = own;
-    // Otherwise the calls may hold most of what they allocated, in place of garbage that has gone.
+    // Otherwise the baseline may be old garbage, and says nothing of what the calls have kept.
     if (own < allocated / 4 || beyondValues < allocated / 2) {
       double part = Math.min(1, (double) (beyondValues - own) / allocated);
       calls.forEach(call -> call.noteSurvival(part));

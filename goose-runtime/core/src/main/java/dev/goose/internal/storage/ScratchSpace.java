@@ -5,7 +5,7 @@ import dev.goose.internal.graph.format.Quantities;
 import dev.goose.report.StoredFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -65,7 +65,7 @@ public final class ScratchSpace implements AutoCloseable {
   /** Creates an empty file for some of a task's values, whose one holder is the caller. */
   public synchronized ScratchFile createSpillFile(String task) {
     if (closed && keepers == 0) {
-      throw new UncheckedIOException(new ClosedByInterruptException());
+      throw new UncheckedIOException(new ClosedChannelException());
     }
     ScratchFile file = newFile(SPILL, task, List.of());
     spillFiles.add(file);

@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loads the cells of a gather that is too large for the heap, as they are read. The first and the
- * latest few stay pinned, since the reader probably still has them. Thread-safe.
+ * latest few stay pinned, since the reader probably still has them.
+ *
+ * <p>A reader may keep a cell after it has been spilled, and a change to it would then be lost. So
+ * each cell is checked for changes as it is spilled, and the latest when a reader ends.
+ * Thread-safe.
  */
 final class CellLoader {
   private static final int LATEST_PINNED = 2;
@@ -18,8 +22,13 @@ final class CellLoader {
   private final ResidentValues owner;
   private final Deque<HeapValue> latest = new ArrayDeque<>();
   private final AtomicBoolean delivered = new AtomicBoolean();
+
+  /** The cells set it. They must not refer to this, which is freed once it cannot be reached. */
+  private final AtomicBoolean changed = new AtomicBoolean();
+
   private @Nullable HeapValue first;
   private boolean pinning = true;
+  private volatile @Nullable HeapValue unchecked;
 
   CellLoader(ResidentValues owner) {
     this.owner = owner;
@@ -54,8 +63,18 @@ final class CellLoader {
       cells.forEach(owner::keepResident);
       cells.forEach(HeapValue::load);
     } else {
-      Cleanup.whenUnreachable(this, owner.outlive(List.copyOf(cells)));
+      Cleanup.whenUnreachable(this, owner.keepAfterRun(List.copyOf(cells)));
     }
+  }
+
+  /** Returns whether a reader is found to have changed a cell. */
+  boolean findChange() {
+    HeapValue cell = unchecked;
+    unchecked = null;
+    if (cell != null) {
+      cell.checkLoan();
+    }
+    return changed.get();
   }
 
   /** Ends the pins, once the gather's last reader is done. */
@@ -71,7 +90,8 @@ final class CellLoader {
   private Object load(HeapValue cell) {
     cell.pin();
     try {
-      return cell.lend();
+      unchecked = cell;
+      return cell.lend(changed);
     } finally {
       HeapValue earlier = pinInstead(cell);
       if (earlier != null) {

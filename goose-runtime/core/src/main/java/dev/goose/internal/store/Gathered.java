@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,8 @@ public final class Gathered extends Handle {
 
   private final long largeBytes;
   private final boolean hasFiles;
+
+  private final AtomicInteger readers = new AtomicInteger();
 
   // Set by the first reader: either that all the cells are pinned, or what loads them.
   private volatile boolean pinned;
@@ -67,6 +70,7 @@ public final class Gathered extends Handle {
               @Override
               protected void delivered() {
                 shared = true;
+                readers.incrementAndGet(); // The caller keeps the map.
                 CellLoader lazy = loader;
                 if (lazy != null) {
                   lazy.deliver(large, largeBytes);
@@ -116,9 +120,13 @@ public final class Gathered extends Handle {
     KeyedMap map = value;
     if (map == null) {
       pin();
-      synchronized (handles) {
-        map = value == null ? map(0, 0) : value;
-        value = map;
+      try {
+        synchronized (handles) {
+          map = value == null ? map(0, 0) : value;
+          value = map;
+        }
+      } finally {
+        unpin(false, false);
       }
     }
     return map;
@@ -139,9 +147,10 @@ public final class Gathered extends Handle {
     return pinned || loader != null || !Heap.JVM.canHold(largeBytes, false) ? 0 : largeBytes;
   }
 
-  /** The cells stay pinned until it is freed, so that a fan-out's calls need not each pin them. */
+  /** The cells stay pinned between readers, so that a fan-out's calls need not each pin them. */
   @Override
   void pin() {
+    readers.incrementAndGet();
     if (isManaged() && !pinned && loader == null) {
       decideHowToLoad();
     }
@@ -152,6 +161,27 @@ public final class Gathered extends Handle {
     if (nowShared && !shared) {
       shared = true;
     }
+    readers.decrementAndGet();
+  }
+
+  /** Lets the cells be spilled if no call is reading them. The next reader loads them again. */
+  synchronized void unpinIfIdle() {
+    if (pinned && large.get(0).owner.pinnedGathers.contains(this)) {
+      // A reader counts itself and then looks at this, so one of the two threads sees the other.
+      pinned = false;
+      if (readers.get() > 0) {
+        pinned = true;
+      } else {
+        value = null;
+        unpinCells();
+      }
+    }
+  }
+
+  /** Returns the name of its port, if it loads its cells as they are read and one has changed. */
+  @Nullable String findChange() {
+    CellLoader lazy = loader;
+    return lazy != null && lazy.findChange() ? large.get(0).kind.name : null;
   }
 
   @Override
@@ -175,19 +205,25 @@ public final class Gathered extends Handle {
       return;
     } else if (large.get(0).owner.holdsWhole(largeBytes)) {
       large.forEach(HeapValue::pin);
+      large.get(0).owner.pinnedGathers.add(this);
       pinned = true;
     } else {
       loader = new CellLoader(large.get(0).owner);
     }
   }
 
-  private void unpinAll() {
+  private synchronized void unpinAll() {
     CellLoader lazy = loader;
     if (lazy != null) {
       lazy.unpinAll();
     } else if (pinned) {
-      large.forEach(cell -> cell.unpin(true, shared));
+      unpinCells();
     }
+  }
+
+  private void unpinCells() {
+    large.get(0).owner.pinnedGathers.remove(this);
+    large.forEach(cell -> cell.unpin(true, shared));
   }
 
   /** Returns the map for one axis, given the position of the outer keys in their product. */

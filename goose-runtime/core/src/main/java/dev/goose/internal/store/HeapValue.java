@@ -12,6 +12,7 @@ import dev.goose.internal.value.LoadedOnDemand;
 import dev.goose.internal.value.ValueDigest;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -64,8 +65,11 @@ public final class HeapValue extends Handle {
   /** While it is resident and backed by a file, its objects by their numbers there. */
   private @Nullable List<Object> objects;
 
-  /** Its checksum when it was lent, if it was backed then, since the borrower may change it. */
+  /** Its checksum when it was first lent, or when a change was last found. */
   private @Nullable String checksumWhenLent;
+
+  /** What to set if it is found to have changed since it was lent. */
+  private @Nullable AtomicBoolean changed;
 
   HeapValue(
       ResidentValues owner,
@@ -173,16 +177,34 @@ public final class HeapValue extends Handle {
     return resident == null ? Heap.JVM.allocate(bytes, this::readBack) : resident;
   }
 
-  /** Returns a pinned value to code that may change it, and may then come back for it. */
-  Object lend() {
+  /**
+   * Returns a pinned value to code that may still have it once it is unpinned.
+   *
+   * @param changed set if the code is found to have changed it
+   */
+  Object lend(AtomicBoolean changed) {
     Object lent = value();
     synchronized (this) {
+      this.changed = changed;
       origin = null;
-      if (backing != null && checksumWhenLent == null && !Immutables.includes(lent)) {
+      if (checksumWhenLent == null && !Immutables.includes(lent)) {
         checksumWhenLent = checksumOf(lent);
       }
     }
     return lent;
+  }
+
+  /** Looks for a change since it was lent, after which it must be written again. */
+  synchronized void checkLoan() {
+    Object resident = value;
+    if (resident != null && checksumWhenLent != null && changed != null) {
+      String now = checksumOf(resident);
+      if (!now.equals(checksumWhenLent)) {
+        checksumWhenLent = now;
+        forgetBacking();
+        changed.set(true);
+      }
+    }
   }
 
   long nextUse() {
@@ -198,10 +220,8 @@ public final class HeapValue extends Handle {
   synchronized @Nullable Object claim() {
     claimed = true;
     Object resident = pins.get() == 0 && !dead ? value : null;
-    if (resident != null && checksumWhenLent != null) {
-      if (!checksumWhenLent.equals(checksumOf(resident))) {
-        forgetBacking();
-      }
+    if (resident != null) {
+      checkLoan();
     }
     return resident;
   }
@@ -248,11 +268,11 @@ public final class HeapValue extends Handle {
       return;
     }
     objects = null;
-    owner.left(this, fresh);
+    owner.onSpilled(this, fresh);
   }
 
   /** Frees all but the value itself, which a gathered map may still show. */
-  synchronized void die() {
+  synchronized void markFreed() {
     dead = true;
     forgetBacking();
   }
@@ -284,14 +304,14 @@ public final class HeapValue extends Handle {
               ? backing.read((number, copy) -> copy)
               : owner.identities.restore(links, backing::read);
       resident = read.get(0);
-      // If it was still there, its links hold as they are.
+      // If the value itself had not been collected, no new objects need links.
       objects = links != null && owner.identities.isWhole(links, resident) ? null : read;
     } catch (IOException | CodecException e) {
       throw new SpillException(
           "Could not read back a value of '%s': %s".formatted(kind.name, e), e);
     }
     value = resident;
-    owner.returned(this);
+    owner.onLoaded(this);
     return resident;
   }
 
@@ -302,7 +322,6 @@ public final class HeapValue extends Handle {
     backing = null;
     links = null;
     objects = null;
-    checksumWhenLent = null;
   }
 
   private static String checksumOf(Object value) {

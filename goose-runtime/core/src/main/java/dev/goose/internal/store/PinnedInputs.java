@@ -1,11 +1,7 @@
 package dev.goose.internal.store;
 
-import dev.goose.annotations.DataFile;
 import dev.goose.internal.memory.Reservation;
 import dev.goose.internal.storage.Lease;
-import dev.goose.internal.storage.Sizes;
-import dev.goose.internal.value.Immutables;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 /** The large values among one attempt's arguments, which stay on the heap while it runs. */
 public final class PinnedInputs implements Reservation.Inputs {
   public static final PinnedInputs NONE = new PinnedInputs();
-
-  /** The length from which it pays to size another value, to rule out that it holds an array. */
-  private static final int LONG_ARRAY = 1 << 15;
 
   private final List<Handle> handles = new ArrayList<>(2);
   private boolean pinned;
@@ -70,6 +63,17 @@ public final class PinnedInputs implements Reservation.Inputs {
     }
   }
 
+  /** Returns the name of a gather that is loaded as it is read, and whose values have changed. */
+  public @Nullable String changedGather() {
+    for (int i = 0; i < handles.size(); i++) {
+      String changed = handles.get(i) instanceof Gathered gather ? gather.findChange() : null;
+      if (changed != null) {
+        return changed;
+      }
+    }
+    return null;
+  }
+
   /** Lets them be spilled again, after an attempt that gave no result. */
   public void unpin() {
     if (pinned) {
@@ -82,33 +86,8 @@ public final class PinnedInputs implements Reservation.Inputs {
   public void unpin(@Nullable Object result) {
     if (pinned) {
       pinned = false;
-      handles.forEach(handle -> handle.unpin(true, mayShare(result, Handle.peek(handle))));
+      handles.forEach(
+          handle -> handle.unpin(true, SharedParts.mayExist(result, Handle.peek(handle))));
     }
-  }
-
-  /** Returns whether two values may have an object in common whose identity matters. */
-  public static boolean mayShare(@Nullable Object one, @Nullable Object other) {
-    if (isSelfContained(one) || isSelfContained(other)) {
-      return false;
-    }
-    return one == other || (couldHold(one, other) && couldHold(other, one));
-  }
-
-  /** A data file is never copied by a spill. */
-  private static boolean isSelfContained(@Nullable Object value) {
-    return Immutables.includes(value) || value instanceof DataFile;
-  }
-
-  /** Returns false if the second is an array of numbers that the first cannot have in it. */
-  private static boolean couldHold(@Nullable Object holder, @Nullable Object array) {
-    if (!isPrimitiveArray(array)) {
-      return true;
-    }
-    int length = Array.getLength(array);
-    return !isPrimitiveArray(holder) && (length < LONG_ARRAY || !(Sizes.of(holder) < length));
-  }
-
-  private static boolean isPrimitiveArray(@Nullable Object value) {
-    return value != null && value.getClass().isArray() && !(value instanceof Object[]);
   }
 }

@@ -12,6 +12,7 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class ResidentValues implements Heap.Spiller {
   final Identities identities = new Identities();
   final SpillWriter writer;
+
+  /** The gathers that keep all their cells on the heap. */
+  final Set<Gathered> pinnedGathers = ConcurrentHashMap.newKeySet();
 
   private final ScratchSpace scratch;
   private final ValueLog log;
@@ -42,10 +46,10 @@ final class ResidentValues implements Heap.Spiller {
   private final ValueList needingDisk = new ValueList();
 
   /** Those that stay pinned, as they cannot be encoded or are the caller's. */
-  private final Set<HeapValue> staying = new HashSet<>();
+  private final Set<HeapValue> unspillable = new HashSet<>();
 
   /** Those that the caller of the run can still read after it has closed. */
-  private final Set<HeapValue> outliving = new HashSet<>();
+  private final Set<HeapValue> keptAfterRun = new HashSet<>();
 
   private volatile long residentBytes;
   private long largestRefused;
@@ -79,6 +83,10 @@ final class ResidentValues implements Heap.Spiller {
   @Override
   public boolean spill(long bytes, boolean critical) {
     List<HeapValue> chosen = choose(bytes, critical);
+    if (chosen.isEmpty() && critical && !pinnedGathers.isEmpty()) {
+      pinnedGathers.forEach(Gathered::unpinIfIdle);
+      chosen = choose(bytes, critical);
+    }
     int done = 0;
     try {
       for (; done < chosen.size() && !Thread.currentThread().isInterrupted(); done++) {
@@ -88,6 +96,11 @@ final class ResidentValues implements Heap.Spiller {
           lacksDisk = !writer.spill(value, critical);
         } catch (CodecException e) {
           keepResident(value);
+        } catch (SpillException e) {
+          if (!isClosed()) {
+            throw e;
+          }
+          keepResident(value); // Its run is over, and the fault is not that of the one that asks.
         }
         endSpill(value, lacksDisk ? needingDisk : unsorted);
       }
@@ -105,7 +118,7 @@ final class ResidentValues implements Heap.Spiller {
     return Heap.JVM.canHold(bytes, true) && !isChosenByChance();
   }
 
-  /** Spills all that it can, if chance has it so. */
+  /** Spills all that it can at random moments, which only tests ask for. */
   void spillByChance() {
     if (isChosenByChance()) {
       spill(Heap.SIZE, true);
@@ -120,35 +133,35 @@ final class ResidentValues implements Heap.Spiller {
   }
 
   /** Notes that a value has been spilled, to a place that is new unless it is null. */
-  synchronized void left(HeapValue value, @Nullable Backing fresh) {
+  synchronized void onSpilled(HeapValue value, @Nullable Backing fresh) {
     log.spilled(value.bytes, fresh instanceof Backing.InFile file ? file.length() : 0);
     value.sorted = false;
     spilled.moveHere(value);
     count(-value.bytes);
   }
 
-  synchronized void returned(HeapValue value) {
+  synchronized void onLoaded(HeapValue value) {
     unsort(value);
     count(value.bytes);
   }
 
   /** Frees a value after its last reader, unless it is to be kept. */
   void free(HeapValue value) {
-    if (scratch.options().pruning() && !isOutliving(value)) {
+    if (scratch.options().pruning() && !isKeptAfterRun(value)) {
       remove(value);
     }
   }
 
   /** Pins a value until it is freed. */
   synchronized void keepResident(HeapValue value) {
-    if (value.link.isInAList() && staying.add(value)) {
+    if (value.link.isInAList() && unspillable.add(value)) {
       value.pin();
     }
   }
 
   /** Keeps some values past the end of the run, and returns what frees them. */
-  synchronized Runnable outlive(List<HeapValue> values) {
-    outliving.addAll(values);
+  synchronized Runnable keepAfterRun(List<HeapValue> values) {
+    keptAfterRun.addAll(values);
     Runnable deleteSpills = scratch.keepSpillFiles();
     return () -> {
       values.forEach(this::remove);
@@ -171,35 +184,39 @@ final class ResidentValues implements Heap.Spiller {
       List.of(unsorted, inUse, beingSpilled, spilled, needingDisk)
           .forEach(list -> list.copyTo(all));
       byNextUse.values().forEach(list -> list.copyTo(all));
-      all.removeIf(outliving::contains);
+      all.removeIf(keptAfterRun::contains);
     }
     all.forEach(this::remove);
     closeIfDone();
   }
 
-  private synchronized boolean isOutliving(HeapValue value) {
-    return !outliving.isEmpty() && outliving.contains(value);
+  private synchronized boolean isClosed() {
+    return closed;
+  }
+
+  private synchronized boolean isKeptAfterRun(HeapValue value) {
+    return !keptAfterRun.isEmpty() && keptAfterRun.contains(value);
   }
 
   private synchronized void closeIfDone() {
-    if (closed && outliving.isEmpty()) {
+    if (closed && keptAfterRun.isEmpty()) {
       Heap.JVM.unregister(this);
       writer.close();
     }
   }
 
   private void remove(HeapValue value) {
-    value.die();
+    value.markFreed();
     synchronized (this) {
       boolean resident = !value.link.isIn(spilled);
       if (value.link.unlink()) {
         count(resident ? -value.bytes : 0);
         log.freed(value.row);
       }
-      if (!outliving.isEmpty()) {
-        outliving.remove(value);
+      if (!keptAfterRun.isEmpty()) {
+        keptAfterRun.remove(value);
       }
-      if (!staying.isEmpty() && staying.remove(value)) {
+      if (!unspillable.isEmpty() && unspillable.remove(value)) {
         value.unpin(false, false);
       }
     }

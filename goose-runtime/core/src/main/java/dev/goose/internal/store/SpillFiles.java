@@ -8,7 +8,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
@@ -132,7 +131,7 @@ final class SpillFiles implements AutoCloseable {
         return transfer.on(channel());
       } catch (ClosedChannelException e) {
         if (Thread.currentThread().isInterrupted()) {
-          throw new ClosedByInterruptException();
+          throw e;
         }
         return 0;
       }

@@ -7,7 +7,7 @@ import dev.goose.internal.memory.Heap;
 import dev.goose.internal.storage.ScratchSpace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,7 @@ final class SpillWriter implements AutoCloseable {
         value.drop(write(value, snapshot), snapshot.objects());
       }
       return true;
-    } catch (ClosedByInterruptException e) {
+    } catch (ClosedChannelException e) {
       return true;
     } catch (IOException e) {
       diskIsFull = true;
@@ -102,7 +102,7 @@ final class SpillWriter implements AutoCloseable {
     try {
       place = files.write(snapshot, value.kind.name);
     } catch (IOException e) {
-      if (e instanceof ClosedByInterruptException || !makeDiskRoom.test(2 * value.bytes)) {
+      if (e instanceof ClosedChannelException || !makeDiskRoom.test(2 * value.bytes)) {
         throw e;
       }
       place = files.write(snapshot, value.kind.name);

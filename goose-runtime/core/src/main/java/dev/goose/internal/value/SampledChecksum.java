@@ -2,6 +2,7 @@ package dev.goose.internal.value;
 
 import dev.goose.annotations.DataFile;
 import java.io.File;
+import java.io.InputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +79,7 @@ public final class SampledChecksum {
   private long sum;
   private long spent;
   private long limit;
+  private boolean metHiddenState;
 
   /** Makes checksums that pass over the instances of a class. */
   public SampledChecksum(Class<?> exempt) {
@@ -99,6 +102,16 @@ public final class SampledChecksum {
       mix(e.getClass().hashCode()); // A list was changed under its iterator, or cannot be read.
     }
     return sum;
+  }
+
+  /**
+   * Returns whether a value has a part that reading may use up or change, with no change of its
+   * checksum: a concurrent collection, an atomic number, an iterator or a stream.
+   */
+  public boolean hidesState(@Nullable Object value, long budget) {
+    metHiddenState = false;
+    long unused = value == null ? 0 : of(value, budget);
+    return metHiddenState;
   }
 
   /** Returns how much of its budget the latest checksum took. */
@@ -128,12 +141,25 @@ public final class SampledChecksum {
     }
     switch (plan.kind()) {
       case CONSTANT, DATE -> mix(value.hashCode());
-      case EXEMPT -> mix(1);
+      case EXEMPT -> addExempt(value);
       case NUMBERS -> addNumbers(value, budget);
       case CONTAINER -> addContents(value, budget, depth - 1);
       case FIELDS -> addFields(value, plan.fields(), budget, depth - 1);
       case OTHER -> addOther(value, budget);
     }
+  }
+
+  private void addExempt(Object value) {
+    mix(1);
+    metHiddenState |=
+        !(value instanceof LoadedOnDemand)
+            && (value instanceof Collection
+                || value instanceof Map
+                || value instanceof Number
+                || value instanceof Iterator
+                || value instanceof BaseStream
+                || value instanceof InputStream
+                || value instanceof Readable);
   }
 
   private void addNumbers(Object array, long budget) {

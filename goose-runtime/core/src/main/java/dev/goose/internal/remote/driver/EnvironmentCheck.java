@@ -27,11 +27,13 @@ final class EnvironmentCheck {
   private static final Set<Class<?>> PATH_TYPES = Set.of(String.class, Path.class, File.class);
 
   private final List<@Nullable Object> constants;
+  private final BitSet steps;
   private final ProgramReads reads;
   private volatile boolean hasNoRelativePath;
 
   /** Searches the steps to come, given the classes of the objects in the run's inputs. */
   EnvironmentCheck(Pass pass, BitSet steps, Set<Class<?>> given) {
+    this.steps = steps;
     constants = pass.constants();
     Pass.Source source = pass.source();
     try {
@@ -47,6 +49,13 @@ final class EnvironmentCheck {
           "The code of %s cannot be checked for the workers: %s"
               .formatted(source.blueprint(), e.reason()));
     }
+  }
+
+  /** Returns whether it has searched all of some steps. */
+  boolean covers(BitSet others) {
+    BitSet unsearched = (BitSet) others.clone();
+    unsearched.andNot(steps);
+    return unsearched.isEmpty();
   }
 
   /** Returns the state of this JVM now, for a worker to take on. */

@@ -48,7 +48,7 @@ final class RemotePass {
     this.pass = pass;
     this.id = id;
     description = PassDescription.of(pass);
-    environmentCheck = new EnvironmentCheck(pass, description.stepsToCome(), run.inputClasses);
+    environmentCheck = run.environmentCheck(pass, description.stepsToCome());
     environment = environmentCheck.current(run.codec);
     latestNanos = new float[pass.program().steps().size()];
     Arrays.fill(latestNanos, Float.POSITIVE_INFINITY);

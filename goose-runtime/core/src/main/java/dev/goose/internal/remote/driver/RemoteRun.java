@@ -13,6 +13,7 @@ import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.store.ValueStore;
 import dev.goose.spi.NodeLostException;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -37,7 +38,7 @@ final class RemoteRun {
   final Codec codec;
 
   /** The classes of the objects in the inputs, whose methods tasks may call. */
-  final Set<Class<?>> inputClasses;
+  private final Set<Class<?>> inputClasses;
 
   /** Has the flow's inputs and the outputs that have been delivered, for workers that need them. */
   final ValueStore values;
@@ -51,6 +52,7 @@ final class RemoteRun {
   private final IdentityHashMap<Object, Long> inputIds = new IdentityHashMap<>();
   private final AtomicLong ids = new AtomicLong();
   private @Nullable RemotePass latest;
+  private @Nullable EnvironmentCheck latestCheck;
   private @Nullable EncodedProgram encodedProgram;
   private boolean closed;
 
@@ -82,6 +84,16 @@ final class RemoteRun {
     var passId = new Messages.PassId(id, latest == null ? 0 : latest.id.ordinal() + 1);
     latest = new RemotePass(this, pass, passId);
     return latest.placement;
+  }
+
+  /**
+   * Returns the check for a pass. A lazy run's passes share one, as each has fewer steps to come.
+   */
+  synchronized EnvironmentCheck environmentCheck(Pass pass, BitSet steps) {
+    if (latestCheck == null || !latestCheck.covers(steps)) {
+      latestCheck = new EnvironmentCheck(pass, steps, inputClasses);
+    }
+    return latestCheck;
   }
 
   synchronized RemotePass latest() {
