@@ -16,6 +16,7 @@ import java.util.function.UnaryOperator;
 /** Workers in this JVM, which a task can end. Each is replaced while there are spares. */
 final class MortalWorkers implements RemoteExecutor {
   final AtomicInteger losses = new AtomicInteger();
+  final AtomicInteger jobs = new AtomicInteger();
   volatile int spares = Integer.MAX_VALUE;
   volatile Departure departure = Departure.UNKNOWN;
 
@@ -52,6 +53,12 @@ final class MortalWorkers implements RemoteExecutor {
   @Override
   public List<String> workers() {
     return List.copyOf(listed);
+  }
+
+  @Override
+  public CompletableFuture<byte[]> submit(String worker, byte[] job) {
+    jobs.incrementAndGet();
+    return send(worker, job);
   }
 
   @Override
