@@ -1,9 +1,11 @@
 package dev.goose.annotations;
 
+import dev.goose.annotations.internal.LazyOutcomes;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What became of one key of a mapped task. A parameter typed {@code Map<K, Outcome<V>>} receives
@@ -18,6 +20,13 @@ public sealed interface Outcome<V> {
    * @param outcomes a gather of outcomes
    */
   static <K, V> Map<K, V> successes(Map<K, Outcome<V>> outcomes) {
+    Optional<Map<?, ?>> lazy =
+        outcomes instanceof LazyOutcomes gathered ? gathered.lazySuccesses() : Optional.empty();
+    if (lazy.isPresent()) {
+      @SuppressWarnings("unchecked") // It has some of the same keys, and their values.
+      Map<K, V> typed = (Map<K, V>) lazy.get();
+      return typed;
+    }
     Map<K, V> values = new LinkedHashMap<>();
     outcomes.forEach(
         (key, outcome) -> {

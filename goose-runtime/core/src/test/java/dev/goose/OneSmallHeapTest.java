@@ -354,6 +354,34 @@ class OneSmallHeapTest {
   }
 
   @Test
+  void valuesThatFillTheHeapAndCannotBeSpilledAreNamed() {
+    var made =
+        pipeline
+            .task("made")
+            .each(keys)
+            .returns(in -> List.of(filled(10, 1), Thread.currentThread()));
+    var count = pipeline.task("count").reads(made).returns(in -> in.<Map<?, ?>>get(0).size());
+
+    var failure = assertThrows(GooseException.class, () -> run(count, 40));
+
+    assertThat(failure)
+        .hasMessageThat()
+        .containsMatch("Values of 'made' cannot be spilled.*[Tt]hread");
+  }
+
+  @Test
+  void aLargeOutputLeavesTheHeapToTheProgram() {
+    AtomicInteger calls = new AtomicInteger();
+    Output<Object, Map<Integer, double[]>> block =
+        pipeline.task("block").each(keys).returns(in -> filled(10, calls.incrementAndGet()));
+    Map<Integer, double[]> blocks = run(block, 40);
+    assertThat(blocks.values().stream().mapToDouble(values -> values[0]).sum()).isEqualTo(820.0);
+
+    assertThat(Stream.generate(() -> filled(4, 0)).limit(40).toList()).hasSize(40);
+    assertThat(blocks).hasSize(40);
+  }
+
+  @Test
   void whatTheProgramItselfHoldsLeavesLessForValues() {
     List<double[]> own = Stream.generate(() -> filled(4, 0)).limit(30).toList();
     AtomicInteger attempts = new AtomicInteger();

@@ -3,6 +3,7 @@ package dev.goose;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.goose.annotations.Outcome;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Output;
 import dev.goose.report.StorageReport;
@@ -129,6 +130,47 @@ public class SmallHeapTest {
                         .sum());
 
     assertThat(run(total, 60)).isEqualTo(59.0 * 60 * 119 / 6);
+  }
+
+  @Test
+  void theSuccessesOfALargeGatherLoadAsTheyAreReadEvenInParallel() {
+    var block =
+        pipeline.task("block").each(keys).returns(in -> filled(10, 40 / (in.<Integer>get(0) % 10)));
+    var total =
+        pipeline
+            .task("total")
+            .outcomes(block)
+            .returns(
+                in ->
+                    Outcome.successes(in.<Map<Integer, Outcome<double[]>>>get(0))
+                        .values()
+                        .parallelStream()
+                        .mapToDouble(values -> values[7])
+                        .sum());
+
+    assertThat(run(total, 40)).isEqualTo(4.0 * (40 + 20 + 13 + 10 + 8 + 6 + 5 + 5 + 4));
+  }
+
+  @Test
+  void theMapsOfANestedFanOutAreSpilledBetweenTheirReaders() {
+    Blueprint.Builder<Object> site = Blueprint.builder("Site");
+    var sensors = site.task("sensors").reads(site.input("site")).returns(in -> Fixtures.range(4));
+    site.task("series").each(sensors).returns(in -> filled(3, in.get(0)));
+    var perSite = pipeline.task("perSite").each(keys).uses(site.build(), "site").output("series");
+    var count = pipeline.task("count").each(perSite).returns(in -> in.<Map<?, ?>>get(0).size());
+    var total =
+        pipeline
+            .task("total")
+            .reads(perSite)
+            .reads(count)
+            .returns(
+                in ->
+                    in.<Map<Integer, Map<Integer, double[]>>>get(0).values().stream()
+                        .flatMap(series -> series.values().stream())
+                        .mapToDouble(values -> values[7])
+                        .sum());
+
+    assertThat(run(total, 35)).isEqualTo(35.0 * 6);
   }
 
   @Test

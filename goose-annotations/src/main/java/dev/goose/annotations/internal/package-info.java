@@ -1,2 +1,2 @@
-/** What generated code says about itself. Pipelines have no use for it. */
+/** What generated code and the runtime say about themselves. Pipelines have no use for it. */
 package dev.goose.annotations.internal;

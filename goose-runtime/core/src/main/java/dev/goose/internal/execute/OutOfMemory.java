@@ -45,8 +45,9 @@ final class OutOfMemory {
                     .formatted(bytes(allocated));
     var explained =
         new OutOfMemoryError(
-            "%s. %s The heap is %s; give Java more with -Xmx, or split the task's work among more keys."
-                .formatted(cause.getMessage(), why, bytes((double) Heap.SIZE)));
+            "%s. %s The heap is %s; give Java more with -Xmx, or split the task's work among more keys.%s"
+                .formatted(
+                    cause.getMessage(), why, bytes((double) Heap.SIZE), Heap.JVM.obstacles()));
     explained.setStackTrace(cause.getStackTrace());
     return explained;
   }

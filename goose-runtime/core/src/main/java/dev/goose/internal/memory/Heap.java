@@ -10,6 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,9 @@ public final class Heap {
      * @param critical whether to pass a storage budget, and to throw if the disk is full
      */
     boolean spill(long bytes, boolean critical);
+
+    /** Returns a sentence on what it cannot take off the heap, or nothing. */
+    String obstacle();
   }
 
   final HeapUsage usage = new HeapUsage();
@@ -162,6 +166,16 @@ public final class Heap {
   /** Returns what the program and the values on the heap take, as far as that is known. */
   public long heldBesideCalls() {
     return unmanaged + resident.get();
+  }
+
+  /** Returns sentences on what cannot be spilled, each after a space, for an error to end with. */
+  public String obstacles() {
+    return spillers.stream()
+        .map(Spiller::obstacle)
+        .filter(sentence -> !sentence.isEmpty())
+        .distinct()
+        .map(sentence -> " " + sentence)
+        .collect(Collectors.joining());
   }
 
   long available() {

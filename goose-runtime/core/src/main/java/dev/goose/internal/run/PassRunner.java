@@ -165,8 +165,11 @@ final class PassRunner {
       Throwable cause = crashed.cause();
       if (cause instanceof OutOfMemoryError) {
         throw new GooseException(
-            "The run of %s stopped: the heap of %s ran out between tasks. Something that GOOSE cannot spill fills it; give Java more with -Xmx."
-                .formatted(pass.program().name(), Quantities.formatBytes((double) Heap.SIZE)),
+            "The run of %s stopped: the heap of %s ran out between tasks. Something that GOOSE cannot spill fills it; give Java more with -Xmx.%s"
+                .formatted(
+                    pass.program().name(),
+                    Quantities.formatBytes((double) Heap.SIZE),
+                    Heap.JVM.obstacles()),
             cause);
       }
       throw new GooseException(

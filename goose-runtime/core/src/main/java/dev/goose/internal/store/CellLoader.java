@@ -1,11 +1,14 @@
 package dev.goose.internal.store;
 
 import dev.goose.internal.memory.Heap;
+import dev.goose.internal.program.Keys;
 import dev.goose.internal.value.LoadedOnDemand;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,22 +37,45 @@ final class CellLoader {
     this.owner = owner;
   }
 
-  /** Returns what a reader sees of some cells. */
-  List<@Nullable Object> listOf(Object[] cells, boolean outcomes) {
-    return new LoadedOnDemand() {
-      @Override
-      public @Nullable Object get(int index) {
-        Object cell = cells[index];
-        Object value =
-            cell instanceof HeapValue large ? load(large) : Gathered.cellValue(cell, outcomes);
-        return Gathered.entry(cell, value, outcomes);
-      }
+  /** What a reader sees of some cells. */
+  final class Cells extends LoadedOnDemand {
+    private final Object[] cells;
+    private final boolean outcomes;
 
-      @Override
-      public int size() {
-        return cells.length;
-      }
-    };
+    private Cells(Object[] cells, boolean outcomes) {
+      this.cells = cells;
+      this.outcomes = outcomes;
+    }
+
+    @Override
+    public @Nullable Object get(int index) {
+      Object cell = cells[index];
+      Object value =
+          cell instanceof HeapValue large ? load(large) : Gathered.cellValue(cell, outcomes);
+      return Gathered.entry(cell, value, outcomes);
+    }
+
+    @Override
+    public int size() {
+      return cells.length;
+    }
+
+    boolean hasOutcomes() {
+      return outcomes;
+    }
+
+    /** Returns the plain values of the cells that did not fail, given the keys of all. */
+    KeyedMap successes(Keys keys) {
+      int[] kept =
+          IntStream.range(0, size()).filter(i -> !(cells[i] instanceof Handle.Failed)).toArray();
+      return new KeyedMap(
+          Keys.of("keys", Arrays.stream(kept).mapToObj(keys::get).toList(), keys.isArbitrary()),
+          new Cells(Arrays.stream(kept).mapToObj(i -> cells[i]).toArray(), false));
+    }
+  }
+
+  Cells listOf(Object[] cells, boolean outcomes) {
+    return new Cells(cells, outcomes);
   }
 
   /**
@@ -96,6 +122,7 @@ final class CellLoader {
       HeapValue earlier = pinInstead(cell);
       if (earlier != null) {
         earlier.unpin(true, true);
+        owner.spillIfClosed();
       }
     }
   }

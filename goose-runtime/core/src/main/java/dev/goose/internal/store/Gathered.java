@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,16 +20,20 @@ import org.jspecify.annotations.Nullable;
 public final class Gathered extends Handle {
   private static final int SIZED_CELLS = 64;
 
+  /** A gather of so few cells pins them only while it is being read. */
+  private static final int FEW_CELLS = 64;
+
   private final List<Keys> axes;
   private final Object[] handles;
   private final boolean outcomes;
   private final @Nullable Lease lease;
 
-  /** The cells whose values can be spilled, and their size. */
+  /** The cells whose values can be spilled, with those of gathers among them, and their size. */
   private final List<HeapValue> large = new ArrayList<>(0);
 
   private final long largeBytes;
   private final boolean hasFiles;
+  private final boolean nested;
 
   private final AtomicInteger readers = new AtomicInteger();
 
@@ -52,11 +57,13 @@ public final class Gathered extends Handle {
       }
       if (handle instanceof HeapValue cell) {
         large.add(cell);
+      } else if (handle instanceof Gathered inner) {
+        large.addAll(inner.large);
       }
     }
     largeBytes = large.stream().mapToLong(cell -> cell.bytes).sum();
-    hasFiles =
-        leases.size() > large.size() || large.stream().anyMatch(cell -> cell.files() != null);
+    nested = !large.isEmpty() && Stream.of(handles).anyMatch(Gathered.class::isInstance);
+    hasFiles = !leases.isEmpty() && Stream.of(handles).anyMatch(each -> filesOf(each) != null);
     lease =
         leases.isEmpty()
             ? null
@@ -122,7 +129,7 @@ public final class Gathered extends Handle {
       pin();
       try {
         synchronized (handles) {
-          map = value == null ? map(0, 0) : value;
+          map = value == null ? map(0, 0, loader) : value;
           value = map;
         }
       } finally {
@@ -147,7 +154,7 @@ public final class Gathered extends Handle {
     return pinned || loader != null || !Heap.JVM.canHold(largeBytes, false) ? 0 : largeBytes;
   }
 
-  /** The cells stay pinned between readers, so that a fan-out's calls need not each pin them. */
+  /** Many cells stay pinned between readers, so that a fan-out's calls need not each pin them. */
   @Override
   void pin() {
     readers.incrementAndGet();
@@ -161,7 +168,9 @@ public final class Gathered extends Handle {
     if (nowShared && !shared) {
       shared = true;
     }
-    readers.decrementAndGet();
+    if (readers.decrementAndGet() == 0 && pinned && large.size() <= FEW_CELLS) {
+      unpinIfIdle();
+    }
   }
 
   /** Lets the cells be spilled if no call is reading them. The next reader loads them again. */
@@ -226,25 +235,33 @@ public final class Gathered extends Handle {
     large.forEach(cell -> cell.unpin(true, shared));
   }
 
-  /** Returns the map for one axis, given the position of the outer keys in their product. */
-  private KeyedMap map(int depth, int outer) {
+  /**
+   * Returns the map for one axis, given the position of the outer keys in their product.
+   *
+   * @param lazy what loads the cells, unless they are pinned. It may be an outer gather's.
+   */
+  private KeyedMap map(int depth, int outer, @Nullable CellLoader lazy) {
     Keys keys = axes.get(depth);
     int first = outer * keys.size();
     boolean innermost = depth + 1 == axes.size();
-    CellLoader lazy = loader;
-    if (innermost && lazy != null) {
+    if (innermost && lazy != null && !nested) {
       Object[] cells = Arrays.copyOfRange(handles, first, first + keys.size());
       return new KeyedMap(keys, lazy.listOf(cells, outcomes));
     }
     // Each map has its own values, so that keeping an inner one does not keep them all.
     @Nullable Object[] values = new Object[keys.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] =
-          innermost
-              ? entry(handles[first + i], cellValue(handles[first + i], outcomes), outcomes)
-              : map(depth + 1, first + i);
+      values[i] = innermost ? entryOf(handles[first + i], lazy) : map(depth + 1, first + i, lazy);
     }
     return new KeyedMap(keys, Collections.unmodifiableList(Arrays.asList(values)));
+  }
+
+  private @Nullable Object entryOf(Object cell, @Nullable CellLoader lazy) {
+    Object value =
+        cell instanceof Gathered inner && inner.isManaged()
+            ? inner.map(0, 0, lazy)
+            : cellValue(cell, outcomes);
+    return entry(cell, value, outcomes);
   }
 
   /** Returns a cell's value, unless it failed and readers see outcomes. */

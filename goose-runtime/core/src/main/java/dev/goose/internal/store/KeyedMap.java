@@ -1,5 +1,6 @@
 package dev.goose.internal.store;
 
+import dev.goose.annotations.internal.LazyOutcomes;
 import dev.goose.internal.program.Keys;
 import dev.goose.internal.value.IterationOrder;
 import dev.goose.internal.value.LoadedOnDemand;
@@ -11,13 +12,15 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An unmodifiable map in key order, which shares its axis's index instead of hashing again. */
 final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
-    implements Serializable, IterationOrder.Known {
+    implements Serializable, IterationOrder.Known, LazyOutcomes {
   private static final long serialVersionUID = 1;
 
   private final transient Keys keys;
@@ -82,6 +85,13 @@ final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
   @Override
   public boolean isArbitrary() {
     return keys.isArbitrary();
+  }
+
+  @Override
+  public Optional<Map<?, ?>> lazySuccesses() {
+    return values instanceof CellLoader.Cells cells && cells.hasOutcomes()
+        ? Optional.of(cells.successes(keys))
+        : Optional.empty();
   }
 
   /** Java's own serialisation gets an ordinary map. */

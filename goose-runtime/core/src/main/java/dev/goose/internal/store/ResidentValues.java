@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * used. Thread-safe. A value's own monitor is taken before this one's, never after.
  */
 final class ResidentValues implements Heap.Spiller {
+  /** What stays on the heap of a value that has been spilled: its handle, and the way back. */
+  private static final int HANDLE_BYTES = 450;
+
   final Identities identities = new Identities();
   final SpillWriter writer;
 
@@ -52,6 +55,7 @@ final class ResidentValues implements Heap.Spiller {
   private final Set<HeapValue> keptAfterRun = new HashSet<>();
 
   private volatile long residentBytes;
+  private volatile String obstacle = "";
   private long largestRefused;
   private boolean registered;
   private boolean closed;
@@ -73,6 +77,7 @@ final class ResidentValues implements Heap.Spiller {
     unsorted.moveHere(value);
     value.row = log.created(value.kind.name, keys, value.bytes);
     count(value.bytes);
+    Heap.JVM.addResident(HANDLE_BYTES);
   }
 
   @Override
@@ -95,6 +100,8 @@ final class ResidentValues implements Heap.Spiller {
         try {
           lacksDisk = !writer.spill(value, critical);
         } catch (CodecException e) {
+          obstacle =
+              "Values of '%s' cannot be spilled: %s.".formatted(value.kind.name, e.getMessage());
           keepResident(value);
         } catch (SpillException e) {
           if (!isClosed()) {
@@ -111,6 +118,21 @@ final class ResidentValues implements Heap.Spiller {
     }
     identities.trimIfLarge();
     return done > 0;
+  }
+
+  @Override
+  public synchronized String obstacle() {
+    return log.alive() * HANDLE_BYTES > Heap.SIZE / 4
+        ? "There are %,d values, of each of which about %d bytes stay on the heap; fewer and larger ones would fit."
+            .formatted(log.alive(), HANDLE_BYTES)
+        : obstacle;
+  }
+
+  /** Spills all that it can if the run is over, as the program's own needs make no room. */
+  void spillIfClosed() {
+    if (isClosed()) {
+      spill(Heap.SIZE, false);
+    }
   }
 
   /** Returns whether values of some size are to be brought onto the heap all at once. */
@@ -187,6 +209,7 @@ final class ResidentValues implements Heap.Spiller {
       all.removeIf(keptAfterRun::contains);
     }
     all.forEach(this::remove);
+    spillIfClosed();
     closeIfDone();
   }
 
@@ -211,6 +234,7 @@ final class ResidentValues implements Heap.Spiller {
       boolean resident = !value.link.isIn(spilled);
       if (value.link.unlink()) {
         count(resident ? -value.bytes : 0);
+        Heap.JVM.addResident(-HANDLE_BYTES);
         log.freed(value.row);
       }
       if (!keptAfterRun.isEmpty()) {

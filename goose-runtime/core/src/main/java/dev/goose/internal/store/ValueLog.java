@@ -48,6 +48,10 @@ final class ValueLog {
     }
   }
 
+  long alive() {
+    return alive;
+  }
+
   void setResident(long size) {
     bytes.set(clock.getAsDouble(), size);
   }

@@ -4,13 +4,15 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A list whose elements together are too large for the heap, so that each is loaded as it is read.
  * GOOSE's own searches and samples of values pass over it.
  */
-public abstract class LoadedOnDemand extends AbstractList<@Nullable Object> {
+public abstract class LoadedOnDemand extends AbstractList<@Nullable Object>
+    implements RandomAccess {
   protected LoadedOnDemand() {}
 
   /** Returns an ordinary list of the same elements. */
