@@ -32,7 +32,8 @@ public interface Transport {
 
   /**
    * Delivers a request at most once. Requests may overtake each other. This may block: GOOSE calls
-   * it on its own threads and the responder's, and does not interrupt it.
+   * it on its own threads and the responder's, and does not interrupt it. The future may complete
+   * on one of the transport's own threads, so what depends on it must not block.
    *
    * @return the other node's reply. Fail it with {@link NodeLostException} if that node has gone
    *     for good, even while the request was out, and the run goes on without that node. Any other

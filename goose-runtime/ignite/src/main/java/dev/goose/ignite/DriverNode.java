@@ -60,10 +60,10 @@ final class DriverNode implements AutoCloseable {
         : String.valueOf(fault.getMessage());
   }
 
-  CompletableFuture<byte[]> send(String to, byte[] request, String pool) {
+  CompletableFuture<byte[]> send(String to, byte[] request) {
     Node through = node;
     return through
-        .send(to, request, pool)
+        .send(to, request)
         .exceptionallyCompose(
             fault ->
                 CompletableFuture.failedFuture(

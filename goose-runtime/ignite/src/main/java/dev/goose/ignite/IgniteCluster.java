@@ -108,12 +108,7 @@ public final class IgniteCluster implements RemoteExecutor {
 
   @Override
   public CompletableFuture<byte[]> send(String address, byte[] request) {
-    return driver.send(address, request, NodeSettings.DATA_POOL);
-  }
-
-  @Override
-  public CompletableFuture<byte[]> submit(String worker, byte[] job) {
-    return driver.send(worker, job, NodeSettings.WORK_POOL);
+    return driver.send(address, request);
   }
 
   @Override

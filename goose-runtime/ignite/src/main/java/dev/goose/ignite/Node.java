@@ -1,14 +1,11 @@
 package dev.goose.ignite;
 
-import dev.goose.GooseException;
 import dev.goose.spi.NodeFolder;
-import dev.goose.spi.NodeLostException;
 import dev.goose.spi.Transport;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
@@ -19,10 +16,8 @@ import org.apache.ignite.cluster.ClusterNode;
 import org.apache.ignite.configuration.IgniteConfiguration;
 import org.apache.ignite.events.DiscoveryEvent;
 import org.apache.ignite.events.EventType;
-import org.apache.ignite.lang.IgniteCallable;
 import org.apache.ignite.lifecycle.LifecycleEventType;
 import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
-import org.jspecify.annotations.Nullable;
 
 /** This JVM's place in an Ignite cluster: who else is in it, and requests to them. Thread-safe. */
 final class Node implements Transport, AutoCloseable {
@@ -34,7 +29,8 @@ final class Node implements Transport, AutoCloseable {
    */
   private static final String WORKER = "goose.protocol";
 
-  private static final Map<UUID, UnaryOperator<byte[]>> RESPONDERS = new ConcurrentHashMap<>();
+  /** The value of that attribute. Workers with another would not hear this node's messages. */
+  private static final String BY_MESSAGES = "a newer protocol, of messages";
 
   /** Completes if this stops without having been closed, as it does when the others drop it. */
   final CompletableFuture<Void> dropped = new CompletableFuture<>();
@@ -48,30 +44,10 @@ final class Node implements Transport, AutoCloseable {
 
   private final NodeSettings settings;
   private final NodeLog log = new NodeLog(memory::note);
+  private final Messenger messenger = new Messenger(this::newThread);
   private final CompletableFuture<Ignite> ignite = new CompletableFuture<>();
   private final NodeFolder folder;
   private volatile boolean closed;
-
-  /** A request on its way. */
-  private static final class Call implements IgniteCallable<byte @Nullable []> {
-    private static final long serialVersionUID = 1;
-
-    private final UUID to;
-    private final byte[] request;
-
-    Call(UUID to, byte[] request) {
-      this.to = to;
-      this.request = request;
-    }
-
-    /** Returns null if the node is stopping, which may be why a task failed. */
-    @Override
-    public byte @Nullable [] call() {
-      UnaryOperator<byte[]> responder = RESPONDERS.get(to);
-      byte[] reply = responder == null ? null : responder.apply(request);
-      return RESPONDERS.containsKey(to) ? reply : null;
-    }
-  }
 
   /** Makes a node that has yet to {@link #join}. It must be given its responder before that. */
   Node(NodeSettings settings) {
@@ -90,7 +66,7 @@ final class Node implements Transport, AutoCloseable {
     try {
       IgniteConfiguration configuration =
           settings
-              .toIgnite(name, folder.path())
+              .toIgnite(name, folder.path(), messenger::attach)
               .setNodeId(id)
               .setGridLogger(log)
               .setLifecycleBeans(
@@ -101,7 +77,7 @@ final class Node implements Transport, AutoCloseable {
                   });
       Map<String, Object> told = new HashMap<>(attributes);
       if (settings.slots() > 0) {
-        told.put(WORKER, "a newer protocol");
+        told.put(WORKER, BY_MESSAGES);
         configuration.setFailureHandler(memory.failureHandler());
       }
       configuration.setUserAttributes(told);
@@ -121,8 +97,13 @@ final class Node implements Transport, AutoCloseable {
         (node, event) -> {
           if (event != EventType.EVT_NODE_JOINED) {
             left.accept(node.id().toString());
-          } else if (node.attribute(WORKER) != null) {
+          } else if (BY_MESSAGES.equals(node.attribute(WORKER))) {
             workerJoined.accept(node.id().toString());
+          } else if (node.attribute(WORKER) != null) {
+            LOG.log(
+                System.Logger.Level.WARNING,
+                "A worker at %s is not used: it needs the driver's version of GOOSE"
+                    .formatted(node.addresses()));
           }
         });
   }
@@ -158,30 +139,12 @@ final class Node implements Transport, AutoCloseable {
 
   @Override
   public void serve(UnaryOperator<byte[]> responder) {
-    RESPONDERS.put(id, responder);
+    messenger.responder = responder;
   }
 
   @Override
   public CompletableFuture<byte[]> send(String to, byte[] request) {
-    return send(to, request, NodeSettings.DATA_POOL);
-  }
-
-  /** Has a request answered on one of the other node's pools of threads, and waits for that. */
-  CompletableFuture<byte[]> send(String to, byte[] request, String pool) {
-    UUID other = UUID.fromString(to);
-    Ignite own = ignite.join();
-    try {
-      byte[] reply =
-          own.compute(own.cluster().forNodeId(other))
-              .withExecutor(pool)
-              .withNoFailover()
-              .call(new Call(other, request));
-      return reply == null
-          ? failure(other, "It was stopping.")
-          : CompletableFuture.completedFuture(reply);
-    } catch (IgniteException | IllegalStateException e) {
-      return failure(other, e.toString());
-    }
+    return messenger.send(UUID.fromString(to), request);
   }
 
   /**
@@ -191,7 +154,7 @@ final class Node implements Transport, AutoCloseable {
   void disconnect() {
     closed = true;
     log.running = false;
-    RESPONDERS.remove(id);
+    messenger.close();
     ((TcpDiscoverySpi) ignite.join().configuration().getDiscoverySpi()).disconnect();
   }
 
@@ -199,36 +162,22 @@ final class Node implements Transport, AutoCloseable {
   public void close() {
     closed = true;
     log.running = false;
-    RESPONDERS.remove(id);
+    messenger.close();
     Ignition.stop(name, true);
     folder.close();
   }
 
-  /** Waits for the cluster to agree that a node is gone, as only then is it. */
-  private CompletableFuture<byte[]> failure(UUID node, String fault) {
-    // Otherwise Ignite has already reconnected and sent again, and the request may have been acted
-    // on.
-    return CompletableFuture.failedFuture(
-        Polling.until(() -> !sees(node), NodeSettings.SILENCE.multipliedBy(3))
-            ? new NodeLostException(node.toString())
-            : new GooseException(
-                "A node is still in the cluster, but did not answer. Is its port for data open? "
-                    + fault));
-  }
-
-  /** Returns whether this node and another are both in the cluster. */
-  private boolean sees(UUID other) {
-    try {
-      return RESPONDERS.containsKey(id) && ignite.join().cluster().node(other) != null;
-    } catch (IllegalStateException stopped) {
-      return false;
-    }
+  private Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "goose-request");
+    thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler(memory);
+    return thread;
   }
 
   private void stopping() {
     if (!closed) {
       dropped.complete(null); // First, so that runs fail for this, and not for what follows.
     }
-    RESPONDERS.remove(id);
+    messenger.close();
   }
 }

@@ -5,12 +5,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
+import org.apache.ignite.Ignite;
 import org.apache.ignite.configuration.DataRegionConfiguration;
 import org.apache.ignite.configuration.DataStorageConfiguration;
-import org.apache.ignite.configuration.ExecutorConfiguration;
 import org.apache.ignite.configuration.IgniteConfiguration;
 import org.apache.ignite.failure.StopNodeFailureHandler;
 import org.apache.ignite.plugin.segmentation.SegmentationPolicy;
+import org.apache.ignite.spi.IgniteSpiContext;
 import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
 import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
 import org.apache.ignite.spi.discovery.tcp.ipfinder.vm.TcpDiscoveryVmIpFinder;
@@ -27,23 +29,18 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
   /** How long a node may be silent before the others drop it. */
   static final Duration SILENCE = Duration.ofSeconds(10);
 
-  /** The pool for tasks, which may take hours. The worker's slots limit how many run. */
-  static final String WORK_POOL = "goose-work";
-
-  /** The pool for everything else, so that a fetch never queues behind the task that needs it. */
-  static final String DATA_POOL = "goose-data";
-
   /** On one machine a death closes sockets at once, and silence is only ever a pause. */
   private static final Duration SILENCE_IN_A_TRIAL = Duration.ofDays(7);
 
-  /** These stand in for the threads that are stuck in tasks of cancelled runs. */
-  private static final int SPARE_THREADS = 16;
-
-  private static final int DATA_THREADS = 16;
   private static final int MILLIS_BETWEEN_JOINS = 100;
   private static final long UNUSED_REGION_BYTES = 16L << 20;
 
-  IgniteConfiguration toIgnite(String name, Path folder) {
+  /**
+   * Returns a node's configuration.
+   *
+   * @param beforeMessages is given the node when it has joined, before any message is delivered
+   */
+  IgniteConfiguration toIgnite(String name, Path folder, Consumer<Ignite> beforeMessages) {
     System.setProperty("IGNITE_UPDATE_NOTIFIER", "false");
     System.setProperty("IGNITE_LOCAL_HOST", network.host());
     System.setProperty("IGNITE_NO_SHUTDOWN_HOOK", "true");
@@ -51,7 +48,6 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
     System.setProperty("IGNITE_MBEANS_DISABLED", "true");
     System.setProperty("IGNITE_PERFORMANCE_SUGGESTIONS_DISABLED", "true");
     System.setProperty("IGNITE_JVM_PAUSE_DETECTOR_DISABLED", "true");
-    int workThreads = slots == 0 ? 1 : SPARE_THREADS + slots;
     // By default a node tells its peers all of its environment and system properties.
     IgniteConfiguration settings =
         new IgniteConfiguration()
@@ -69,11 +65,8 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
             .setSegmentationPolicy(SegmentationPolicy.STOP)
             .setFailureHandler(new StopNodeFailureHandler())
             .setDiscoverySpi(discovery())
-            .setCommunicationSpi(communication())
-            .setDataStorageConfiguration(noData())
-            .setExecutorConfiguration(
-                new ExecutorConfiguration(WORK_POOL).setSize(workThreads),
-                new ExecutorConfiguration(DATA_POOL).setSize(DATA_THREADS));
+            .setCommunicationSpi(communication(beforeMessages))
+            .setDataStorageConfiguration(noData());
     return network.tls() == null ? settings : settings.setSslContextFactory(tls(network.tls()));
   }
 
@@ -105,8 +98,16 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
         .setJoinTimeout(joining.toMillis());
   }
 
-  private TcpCommunicationSpi communication() {
-    TcpCommunicationSpi spi = new TcpCommunicationSpi();
+  private TcpCommunicationSpi communication(Consumer<Ignite> beforeMessages) {
+    TcpCommunicationSpi spi =
+        new TcpCommunicationSpi() {
+          @Override
+          public void onContextInitialized0(IgniteSpiContext context) {
+            super.onContextInitialized0(context);
+            beforeMessages.accept(ignite());
+          }
+        };
+    spi.setName("TcpCommunicationSpi");
     spi.setLocalAddress(network.host());
     spi.setLocalPort(network.port() + Network.DATA_PORT_OFFSET);
     spi.setSelectorsCount(2);

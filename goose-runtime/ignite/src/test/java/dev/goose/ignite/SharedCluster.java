@@ -102,11 +102,6 @@ final class SharedCluster implements RemoteExecutor {
   }
 
   @Override
-  public CompletableFuture<byte[]> submit(String worker, byte[] job) {
-    return cluster.submit(worker, job);
-  }
-
-  @Override
   public void close() {}
 
   private void await(BooleanSupplier known) {
