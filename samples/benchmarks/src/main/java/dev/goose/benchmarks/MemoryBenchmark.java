@@ -1,26 +1,19 @@
 package dev.goose.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.goose.benchmarks.memory.Shape;
 import dev.goose.benchmarks.memory.Trial;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
  * Times work on 2 GB of values in 1 GB of heap: on this machine beside spilling written by hand,
  * and on two workers beside Dask and Ray. The arguments, all optional, are {@code local}, {@code
- * workers} or {@code peers}, and the shapes to time. The variable {@code PYTHON} names an
- * interpreter that has Dask's distributed scheduler, Ray and NumPy.
+ * workers} or {@code peers}, and the shapes to time.
  */
 public final class MemoryBenchmark {
   private static final int BLOCKS = 100;
@@ -68,39 +61,16 @@ public final class MemoryBenchmark {
   }
 
   private static void besidePeers() throws IOException, InterruptedException {
-    String python = System.getenv("PYTHON");
-    if (python == null) {
-      System.out.println("Skipping Dask and Ray: set PYTHON to an interpreter that has them.");
-      return;
-    }
     double computed = time(Shape.COMPUTED, BLOCKS, "workers", "512m").warm();
     double loaded = time(Shape.LOADED, BLOCKS, "workers", "512m").warm();
-    Path script = Files.createTempFile("two_passes", ".py");
-    try (InputStream in =
-        Objects.requireNonNull(Shape.class.getResourceAsStream("two_passes.py"))) {
-      Files.copy(in, script, StandardCopyOption.REPLACE_EXISTING);
-    }
-    for (String peer : List.of("dask", "ray")) {
-      // Ray listens on every address, so both get a network that has only loopback.
-      String isolated = "ip link set lo up && exec \"$@\"";
-      double seconds =
-          Double.parseDouble(
-              lastLineOf(
-                  List.of(
-                      "unshare",
-                      "-rn",
-                      "sh",
-                      "-c",
-                      isolated,
-                      "sh",
-                      python,
-                      script.toString(),
-                      peer,
-                      "" + BLOCKS)));
-      System.out.printf(
-          "%s takes %.2f s: %.2fx COMPUTED's %.2f s (target 2), and %.2fx LOADED's %.2f s%n",
-          peer, seconds, seconds / computed, computed, seconds / loaded, loaded);
-    }
+    DistributedPeers.time(List.of("blocks:" + BLOCKS))
+        .forEach(
+            (peer, times) -> {
+              double seconds = times.get(0).warm();
+              System.out.printf(
+                  "%s takes %.2f s: %.2fx COMPUTED's %.2f s (target 2), and %.2fx LOADED's %.2f s%n",
+                  peer, seconds, seconds / computed, computed, seconds / loaded, loaded);
+            });
   }
 
   private static String row(Shape shape, int blocks, Timing timing) {
@@ -121,21 +91,7 @@ public final class MemoryBenchmark {
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(List.of("-Xmx" + heap, "-cp", System.getProperty("java.class.path")));
     command.addAll(List.of(Trial.class.getName(), shape.name(), "" + blocks, where));
-    double[] figures =
-        Stream.of(lastLineOf(command).split(" ")).mapToDouble(Double::parseDouble).toArray();
+    double[] figures = DistributedPeers.figuresFrom(command);
     return new Timing(figures[0], figures[1], figures[2], figures[3], figures[4]);
-  }
-
-  private static String lastLineOf(List<String> command) throws IOException, InterruptedException {
-    Process process =
-        new ProcessBuilder(command)
-            .directory(Files.createTempDirectory("goose-memory").toFile())
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    List<String> lines = process.inputReader(UTF_8).lines().toList();
-    if (process.waitFor() != 0) {
-      throw new IllegalStateException(command.get(0) + " failed");
-    }
-    return lines.get(lines.size() - 1);
   }
 }
