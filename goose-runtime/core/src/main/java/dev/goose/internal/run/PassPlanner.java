@@ -21,7 +21,6 @@ import dev.goose.internal.store.Handle;
 import dev.goose.optimise.Optimiser;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
-import dev.goose.plan.Simulator;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -195,7 +194,7 @@ final class PassPlanner implements StagePlanner {
   private PlannedStage make(Stage stage, Stage.Costs costs) {
     Plan plan = optimiser.optimise(Plan.unfused(stage.expand(costs)), cluster);
     double work = plan.graph().totalSeconds();
-    double predicted = Double.isNaN(work) ? work : Simulator.predict(plan, cluster).makespan();
+    double predicted = Prediction.secondsOf(plan, cluster);
     return new PlannedStage(
         stage.compile(plan, cluster.overheadSeconds()), stage.window(), predicted, work);
   }

@@ -224,6 +224,32 @@ public final class JobCursor {
     return false;
   }
 
+  /**
+   * Returns whether the remaining calls would end sooner on several workers, if they are like those
+   * so far. Each call that reads two others would then wait for a message.
+   */
+  public boolean isWorthSplitting(long nanosSoFar, long messageNanos) {
+    BitSet made = new BitSet();
+    int done = 0;
+    int left = 0;
+    int joins = 0;
+    for (int at = start; at < end; at = next(at)) {
+      if (at < cursor) {
+        done++;
+        continue;
+      }
+      int sources = 0;
+      for (int i = at + Schedule.HEADER; i < writesOf(at); i++) {
+        sources += made.get(code[i] >> 1) ? 1 : 0;
+      }
+      left++;
+      joins += sources > 1 ? 1 : 0;
+      Arrays.stream(code, writesOf(at), next(at)).filter(i -> i >= 0).forEach(made::set);
+    }
+    return (double) nanosSoFar * left >= (double) messageNanos * joins * done
+        && hasIndependentCalls();
+  }
+
   /** Drops the calls before and after the next, and lets go of the values that it does not read. */
   public void keepOnlyNextCall() {
     start = cursor;

@@ -9,8 +9,11 @@ import dev.goose.internal.stage.Schedule;
 final class JobTimes {
   private final float[] nanosByTask;
 
-  /** The same for the latest jobs, whatever their tasks. */
+  /** The same for the latest jobs whose tasks were new. */
   private float recentNanos = Float.POSITIVE_INFINITY;
+
+  /** What the latest such jobs took, as a multiple of what the plan allowed. */
+  private double recentRatio = 1;
 
   JobTimes(Program program) {
     nanosByTask = new float[program.tasks().size() + 1];
@@ -19,27 +22,36 @@ final class JobTimes {
   void note(ScheduledJob job, long nanos) {
     int task = firstTask(job);
     float latest = (float) Math.max(1, nanos) / length(job);
-    nanosByTask[task] = nanosByTask[task] == 0 ? latest : (nanosByTask[task] + latest) / 2;
-    recentNanos = Math.min((recentNanos + latest) / 2, 2 * latest);
-  }
-
-  /** Returns the nanoseconds that a job should take; infinite until one like it has been timed. */
-  double expected(ScheduledJob job) {
-    float nanos = nanosByTask[firstTask(job)];
-    return nanos == 0 ? Double.POSITIVE_INFINITY : nanos * length(job);
+    if (nanosByTask[task] > 0) {
+      nanosByTask[task] = (nanosByTask[task] + latest) / 2;
+      return;
+    }
+    nanosByTask[task] = latest;
+    recentNanos = (float) blend(recentNanos, latest);
+    double ratio = nanos / plannedNanos(job);
+    recentRatio = Double.isFinite(ratio) ? blend(recentRatio, ratio) : recentRatio;
   }
 
   /**
-   * As {@link #expected}, but for a job that is like no other it gives what the plan allows or,
-   * failing that, what the latest jobs took.
+   * Returns the nanoseconds that a job should take. One whose task is new is taken to be like the
+   * latest such jobs, and infinite if there is nothing to go by.
    */
-  double guess(ScheduledJob job) {
-    double nanos = expected(job);
-    if (Double.isFinite(nanos)) {
-      return nanos;
+  double expected(ScheduledJob job) {
+    float nanos = nanosByTask[firstTask(job)];
+    if (nanos > 0) {
+      return (double) nanos * length(job);
     }
-    double planned = job.stage.schedule.predictedSeconds(job.index) * 1e9;
-    return Double.isNaN(planned) ? (double) recentNanos * length(job) : planned;
+    double planned = plannedNanos(job);
+    return planned > 0 ? planned * recentRatio : (double) recentNanos * length(job);
+  }
+
+  /** Averages, but soon forgets a high figure, since a JVM's first calls are slow. */
+  private static double blend(double before, double latest) {
+    return Math.min((before + latest) / 2, 2 * latest);
+  }
+
+  private static double plannedNanos(ScheduledJob job) {
+    return job.stage.schedule.predictedSeconds(job.index) * 1e9;
   }
 
   private static int firstTask(ScheduledJob job) {

@@ -29,7 +29,7 @@ public final class Lookahead {
 
   /** Returns whether a job that has been handed out should soon be back. */
   public boolean isBrief(ScheduledJob job) {
-    return isBrief(times.guess(job));
+    return isBrief(times.expected(job));
   }
 
   /** Returns whether the next job is brief, and has a chain of others waiting for it. */
@@ -64,7 +64,7 @@ public final class Lookahead {
       ScheduledJob job = takesReady ? scheduler.pollReady(worker) : gang.nextCandidate();
       JobCursor calls = job != null && canJoin(job) ? gang.preview(job) : null;
       if (job != null && calls != null && accepted.test(calls)) {
-        gang.add(job, calls, times.guess(job));
+        gang.add(job, calls, times.expected(job));
       } else if (takesReady) {
         takesReady = false;
         if (job != null) {

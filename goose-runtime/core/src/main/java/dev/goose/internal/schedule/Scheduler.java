@@ -53,7 +53,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scheduler {
   /** A batch should take this many times the overhead, which then costs a few percent. */
-  private static final int OVERHEADS_IN_A_BATCH = 30;
+  public static final int OVERHEADS_IN_A_BATCH = 30;
 
   private final CulledProgram culled;
   private final RetainedValues retained;

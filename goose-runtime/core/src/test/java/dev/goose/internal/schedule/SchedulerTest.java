@@ -125,6 +125,49 @@ class SchedulerTest {
   }
 
   @Test
+  void gangsThatFinishAnyPartOfTheirJobsMakeEachCallOnceWithItsOwnArguments() {
+    int sentEarly = 0;
+    for (int seed = 0; seed < 300; seed++) {
+      Random random = new Random(seed);
+      int keys = 1 + random.nextInt(12);
+      made.clear();
+      optimiser = seed % 2 == 0 ? Fixtures.UNFUSED : Fixtures.randomFusion(seed);
+      Scheduler scheduler = start(keys);
+      while (!scheduler.status().hasEnded()) {
+        plan(scheduler);
+        JobGang gang =
+            scheduler.lookahead().nextGang(worker, 1 + random.nextInt(30), 1e18, calls -> true);
+        sentEarly += gang.members().size();
+        if (random.nextInt(4) == 0) {
+          scheduler.splitWaiting();
+        }
+        for (JobGang.Member member : gang.members()) {
+          ScheduledJob job = random.nextInt(8) == 0 ? null : gang.load(member);
+          if (job == null) {
+            gang.release(member);
+          } else {
+            runOrSplit(scheduler, job, random);
+          }
+        }
+        scheduler.next(worker).forEach(job -> runOrSplit(scheduler, job, random));
+      }
+      assertWithMessage("seed %s", seed).that(retained.handle(result)).isEqualTo(expected(keys));
+      assertThat(made).containsNoDuplicates();
+    }
+    assertThat(sentEarly).isGreaterThan(1_000);
+  }
+
+  private void runOrSplit(Scheduler scheduler, ScheduledJob job, Random random) {
+    while (!job.calls().isDone()) {
+      if (random.nextInt(10) == 0) {
+        scheduler.split(job);
+      }
+      makeCall(job.calls());
+    }
+    scheduler.handBack(job);
+  }
+
+  @Test
   void aWaitingJobIsSplitSoThatAPartWhoseInputsAreThereCanStart() {
     // Each key's first task is a job, and all the rest for both keys are one more.
     PlanOptimiser twoLevels =

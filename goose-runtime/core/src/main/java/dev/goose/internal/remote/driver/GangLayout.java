@@ -21,7 +21,7 @@ final class GangLayout {
   private final List<List<Route>> routes = new ArrayList<>();
   private final int[] laneOf;
   private final double[] endOf;
-  private final double messageNanos;
+  private final long messageNanos;
   private double nanos;
 
   /**
@@ -30,7 +30,7 @@ final class GangLayout {
    * @param slots a worker for each free slot
    * @param messageNanos how long a value takes to reach another worker
    */
-  GangLayout(JobGang gang, List<RemoteWorker> slots, double messageNanos) {
+  GangLayout(JobGang gang, List<RemoteWorker> slots, long messageNanos) {
     this.messageNanos = messageNanos;
     laneOf = new int[gang.members().size()];
     endOf = new double[laneOf.length];

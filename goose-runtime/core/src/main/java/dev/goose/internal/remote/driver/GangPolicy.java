@@ -76,7 +76,7 @@ final class GangPolicy {
       noteEnd(0, 0);
       return List.of();
     }
-    GangLayout layout = new GangLayout(gang, slots, remote.run.backend.overheadSeconds() * 1e9 / 2);
+    GangLayout layout = new GangLayout(gang, slots, remote.run.backend.messageNanos());
     return new RemoteGang(remote, gang, layout, finished -> noteEnd(size, finished)).lanes;
   }
 

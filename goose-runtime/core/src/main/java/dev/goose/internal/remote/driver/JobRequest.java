@@ -128,7 +128,7 @@ final class JobRequest {
    */
   synchronized boolean reclaim(Consumer<JobResult> onReclaimed) {
     if (answered
-        || !(worker.callIfThere(new Messages.Reclaim(remote.id, id))
+        || !(worker.callIfThere(new Messages.Reclaim(remote.id, id, run.backend.messageNanos()))
             instanceof Messages.Answered reply)) {
       return false;
     }
@@ -156,13 +156,14 @@ final class JobRequest {
   void advance(int index, SliceResult result) {
     Part part = parts.get(index);
     PassDescription firstRunIn = Objects.requireNonNullElse(original, remote.description);
-    Lineage lineage = new Lineage(part.slice(), result.stop().calls(), part.inputs(), firstRunIn);
+    var recipe = new Lineage.Recipe(part.slice(), result.stop().calls(), part.inputs(), firstRunIn);
+    Lineage lineage = new Lineage(recipe);
     if (!result.stop().observations().isEmpty()) {
       lineage.uses.incrementAndGet(); // Keys are about to rest on what it wrote.
     }
     if (gang != null) {
       // Some were yet to be made when it was sent.
-      lineage.forEachInput(value -> value.origin.uses.incrementAndGet());
+      recipe.forEachInput(value -> value.origin.uses.incrementAndGet());
     }
     List<Object> handles = new ArrayList<>(result.registers().length);
     for (int register : result.registers()) {
@@ -171,6 +172,9 @@ final class JobRequest {
     remote.time(part.slice(), result);
     if (original == null) {
       remote.pass.countSettled(result.stop().settled());
+      if (!lineage.outputs.isEmpty()) {
+        run.lineageLimit.add(lineage, recipe);
+      }
     }
     part.calls().follow(result.stop(), result.registers(), handles, result.nanos());
   }
@@ -191,7 +195,7 @@ final class JobRequest {
       mayHaveRun = true; // The worker was lost between its two replies.
       return null;
     } else if (!reclaimed) {
-      run.backend.measure(nanos, result.timing());
+      run.backend.measure(slices.size() == 1 ? nanos : -1, result.timing());
       inputs.noteFetched(Set.of());
     }
     for (JobMessages.Abandoned attempt : result.abandoned()) {

@@ -3,6 +3,7 @@ package dev.goose.internal.remote.driver;
 import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
 import dev.goose.internal.cache.CacheFailedException;
+import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.schedule.JobCursor;
 import dev.goose.internal.schedule.PassStatus;
@@ -90,7 +91,12 @@ final class Recovery {
       if (!value.isAvailable()) {
         Recomputation recomputation = underway.get(value.origin);
         if (recomputation == null) {
-          recomputation = new Recomputation(value.origin);
+          Lineage.Recipe recipe = value.origin.recipe;
+          if (recipe == null) {
+            failAsForgotten(value);
+            break;
+          }
+          recomputation = new Recomputation(value.origin, recipe);
           underway.put(value.origin, recomputation);
           begun.add(recomputation);
         }
@@ -99,6 +105,15 @@ final class Recovery {
       }
     }
     countDown(waiter);
+  }
+
+  private void failAsForgotten(RemoteValue value) {
+    remote.pass.crash(
+        new GooseException(
+            "A worker was lost, and '%s' cannot be computed again: the driver keeps only %s on how values were made. Give the driver more heap with -Xmx."
+                .formatted(
+                    value.port,
+                    Quantities.formatBytes((double) remote.run.lineageLimit.mostBytes))));
   }
 
   private void countDown(Waiter waiter) {
@@ -120,24 +135,28 @@ final class Recovery {
   /** One slice that is to run again. */
   private final class Recomputation {
     private final Lineage lineage;
+    private final Lineage.Recipe recipe;
     private final List<RemoteValue> inputs = new ArrayList<>();
     private final List<Waiter> waiters = new ArrayList<>();
     private final JobCursor calls;
 
-    Recomputation(Lineage lineage) {
+    Recomputation(Lineage lineage, Lineage.Recipe recipe) {
+      this.recipe = recipe;
       this.lineage = lineage;
-      lineage.forEachInput(inputs::add);
+      recipe.forEachInput(inputs::add);
       inputs.forEach(RemoteValue::pin); // Their leases may be long dead.
       calls =
-          lineage.slice.repeat(
-              remote.pass.program(), lineage.inputs, lineage.calls, CallSelection::isEffect);
+          recipe
+              .slice()
+              .repeat(
+                  remote.pass.program(), recipe.inputs(), recipe.calls(), CallSelection::isEffect);
     }
 
     RemoteJob jobOn(RemoteWorker worker, CallSelection selection) {
       return new RemoteJob(Recovery.this.remote, worker, selection, false) {
         @Override
         JobRequest newRequest() {
-          return new JobRequest(this, selection.parts(), lineage.description, null);
+          return new JobRequest(this, selection.parts(), recipe.description(), null);
         }
 
         @Override
@@ -208,11 +227,11 @@ final class Recovery {
               .formatted(value.port);
       // An observed value is expected to differ, and the cache can start the request again.
       RuntimeException cause =
-          lineage.slice.observes()
+          recipe.slice().observes()
               ? new CacheFailedException(CacheFailedException.Kind.VALUE_DIFFERS, message)
               : new GooseException(
                   message + " Make it, and the tasks fused before it, deterministic.");
-      List<Object> keys = lineage.slice.soleKeysOf(value.port.step());
+      List<Object> keys = recipe.slice().soleKeysOf(value.port.step());
       status()
           .end(
               new PassStatus.TaskFailed(

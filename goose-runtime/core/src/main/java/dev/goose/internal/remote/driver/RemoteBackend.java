@@ -121,9 +121,20 @@ public final class RemoteBackend implements Backend {
     return !runs.isEmpty();
   }
 
-  /** Learns the overhead and the bandwidth from one job. */
+  /** Returns what it costs for one job of a gang to pass a small value to another worker. */
+  long messageNanos() {
+    return (long) (overhead.seconds() * 1e9 / 2);
+  }
+
+  /**
+   * Learns the overhead and the bandwidth from one request.
+   *
+   * @param roundTripNanos negative if it had many jobs, and so says little of what one costs
+   */
   synchronized void measure(long roundTripNanos, JobMessages.Timing timing) {
-    overhead.observe(roundTripNanos - timing.busyNanos());
+    if (roundTripNanos >= 0) {
+      overhead.observe(roundTripNanos - timing.busyNanos());
+    }
     if (timing.fetchedBytes() >= Messages.CHUNK) {
       double before = bytesPerSecond;
       bytesPerSecond = (before + timing.fetchedBytes() / (timing.fetchNanos() / 1e9)) / 2;

@@ -3,6 +3,7 @@ package dev.goose.internal.remote.driver;
 import dev.goose.internal.codec.Codec;
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.dispatch.Waiting;
+import dev.goose.internal.memory.Heap;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.remote.protocol.InputContents;
@@ -44,6 +45,7 @@ final class RemoteRun {
   final ValueStore values;
 
   final ValueSender sender;
+  final LineageLimit lineageLimit = new LineageLimit(Heap.SIZE / 8);
 
   private final ShippedClassPath classPath;
   private final Pass.Source source;

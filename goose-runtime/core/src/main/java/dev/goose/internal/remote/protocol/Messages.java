@@ -93,8 +93,10 @@ public interface Messages {
   /**
    * Asks for a job to end with the call that it is making. The reply is {@link Declined} unless
    * that frees some calls.
+   *
+   * @param messageNanos what it would cost for two of the calls to be on different workers
    */
-  record Reclaim(PassId pass, long job) implements Request<Reply> {}
+  record Reclaim(PassId pass, long job, long messageNanos) implements Request<Reply> {}
 
   /**
    * Gives a job a value that another of its gang has made.

@@ -65,7 +65,7 @@ final class JobExecution implements RunnerHost {
   private boolean reclaimed;
   private boolean unmovable;
 
-  private record RunningSlice(JobCursor calls, Batch batch) {}
+  private record RunningSlice(JobCursor calls, Batch batch, long startNanos) {}
 
   JobExecution(WorkerRun run, WorkerPass pass, Messages.RunJob request) {
     id = request.id();
@@ -125,11 +125,11 @@ final class JobExecution implements RunnerHost {
   }
 
   /** Replies with what has been made so far, and ends the job with the call that it is making. */
-  Messages.@Nullable Reply reclaim() {
+  Messages.@Nullable Reply reclaim(long messageNanos) {
     RunningSlice slice = running;
     return slice == null
         ? null
-        : slice.batch().whileInCall(() -> reclaimWhilePaused(slice.calls()));
+        : slice.batch().whileInCall(() -> reclaimWhilePaused(slice, messageNanos));
   }
 
   void cancel() {
@@ -217,7 +217,7 @@ final class JobExecution implements RunnerHost {
     JobCursor calls = slice.slice().open(run.program, handlesOf(slice.inputs()));
     try {
       Batch batch = new Batch(List.of(calls));
-      running = new RunningSlice(calls, batch);
+      running = new RunningSlice(calls, batch, System.nanoTime());
       work.run(run.context.loader(), () -> pass.context.run(batch, Long.MAX_VALUE, this));
       SliceResult result = writer.store(calls);
       results.add(result);
@@ -228,8 +228,12 @@ final class JobExecution implements RunnerHost {
     }
   }
 
-  private Messages.@Nullable Reply reclaimWhilePaused(JobCursor calls) {
-    boolean frees = forwarding != null || job.slices().size() > 1 || calls.hasIndependentCalls();
+  private Messages.@Nullable Reply reclaimWhilePaused(RunningSlice slice, long messageNanos) {
+    JobCursor calls = slice.calls();
+    boolean frees =
+        forwarding != null
+            || job.slices().size() > 1
+            || calls.isWorthSplitting(System.nanoTime() - slice.startNanos(), messageNanos);
     if (unmovable || reclaimed || !frees) {
       return null;
     }

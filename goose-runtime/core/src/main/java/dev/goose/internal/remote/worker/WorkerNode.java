@@ -111,7 +111,7 @@ public final class WorkerNode {
     } else if (request instanceof Messages.Reclaim reclaim) {
       WorkerPass pass = find(reclaim.pass());
       JobExecution job = pass == null ? null : pass.job(reclaim.job());
-      Messages.Reply soFar = job == null ? null : job.reclaim();
+      Messages.Reply soFar = job == null ? null : job.reclaim(reclaim.messageNanos());
       return soFar == null ? new Messages.Declined(List.of()) : soFar;
     } else if (request instanceof Messages.EndPass end) {
       return end(end);

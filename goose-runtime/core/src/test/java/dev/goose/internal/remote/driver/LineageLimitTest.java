@@ -1,0 +1,32 @@
+package dev.goose.internal.remote.driver;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.goose.internal.schedule.JobSlice;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class LineageLimitTest {
+  private final LineageLimit limit = new LineageLimit(100_000);
+
+  @Test
+  void theOldestRecipesGoOnceTheLimitIsPassed() {
+    List<Lineage> all = Stream.generate(this::add).limit(100).toList();
+
+    List<Boolean> kept = all.stream().map(lineage -> lineage.recipe != null).toList();
+    assertThat(kept).isInOrder();
+    assertThat(kept.stream().filter(each -> each).count()).isEqualTo(22);
+  }
+
+  /** Adds a lineage of about 4,400 bytes. */
+  private Lineage add() {
+    var slice =
+        new JobSlice(new int[1_000], new int[2], 1, new int[0], 1, List.of(), new int[1], Map.of());
+    var recipe = new Lineage.Recipe(slice, 1, List.of(), null);
+    Lineage lineage = new Lineage(recipe);
+    limit.add(lineage, recipe);
+    return lineage;
+  }
+}
