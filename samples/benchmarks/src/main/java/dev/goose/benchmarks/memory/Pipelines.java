@@ -6,6 +6,7 @@ import dev.goose.annotations.Task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Pipelines whose values are needed again after all have been made. Each ends in {@code total}. */
 interface Pipelines {
@@ -99,7 +100,9 @@ interface Pipelines {
 
     @Task
     static double column(@Each("columns") int key, Map<Integer, Map<Integer, double[]>> tile) {
-      return tile.values().stream().mapToDouble(row -> Blocks.sum(row.get(key))).sum();
+      return tile.values().stream()
+          .mapToDouble(row -> Blocks.sum(Objects.requireNonNull(row.get(key))))
+          .sum();
     }
 
     @Task
