@@ -2,6 +2,7 @@ package dev.goose.internal.storage;
 
 import dev.goose.annotations.DataFile;
 import dev.goose.internal.value.Hasher;
+import dev.goose.internal.value.IterationOrder;
 import dev.goose.internal.value.ValueDigest;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A checksum of a value with the content of its data files, which tells whether computing it again
- * gave the same. It is equal in any JVM, wherever the files lie.
+ * gave the same. It is equal in any JVM, wherever the files lie, and whatever order a hash table
+ * has.
  */
 public final class ContentChecksum extends ValueDigest {
   private final ToLongFunction<Deferred> deferred;
@@ -47,6 +49,16 @@ public final class ContentChecksum extends ValueDigest {
       return false;
     }
     return true;
+  }
+
+  @Override
+  protected boolean ignoresOrderOf(Object container) {
+    return IterationOrder.isUnspecified(container);
+  }
+
+  @Override
+  protected ValueDigest forSorting() {
+    return new ContentChecksum(deferred);
   }
 
   private void addFiles(Path root) {

@@ -66,7 +66,7 @@ public final class Hasher {
   }
 
   /** Adds an array of primitives. */
-  Hasher addArray(Object array) {
+  public Hasher addArray(Object array) {
     int length = Array.getLength(array);
     int bytes = PrimitiveArrays.bytesOf(array.getClass().getComponentType());
     add(length);

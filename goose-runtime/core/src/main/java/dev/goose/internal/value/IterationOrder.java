@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,6 +76,18 @@ public final class IterationOrder {
    * Returns whether an equal container, made in the same way in another JVM, may differ in order.
    */
   public static boolean isArbitrary(@Nullable Object container) {
+    return hasNoOrder(container, keys -> !allHashByContent(keys, DEEPEST_KEY));
+  }
+
+  /**
+   * Returns whether a container promises no order. Even with keys that hash by content, a table
+   * lists those that collide as they were put in, which may have been in an arbitrary order.
+   */
+  public static boolean isUnspecified(@Nullable Object container) {
+    return hasNoOrder(container, keys -> true);
+  }
+
+  private static boolean hasNoOrder(@Nullable Object container, Predicate<Set<?>> ofTable) {
     if (container instanceof Known known) {
       return known.isArbitrary();
     } else if (container == null
@@ -87,9 +100,9 @@ public final class IterationOrder {
     } else if (container instanceof HashMap
         || container instanceof ConcurrentHashMap
         || container instanceof Hashtable) {
-      return !allHashByContent(((Map<?, ?>) container).keySet(), DEEPEST_KEY);
+      return ofTable.test(((Map<?, ?>) container).keySet());
     }
-    return isArbitrary(backing(container));
+    return hasNoOrder(backing(container), ofTable);
   }
 
   /** Returns a map's keys, or a collection itself. */

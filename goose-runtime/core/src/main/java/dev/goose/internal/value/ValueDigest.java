@@ -20,8 +20,10 @@ import java.util.Arrays;
 import java.util.Calendar;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -31,7 +33,6 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -47,11 +48,16 @@ public class ValueDigest {
   /** How much of a key is looked at, to put a set that has no order of its own in one. */
   private static final int PARTS_THAT_SORT_A_KEY = 200;
 
+  private static final int PARTS_THAT_BREAK_A_TIE = 20_000;
+
   protected final Hasher hasher;
   private final Deque<Iterator<?>> pending = new ArrayDeque<>(4);
   private final ObjectNumbers objects = new ObjectNumbers();
   private final IdentityHashMap<Class<?>, Integer> classes = new IdentityHashMap<>(4);
   private long partsLeft = Long.MAX_VALUE;
+
+  /** Whether this looks at only the start of a value, to give it a place in a set. */
+  private boolean sorting;
 
   /** Starts a digest, which serves for one value. */
   public ValueDigest(Hasher hasher) {
@@ -94,6 +100,16 @@ public class ValueDigest {
   /** Returns whether what a field holds is part of the value. */
   protected boolean counts(Field field, @Nullable Object held) {
     return true;
+  }
+
+  /** Returns whether the order of a set or map is no part of the value. */
+  protected boolean ignoresOrderOf(Object container) {
+    return IterationOrder.isArbitrary(container);
+  }
+
+  /** Starts a checksum of one part of such a set or map, by which it is sorted. */
+  protected ValueDigest forSorting() {
+    return new ValueDigest(Hasher.checksum());
   }
 
   /** Adds parts of the value that is being added, once that is done. */
@@ -245,23 +261,64 @@ public class ValueDigest {
     addAll(parts);
   }
 
-  /** Sorts the parts of a container whose own order means nothing. */
+  /** Sorts the parts of a container whose own order means nothing, by their keys if it can. */
   private <T extends @Nullable Object> List<T> inOrder(
       Object container, List<T> parts, Function<T, @Nullable Object> key) {
-    if (parts.size() < 2 || !IterationOrder.isArbitrary(container)) {
+    if (parts.size() < 2 || !ignoresOrderOf(container)) {
       return parts;
-    } else if (partsLeft <= PARTS_THAT_SORT_A_KEY) {
-      return new ArrayList<>(); // This is itself a key that is being sorted.
+    } else if (sorting) {
+      addInAnyOrder(parts);
+      return new ArrayList<>();
     }
-    Map<String, List<T>> byDigest = new TreeMap<>();
-    for (T part : parts) {
-      ValueDigest brief = new ValueDigest(Hasher.checksum());
-      brief.partsLeft = PARTS_THAT_SORT_A_KEY;
-      byDigest.computeIfAbsent(brief.of(key.apply(part)), same -> new ArrayList<>(1)).add(part);
-    }
+    long[] ranked = new long[parts.size()]; // Each is a rank, and then a position.
+    Arrays.setAll(ranked, i -> (long) rankOf(key.apply(parts.get(i))) << Integer.SIZE | i);
+    Arrays.sort(ranked);
     List<T> sorted = new ArrayList<>(parts.size() + 1);
-    byDigest.values().forEach(sorted::addAll);
+    for (int i = 0, firstTied = 0; i < ranked.length; i++) {
+      sorted.add(parts.get((int) ranked[i]));
+      if (i + 1 == ranked.length || (ranked[i] ^ ranked[i + 1]) >>> Integer.SIZE != 0) {
+        if (firstTied < i) {
+          breakTie(sorted.subList(firstTied, i + 1));
+        }
+        firstTied = i + 1;
+      }
+    }
     return sorted;
+  }
+
+  private int rankOf(@Nullable Object key) {
+    return key instanceof String || key instanceof Integer || key instanceof Long
+        ? key.hashCode()
+        : brief(PARTS_THAT_SORT_A_KEY).of(key).hashCode();
+  }
+
+  /** Sorts parts whose keys start alike by far more of them, and by a map's values too. */
+  private <T extends @Nullable Object> void breakTie(List<T> tied) {
+    IdentityHashMap<T, String> digests = new IdentityHashMap<>();
+    tied.forEach(part -> digests.put(part, brief(PARTS_THAT_BREAK_A_TIE).of(part)));
+    tied.sort(Comparator.comparing(digests::get));
+  }
+
+  /** Adds a set within a key. Its parts get equal shares of the limit, so no order can matter. */
+  private void addInAnyOrder(List<?> parts) {
+    long sum = parts.size();
+    if (parts.size() <= partsLeft) {
+      partsLeft -= parts.size();
+      long share = partsLeft / 2 / parts.size();
+      for (Object part : parts) {
+        ValueDigest brief = brief(share);
+        sum += HexFormat.fromHexDigitsToLong(brief.of(part));
+        partsLeft -= share - Math.max(0, brief.partsLeft);
+      }
+    }
+    hasher.add(sum);
+  }
+
+  private ValueDigest brief(long mostParts) {
+    ValueDigest brief = forSorting();
+    brief.sorting = true;
+    brief.partsLeft = mostParts;
+    return brief;
   }
 
   /** Returns what orders a container, or the one that it wraps, and so decides what it finds. */
