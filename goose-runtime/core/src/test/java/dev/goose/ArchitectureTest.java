@@ -106,6 +106,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackage("dev.goose.internal.history.store")
+        .and() // It opens none, and only looks after the drivers that the user's code brings.
+        .doNotHaveFullyQualifiedName("dev.goose.internal.remote.worker.JdbcDrivers")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("java.sql..", "org.sqlite..")

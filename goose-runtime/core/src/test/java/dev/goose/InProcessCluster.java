@@ -21,10 +21,16 @@ final class InProcessCluster implements AutoCloseable {
   private final List<String> workers = new CopyOnWriteArrayList<>();
   private final List<WorkerService> services = new CopyOnWriteArrayList<>();
   private final AtomicLong bytesToDriver = new AtomicLong();
+  private final AtomicLong bytesFromDriver = new AtomicLong();
   private final WorkerService.Options options;
 
   InProcessCluster(Path scratch, int count) {
-    options = new WorkerService.Options(WorkerSpec.universal(1), scratch, Long.MAX_VALUE, true);
+    this(scratch, count, true);
+  }
+
+  InProcessCluster(Path scratch, int count, boolean sharesDisk) {
+    options =
+        new WorkerService.Options(WorkerSpec.universal(1), scratch, Long.MAX_VALUE, sharesDisk);
     start(count);
   }
 
@@ -43,6 +49,11 @@ final class InProcessCluster implements AutoCloseable {
   /** Returns the size of all the replies that drivers have had. */
   long bytesToDriver() {
     return bytesToDriver.get();
+  }
+
+  /** Returns the size of all the requests that drivers have sent. */
+  long bytesFromDriver() {
+    return bytesFromDriver.get();
   }
 
   @Override
@@ -83,6 +94,7 @@ final class InProcessCluster implements AutoCloseable {
       }
       byte[] reply = responder.apply(request);
       bytesToDriver.addAndGet(address.equals(DRIVER) ? reply.length : 0);
+      bytesFromDriver.addAndGet(address.equals(DRIVER) ? request.length : 0);
       return CompletableFuture.completedFuture(reply);
     }
 

@@ -1,8 +1,13 @@
 package dev.goose.spi;
 
+import dev.goose.GooseException;
+import dev.goose.internal.code.SearchPath;
 import dev.goose.internal.remote.worker.WorkerNode;
 import dev.goose.plan.WorkerSpec;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
 
 /**
  * Makes a JVM a worker. It runs the jobs of any driver that reaches it, with that driver's own
@@ -27,14 +32,32 @@ public final class WorkerService implements AutoCloseable {
   }
 
   /**
-   * Starts to answer the requests that come by a transport.
+   * Starts to answer the requests that come by a transport. It wraps {@code System.out} and {@code
+   * System.err}, so that what tasks print reaches their drivers.
    *
-   * @throws dev.goose.GooseException if it cannot make a folder in its scratch space
+   * @throws GooseException if it cannot make a folder in its scratch space
    */
   public static WorkerService start(Transport transport, Options options) {
     WorkerNode node = new WorkerNode(transport, options);
     transport.serve(node::answer);
     return new WorkerService(node);
+  }
+
+  /**
+   * Returns the value of {@code -cp} with which another JVM on this machine can run a main class,
+   * until this JVM ends. Unlike {@code java.class.path}, it is right under Maven, a test runner or
+   * Spring Boot's launcher.
+   *
+   * @throws GooseException if it cannot be read
+   */
+  public static String classPathOf(Class<?> main) {
+    try {
+      return SearchPath.of(main.getClassLoader()).stream()
+          .map(Path::toString)
+          .collect(Collectors.joining(File.pathSeparator));
+    } catch (IOException e) {
+      throw new GooseException("Could not read the class path, for the workers: " + e, e);
+    }
   }
 
   /**
@@ -45,7 +68,7 @@ public final class WorkerService implements AutoCloseable {
     node.forget(address);
   }
 
-  /** Stops all tasks, and deletes all files. Close the transport first. */
+  /** Stops all tasks, and deletes all files but the kept jars. Close the transport first. */
   @Override
   public void close() {
     node.close();

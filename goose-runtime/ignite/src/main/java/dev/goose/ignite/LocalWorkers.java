@@ -2,6 +2,7 @@ package dev.goose.ignite;
 
 import dev.goose.GooseException;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.WorkerService;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -79,7 +80,7 @@ final class LocalWorkers implements AutoCloseable {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JvmFlags.inherited());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of("-cp", WorkerService.classPathOf(main), main.getName()));
     command.addAll(arguments);
     try {
       Process process =

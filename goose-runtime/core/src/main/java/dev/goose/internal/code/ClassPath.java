@@ -53,8 +53,12 @@ public final class ClassPath {
         @Override
         protected Optional<Path> computeValue(Class<?> type) {
           CodeSource source = type.getProtectionDomain().getCodeSource();
-          return Optional.ofNullable(
-              source == null ? null : SearchPath.fileAt(source.getLocation()));
+          try {
+            return Optional.ofNullable(
+                source == null ? null : SearchPath.fileAt(source.getLocation()));
+          } catch (IOException e) {
+            return Optional.empty(); // It then counts as the user's, and is searched in full.
+          }
         }
       };
 

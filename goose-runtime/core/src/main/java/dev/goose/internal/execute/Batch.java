@@ -1,5 +1,6 @@
 package dev.goose.internal.execute;
 
+import dev.goose.annotations.TaskContext;
 import dev.goose.internal.schedule.JobCursor;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,6 +27,9 @@ public final class Batch {
   private int position = -1;
   private volatile boolean stopping;
 
+  /** Only the runner sets it. Another thread may see an earlier one. */
+  @Nullable Attempt attempt;
+
   // The runner still has the jobs between these.
   private int from;
   private int to;
@@ -44,6 +48,11 @@ public final class Batch {
   /** Returns the position of the job that the runner is at. */
   public int position() {
     return position;
+  }
+
+  /** Returns the attempt that the runner is making, or null if it is between two. */
+  public @Nullable TaskContext attempt() {
+    return attempt;
   }
 
   /** Asks the runner, from any thread, to hand the batch back after the call that it is making. */

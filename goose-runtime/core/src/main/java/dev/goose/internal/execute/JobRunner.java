@@ -192,6 +192,7 @@ final class JobRunner {
     Step culprit = in.step;
     TaskMetrics metrics = state.metricsOf(call.task());
     boolean began = false;
+    batch.attempt = in;
     try {
       prepare(job, call);
       memory.begin(in, metrics.memory, metrics.wantsMemory(), status);
@@ -222,6 +223,7 @@ final class JobRunner {
           ? repeatAlone(job, call, in, cause)
           : failed(job, call, in, culprit, cause);
     } finally {
+      batch.attempt = null;
       memory.end(in, false);
       if (in.mayMakeFiles()) {
         in.end();

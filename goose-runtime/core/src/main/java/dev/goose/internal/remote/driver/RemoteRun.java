@@ -67,11 +67,17 @@ final class RemoteRun {
     SENDERS.put(id, sender);
   }
 
-  /** Answers a worker, which asks a driver only for values. */
+  /** Answers a worker, which asks a driver only for values, and to print. */
   static byte[] answer(byte[] bytes) {
     return Peers.answer(
         bytes,
         request -> {
+          if (request instanceof Messages.Print print) {
+            print
+                .lines()
+                .forEach(line -> (line.error() ? System.err : System.out).println(line.text()));
+            return new Messages.Nothing();
+          }
           Messages.Download<?> download = (Messages.Download<?>) request;
           return ValueSender.serve(SENDERS.get(download.run()), download);
         });

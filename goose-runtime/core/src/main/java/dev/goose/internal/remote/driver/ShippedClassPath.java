@@ -7,31 +7,30 @@ import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.value.Hasher;
 import dev.goose.spi.NodeLostException;
 import dev.goose.spi.RemoteExecutor;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.SoftReference;
-import java.nio.file.FileVisitOption;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
-import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The classes that one of the driver's loaders has, and how workers come by them. Thread-safe. */
 final class ShippedClassPath {
-  private interface Content {
-    InputStream open() throws IOException;
-  }
+  /** What workers with the same jars of their own are sent. */
+  private record Shipment(
+      String version, List<Messages.Jar> jars, Map<String, ShippedJar.Content> byHash) {}
 
   /** Reading a class path takes long, so each executor does it once for each loader. */
   private static final Map<RemoteExecutor, Map<ClassLoader, SoftReference<ShippedClassPath>>>
@@ -42,7 +41,8 @@ final class ShippedClassPath {
 
   final UUID id = UUID.randomUUID();
   private final List<Path> entries;
-  private @Nullable Map<String, Content> byHash;
+  private final Map<Set<Long>, Shipment> shipments = new HashMap<>();
+  private @Nullable Deque<ShippedJar> jars;
 
   private ShippedClassPath(ClassLoader loader) {
     codec = new Codec(loader);
@@ -67,22 +67,20 @@ final class ShippedClassPath {
   /** Gives a worker a program, and first the jars that it lacks. */
   void install(RemoteWorker worker, UUID program, byte[] source) throws NodeLostException {
     if (worker.description.sharesDisk()) {
-      List<String> paths = entries.stream().map(Path::toString).toList();
+      List<Messages.Jar> paths =
+          entries.stream().map(path -> new Messages.Jar(path.toString(), List.of())).toList();
       worker.call(new Messages.Install(program, id.toString(), paths, source));
       return;
     }
     try {
-      Map<String, Content> jars = byHash();
-      List<String> hashes = List.copyOf(jars.keySet());
-      Hasher version = new Hasher();
-      hashes.forEach(version::add);
-      var install = new Messages.Install(program, version.finish(), hashes, source);
+      Shipment shipment = shipmentFor(worker.call(new Messages.ListOwnFolders()));
+      var install = new Messages.Install(program, shipment.version(), shipment.jars(), source);
       synchronized (worker.uploading) {
         List<String> lacking;
         do {
           lacking = worker.call(install);
           for (String hash : lacking) {
-            upload(worker, hash, Objects.requireNonNull(jars.get(hash)));
+            upload(worker, Objects.requireNonNull(shipment.byHash().get(hash)));
           }
         } while (!lacking.isEmpty());
       }
@@ -91,28 +89,51 @@ final class ShippedClassPath {
     }
   }
 
-  /** Returns the entries as jars, as they were when a worker first needed them. */
-  private synchronized Map<String, Content> byHash() throws IOException {
-    if (byHash == null) {
-      Map<String, Content> jars = new LinkedHashMap<>();
-      for (Path entry : entries) {
-        Content content =
-            Files.isDirectory(entry) ? zipped(entry) : () -> Files.newInputStream(entry);
-        jars.put(hash(content), content);
-      }
-      byHash = jars;
+  /** Returns the class path for a worker whose own jars have folders with some digests. */
+  private synchronized Shipment shipmentFor(long[] own) throws IOException {
+    Set<Long> digests = LongStream.of(own).boxed().collect(Collectors.toSet());
+    Shipment known = shipments.get(digests);
+    if (known != null) {
+      return known;
     }
-    return byHash;
+    Deque<Messages.Jar> listed = new ArrayDeque<>();
+    Map<String, ShippedJar.Content> byHash = new HashMap<>();
+    Hasher version = new Hasher();
+    // A worker looks in its own jars last, so it can stand in only for a folder's last entry.
+    Set<String> later = new HashSet<>();
+    for (ShippedJar jar : jarsFromLast()) {
+      List<String> borrowed = jar.borrowable(digests, folder -> !later.contains(folder));
+      later.addAll(jar.folders());
+      ShippedJar.Content content = jar.without(borrowed);
+      listed.addFirst(new Messages.Jar(content.hash(), borrowed));
+      byHash.put(content.hash(), content);
+      version.add(content.hash()).add(String.join("\n", borrowed));
+    }
+    Shipment shipment = new Shipment(version.finish(), List.copyOf(listed), byHash);
+    shipments.put(digests, shipment);
+    return shipment;
   }
 
-  private static void upload(RemoteWorker worker, String hash, Content jar)
+  /** Returns the entries as they were when a worker first needed them. */
+  private Deque<ShippedJar> jarsFromLast() throws IOException {
+    if (jars == null) {
+      Deque<ShippedJar> read = new ArrayDeque<>();
+      for (Path entry : entries) {
+        Optional.ofNullable(ShippedJar.of(entry)).ifPresent(read::addFirst);
+      }
+      jars = read;
+    }
+    return jars;
+  }
+
+  private static void upload(RemoteWorker worker, ShippedJar.Content jar)
       throws IOException, NodeLostException {
-    try (InputStream in = jar.open()) {
+    try (InputStream in = jar.bytes().open()) {
       byte[] bytes;
       long offset = 0;
       do {
         bytes = in.readNBytes(Messages.CHUNK);
-        worker.call(new Messages.JarChunk(worker.driver, hash, offset, bytes));
+        worker.call(new Messages.JarChunk(worker.driver, jar.hash(), offset, bytes));
         offset += bytes.length;
       } while (bytes.length == Messages.CHUNK);
     }
@@ -120,36 +141,5 @@ final class ShippedClassPath {
 
   private static GooseException unreadable(IOException cause) {
     return new GooseException("Could not read the class path, for the workers: " + cause, cause);
-  }
-
-  /** Zips a folder so that the same files always give the same bytes. */
-  private static Content zipped(Path folder) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ZipOutputStream zip = new ZipOutputStream(bytes);
-        Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-      zip.setLevel(1);
-      List<Path> found = files.filter(Files::isRegularFile).sorted().toList();
-      // A project's own folder is often on the class path, and its data and secrets are not code.
-      boolean codeOnly = Path.of("").toAbsolutePath().startsWith(folder);
-      for (Path file : found) {
-        if (!codeOnly || file.toString().endsWith(".class")) {
-          ZipEntry entry =
-              new ZipEntry(folder.relativize(file).toString().replace(File.separatorChar, '/'));
-          entry.setTime(0);
-          zip.putNextEntry(entry);
-          Files.copy(file, zip);
-        }
-      }
-    }
-    byte[] zipped = bytes.toByteArray();
-    return () -> new ByteArrayInputStream(zipped);
-  }
-
-  private static String hash(Content content) throws IOException {
-    try (InputStream in = content.open()) {
-      Hasher hasher = new Hasher();
-      in.transferTo(hasher.stream());
-      return hasher.finish();
-    }
   }
 }

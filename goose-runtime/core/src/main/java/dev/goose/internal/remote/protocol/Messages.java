@@ -40,14 +40,30 @@ public interface Messages {
    * Gives a worker a program to keep under an id, unless it answers with jars that it lacks.
    *
    * @param version names the class path
-   * @param jars their hashes or, on a shared disk, their paths
    * @param source the encoded blueprint, and which of its values are overridden
    */
-  record Install(UUID program, String version, List<String> jars, byte[] source)
+  record Install(UUID program, String version, List<Jar> jars, byte[] source)
       implements Request<List<String>> {}
+
+  /**
+   * An entry of a class path.
+   *
+   * @param name its hash or, on a shared disk, its path
+   * @param borrowed the folders that were left out of it, as the worker's own jars have the same
+   */
+  record Jar(String name, List<String> borrowed) {}
+
+  /** Asks for the digest of each {@link JarFolder} in the worker's own jars. */
+  record ListOwnFolders() implements Request<long[]> {}
 
   record JarChunk(String driver, String hash, long offset, byte[] bytes)
       implements Request<Nothing> {}
+
+  /** Has a driver print what its tasks have. */
+  record Print(List<Line> lines) implements Request<Nothing> {}
+
+  /** A line of standard output or error, with its mark and without its end. */
+  record Line(boolean error, String text) {}
 
   record PassId(UUID run, int ordinal) {}
 

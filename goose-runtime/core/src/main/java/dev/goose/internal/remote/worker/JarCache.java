@@ -15,13 +15,9 @@ import dev.goose.internal.storage.LruCache;
 import dev.goose.internal.value.Hasher;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The programs that a worker ran last, with their class loaders and jars. A loader is closed, and
- * the jars that no other has are deleted, once no program or run holds it. Thread-safe.
+ * the jars that no other has are left to the {@link JarStore}, once no program or run holds it.
+ * Thread-safe.
  */
 final class JarCache {
   static final int MOST_PROGRAMS = 16;
@@ -47,21 +44,29 @@ final class JarCache {
   }
 
   private final Path folder;
-  private final boolean sharesDisk;
+  private final @Nullable JarStore store;
   private final Map<String, Code> versions = new HashMap<>();
   private final LruCache<UUID, Installed> programs =
       new LruCache<>(MOST_PROGRAMS, each -> 1, Installed::release);
 
-  /** Keeps jars in a folder or, on a shared disk, reads the driver's where they are. */
-  JarCache(Path folder, boolean sharesDisk) {
+  /**
+   * Keeps the jars that are in use in a folder.
+   *
+   * @param store has them for longer. With none, the driver's are read where they are.
+   */
+  JarCache(Path folder, @Nullable JarStore store) {
     this.folder = folder;
-    this.sharesDisk = sharesDisk;
+    this.store = store;
   }
 
   /** Keeps a program, unless it returns the hashes of jars that must be sent first. */
   synchronized List<String> install(Messages.Install wanted) {
     List<String> lacking =
-        wanted.jars().stream().filter(jar -> !sharesDisk && !Files.exists(pathOf(jar))).toList();
+        wanted.jars().stream()
+            .map(Messages.Jar::name)
+            .distinct()
+            .filter(jar -> !obtain(jar))
+            .toList();
     if (lacking.isEmpty()) {
       programs.get(wanted.program(), unused -> compile(wanted));
     }
@@ -110,6 +115,7 @@ final class JarCache {
         throw new GooseException(
             "A jar on the class path has changed since the driver started; restart it");
       }
+      Objects.requireNonNull(store).keep(chunk.hash(), part);
       Files.move(part, jar, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new GooseException("A worker could not keep a jar in " + folder + ": " + e, e);
@@ -119,6 +125,10 @@ final class JarCache {
   /** Deletes what a driver that has gone had sent of its last jar. */
   void forget(String driver) {
     delete(partOf(driver));
+  }
+
+  private boolean obtain(String jar) {
+    return store == null || Files.exists(pathOf(jar)) || store.copy(jar, pathOf(jar));
   }
 
   private Installed compile(Messages.Install wanted) {
@@ -143,7 +153,7 @@ final class JarCache {
   }
 
   private Path pathOf(String jar) {
-    if (sharesDisk) {
+    if (store == null) {
       return Path.of(jar);
     } else if (!jar.matches("[0-9a-f]{64}")) {
       throw new IllegalArgumentException("'" + jar + "' is not the hash of a jar");
@@ -160,26 +170,18 @@ final class JarCache {
 
   /** A version of the user's code. */
   final class Code extends Lease {
-    final URLClassLoader loader;
+    final UserLoader loader;
     final Codec codec;
     final WorkerStatics statics;
 
     private final String version;
     private final List<String> jars;
 
-    private Code(String version, List<String> jars) {
+    private Code(String version, List<Messages.Jar> jars) {
       super(List.of());
       this.version = version;
-      this.jars = jars;
-      URL[] urls = new URL[jars.size()];
-      try {
-        for (int i = 0; i < urls.length; i++) {
-          urls[i] = pathOf(jars.get(i)).toUri().toURL();
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-      loader = new UserLoader(urls);
+      this.jars = jars.stream().map(Messages.Jar::name).toList();
+      loader = UserLoader.open(jars, JarCache.this::pathOf);
       codec = new Codec(loader);
       statics = new WorkerStatics(loader, codec);
     }
@@ -198,61 +200,10 @@ final class JarCache {
       } catch (IOException e) {
         Peers.LOG.log(System.Logger.Level.WARNING, "Could not close a jar: " + e);
       }
-      if (!sharesDisk) {
+      if (store != null) {
         Set<String> unused = new HashSet<>(jars);
         versions.values().forEach(other -> other.jars.forEach(unused::remove));
         unused.forEach(jar -> delete(pathOf(jar)));
-      }
-    }
-  }
-
-  /** Prefers the user's version of everything to the worker's, but for the JDK and GOOSE itself. */
-  private static final class UserLoader extends URLClassLoader {
-    private static final ClassLoader JDK = ClassLoader.getPlatformClassLoader();
-    private static final ClassLoader WORKER = JarCache.class.getClassLoader();
-
-    static {
-      registerAsParallelCapable();
-    }
-
-    UserLoader(URL[] urls) {
-      // Java finds the JDK's own services through the parents, though nothing else comes from
-      // there.
-      super("goose-user", urls, ClassLoader.getSystemClassLoader());
-    }
-
-    @Override
-    public @Nullable URL getResource(String name) {
-      URL ofJdk = JDK.getResource(name);
-      return ofJdk != null ? ofJdk : findResource(name);
-    }
-
-    @Override
-    public Enumeration<URL> getResources(String name) throws IOException {
-      return findResources(name);
-    }
-
-    @Override
-    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-      Class<?> type = name.startsWith("dev.goose.") ? fromWorker(name) : null;
-      if (type != null) {
-        return type;
-      }
-      synchronized (getClassLoadingLock(name)) {
-        Class<?> loaded = findLoadedClass(name);
-        try {
-          return loaded != null ? loaded : JDK.loadClass(name);
-        } catch (ClassNotFoundException e) {
-          return findClass(name);
-        }
-      }
-    }
-
-    private static @Nullable Class<?> fromWorker(String name) {
-      try {
-        return WORKER.loadClass(name);
-      } catch (ClassNotFoundException e) {
-        return null; // It is a module that only the driver has, such as the tables.
       }
     }
   }

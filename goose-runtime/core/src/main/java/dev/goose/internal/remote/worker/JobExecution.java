@@ -97,7 +97,7 @@ final class JobExecution implements RunnerHost {
         slices.add(calls.slice().open(run.program, handlesOf(calls.inputs())));
       }
       batch = new Batch(slices);
-      work.run(run.context.loader(), this::runInSlot);
+      TaskOutput.capture(run, batch, () -> work.run(run.context.loader(), this::runInSlot));
       return replyOf(batch.kept(slices));
     } finally {
       pass.remove(id);

@@ -55,7 +55,14 @@ public final class WorkerNode {
     this.options = options;
     WorkerSpec spec = options.spec();
     jarFolder = NodeFolder.in(options.scratch());
-    jars = new JarCache(jarFolder.path(), options.sharesDisk());
+    jars =
+        new JarCache(
+            jarFolder.path(),
+            options.sharesDisk() ? null : JarStore.in(options.scratch(), jarFolder.path()));
+    TaskOutput.install();
+    if (!options.sharesDisk()) {
+      threads.execute(OwnJars::get);
+    }
     limits = MachineLimits.ofWorker(spec.cores(), spec.memory());
     host =
         new WorkerRun.Host(
@@ -63,7 +70,8 @@ public final class WorkerNode {
             new Peers(transport),
             new Semaphore(spec.cores(), true),
             new Timeouts(threads::submit),
-            this::diskBytes);
+            this::diskBytes,
+            options.sharesDisk());
     description =
         new Messages.WorkerDescription(
             spec,
@@ -121,6 +129,8 @@ public final class WorkerNode {
       return run != null && run.isRunning(asked.attempt());
     } else if (request instanceof Messages.Install install) {
       return jars.install(install);
+    } else if (request instanceof Messages.ListOwnFolders) {
+      return OwnJars.get().digests();
     } else if (request instanceof Messages.JarChunk chunk) {
       jars.receive(chunk);
     } else if (request instanceof Messages.CancelPass cancel) {

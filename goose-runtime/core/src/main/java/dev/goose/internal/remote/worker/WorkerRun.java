@@ -3,6 +3,7 @@ package dev.goose.internal.remote.worker;
 import dev.goose.internal.codec.Codec;
 import dev.goose.internal.events.RunClock;
 import dev.goose.internal.events.RunEvent;
+import dev.goose.internal.execute.Batch;
 import dev.goose.internal.execute.FinishedEffects;
 import dev.goose.internal.execute.RunContext;
 import dev.goose.internal.execute.Timeouts;
@@ -42,7 +43,12 @@ final class WorkerRun {
 
   /** What a run takes from its worker. */
   record Host(
-      String name, Peers peers, Semaphore slots, Timeouts timeouts, LongSupplier diskBytes) {}
+      String name,
+      Peers peers,
+      Semaphore slots,
+      Timeouts timeouts,
+      LongSupplier diskBytes,
+      boolean sharesDisk) {}
 
   final String driver;
   final Host host;
@@ -51,6 +57,7 @@ final class WorkerRun {
   final RunContext context;
   final ValueStore values;
   final ValueSender sender;
+  final OutputSender output;
 
   /** What its latest pass took for granted of this JVM. */
   volatile DriverEnvironment environment;
@@ -84,6 +91,7 @@ final class WorkerRun {
     // Nothing here outlives the run, since the driver has its own copy of each output.
     values = new ValueStore(new ScratchSpace(storage, host.name(), clock::seconds), null);
     sender = new ValueSender(codec, values);
+    output = new OutputSender(host.name(), host.peers(), driver);
     context =
         new RunContext(
             open.pass().options(),
@@ -124,6 +132,7 @@ final class WorkerRun {
       return List.of();
     }
     pass.end();
+    output.flush();
     pass.context.publishMeasurements();
     StorageReport storage = values.usage(context.clock().seconds());
     synchronized (unsentEvents) {
@@ -136,9 +145,8 @@ final class WorkerRun {
 
   /** Closes the resources and deletes the files, and returns what went wrong, if anything did. */
   @Nullable String close() {
-    try (context) {
-      passes.values().forEach(WorkerPass::end);
-      sender.close();
+    try {
+      TaskOutput.capture(this, new Batch(List.of()), this::closeContext);
     } catch (IllegalStateException e) {
       return e.getMessage() + ", on " + host.name();
     } finally {
@@ -207,6 +215,13 @@ final class WorkerRun {
     List<Stored> rest = new ArrayList<>(wanted);
     rest.removeAll(new HashSet<>(claimed));
     return fetcher.bytes() + fetch(rest, List.of(), cancelled);
+  }
+
+  private void closeContext() {
+    try (context) {
+      passes.values().forEach(WorkerPass::end);
+      sender.close();
+    }
   }
 
   private void addEvent(RunEvent event) {

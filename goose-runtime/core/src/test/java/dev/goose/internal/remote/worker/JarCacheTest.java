@@ -24,10 +24,11 @@ class JarCacheTest {
 
   @TempDir Path folder;
   @TempDir Path drivers;
+  @TempDir Path kept;
 
   @Test
   void oldCodeIsClosedAndDeletedOnceNoRunHoldsIt() throws IOException {
-    JarCache cache = new JarCache(folder, false);
+    JarCache cache = new JarCache(folder, new JarStore(kept, Long.MAX_VALUE));
     JarCache.Installed running = cache.take(install(cache, "first"));
     for (int version = 0; version < 2 * JarCache.MOST_PROGRAMS; version++) {
       install(cache, "v" + version);
@@ -44,7 +45,7 @@ class JarCacheTest {
 
   @Test
   void halfAJarGoesWithItsDriver() {
-    JarCache cache = new JarCache(folder, false);
+    JarCache cache = new JarCache(folder, new JarStore(kept, Long.MAX_VALUE));
     cache.receive(new Messages.JarChunk(DRIVER, "0".repeat(64), 0, new byte[Messages.CHUNK]));
     assertThat(Fixtures.filesIn(folder)).hasSize(1);
 
@@ -63,7 +64,9 @@ class JarCacheTest {
     pipeline.task("one").returns(in -> 1);
     byte[] source =
         new Codec(getClass().getClassLoader()).encode(new Pass.Source(pipeline.build(), List.of()));
-    var install = new Messages.Install(UUID.randomUUID(), version, List.of(hash), source);
+    var install =
+        new Messages.Install(
+            UUID.randomUUID(), version, List.of(new Messages.Jar(hash, List.of())), source);
 
     assertThat(cache.install(install)).containsExactly(hash);
     cache.receive(new Messages.JarChunk(DRIVER, hash, 0, jar.toByteArray()));
