@@ -23,6 +23,8 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.stream.Stream;
+import java.util.Objects;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -90,7 +92,7 @@ public final class PipelineRun implements AutoCloseable {
             values,
             clock,
             record.andThen(settings.newSubscribers()),
-            Thread.currentThread().getContextClassLoader(),
+            usersLoader(),
             new FinishedEffects(lazy || caches),
             settings.history());
     var source = new Pass.Source(blueprint, overridden);
@@ -271,5 +273,18 @@ public final class PipelineRun implements AutoCloseable {
     String value = System.getenv(variable);
     return value != null
         && !Set.of("", "0", "false", "no", "off").contains(value.strip().toLowerCase(Locale.ROOT));
+  }
+
+  /**
+   * Returns this thread's loader, unless that is above GOOSE's own and so cannot see the pipeline.
+   * The common pool's threads have such a one in a Spring Boot jar or under Maven.
+   */
+  private static ClassLoader usersLoader() {
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    ClassLoader own = PipelineRun.class.getClassLoader();
+    boolean above =
+        Stream.iterate(own, Objects::nonNull, ClassLoader::getParent)
+            .anyMatch(loader -> loader.equals(context));
+    return context == null || above ? own : context;
   }
 }

@@ -69,9 +69,7 @@ public record ProgramReads(
     }
     return new ProgramReads(
         code,
-        union(tasks.keySet(), resources.keySet()).stream()
-            .filter(body -> !(body instanceof Body.Generated))
-            .toList(),
+        lambdasAmong(union(tasks.keySet(), resources.keySet())),
         union(ofTasks.properties(), ofResources.properties()),
         ofTasks.variables(),
         union(ofTasks.statics(), ofResources.statics()),
@@ -87,14 +85,13 @@ public record ProgramReads(
     ReadAnalysis analysis = new ReadAnalysis(code);
     Set<Class<?>> classes = new LinkedHashSet<>(given);
     Set<TaskCode> tasks = new LinkedHashSet<>();
-    bodies.forEach(
-        (body, step) -> {
-          tasks.add(TaskCode.of(body, step.name()));
-          if (!(body instanceof Body.Generated)) {
-            classes.addAll(InputContents.of(List.of(body), Set.of()).classes);
-          }
-        });
+    bodies.forEach((body, step) -> tasks.add(TaskCode.of(body, step.name())));
+    classes.addAll(InputContents.of(lambdasAmong(bodies.keySet()), Set.of()).classes);
     return analysis.from(tasks, classes, field -> null);
+  }
+
+  private static List<Body> lambdasAmong(Set<Body> bodies) {
+    return bodies.stream().filter(body -> !(body instanceof Body.Generated)).toList();
   }
 
   /** Each worker has its own static fields, so what one task puts there another may never see. */
