@@ -110,6 +110,8 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
     spi.setLocalAddress(network.host());
     spi.setLocalPort(network.port() + Network.DATA_PORT_OFFSET);
     spi.setSelectorsCount(2);
+    // A sender keeps each message until it is acknowledged: by default 32, for each of its peers.
+    spi.setAckSendThreshold(4);
     // Zero leaves the buffers to the operating system, which grows them for large transfers.
     spi.setSocketReceiveBuffer(0);
     spi.setSocketSendBuffer(0);
