@@ -7,7 +7,6 @@ import dev.goose.flow.Blueprint;
 import dev.goose.flow.Body;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
-import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -63,6 +62,16 @@ class ShippedCodeTest {
     assertThat(sent.get(0)).isLessThan(10_000_000);
     assertThat(sent.get(0)).isGreaterThan(model.length);
     assertThat(sent.get(1)).isLessThan(model.length / 5);
+  }
+
+  @Test
+  void aThreadWhoseLoaderCannotSeeThePipelineMayRunIt() throws Exception {
+    try (var cluster = new InProcessCluster(folder, 1)) {
+      Object result =
+          with(ClassLoader.getPlatformClassLoader(), () -> run(cluster, Shop.USE_LIBRARY));
+
+      assertThat((String) result).startsWith("java/lang/String goose-user");
+    }
   }
 
   @Test
@@ -124,9 +133,16 @@ class ShippedCodeTest {
 
   /** Does some work as a program that has one more folder on its class path. */
   private static Object with(Path entry, Callable<Object> work) throws Exception {
+    URL[] urls = {entry.toUri().toURL()};
+    try (var loader = new URLClassLoader(urls, ShippedCodeTest.class.getClassLoader())) {
+      return with(loader, work);
+    }
+  }
+
+  private static Object with(ClassLoader loader, Callable<Object> work) throws Exception {
     Thread thread = Thread.currentThread();
     ClassLoader own = thread.getContextClassLoader();
-    try (var loader = new URLClassLoader(new URL[] {entry.toUri().toURL()}, own)) {
+    try {
       thread.setContextClassLoader(loader);
       return work.call();
     } finally {

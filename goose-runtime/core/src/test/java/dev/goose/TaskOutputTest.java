@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.logging.Logger;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -110,6 +109,7 @@ class TaskOutputTest {
   }
 
   @Test
+  @SuppressWarnings("ClosingStandardOutputStreams") // As real tasks do.
   void aTaskThatClosesTheStreamDoesNotSilenceTheNext() {
     run(
         List.of("a", "b"),

@@ -22,7 +22,7 @@ public class ProcessExecutor extends SocketTransport implements RemoteExecutor {
     super(folder.path().resolve("driver"));
     this.folder = folder;
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    String classPath = System.getProperty("java.class.path");
+    String classPath = WorkerService.classPathOf(ProcessExecutor.class);
     for (int i = 1; i <= count; i++) {
       String socket = folder.path().resolve("worker-" + i).toString();
       var command =

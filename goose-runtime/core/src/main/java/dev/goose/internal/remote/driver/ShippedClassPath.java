@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class ShippedClassPath {
   /** What workers with the same jars of their own are sent. */
   private record Shipment(
-      String version, List<Messages.Jar> jars, Map<String, ShippedJar.Content> byHash) {}
+      String version, List<Messages.Jar> jars, Map<String, ShippedJar.Bytes> byHash) {}
 
   /** Reading a class path takes long, so each executor does it once for each loader. */
   private static final Map<RemoteExecutor, Map<ClassLoader, SoftReference<ShippedClassPath>>>
@@ -76,13 +77,11 @@ final class ShippedClassPath {
       Shipment shipment = shipmentFor(worker.call(new Messages.ListOwnFolders()));
       var install = new Messages.Install(program, shipment.version(), shipment.jars(), source);
       synchronized (worker.uploading) {
-        List<String> lacking;
-        do {
+        List<String> lacking = worker.call(install);
+        while (!lacking.isEmpty()) {
+          upload(worker, shipment, lacking);
           lacking = worker.call(install);
-          for (String hash : lacking) {
-            upload(worker, Objects.requireNonNull(shipment.byHash().get(hash)));
-          }
-        } while (!lacking.isEmpty());
+        }
       }
     } catch (IOException e) {
       throw unreadable(e);
@@ -97,7 +96,7 @@ final class ShippedClassPath {
       return known;
     }
     Deque<Messages.Jar> listed = new ArrayDeque<>();
-    Map<String, ShippedJar.Content> byHash = new HashMap<>();
+    Map<String, ShippedJar.Bytes> byHash = new HashMap<>();
     Hasher version = new Hasher();
     // A worker looks in its own jars last, so it can stand in only for a folder's last entry.
     Set<String> later = new HashSet<>();
@@ -106,7 +105,7 @@ final class ShippedClassPath {
       later.addAll(jar.folders());
       ShippedJar.Content content = jar.without(borrowed);
       listed.addFirst(new Messages.Jar(content.hash(), borrowed));
-      byHash.put(content.hash(), content);
+      byHash.put(content.hash(), content.bytes());
       version.add(content.hash()).add(String.join("\n", borrowed));
     }
     Shipment shipment = new Shipment(version.finish(), List.copyOf(listed), byHash);
@@ -126,17 +125,28 @@ final class ShippedClassPath {
     return jars;
   }
 
-  private static void upload(RemoteWorker worker, ShippedJar.Content jar)
+  private static void upload(RemoteWorker worker, Shipment shipment, List<String> hashes)
       throws IOException, NodeLostException {
-    try (InputStream in = jar.bytes().open()) {
-      byte[] bytes;
-      long offset = 0;
-      do {
-        bytes = in.readNBytes(Messages.CHUNK);
-        worker.call(new Messages.JarChunk(worker.driver, jar.hash(), offset, bytes));
-        offset += bytes.length;
-      } while (bytes.length == Messages.CHUNK);
+    List<Messages.JarChunk> chunks = new ArrayList<>();
+    int room = Messages.CHUNK;
+    for (String hash : hashes) {
+      try (InputStream in = Objects.requireNonNull(shipment.byHash().get(hash)).open()) {
+        byte[] bytes;
+        long offset = 0;
+        do {
+          bytes = in.readNBytes(Messages.CHUNK);
+          if (bytes.length > room) {
+            worker.call(new Messages.Upload(chunks));
+            chunks = new ArrayList<>();
+            room = Messages.CHUNK;
+          }
+          chunks.add(new Messages.JarChunk(worker.driver, hash, offset, bytes));
+          room -= bytes.length;
+          offset += bytes.length;
+        } while (bytes.length == Messages.CHUNK);
+      }
     }
+    worker.call(new Messages.Upload(chunks));
   }
 
   private static GooseException unreadable(IOException cause) {

@@ -56,8 +56,10 @@ public interface Messages {
   /** Asks for the digest of each {@link JarFolder} in the worker's own jars. */
   record ListOwnFolders() implements Request<long[]> {}
 
-  record JarChunk(String driver, String hash, long offset, byte[] bytes)
-      implements Request<Nothing> {}
+  /** Sends parts of jars, in order. Many small jars go in one message. */
+  record Upload(List<JarChunk> chunks) implements Request<Nothing> {}
+
+  record JarChunk(String driver, String hash, long offset, byte[] bytes) {}
 
   /** Has a driver print what its tasks have. */
   record Print(List<Line> lines) implements Request<Nothing> {}

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -39,7 +40,7 @@ final class OutputSender {
 
   private final Map<Source, OpenLine> open = new LinkedHashMap<>();
   private List<Messages.Line> unsent = new ArrayList<>();
-  private long unsentChars;
+  private int unsentChars;
   private long dropped;
   private long noticeDueAt = System.nanoTime();
   private double allowance = MOST_CHARS;
@@ -106,7 +107,7 @@ final class OutputSender {
 
   private void end(Predicate<Map.Entry<Source, OpenLine>> which) {
     for (Source source : open.entrySet().stream().filter(which).map(Map.Entry::getKey).toList()) {
-      add(source, open.remove(source));
+      add(source, Objects.requireNonNull(open.remove(source)));
     }
   }
 

@@ -131,8 +131,8 @@ public final class WorkerNode {
       return jars.install(install);
     } else if (request instanceof Messages.ListOwnFolders) {
       return OwnJars.get().digests();
-    } else if (request instanceof Messages.JarChunk chunk) {
-      jars.receive(chunk);
+    } else if (request instanceof Messages.Upload upload) {
+      upload.chunks().forEach(jars::receive);
     } else if (request instanceof Messages.CancelPass cancel) {
       noteEnded(cancel.pass(), false);
       WorkerPass pass = find(cancel.pass());
