@@ -193,6 +193,7 @@ final class JobRunner {
     TaskMetrics metrics = state.metricsOf(call.task());
     boolean began = false;
     List<ArgumentGuard.Watched> watched = List.of();
+    batch.attempt = in;
     try {
       prepare(job, call);
       memory.begin(in, metrics.memory, metrics.wantsMemory(), status);
@@ -225,6 +226,7 @@ final class JobRunner {
           ? repeatAlone(job, call, in, cause)
           : failed(job, call, in, culprit, cause);
     } finally {
+      batch.attempt = null;
       memory.end(in, false);
       if (in.mayMakeFiles()) {
         in.end();

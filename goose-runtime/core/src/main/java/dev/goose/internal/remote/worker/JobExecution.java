@@ -1,5 +1,6 @@
 package dev.goose.internal.remote.worker;
 
+import dev.goose.annotations.TaskContext;
 import dev.goose.GooseException;
 import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.events.RunEvent;
@@ -111,7 +112,7 @@ final class JobExecution implements RunnerHost {
                 .toList());
       }
       work.run(run.context.loader(), this::awaitSlot);
-      runSlices();
+      TaskOutput.capture(run, this::attempt, this::runSlices);
       return replyOf(results);
     } finally {
       returnSlot();
@@ -177,6 +178,11 @@ final class JobExecution implements RunnerHost {
     if (step.policy().needs().maxConcurrent() > 0) {
       abandoned.add(new JobMessages.Abandoned(step.index(), run.watch(attempt)));
     }
+  }
+
+  private @Nullable TaskContext attempt() {
+    RunningSlice slice = running;
+    return slice == null ? null : slice.batch().attempt();
   }
 
   private void awaitSlot() {

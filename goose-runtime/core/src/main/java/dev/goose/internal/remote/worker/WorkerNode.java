@@ -58,7 +58,14 @@ public final class WorkerNode {
     this.options = options;
     WorkerSpec spec = options.spec();
     jarFolder = NodeFolder.in(options.scratch());
-    jars = new JarCache(jarFolder.path(), options.sharesDisk());
+    jars =
+        new JarCache(
+            jarFolder.path(),
+            options.sharesDisk() ? null : JarStore.in(options.scratch(), jarFolder.path()));
+    TaskOutput.install();
+    if (!options.sharesDisk()) {
+      threads.execute(OwnJars::get);
+    }
     limits = MachineLimits.ofWorker(spec.cores(), spec.memory());
     host =
         new WorkerRun.Host(
@@ -67,7 +74,8 @@ public final class WorkerNode {
             new Semaphore(spec.cores(), true),
             new Timeouts(threads::submit),
             this::diskBytes,
-            this::mailboxOf);
+            this::mailboxOf,
+            options.sharesDisk());
     description =
         new Messages.WorkerDescription(
             spec,
@@ -129,8 +137,10 @@ public final class WorkerNode {
       return run != null && run.isRunning(asked.attempt());
     } else if (request instanceof Messages.Install install) {
       return jars.install(install);
-    } else if (request instanceof Messages.JarChunk chunk) {
-      jars.receive(chunk);
+    } else if (request instanceof Messages.ListOwnFolders) {
+      return OwnJars.get().digests();
+    } else if (request instanceof Messages.Upload upload) {
+      upload.chunks().forEach(jars::receive);
     } else if (request instanceof Messages.CancelPass cancel) {
       noteEnded(cancel.pass(), false);
       WorkerPass pass = find(cancel.pass());
