@@ -14,11 +14,16 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.security.MessageDigest;
+import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
 
-/** Serves one page, to this machine alone. */
+/**
+ * Serves one page, to this machine alone. Its path is a secret, since every user of the machine can
+ * reach its port.
+ */
 public final class PageServer implements AutoCloseable {
   private static final byte[] LOOPBACK = {127, 0, 0, 1};
 
@@ -31,6 +36,7 @@ public final class PageServer implements AutoCloseable {
 
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final String path = "/" + UUID.randomUUID() + "/"; // From a secure generator.
   private final byte[] page;
 
   private PageServer(HttpServer server, byte[] page) {
@@ -56,7 +62,7 @@ public final class PageServer implements AutoCloseable {
 
   /** Returns where the page is. */
   public URI address() {
-    return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
+    return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + path);
   }
 
   @Override
@@ -69,16 +75,21 @@ public final class PageServer implements AutoCloseable {
     try (exchange) {
       String host = exchange.getRequestHeaders().getFirst("Host");
       if (host == null || !OWN_HOST.matcher(host).matches()) {
-        refuse(exchange, HTTP_FORBIDDEN, "Open this page as " + address());
+        refuse(exchange, HTTP_FORBIDDEN, "Open this page at 127.0.0.1 or localhost.");
       } else if (!exchange.getRequestMethod().matches("GET|HEAD")) {
         exchange.getResponseHeaders().set("Allow", "GET, HEAD");
         refuse(exchange, HTTP_BAD_METHOD, "This page can only be read.");
-      } else if (!exchange.getRequestURI().getPath().equals("/")) {
-        refuse(exchange, HTTP_NOT_FOUND, "The only page is " + address());
+      } else if (!isPage(exchange.getRequestURI())) {
+        refuse(exchange, HTTP_NOT_FOUND, "Open the whole address that goose view printed.");
       } else {
         send(exchange, HTTP_OK, "text/html", page);
       }
     }
+  }
+
+  /** Compares in constant time, which tells nothing of how near a guess was. */
+  private boolean isPage(URI asked) {
+    return MessageDigest.isEqual(path.getBytes(UTF_8), asked.getRawPath().getBytes(UTF_8));
   }
 
   private static void refuse(HttpExchange exchange, int status, String reason) throws IOException {
@@ -90,6 +101,7 @@ public final class PageServer implements AutoCloseable {
     Headers headers = exchange.getResponseHeaders();
     headers.set("Content-Type", type + "; charset=utf-8");
     headers.set("Cache-Control", "no-store");
+    headers.set("Referrer-Policy", "no-referrer");
     headers.set("X-Content-Type-Options", "nosniff");
     headers.set("Cross-Origin-Resource-Policy", "same-origin");
     if (exchange.getRequestMethod().equals("HEAD")) {

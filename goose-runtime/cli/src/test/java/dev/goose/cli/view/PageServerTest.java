@@ -16,21 +16,33 @@ class PageServerTest {
 
   @ParameterizedTest
   @CsvSource({
-    "GET /,      Host: 127.0.0.1:80,           200, true",
-    "GET /?x,    Host: LOCALHOST,              200, true",
-    "HEAD /,     Host: localhost,              200, false",
-    "GET /,      Host: other.invalid,          403, false",
-    "GET /,      Host: localhost.other.invalid, 403, false",
-    "GET /,      Accept: */*,                  403, false",
-    "POST /,     Host: localhost,              405, false",
-    "GET /other, Host: localhost,              404, false",
+    "GET PATH,      Host: 127.0.0.1:80,            200, true",
+    "GET PATH?x,    Host: LOCALHOST,               200, true",
+    "HEAD PATH,     Host: localhost,               200, false",
+    "GET PATH,      Host: other.invalid,           403, false",
+    "GET PATH,      Host: localhost.other.invalid, 403, false",
+    "GET /,         Accept: */*,                   403, false",
+    "POST PATH,     Host: localhost,               405, false",
+    "GET /,         Host: localhost,               404, false",
+    "GET PATHother, Host: localhost,               404, false",
   })
   void servesOnlyThePageAndOnlyUnderItsOwnName(
       String request, String header, int status, boolean shown) throws IOException {
     try (PageServer server = PageServer.start(PAGE.getBytes(UTF_8), 0)) {
-      String reply = send(server.address(), request + " HTTP/1.0\r\n" + header + "\r\n\r\n");
+      String secret = server.address().getPath();
+      String line = request.replace("PATH", secret);
+      String reply = send(server.address(), line + " HTTP/1.0\r\n" + header + "\r\n\r\n");
+      assertThat(reply).doesNotContain(secret);
       assertThat(reply).startsWith("HTTP/1.1 " + status);
       assertThat(reply.contains(PAGE)).isEqualTo(shown);
+    }
+  }
+
+  @Test
+  void eachServerHasAPathOfItsOwn() throws IOException {
+    try (PageServer first = PageServer.start(new byte[1], 0);
+        PageServer second = PageServer.start(new byte[1], 0)) {
+      assertThat(first.address().getPath()).isNotEqualTo(second.address().getPath());
     }
   }
 
