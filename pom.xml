@@ -179,10 +179,21 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <!-- No test may touch the key in the user's home. -->
+            <environmentVariables>
+              <GOOSE_CLUSTER_HOME>${project.build.directory}/cluster-home</GOOSE_CLUSTER_HOME>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <environmentVariables>
+              <GOOSE_CLUSTER_HOME>${project.build.directory}/cluster-home</GOOSE_CLUSTER_HOME>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>

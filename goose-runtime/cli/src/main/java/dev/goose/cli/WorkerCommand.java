@@ -74,7 +74,10 @@ final class WorkerCommand implements Callable<Integer> {
   @Option(
       names = "--key-store",
       paramLabel = "FILE",
-      description = "Its PKCS#12 key, for mutual TLS. The password is read from " + PASSWORD + ".")
+      description =
+          "Its PKCS#12 key, whose password is read from "
+              + PASSWORD
+              + ". Default, on loopback only: the user's own, in ~/.goose/cluster.")
   private @Nullable Path keyStore;
 
   @Option(

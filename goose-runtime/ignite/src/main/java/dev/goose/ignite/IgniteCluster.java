@@ -73,15 +73,10 @@ public final class IgniteCluster implements RemoteExecutor {
     }
     JvmFlags.check();
     Network network = LocalWorkers.privateNetwork();
-    int slots = Math.max(1, Runtime.getRuntime().availableProcessors() / workers);
     LocalWorkers local = new LocalWorkers();
     Departures departures = new Departures(local);
     try {
-      for (int i = 1; i <= workers; i++) {
-        local.keepRunning(
-            List.of("worker-" + i, Integer.toString(network.port()), Integer.toString(slots)),
-            departures::hasJoined);
-      }
+      local.startTrial(workers, network.port(), departures::hasJoined);
       IgniteCluster cluster = new IgniteCluster(network, true, PATIENCE, local, departures);
       cluster.awaitLocal(workers);
       return cluster;

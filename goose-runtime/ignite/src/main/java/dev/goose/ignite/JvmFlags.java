@@ -2,6 +2,7 @@ package dev.goose.ignite;
 
 import dev.goose.GooseException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,7 +29,18 @@ final class JvmFlags {
           "-XX:InitiatingHeapOccupancyPercent=78",
           "-XX:MaxHeapFreeRatio=100");
 
+  /** Ignite uses {@code Unsafe}, and the drivers of SQLite and DuckDB load libraries. */
+  private static final List<String> AGAINST_WARNINGS =
+      Runtime.version().feature() < 24
+          ? List.of()
+          : List.of("--sun-misc-unsafe-memory-access=allow", "--enable-native-access=ALL-UNNAMED");
+
   private JvmFlags() {}
+
+  /** Returns the path of one of this JVM's programs, such as {@code java}. */
+  static String tool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+  }
 
   static List<String> required() {
     return OPENED.stream().map(JvmFlags::flag).toList();
@@ -39,7 +51,7 @@ final class JvmFlags {
     Stream<String> own =
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
             .filter(INHERITED.asMatchPredicate());
-    return Stream.of(required().stream(), FOR_LARGE_VALUES.stream(), own)
+    return Stream.of(required().stream(), FOR_LARGE_VALUES.stream(), AGAINST_WARNINGS.stream(), own)
         .flatMap(flags -> flags)
         .distinct()
         .toList();

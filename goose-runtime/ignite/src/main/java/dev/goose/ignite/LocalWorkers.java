@@ -24,6 +24,8 @@ final class LocalWorkers implements AutoCloseable {
   private static final Duration STOPPING = Duration.ofSeconds(5);
 
   private final List<Process> processes = new CopyOnWriteArrayList<>();
+  private final Path userFolder = UserFolder.path();
+  private final ClassArchive classes = new ClassArchive(userFolder);
   private boolean closed;
 
   /** Returns a network whose one peer is a port that is free now, for a driver to take. */
@@ -41,13 +43,14 @@ final class LocalWorkers implements AutoCloseable {
         Network.LOOPBACK, port + above, List.of(Network.LOOPBACK + ":" + port), null);
   }
 
-  /** Runs one worker of a trial, given its name, its driver's port and its slots. */
+  /** Runs one worker of a trial, given its name, its driver's port and folder, and its slots. */
   public static void main(String[] args) throws IOException {
     long memory = Runtime.getRuntime().maxMemory();
     var spec =
-        new WorkerSpec(args[0], Integer.parseInt(args[2]), memory, 0, List.of(), 1, 1, false);
+        new WorkerSpec(args[0], Integer.parseInt(args[3]), memory, 0, List.of(), 1, 1, false);
+    Network near = around(Integer.parseInt(args[1]), 1);
     serve(
-        around(Integer.parseInt(args[1]), 1),
+        new Network(near.host(), near.port(), near.peers(), UserKey.in(Path.of(args[2]))),
         new Worker.Options(spec, TEMPORARY, Long.MAX_VALUE),
         true);
   }
@@ -77,9 +80,10 @@ final class LocalWorkers implements AutoCloseable {
   /** Starts a JVM like this one, on a main class. */
   Process start(Class<?> main, List<String> arguments) {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(JvmFlags.tool("java"));
     command.addAll(JvmFlags.inherited());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(classes.flags());
+    command.add(main.getName());
     command.addAll(arguments);
     try {
       Process process =
@@ -94,11 +98,20 @@ final class LocalWorkers implements AutoCloseable {
     }
   }
 
+  /** Starts a trial's workers, which share this machine's cores and join the driver's port. */
+  void startTrial(int workers, int port, Predicate<Process> hasJoined) {
+    UserKey.in(userFolder); // Made here, so that each worker need not.
+    int slots = Math.max(1, Runtime.getRuntime().availableProcessors() / workers);
+    for (int i = 1; i <= workers; i++) {
+      keepRunning(List.of("worker-" + i, "" + port, "" + userFolder, "" + slots), hasJoined);
+    }
+  }
+
   /**
    * Starts a trial's worker, and another whenever it dies. One that never joined is not replaced,
    * since the next would fail in the same way.
    */
-  synchronized void keepRunning(List<String> arguments, Predicate<Process> hasJoined) {
+  private synchronized void keepRunning(List<String> arguments, Predicate<Process> hasJoined) {
     if (!closed) {
       var unused =
           start(LocalWorkers.class, arguments)
@@ -138,5 +151,6 @@ final class LocalWorkers implements AutoCloseable {
     }
     Polling.until(() -> processes.stream().noneMatch(Process::isAlive), STOPPING);
     processes.forEach(Process::destroyForcibly);
+    classes.close();
   }
 }

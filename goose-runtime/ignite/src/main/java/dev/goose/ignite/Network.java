@@ -10,13 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where a node listens, and where it looks for the others. Whoever can join a cluster can run code
- * on it, so any address but loopback requires mutual TLS.
+ * on it, so nodes always use mutual TLS. On loopback they need no set-up: one user's nodes share a
+ * key, which is made on first use. Any other address requires a key to be named.
  *
  * @param host the one address to listen on
  * @param port the first port to try for membership; data uses one from 400 below it
  * @param peers nodes to join, each as {@code host:port} or {@code host:first..last}. A node waits
  *     for them, unless it is one. With none it looks on its own host, from its own port on.
- * @param tls its key and whom it trusts, or null on loopback
+ * @param tls its key and whom it trusts, or null for the user's own key, on loopback
  */
 public record Network(String host, int port, List<String> peers, @Nullable Tls tls) {
   /** The port that nodes try first. */
@@ -38,7 +39,7 @@ public record Network(String host, int port, List<String> peers, @Nullable Tls t
     }
   }
 
-  /** Refuses an address that is malformed, or beyond this machine without TLS. */
+  /** Refuses an address that is malformed, or beyond this machine without a named key. */
   public Network {
     int lowest = 1_024 - DATA_PORT_OFFSET;
     if (port < lowest || port > 65_535 - PORTS_TRIED) {

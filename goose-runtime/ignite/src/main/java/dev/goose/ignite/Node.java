@@ -17,7 +17,6 @@ import org.apache.ignite.configuration.IgniteConfiguration;
 import org.apache.ignite.events.DiscoveryEvent;
 import org.apache.ignite.events.EventType;
 import org.apache.ignite.lifecycle.LifecycleEventType;
-import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
 
 /** This JVM's place in an Ignite cluster: who else is in it, and requests to them. Thread-safe. */
 final class Node implements Transport, AutoCloseable {
@@ -83,7 +82,11 @@ final class Node implements Transport, AutoCloseable {
       configuration.setUserAttributes(told);
       ignite.complete(Ignition.start(configuration));
       log.running = true;
-      return ((TcpDiscoverySpi) configuration.getDiscoverySpi()).getLocalPort();
+      Discovery discovery = (Discovery) configuration.getDiscoverySpi();
+      if (discovery.getRemoteNodes().isEmpty()) {
+        discovery.strangers().forEach(this::warnOfStranger);
+      }
+      return discovery.getLocalPort();
     } catch (RuntimeException e) {
       ignite.completeExceptionally(e);
       close();
@@ -155,7 +158,7 @@ final class Node implements Transport, AutoCloseable {
     closed = true;
     log.running = false;
     messenger.close();
-    ((TcpDiscoverySpi) ignite.join().configuration().getDiscoverySpi()).disconnect();
+    ((Discovery) ignite.join().configuration().getDiscoverySpi()).disconnect();
   }
 
   @Override
@@ -165,6 +168,13 @@ final class Node implements Transport, AutoCloseable {
     messenger.close();
     Ignition.stop(name, true);
     folder.close();
+  }
+
+  private void warnOfStranger(String place) {
+    LOG.log(
+        System.Logger.Level.WARNING,
+        "Starting a separate cluster, since the node at %s does not share this one's key. %s"
+            .formatted(place, settings.adviceOnKeys()));
   }
 
   private Thread newThread(Runnable work) {

@@ -21,6 +21,9 @@ final class NodeLog extends NullLogger {
   /** Ignite repeats some warnings a thousand times a second. */
   private static final Duration BETWEEN_REPEATS = Duration.ofMinutes(1);
 
+  /** Ignite says this of every connection over TLS that it closes. */
+  private static final String ORDINARY_CLOSE = "Failed to shutdown socket";
+
   volatile boolean running;
 
   private final Map<String, AtomicLong> quietUntil = new ConcurrentHashMap<>();
@@ -45,7 +48,7 @@ final class NodeLog extends NullLogger {
   public void warning(String message, @Nullable Throwable cause) {
     causes.accept(cause);
     LOG.log(System.Logger.Level.DEBUG, message, cause);
-    if (running) {
+    if (running && !message.startsWith(ORDINARY_CLOSE)) {
       String headline = message.strip().split("\\[|\\R", 2)[0].strip();
       long now = System.nanoTime();
       if (quietUntil.size() > MOST_KINDS) {

@@ -4,7 +4,6 @@ import dev.goose.GooseException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Consumer;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.configuration.DataRegionConfiguration;
@@ -14,8 +13,6 @@ import org.apache.ignite.failure.StopNodeFailureHandler;
 import org.apache.ignite.plugin.segmentation.SegmentationPolicy;
 import org.apache.ignite.spi.IgniteSpiContext;
 import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
-import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
-import org.apache.ignite.spi.discovery.tcp.ipfinder.vm.TcpDiscoveryVmIpFinder;
 import org.apache.ignite.ssl.SslContextFactory;
 
 /**
@@ -32,7 +29,9 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
   /** On one machine a death closes sockets at once, and silence is only ever a pause. */
   private static final Duration SILENCE_IN_A_TRIAL = Duration.ofDays(7);
 
-  private static final int MILLIS_BETWEEN_JOINS = 100;
+  /** Processors have instructions for AES. On Java 17, ChaCha20 takes four times as long. */
+  private static final String CIPHER = "TLS_AES_128_GCM_SHA256";
+
   private static final long UNUSED_REGION_BYTES = 16L << 20;
 
   /**
@@ -49,25 +48,24 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
     System.setProperty("IGNITE_PERFORMANCE_SUGGESTIONS_DISABLED", "true");
     System.setProperty("IGNITE_JVM_PAUSE_DETECTOR_DISABLED", "true");
     // By default a node tells its peers all of its environment and system properties.
-    IgniteConfiguration settings =
-        new IgniteConfiguration()
-            .setIncludeProperties()
-            .setIgniteInstanceName(name)
-            .setConsistentId(name)
-            .setLocalHost(network.host())
-            .setWorkDirectory(folder.toAbsolutePath().toString())
-            .setMetricsLogFrequency(0)
-            .setConnectorConfiguration(null)
-            .setClientConnectorConfiguration(null)
-            .setPeerClassLoadingEnabled(false)
-            .setFailureDetectionTimeout((trial ? SILENCE_IN_A_TRIAL : SILENCE).toMillis())
-            .setSystemWorkerBlockedTimeout(SILENCE_IN_A_TRIAL.toMillis())
-            .setSegmentationPolicy(SegmentationPolicy.STOP)
-            .setFailureHandler(new StopNodeFailureHandler())
-            .setDiscoverySpi(discovery())
-            .setCommunicationSpi(communication(beforeMessages))
-            .setDataStorageConfiguration(noData());
-    return network.tls() == null ? settings : settings.setSslContextFactory(tls(network.tls()));
+    return new IgniteConfiguration()
+        .setIncludeProperties()
+        .setIgniteInstanceName(name)
+        .setConsistentId(name)
+        .setLocalHost(network.host())
+        .setWorkDirectory(folder.toAbsolutePath().toString())
+        .setMetricsLogFrequency(0)
+        .setConnectorConfiguration(null)
+        .setClientConnectorConfiguration(null)
+        .setPeerClassLoadingEnabled(false)
+        .setFailureDetectionTimeout((trial ? SILENCE_IN_A_TRIAL : SILENCE).toMillis())
+        .setSystemWorkerBlockedTimeout(SILENCE_IN_A_TRIAL.toMillis())
+        .setSegmentationPolicy(SegmentationPolicy.STOP)
+        .setFailureHandler(new StopNodeFailureHandler())
+        .setDiscoverySpi(new Discovery(network).setJoinTimeout(joining.toMillis()))
+        .setCommunicationSpi(communication(beforeMessages))
+        .setDataStorageConfiguration(noData())
+        .setSslContextFactory(tls(key()));
   }
 
   GooseException cannotJoin(RuntimeException fault) {
@@ -79,23 +77,22 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
             "no node answered within %s s. Start one with: goose worker"
                 .formatted(joining.toSeconds());
         break;
+      } else if (cause.contains("Unable to establish secure connection")) {
+        cause = "a node there does not share this one's key. " + adviceOnKeys();
+        break;
       }
     }
     return new GooseException(
         "Could not join the cluster at " + network.places() + ": " + cause, fault);
   }
 
-  private TcpDiscoverySpi discovery() {
-    // A node whose finder is not shared starts a cluster only if the finder has its own address.
-    // So one that names a peer waits for it, and does not start a second that the peer never meets.
-    List<String> places = network.places();
-    return new TcpDiscoverySpi()
-        .setIpFinder(new TcpDiscoveryVmIpFinder(network.peers().isEmpty()).setAddresses(places))
-        .setLocalAddress(network.host())
-        .setLocalPort(network.port())
-        .setLocalPortRange(Network.PORTS_TRIED)
-        .setReconnectDelay(MILLIS_BETWEEN_JOINS)
-        .setJoinTimeout(joining.toMillis());
+  String adviceOnKeys() {
+    return "It is another user's, has an older GOOSE, or was given a key other than %s."
+        .formatted(key().keyStore());
+  }
+
+  private Network.Tls key() {
+    return network.tls() == null ? UserKey.in(UserFolder.path()) : network.tls();
   }
 
   private TcpCommunicationSpi communication(Consumer<Ignite> beforeMessages) {
@@ -128,6 +125,8 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
   /** Ignite's sockets always ask for the client's certificate, which makes this mutual. */
   private static SslContextFactory tls(Network.Tls tls) {
     SslContextFactory factory = new SslContextFactory();
+    factory.setProtocols("TLSv1.3");
+    factory.setCipherSuites(CIPHER);
     factory.setKeyStoreType("PKCS12");
     factory.setKeyStoreFilePath(existing(tls.keyStore()));
     factory.setKeyStorePassword(tls.password().toCharArray());

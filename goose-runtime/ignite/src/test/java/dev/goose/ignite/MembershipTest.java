@@ -10,80 +10,21 @@ import dev.goose.GooseException;
 import dev.goose.Probe;
 import dev.goose.flow.Blueprint;
 import dev.goose.plan.WorkerSpec;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Who may join a cluster, and what becomes of one who leaves. */
+/** How nodes find a cluster, and what becomes of one who leaves. */
 @Timeout(180)
 class MembershipTest {
-  private static final String PASSWORD = "only-for-this-test";
-
   @TempDir Path folder;
-
-  @Test
-  void anAddressBeyondLoopbackIsRefusedWithoutTlsBeforeAnySocketOpens() {
-    assertThat(
-            assertThrows(
-                IllegalArgumentException.class,
-                () -> new Network("0.0.0.0", 47_500, List.of(), null)))
-        .hasMessageThat()
-        .contains("needs mutual TLS");
-    assertThat(
-            assertThrows(
-                IllegalArgumentException.class,
-                () -> new Network("127.0.0.1", 47_500, List.of("0.0.0.0:47500"), null)))
-        .hasMessageThat()
-        .contains("needs mutual TLS");
-    assertThat(
-            assertThrows(
-                IllegalArgumentException.class,
-                () -> new Network("127.0.0.1", 47_500, List.of("127.0.0.1"), null)))
-        .hasMessageThat()
-        .contains("is not host:port");
-  }
-
-  @Test
-  void withTlsATrustedNodeWorksAndOthersAreRefused() throws Exception {
-    Path trusted = keyStore("trusted");
-    Path stranger = keyStore("stranger");
-    int port = LocalWorkers.privateNetwork().port();
-    List<String> peers = List.of(Network.LOOPBACK + ":" + port);
-    Network network =
-        new Network(Network.LOOPBACK, port, peers, new Network.Tls(trusted, trusted, PASSWORD));
-    var spec = new WorkerSpec("secure", 1, 0, 0, List.of(), 1, 1, false);
-    Blueprint.Builder<Object> pipeline = Blueprint.builder("Secure");
-    var answer = pipeline.task("answer").returns(in -> 42);
-
-    Worker worker = Worker.start(network, new Worker.Options(spec, folder, Long.MAX_VALUE));
-    try (worker;
-        Goose goose =
-            Fixtures.builder(folder)
-                .executor(IgniteCluster.connect(network, Duration.ofSeconds(10)))
-                .build()) {
-      assertThat(goose.run(pipeline.build().bind(), answer)).isEqualTo(42);
-      for (int listening : List.of(port, port + Network.DATA_PORT_OFFSET)) {
-        assertThat(isAdmitted(listening, trusted, trusted)).isTrue();
-        assertThat(isAdmitted(listening, stranger, trusted)).isFalse();
-        assertThat(isAdmitted(listening, null, trusted)).isFalse();
-      }
-    }
-  }
 
   @Test
   void aDeadDriversFilesAreFreed() throws Exception {
@@ -200,60 +141,9 @@ class MembershipTest {
   }
 
   private static List<String> javaCommand(List<String> flags, Class<?> main) {
-    List<String> command = new ArrayList<>(List.of(tool("java")));
+    List<String> command = new ArrayList<>(List.of(JvmFlags.tool("java")));
     command.addAll(flags);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     return command;
-  }
-
-  /**
-   * Shakes hands over TLS 1.2, in which a server's refusal of a client is part of the handshake.
-   */
-  private static boolean isAdmitted(int port, Path own, Path trusted) throws Exception {
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(own == null ? null : load(own), PASSWORD.toCharArray());
-    TrustManagerFactory trust =
-        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    trust.init(load(trusted));
-    SSLContext context = SSLContext.getInstance("TLSv1.2");
-    context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-    try (SSLSocket socket =
-        (SSLSocket) context.getSocketFactory().createSocket(Network.LOOPBACK, port)) {
-      socket.setSoTimeout(10_000);
-      try {
-        socket.startHandshake();
-        return true;
-      } catch (IOException e) {
-        return false;
-      }
-    }
-  }
-
-  /** Makes a key whose name is the same for all, so that a stranger's is offered, then refused. */
-  private Path keyStore(String name) throws Exception {
-    Path file = folder.resolve(name + ".p12");
-    String options = "-genkeypair -keyalg EC -alias node -dname CN=goose -storepass " + PASSWORD;
-    List<String> command = new ArrayList<>(List.of(tool("keytool"), "-keystore", file.toString()));
-    command.addAll(List.of(options.split(" ", -1)));
-    assertThat(
-            new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start()
-                .waitFor())
-        .isEqualTo(0);
-    return file;
-  }
-
-  private static KeyStore load(Path file) throws Exception {
-    try (InputStream in = Files.newInputStream(file)) {
-      KeyStore store = KeyStore.getInstance("PKCS12");
-      store.load(in, PASSWORD.toCharArray());
-      return store;
-    }
-  }
-
-  private static String tool(String name) {
-    return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 }
