@@ -2,9 +2,11 @@ package dev.goose.cli;
 
 import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.Goose;
 import dev.goose.Results;
+import dev.goose.TaskFailedException;
 import dev.goose.flow.Blueprint;
 import dev.goose.ignite.IgniteCluster;
 import dev.goose.ignite.Network;
@@ -27,10 +29,7 @@ class WorkerIT {
 
   @Test
   void runsADriversTasksWithWhatItWasToldItHas() throws Exception {
-    int port;
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = Math.min(probe.getLocalPort(), 65_000);
-    }
+    int port = freePort();
     Blueprint.Builder<Object> pipeline = Blueprint.builder("Shipped");
     var answer =
         pipeline
@@ -74,12 +73,48 @@ class WorkerIT {
   }
 
   @Test
+  void aTaskThatCallsExitEndsItsWorkerAndHangsNoRun() throws Exception {
+    int port = freePort();
+    Blueprint.Builder<Object> pipeline = Blueprint.builder("Exits");
+    var exit =
+        pipeline
+            .task("exit")
+            .performs(
+                in -> {
+                  System.exit(3);
+                  return null;
+                });
+
+    Process worker = worker("--port", Integer.toString(port));
+    try {
+      assertThat(worker.inputReader(UTF_8).lines().anyMatch(line -> line.contains("is ready")))
+          .isTrue();
+      IgniteCluster cluster = IgniteCluster.connect(Network.loopback(port));
+      try (Goose goose = Goose.builder().withoutHistory().executor(cluster).build()) {
+        var flow = pipeline.build().bind();
+
+        assertThat(assertThrows(TaskFailedException.class, () -> goose.run(flow, exit)).task())
+            .isEqualTo("exit");
+        assertThat(worker.waitFor()).isEqualTo(3);
+      }
+    } finally {
+      worker.destroyForcibly().waitFor();
+    }
+  }
+
+  @Test
   void refusesAnotherAddressWithoutTls() throws Exception {
     Process worker = worker("--host", "0.0.0.0");
 
     assertThat(new String(worker.getInputStream().readAllBytes(), UTF_8))
         .contains("needs mutual TLS");
     assertThat(worker.waitFor()).isEqualTo(1);
+  }
+
+  private static int freePort() throws IOException {
+    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return Math.min(probe.getLocalPort(), 65_000);
+    }
   }
 
   private Process worker(String... options) throws IOException {

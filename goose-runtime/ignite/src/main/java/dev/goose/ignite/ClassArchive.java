@@ -53,9 +53,9 @@ final class ClassArchive implements AutoCloseable {
   }
 
   /** Returns the next worker's class path, which must start with the archive's, and its flags. */
-  synchronized List<String> flags() {
+  synchronized List<String> flags(String classPath) {
     List<String> path = new ArrayList<>(jars);
-    path.add(System.getProperty("java.class.path"));
+    path.add(classPath);
     List<String> flags = new ArrayList<>(List.of("-cp", String.join(File.pathSeparator, path)));
     if (archive.toFile().length() > 0) {
       // A JVM that cannot use it only starts more slowly, which needs no warning.

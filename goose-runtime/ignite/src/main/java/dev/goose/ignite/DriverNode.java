@@ -67,7 +67,7 @@ final class DriverNode implements AutoCloseable {
         .exceptionallyCompose(
             fault ->
                 CompletableFuture.failedFuture(
-                    through.dropped.isDone()
+                    through.wasDropped
                         ? new GooseException(
                             DROPPED + ", and freed its data. It joins again for the next run.")
                         : fault));

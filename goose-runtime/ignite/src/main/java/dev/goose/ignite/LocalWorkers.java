@@ -82,7 +82,7 @@ final class LocalWorkers implements AutoCloseable {
     List<String> command = new ArrayList<>();
     command.add(JvmFlags.tool("java"));
     command.addAll(JvmFlags.inherited());
-    command.addAll(classes.flags());
+    command.addAll(classes.flags(System.getProperty("java.class.path")));
     command.add(main.getName());
     command.addAll(arguments);
     try {

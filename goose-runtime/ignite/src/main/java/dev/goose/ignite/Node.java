@@ -34,6 +34,9 @@ final class Node implements Transport, AutoCloseable {
   /** Completes if this stops without having been closed, as it does when the others drop it. */
   final CompletableFuture<Void> dropped = new CompletableFuture<>();
 
+  /** Is set just before that, and before its requests fail, so that they can say why. */
+  volatile boolean wasDropped;
+
   private final UUID id = UUID.randomUUID();
   private final String address = id.toString();
   private final String name = "goose-" + id;
@@ -82,6 +85,7 @@ final class Node implements Transport, AutoCloseable {
       configuration.setUserAttributes(told);
       ignite.complete(Ignition.start(configuration));
       log.running = true;
+      watchForDrop();
       Discovery discovery = (Discovery) configuration.getDiscoverySpi();
       if (discovery.getRemoteNodes().isEmpty()) {
         discovery.strangers().forEach(this::warnOfStranger);
@@ -152,7 +156,7 @@ final class Node implements Transport, AutoCloseable {
 
   /**
    * Drops out of the cluster as a killed node does. Unlike {@link #close}, which must follow, this
-   * waits for no task and needs none of the node's threads.
+   * needs none of the node's threads.
    */
   void disconnect() {
     closed = true;
@@ -170,6 +174,19 @@ final class Node implements Transport, AutoCloseable {
     folder.close();
   }
 
+  /** Hears of a drop before Ignite stops the node, and before it calls all the others failed. */
+  private void watchForDrop() {
+    ignite
+        .join()
+        .events()
+        .localListen(
+            event -> {
+              stopping();
+              return false;
+            },
+            EventType.EVT_NODE_SEGMENTED);
+  }
+
   private void warnOfStranger(String place) {
     LOG.log(
         System.Logger.Level.WARNING,
@@ -180,14 +197,21 @@ final class Node implements Transport, AutoCloseable {
   private Thread newThread(Runnable work) {
     Thread thread = new Thread(work, "goose-request");
     thread.setDaemon(true);
-    thread.setUncaughtExceptionHandler(memory);
+    thread.setUncaughtExceptionHandler(settings.slots() > 0 ? memory : this::giveUp);
     return thread;
+  }
+
+  /** Ends a driver's runs when a message is lost, as for want of memory, so that none hangs. */
+  private void giveUp(Thread thread, Throwable fault) {
+    stopping();
+    LOG.log(System.Logger.Level.ERROR, "This driver could not send a message", fault);
   }
 
   private void stopping() {
     if (!closed) {
-      dropped.complete(null); // First, so that runs fail for this, and not for what follows.
+      wasDropped = true;
+      messenger.close();
+      dropped.complete(null);
     }
-    messenger.close();
   }
 }

@@ -6,8 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.apache.ignite.Ignite;
-import org.apache.ignite.configuration.DataRegionConfiguration;
-import org.apache.ignite.configuration.DataStorageConfiguration;
+import org.apache.ignite.cluster.ClusterState;
 import org.apache.ignite.configuration.IgniteConfiguration;
 import org.apache.ignite.failure.StopNodeFailureHandler;
 import org.apache.ignite.plugin.segmentation.SegmentationPolicy;
@@ -32,8 +31,6 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
   /** Processors have instructions for AES. On Java 17, ChaCha20 takes four times as long. */
   private static final String CIPHER = "TLS_AES_128_GCM_SHA256";
 
-  private static final long UNUSED_REGION_BYTES = 16L << 20;
-
   /**
    * Returns a node's configuration.
    *
@@ -43,6 +40,7 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
     System.setProperty("IGNITE_UPDATE_NOTIFIER", "false");
     System.setProperty("IGNITE_LOCAL_HOST", network.host());
     System.setProperty("IGNITE_NO_SHUTDOWN_HOOK", "true");
+    System.setProperty("IGNITE_DUMP_THREADS_ON_FAILURE", "false");
     System.setProperty("IGNITE_NO_ASCII", "true");
     System.setProperty("IGNITE_MBEANS_DISABLED", "true");
     System.setProperty("IGNITE_PERFORMANCE_SUGGESTIONS_DISABLED", "true");
@@ -64,7 +62,10 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
         .setFailureHandler(new StopNodeFailureHandler())
         .setDiscoverySpi(new Discovery(network).setJoinTimeout(joining.toMillis()))
         .setCommunicationSpi(communication(beforeMessages))
-        .setDataStorageConfiguration(noData())
+        // An inactive cluster starts no cache and no service, but has members and messages.
+        .setClusterStateOnStart(ClusterState.INACTIVE)
+        .setStripedPoolSize(1)
+        .setDataStreamerThreadPoolSize(1)
         .setSslContextFactory(tls(key()));
   }
 
@@ -112,14 +113,6 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
     spi.setSocketReceiveBuffer(0);
     spi.setSocketSendBuffer(0);
     return spi;
-  }
-
-  private static DataStorageConfiguration noData() {
-    return new DataStorageConfiguration()
-        .setDefaultDataRegionConfiguration(
-            new DataRegionConfiguration()
-                .setInitialSize(UNUSED_REGION_BYTES)
-                .setMaxSize(UNUSED_REGION_BYTES));
   }
 
   /** Ignite's sockets always ask for the client's certificate, which makes this mutual. */

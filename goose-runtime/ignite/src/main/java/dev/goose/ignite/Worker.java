@@ -51,7 +51,7 @@ public final class Worker implements AutoCloseable {
   /** Null while it restarts, and once it is closed. */
   private volatile @Nullable Membership current;
 
-  private boolean closed;
+  private volatile boolean closed;
 
   Worker(Network network, Options options, boolean trial) {
     this.network = network;
@@ -97,7 +97,7 @@ public final class Worker implements AutoCloseable {
       current = null;
     }
     watcher.interrupt();
-    // The node would wait for the task, which waits for the hook. It is to count as a crash, too.
+    // A worker that says goodbye was stopped from outside, and drivers would not blame the task.
     if (last != null && !isTaskExiting()) {
       last.node().close();
       last.service().close();
@@ -152,8 +152,11 @@ public final class Worker implements AutoCloseable {
           leave(old);
           left = true;
         }
-        if (!isClosed()) {
-          adopt(join(old.node().address()));
+        if (!closed) {
+          current = join(old.node().address());
+        }
+        if (closed) {
+          close(); // It may have been closed while it joined.
         }
         return;
       } catch (RuntimeException | Error e) {
@@ -178,17 +181,6 @@ public final class Worker implements AutoCloseable {
     stopping.setDaemon(true);
     stopping.start();
     Polling.until(() -> !stopping.isAlive(), STOPPING);
-  }
-
-  private void adopt(Membership joined) {
-    current = joined;
-    if (isClosed()) {
-      close();
-    }
-  }
-
-  private synchronized boolean isClosed() {
-    return closed;
   }
 
   /** Returns whether {@code System.exit} has been called by any thread but the main one. */
