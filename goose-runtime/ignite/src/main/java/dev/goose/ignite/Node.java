@@ -11,6 +11,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.IgniteException;
+import org.apache.ignite.IgniteState;
 import org.apache.ignite.Ignition;
 import org.apache.ignite.cluster.ClusterNode;
 import org.apache.ignite.configuration.IgniteConfiguration;
@@ -170,7 +171,9 @@ final class Node implements Transport, AutoCloseable {
     closed = true;
     log.running = false;
     messenger.close();
-    Ignition.stop(name, true);
+    if (Ignition.state(name) == IgniteState.STARTED) { // Otherwise Ignite prints a complaint.
+      Ignition.stop(name, true);
+    }
     folder.close();
   }
 

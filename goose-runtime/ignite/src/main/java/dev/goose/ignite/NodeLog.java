@@ -24,6 +24,9 @@ final class NodeLog extends NullLogger {
   /** Ignite says this of every connection over TLS that it closes. */
   private static final String ORDINARY_CLOSE = "Failed to shutdown socket";
 
+  private static final String REFUSED =
+      "Refused a connection from a program that does not share this node's key";
+
   volatile boolean running;
 
   private final Map<String, AtomicLong> quietUntil = new ConcurrentHashMap<>();
@@ -57,7 +60,7 @@ final class NodeLog extends NullLogger {
       AtomicLong until = quietUntil.computeIfAbsent(headline, unused -> new AtomicLong(now));
       if (now - until.get() >= 0) {
         until.set(now + BETWEEN_REPEATS.toNanos());
-        LOG.log(System.Logger.Level.WARNING, "Ignite: " + headline);
+        LOG.log(System.Logger.Level.WARNING, headline.contains("missing SSL configuration") ? REFUSED : "Ignite: " + headline);
       }
     }
   }
