@@ -11,13 +11,13 @@ import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.IgniteException;
+import org.apache.ignite.IgniteState;
 import org.apache.ignite.Ignition;
 import org.apache.ignite.cluster.ClusterNode;
 import org.apache.ignite.configuration.IgniteConfiguration;
 import org.apache.ignite.events.DiscoveryEvent;
 import org.apache.ignite.events.EventType;
 import org.apache.ignite.lifecycle.LifecycleEventType;
-import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
 
 /** This JVM's place in an Ignite cluster: who else is in it, and requests to them. Thread-safe. */
 final class Node implements Transport, AutoCloseable {
@@ -34,6 +34,9 @@ final class Node implements Transport, AutoCloseable {
 
   /** Completes if this stops without having been closed, as it does when the others drop it. */
   final CompletableFuture<Void> dropped = new CompletableFuture<>();
+
+  /** Is set just before that, and before its requests fail, so that they can say why. */
+  volatile boolean wasDropped;
 
   private final UUID id = UUID.randomUUID();
   private final String address = id.toString();
@@ -83,7 +86,12 @@ final class Node implements Transport, AutoCloseable {
       configuration.setUserAttributes(told);
       ignite.complete(Ignition.start(configuration));
       log.running = true;
-      return ((TcpDiscoverySpi) configuration.getDiscoverySpi()).getLocalPort();
+      watchForDrop();
+      Discovery discovery = (Discovery) configuration.getDiscoverySpi();
+      if (discovery.getRemoteNodes().isEmpty()) {
+        discovery.strangers().forEach(this::warnOfStranger);
+      }
+      return discovery.getLocalPort();
     } catch (RuntimeException e) {
       ignite.completeExceptionally(e);
       close();
@@ -149,13 +157,13 @@ final class Node implements Transport, AutoCloseable {
 
   /**
    * Drops out of the cluster as a killed node does. Unlike {@link #close}, which must follow, this
-   * waits for no task and needs none of the node's threads.
+   * needs none of the node's threads.
    */
   void disconnect() {
     closed = true;
     log.running = false;
     messenger.close();
-    ((TcpDiscoverySpi) ignite.join().configuration().getDiscoverySpi()).disconnect();
+    ((Discovery) ignite.join().configuration().getDiscoverySpi()).disconnect();
   }
 
   @Override
@@ -163,21 +171,50 @@ final class Node implements Transport, AutoCloseable {
     closed = true;
     log.running = false;
     messenger.close();
-    Ignition.stop(name, true);
+    if (Ignition.state(name) == IgniteState.STARTED) { // Otherwise Ignite prints a complaint.
+      Ignition.stop(name, true);
+    }
     folder.close();
+  }
+
+  /** Hears of a drop before Ignite stops the node, and before it calls all the others failed. */
+  private void watchForDrop() {
+    ignite
+        .join()
+        .events()
+        .localListen(
+            event -> {
+              stopping();
+              return false;
+            },
+            EventType.EVT_NODE_SEGMENTED);
+  }
+
+  private void warnOfStranger(String place) {
+    LOG.log(
+        System.Logger.Level.WARNING,
+        "Starting a separate cluster, since the node at %s does not share this one's key. %s"
+            .formatted(place, settings.adviceOnKeys()));
   }
 
   private Thread newThread(Runnable work) {
     Thread thread = new Thread(work, "goose-request");
     thread.setDaemon(true);
-    thread.setUncaughtExceptionHandler(memory);
+    thread.setUncaughtExceptionHandler(settings.slots() > 0 ? memory : this::giveUp);
     return thread;
+  }
+
+  /** Ends a driver's runs when a message is lost, as for want of memory, so that none hangs. */
+  private void giveUp(Thread thread, Throwable fault) {
+    stopping();
+    LOG.log(System.Logger.Level.ERROR, "This driver could not send a message", fault);
   }
 
   private void stopping() {
     if (!closed) {
-      dropped.complete(null); // First, so that runs fail for this, and not for what follows.
+      wasDropped = true;
+      messenger.close();
+      dropped.complete(null);
     }
-    messenger.close();
   }
 }

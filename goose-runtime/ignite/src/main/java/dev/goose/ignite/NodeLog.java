@@ -21,6 +21,12 @@ final class NodeLog extends NullLogger {
   /** Ignite repeats some warnings a thousand times a second. */
   private static final Duration BETWEEN_REPEATS = Duration.ofMinutes(1);
 
+  /** Ignite says this of every connection over TLS that it closes. */
+  private static final String ORDINARY_CLOSE = "Failed to shutdown socket";
+
+  private static final String REFUSED =
+      "Refused a connection from a program that does not share this node's key";
+
   volatile boolean running;
 
   private final Map<String, AtomicLong> quietUntil = new ConcurrentHashMap<>();
@@ -45,7 +51,7 @@ final class NodeLog extends NullLogger {
   public void warning(String message, @Nullable Throwable cause) {
     causes.accept(cause);
     LOG.log(System.Logger.Level.DEBUG, message, cause);
-    if (running) {
+    if (running && !message.startsWith(ORDINARY_CLOSE)) {
       String headline = message.strip().split("\\[|\\R", 2)[0].strip();
       long now = System.nanoTime();
       if (quietUntil.size() > MOST_KINDS) {
@@ -54,7 +60,7 @@ final class NodeLog extends NullLogger {
       AtomicLong until = quietUntil.computeIfAbsent(headline, unused -> new AtomicLong(now));
       if (now - until.get() >= 0) {
         until.set(now + BETWEEN_REPEATS.toNanos());
-        LOG.log(System.Logger.Level.WARNING, "Ignite: " + headline);
+        LOG.log(System.Logger.Level.WARNING, headline.contains("missing SSL configuration") ? REFUSED : "Ignite: " + headline);
       }
     }
   }
