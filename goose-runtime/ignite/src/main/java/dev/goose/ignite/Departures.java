@@ -27,6 +27,9 @@ final class Departures {
 
   private static final Duration REJOINING = Duration.ofSeconds(15);
 
+  /** A trial's worker is sure to join again or exit, though a busy machine may delay it. */
+  private static final Duration REJOINING_IN_A_TRIAL = Duration.ofMinutes(1);
+
   private record Jvm(long process, long heap) {}
 
   private final LocalWorkers local;
@@ -67,7 +70,7 @@ final class Departures {
 
   /** Returns why a worker has gone, waiting a while in case it joins again and says. */
   Departure await(String worker) {
-    Polling.until(() -> find(worker) != null, REJOINING);
+    Polling.until(() -> find(worker) != null, local.isEmpty() ? REJOINING : REJOINING_IN_A_TRIAL);
     return Objects.requireNonNullElse(find(worker), Departure.UNKNOWN);
   }
 

@@ -134,6 +134,10 @@ final class LocalWorkers implements AutoCloseable {
         .findFirst();
   }
 
+  boolean isEmpty() {
+    return processes.isEmpty();
+  }
+
   boolean areAllAlive() {
     return processes.stream().allMatch(Process::isAlive);
   }

@@ -60,7 +60,9 @@ final class NodeLog extends NullLogger {
       AtomicLong until = quietUntil.computeIfAbsent(headline, unused -> new AtomicLong(now));
       if (now - until.get() >= 0) {
         until.set(now + BETWEEN_REPEATS.toNanos());
-        LOG.log(System.Logger.Level.WARNING, headline.contains("missing SSL configuration") ? REFUSED : "Ignite: " + headline);
+        LOG.log(
+            System.Logger.Level.WARNING,
+            headline.contains("missing SSL configuration") ? REFUSED : "Ignite: " + headline);
       }
     }
   }

@@ -28,13 +28,21 @@ final class OutOfMemoryWatch implements Thread.UncaughtExceptionHandler {
 
   /** Hears of anything that the node's threads have thrown. */
   void note(@Nullable Throwable thrown) {
+    if (isCauseOf(thrown)) {
+      ranOut = true;
+    }
+  }
+
+  /** Returns whether something was thrown for want of memory. */
+  static boolean isCauseOf(@Nullable Throwable thrown) {
     Throwable cause = thrown;
     for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++) {
       if (cause instanceof OutOfMemoryError) {
-        ranOut = true;
+        return true;
       }
       cause = cause.getCause();
     }
+    return false;
   }
 
   /** Handles the deaths of the node's present threads. Ignite puts the node's name in theirs. */

@@ -37,7 +37,7 @@ public final class Worker implements AutoCloseable {
   /** How long an old node has to free its ports and threads, before a new one starts anyway. */
   private static final Duration STOPPING = Duration.ofSeconds(3);
 
-  /** One stay in the cluster, under one address. */
+  /** A node and the service that answers on it. Both are replaced when the worker joins again. */
   private record Membership(Node node, WorkerService service) {}
 
   /** Completes when this is closed, and fails if the cluster drops it first. */
@@ -74,7 +74,7 @@ public final class Worker implements AutoCloseable {
   /**
    * Waits until this is closed.
    *
-   * @throws GooseException if the cluster drops it first
+   * @throws GooseException if the cluster drops it first, or it cannot join again
    */
   public void awaitStop() throws InterruptedException {
     try {
@@ -143,9 +143,10 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  /** Replaces a node that has run out of memory, or else ends the JVM so that no driver waits. */
+  /** Replaces a node that has run out of memory. If the heap stays full, it ends the JVM. */
   private void restart(Membership old) {
     boolean left = false;
+    Throwable fault = null;
     for (int failures = 0; failures < MOST_FAILED_RESTARTS; failures++) {
       try {
         if (!left) {
@@ -160,11 +161,17 @@ public final class Worker implements AutoCloseable {
         }
         return;
       } catch (RuntimeException | Error e) {
+        fault = e;
         LockSupport.parkNanos(BETWEEN_LOOKS_NANOS);
       }
     }
+    if (fault instanceof GooseException refused && !OutOfMemoryWatch.isCauseOf(refused)) {
+      stopped.completeExceptionally(refused);
+      return;
+    }
     try {
-      Node.LOG.log(System.Logger.Level.ERROR, "This worker ran out of memory, and cannot restart");
+      Node.LOG.log(
+          System.Logger.Level.ERROR, "This worker ran out of memory, and cannot restart", fault);
     } finally {
       Runtime.getRuntime().halt(Departures.OUT_OF_MEMORY_EXIT);
     }

@@ -76,7 +76,8 @@ abstract class RemoteJob extends Assignment {
 
   /** Returns whether it is worth waiting for, since it is brief and not yet late. */
   boolean isDueSoon() {
-    return brief && remote.pass.scheduler().lookahead().isBrief(System.nanoTime() - assignedAt);
+    return brief
+        && remote.pass.scheduler().lookahead().isBrief((double) (System.nanoTime() - assignedAt));
   }
 
   /** Publishes what a reply tells of the attempts. */

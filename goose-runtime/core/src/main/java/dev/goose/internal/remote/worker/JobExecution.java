@@ -1,7 +1,7 @@
 package dev.goose.internal.remote.worker;
 
-import dev.goose.annotations.TaskContext;
 import dev.goose.GooseException;
+import dev.goose.annotations.TaskContext;
 import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.execute.Batch;

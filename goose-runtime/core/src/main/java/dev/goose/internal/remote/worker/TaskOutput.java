@@ -2,10 +2,7 @@ package dev.goose.internal.remote.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import dev.goose.annotations.TaskContext;
-import dev.goose.internal.execute.Batch;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UnsupportedEncodingException;
@@ -13,9 +10,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.function.Supplier;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Handler;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Catches what one job prints, and tells which of its calls printed it. All the work is done when

@@ -3,7 +3,6 @@ package dev.goose.internal.remote.worker;
 import dev.goose.internal.codec.Codec;
 import dev.goose.internal.events.RunClock;
 import dev.goose.internal.events.RunEvent;
-import dev.goose.internal.execute.Batch;
 import dev.goose.internal.execute.FinishedEffects;
 import dev.goose.internal.execute.RunContext;
 import dev.goose.internal.execute.Timeouts;
@@ -148,7 +147,7 @@ final class WorkerRun {
   /** Closes the resources and deletes the files, and returns what went wrong, if anything did. */
   @Nullable String close() {
     try {
-      TaskOutput.capture(this, new Batch(List.of()), this::closeContext);
+      TaskOutput.capture(this, () -> null, this::closeContext);
     } catch (IllegalStateException e) {
       return e.getMessage() + ", on " + host.name();
     } finally {
