@@ -40,4 +40,13 @@ public interface Transport {
    *     failure ends the run.
    */
   CompletableFuture<byte[]> send(String address, byte[] request);
+
+  /**
+   * Delivers at most once a request whose reply nobody reads, and whose loss does no harm. Workers
+   * pass each other small values this way, so a transport gains by not sending the reply. The
+   * responder answers these without waiting for any other request, and so needs no new thread.
+   */
+  default void post(String address, byte[] request) {
+    var unused = send(address, request);
+  }
 }

@@ -20,14 +20,30 @@ final class JvmFlags {
           Pattern.DOTALL);
 
   /**
-   * Values may fill two thirds of a worker's heap. Above its default threshold G1 would mark that
-   * heap without pause, and it would give back between runs the memory that the next needs.
+   * Values may fill two thirds of a worker's heap. By default G1 would mark that heap without
+   * pause, give back between runs the memory that the next needs, and grow a heap of dead arrays to
+   * its limit, at a fault for each new page.
    */
   private static final List<String> FOR_LARGE_VALUES =
       List.of(
           "-XX:-G1UseAdaptiveIHOP",
           "-XX:InitiatingHeapOccupancyPercent=78",
-          "-XX:MaxHeapFreeRatio=100");
+          "-XX:MaxHeapFreeRatio=100",
+          "-XX:GCTimeRatio=2");
+
+  /**
+   * Tasks keep every core busy, so the optimising compiler takes its time from them. These are 20
+   * times its thresholds: a task's hot code still passes them at once, and most code for messages
+   * does not. Ciphers keep the usual ones, since only that compiler uses the processor's AES.
+   */
+  private static final List<String> FOR_BUSY_CORES =
+      List.of(
+          "-XX:Tier4InvocationThreshold=100000",
+          "-XX:Tier4MinInvocationThreshold=12000",
+          "-XX:Tier4CompileThreshold=300000",
+          "-XX:Tier4BackEdgeThreshold=800000",
+          "-XX:CompileCommand=quiet",
+          "-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.*::*,0.05");
 
   /** Ignite uses {@code Unsafe}, and the drivers of SQLite and DuckDB load libraries. */
   private static final List<String> AGAINST_WARNINGS =
@@ -48,11 +64,12 @@ final class JvmFlags {
 
   /** Returns the flags for a worker that is to run tasks as this JVM would. */
   static List<String> inherited() {
-    Stream<String> own =
+    List<String> own =
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-            .filter(INHERITED.asMatchPredicate());
-    return Stream.of(required().stream(), FOR_LARGE_VALUES.stream(), AGAINST_WARNINGS.stream(), own)
-        .flatMap(flags -> flags)
+            .filter(INHERITED.asMatchPredicate())
+            .toList();
+    return Stream.of(required(), FOR_LARGE_VALUES, FOR_BUSY_CORES, AGAINST_WARNINGS, own)
+        .flatMap(List::stream)
         .distinct()
         .toList();
   }

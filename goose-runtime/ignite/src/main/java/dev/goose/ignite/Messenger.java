@@ -27,13 +27,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Requests and replies, over Ignite's one-way messages. A message starts with a number: a request's
- * is positive, and its reply has the negative of it. Thread-safe.
+ * is positive, and its reply has the negative of it. One that wants no reply has zero. Thread-safe.
  */
 final class Messenger implements AutoCloseable {
   /** How long the cluster has to agree that a node which cannot be reached has gone. */
   private static final Duration AGREEING = NodeSettings.SILENCE.multipliedBy(3);
 
   private static final Duration IDLE_THREAD = Duration.ofMinutes(1);
+
+  private static final long NO_REPLY = 0;
 
   private record Awaited(UUID from, CompletableFuture<byte[]> reply) {}
 
@@ -78,23 +80,17 @@ final class Messenger implements AutoCloseable {
 
   CompletableFuture<byte[]> send(UUID to, byte[] request) {
     long number = lastNumber.incrementAndGet();
-    byte[] message = message(number, request);
     CompletableFuture<byte[]> reply = new CompletableFuture<>();
     awaited.put(number, new Awaited(to, reply));
-    // Ignite only queues a message if it has a connection, but waits while it makes one.
-    Executor sender = connected.containsKey(to) ? Runnable::run : threads;
-    sender.execute(
-        () -> {
-          try {
-            post(to, message);
-          } catch (IgniteException | IllegalStateException e) {
-            notSent(number, to, e);
-          }
-        });
+    start(to, number, request);
     if (closed) {
       forget(to);
     }
     return reply;
+  }
+
+  void post(UUID to, byte[] request) {
+    start(to, NO_REPLY, request);
   }
 
   /** Interrupts the responder, answers no more, and fails what this has asked. */
@@ -105,11 +101,27 @@ final class Messenger implements AutoCloseable {
     awaited.values().forEach(request -> forget(request.from()));
   }
 
+  private void start(UUID to, long number, byte[] request) {
+    byte[] message = message(number, request);
+    // Ignite only queues a message if it has a connection, but waits while it makes one.
+    Executor sender = connected.containsKey(to) ? Runnable::run : threads;
+    sender.execute(
+        () -> {
+          try {
+            transmit(to, message);
+          } catch (IgniteException | IllegalStateException e) {
+            notSent(number, to, e);
+          }
+        });
+  }
+
   /** Returns true, which is how a listener tells Ignite to keep it. */
   private boolean receive(UUID from, byte[] message) {
     long number = ByteBuffer.wrap(message).getLong();
     byte[] body = Arrays.copyOfRange(message, Long.BYTES, message.length);
-    if (number > 0) {
+    if (number == NO_REPLY) {
+      var unused = responder.apply(body);
+    } else if (number > 0) {
       threads.execute(() -> answer(from, number, body));
     } else {
       Awaited request = awaited.remove(-number);
@@ -125,7 +137,7 @@ final class Messenger implements AutoCloseable {
     try {
       // A task may have failed only because this node is stopping.
       if (!closed) {
-        post(asker, message(-number, reply));
+        transmit(asker, message(-number, reply));
       }
     } catch (IgniteException | IllegalStateException e) {
       Node.LOG.log(
@@ -134,7 +146,7 @@ final class Messenger implements AutoCloseable {
     }
   }
 
-  private void post(UUID to, byte[] message) {
+  private void transmit(UUID to, byte[] message) {
     IgniteMessaging known = connected.get(to);
     if (known != null) {
       known.send(null, message);

@@ -155,6 +155,11 @@ final class Node implements Transport, AutoCloseable {
     return messenger.send(UUID.fromString(to), request);
   }
 
+  @Override
+  public void post(String to, byte[] request) {
+    messenger.post(UUID.fromString(to), request);
+  }
+
   /**
    * Drops out of the cluster as a killed node does. Unlike {@link #close}, which must follow, this
    * needs none of the node's threads.

@@ -192,9 +192,10 @@ final class PassPlanner implements StagePlanner {
   }
 
   private PlannedStage make(Stage stage, Stage.Costs costs) {
-    Plan plan = optimiser.optimise(Plan.unfused(stage.expand(costs)), cluster);
+    Plan unfused = Plan.unfused(stage.expand(costs));
+    Plan plan = optimiser.optimise(unfused, JobOverheads.toOptimise(unfused, cluster));
     double work = plan.graph().totalSeconds();
-    double predicted = Prediction.secondsOf(plan, cluster);
+    double predicted = JobOverheads.predictSeconds(plan, cluster);
     return new PlannedStage(
         stage.compile(plan, cluster.overheadSeconds()), stage.window(), predicted, work);
   }

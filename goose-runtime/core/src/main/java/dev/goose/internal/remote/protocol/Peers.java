@@ -76,7 +76,7 @@ public final class Peers {
 
   /** Sends a request whose loss does no harm, and ignores what becomes of it. */
   public void tell(String to, Request<Messages.Nothing> request) {
-    var unused = transport.send(to, CODEC.encode(request));
+    transport.post(to, CODEC.encode(request));
   }
 
   /**
