@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -151,18 +152,7 @@ class GangTest {
       Output<Object, long[]> counter = pipeline.task("counter").returns(in -> new long[1]);
       Output<Object, Integer> tick = pipeline.task("tick").returns(in -> 1);
       for (int step = 0; step < STEPS; step++) {
-        boolean fatal = step == 30 + 9 * seed;
-        tick =
-            pipeline
-                .task("tick")
-                .returns(
-                    tick,
-                    one -> {
-                      if (fatal && probe.lines(probe.log("here")).size() == 1) {
-                        MortalWorkers.crash();
-                      }
-                      return one;
-                    });
+        tick = tick(pipeline, tick, probe, step == 30 + 9 * seed);
         counter =
             pipeline
                 .task("counter")
@@ -172,6 +162,62 @@ class GangTest {
         assertThat(goose.run(pipeline.build().bind(), counter)).isEqualTo(new long[] {STEPS});
       }
     }
+  }
+
+  @Test
+  void aGatherThatItsOnlyReaderChangedIsNotChangedTwiceAfterALoss() {
+    for (int seed = 0; seed < 8; seed++) {
+      Probe probe = Probe.in(folder);
+      Blueprint.Builder<Object> pipeline = Blueprint.builder("Totals");
+      var counter =
+          pipeline.task("counter").each(pipeline.input("keys")).returns(in -> new long[1]);
+      Output<Object, Integer> start =
+          pipeline
+              .task("start")
+              .reads(pipeline.task("key").each("keys").returns(in -> 1))
+              .returns(in -> 1);
+      var ticks = new ArrayList<>(List.of(start, start));
+      var total = pipeline.task("total").reads(counter);
+      for (int step = 0; step < STEPS; step++) {
+        for (int chain = 0; chain < 2; chain++) {
+          boolean fatal = step == 50 + 10 * (seed / 2) && chain == seed % 2;
+          ticks.set(chain, tick(pipeline, ticks.get(chain), probe, fatal));
+        }
+        if (step == 45 + 10 * (seed / 2)) {
+          ticks.forEach(total::reads);
+        }
+      }
+      Output<Object, Long> first = total.returns(in -> ++in.<Map<Integer, long[]>>get(0).get(0)[0]);
+      Output<Object, Long> last =
+          pipeline
+              .task("last")
+              .reads(first)
+              .reads(ticks.get(0))
+              .reads(ticks.get(1))
+              .returns(in -> in.get(0));
+      List<Integer> keys = IntStream.range(0, 40).boxed().toList();
+      try (Goose goose = settings(new MortalWorkers(folder, 2, 1)).build()) {
+        assertThat(goose.run(pipeline.build().bind(keys), last)).isEqualTo(1);
+      }
+    }
+  }
+
+  /** Passes on a number. If it is fatal, its first attempt ends its worker. */
+  private static Output<Object, Integer> tick(
+      Blueprint.Builder<Object> pipeline,
+      Output<Object, Integer> before,
+      Probe probe,
+      boolean fatal) {
+    return pipeline
+        .task("tick")
+        .returns(
+            before,
+            one -> {
+              if (fatal && probe.lines(probe.log("here")).size() == 1) {
+                MortalWorkers.crash();
+              }
+              return one;
+            });
   }
 
   private Goose.Builder settings(MortalWorkers workers) {

@@ -57,13 +57,10 @@ final class ClassArchive implements AutoCloseable {
     List<String> path = new ArrayList<>(jars);
     path.add(classPath);
     List<String> flags = new ArrayList<>(List.of("-cp", String.join(File.pathSeparator, path)));
-    if (archive.toFile().length() > 0) {
+    if (Files.exists(archive)) {
       // A JVM that cannot use it only starts more slowly, which needs no warning.
       flags.addAll(List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off"));
-    } else if (drafts == null
-        && !jars.isEmpty()
-        && Files.isWritable(folder)
-        && !Files.exists(archive)) {
+    } else if (drafts == null && !jars.isEmpty() && Files.isWritable(folder)) {
       drafts = NodeFolder.in(folder);
       flags.add("-XX:DumpLoadedClassList=" + drafts.path().resolve("classes"));
     }
@@ -85,22 +82,31 @@ final class ClassArchive implements AutoCloseable {
     }
   }
 
-  /**
-   * Returns a new archive, or an empty file if this JVM makes none, so that no trial tries again.
-   */
+  /** Returns a new archive, of the classes that are listed in a folder. */
   private Path dump(Path in) throws IOException {
+    // Java 17 archives a lambda even if its outer class needs another jar, and then cannot link it.
+    Path list = in.resolve("classes");
+    Files.write(
+        list,
+        Files.readAllLines(list).stream()
+            .filter(line -> !line.startsWith("@lambda-proxy dev/goose/"))
+            .toList());
     Path draft = in.resolve("archive");
     List<String> command = new ArrayList<>(List.of(JvmFlags.tool("java")));
     command.addAll(JvmFlags.inherited());
     command.addAll(List.of("-Xshare:dump", "-cp", String.join(File.pathSeparator, jars)));
-    command.add("-XX:SharedClassListFile=" + in.resolve("classes"));
+    command.add("-XX:SharedClassListFile=" + list);
     command.add("-XX:SharedArchiveFile=" + draft);
     Process java =
         new ProcessBuilder(command)
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .start();
-    return java.onExit().join().exitValue() == 0 ? draft : Files.createFile(in.resolve("empty"));
+    int exitCode = java.onExit().join().exitValue();
+    if (exitCode != 0) {
+      throw new IOException("java -Xshare:dump exited with code " + exitCode);
+    }
+    return draft;
   }
 
   private void deleteOldest() throws IOException {

@@ -22,7 +22,7 @@ final class Discovery extends TcpDiscoverySpi {
   private static final int MILLIS_BETWEEN_JOINS = 100;
 
   private final boolean searching;
-  private final Set<String> strangers = ConcurrentHashMap.newKeySet();
+  private final Set<String> untrustedPeers = ConcurrentHashMap.newKeySet();
 
   Discovery(Network network) {
     searching = network.peers().isEmpty();
@@ -37,8 +37,8 @@ final class Discovery extends TcpDiscoverySpi {
   }
 
   /** Returns the addresses at which something answered that does not share this node's key. */
-  List<String> strangers() {
-    return strangers.stream().sorted().toList();
+  List<String> untrustedPeers() {
+    return untrustedPeers.stream().sorted().toList();
   }
 
   @Override
@@ -48,7 +48,7 @@ final class Discovery extends TcpDiscoverySpi {
     try {
       return super.openSocket(socket, address, timeouts);
     } catch (SSLException e) {
-      strangers.add(address.getHostString() + ":" + address.getPort());
+      untrustedPeers.add(address.getHostString() + ":" + address.getPort());
       throw searching ? new ConnectException(e.getMessage()) : e;
     }
   }

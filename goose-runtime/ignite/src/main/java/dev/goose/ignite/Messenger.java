@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Messenger implements AutoCloseable {
   /** How long the cluster has to agree that a node which cannot be reached has gone. */
-  private static final Duration AGREEING = NodeSettings.SILENCE.multipliedBy(3);
+  private static final Duration FAILURE_DETECTION = NodeSettings.SILENCE.multipliedBy(3);
 
   private static final Duration IDLE_THREAD = Duration.ofMinutes(1);
 
@@ -45,7 +45,7 @@ final class Messenger implements AutoCloseable {
   private final AtomicLong lastNumber = new AtomicLong();
   private final Map<Long, Awaited> awaited = new ConcurrentHashMap<>();
 
-  /** The nodes that have had a message, and so have a connection. */
+  /** The nodes that have had a message, and so have a connection unless it has been idle. */
   private final Map<UUID, IgniteMessaging> connected = new ConcurrentHashMap<>();
 
   private volatile @Nullable Ignite ignite;
@@ -132,17 +132,26 @@ final class Messenger implements AutoCloseable {
     return true;
   }
 
+  /** An asker waits without limit, so one that cannot be reached is put out of the cluster. */
   private void answer(UUID asker, long number, byte[] request) {
-    byte[] reply = responder.apply(request);
+    byte[] reply = message(-number, responder.apply(request));
+    // Once this is closed it sends nothing, as a task may have failed only because of that.
+    if (!Polling.until(
+        () -> closed || tryToTransmit(asker, reply) || !sees(asker), FAILURE_DETECTION)) {
+      Objects.requireNonNull(ignite)
+          .configuration()
+          .getDiscoverySpi()
+          .failNode(asker, "Its port for data could not be reached");
+    }
+  }
+
+  private boolean tryToTransmit(UUID to, byte[] message) {
     try {
-      // A task may have failed only because this node is stopping.
-      if (!closed) {
-        transmit(asker, message(-number, reply));
-      }
+      transmit(to, message);
+      return true;
     } catch (IgniteException | IllegalStateException e) {
-      Node.LOG.log(
-          sees(asker) ? System.Logger.Level.WARNING : System.Logger.Level.DEBUG,
-          "Could not answer the node at " + asker + ": " + e);
+      Node.LOG.log(System.Logger.Level.DEBUG, "Could not answer the node at " + to, e);
+      return false;
     }
   }
 
@@ -167,7 +176,7 @@ final class Messenger implements AutoCloseable {
     }
     String problem =
         "A node is still in the cluster, but did not answer. Is its port for data open? ";
-    CompletableFuture.delayedExecutor(AGREEING.toMillis(), MILLISECONDS, threads)
+    CompletableFuture.delayedExecutor(FAILURE_DETECTION.toMillis(), MILLISECONDS, threads)
         .execute(() -> fail(number, new GooseException(problem + fault)));
   }
 

@@ -89,7 +89,7 @@ final class Node implements Transport, AutoCloseable {
       watchForDrop();
       Discovery discovery = (Discovery) configuration.getDiscoverySpi();
       if (discovery.getRemoteNodes().isEmpty()) {
-        discovery.strangers().forEach(this::warnOfStranger);
+        discovery.untrustedPeers().forEach(this::warnOfUntrusted);
       }
       return discovery.getLocalPort();
     } catch (RuntimeException e) {
@@ -195,7 +195,7 @@ final class Node implements Transport, AutoCloseable {
             EventType.EVT_NODE_SEGMENTED);
   }
 
-  private void warnOfStranger(String place) {
+  private void warnOfUntrusted(String place) {
     LOG.log(
         System.Logger.Level.WARNING,
         "Starting a separate cluster, since the node at %s does not share this one's key. %s"

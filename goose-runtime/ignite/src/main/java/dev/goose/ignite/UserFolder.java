@@ -24,9 +24,14 @@ final class UserFolder {
   /** Returns where it is, or will be. */
   static Path path() {
     String chosen = System.getenv("GOOSE_CLUSTER_HOME");
-    return chosen == null || chosen.isEmpty()
-        ? Path.of(System.getProperty("user.home"), ".goose", "cluster").toAbsolutePath()
-        : Path.of(chosen).toAbsolutePath();
+    if (chosen != null && !chosen.isEmpty()) {
+      return Path.of(chosen).toAbsolutePath();
+    }
+    Path home = Path.of(System.getProperty("user.home"));
+    if (!home.isAbsolute()) { // Java gives "?" for a container's user that has no name.
+      throw new GooseException("This user has no home folder for the cluster's key. " + ADVICE);
+    }
+    return home.resolve(".goose").resolve("cluster");
   }
 
   /** Makes such a folder if there is none, and checks it. */

@@ -1,6 +1,7 @@
 package dev.goose.ignite;
 
 import static com.google.common.truth.Truth.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.Fixtures;
@@ -9,6 +10,8 @@ import dev.goose.Probe;
 import dev.goose.TaskFailedException;
 import dev.goose.annotations.Outcome;
 import dev.goose.flow.Blueprint;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -36,6 +39,7 @@ class LocalWorkersTest {
                   if (sample.equals("halts")) {
                     Runtime.getRuntime().halt(139);
                   } else if (sample.equals("exits")) {
+                    System.err.print("giving up");
                     System.exit(3);
                   }
                   return sample.length();
@@ -47,6 +51,9 @@ class LocalWorkersTest {
             .returns(in -> Outcome.successes(in.<Map<String, Outcome<Integer>>>get(0)));
     Blueprint<Object> samples = pipeline.build();
     IgniteCluster cluster = IgniteCluster.startLocal(2);
+    PrintStream console = System.err;
+    var printed = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(printed, true, UTF_8));
 
     try (Goose goose = Fixtures.builder(folder).executor(cluster).build()) {
       assertThat(goose.run(samples.bind(List.of("a", "halts", "abc")), good))
@@ -60,9 +67,30 @@ class LocalWorkersTest {
       assertThat(failure.task()).isEqualTo("decode");
       assertThat(failure.keys()).containsExactly("exits");
       assertThat(failure).hasMessageThat().containsMatch("3 workers were lost.*code 3\\.");
+      assertThat(printed.toString(UTF_8)).containsMatch("decode\\[exits].* giving up");
 
       assertThat(Polling.until(() -> cluster.workers().size() == 2, Duration.ofMinutes(1)))
           .isTrue();
+    } finally {
+      System.setErr(console);
+    }
+  }
+
+  @Test
+  void aTrialThatStartsFromTheClassArchiveOfTheLastRunsTheSamePipeline() {
+    Blueprint.Builder<Object> pipeline = Blueprint.builder("Blocks");
+    var block = pipeline.task("block").each(pipeline.input("keys")).returns(in -> new double[500]);
+    var keys =
+        pipeline
+            .task("names")
+            .reads(block)
+            .returns(in -> List.copyOf(in.<Map<String, double[]>>get(0).keySet()));
+    var flow = pipeline.build().bind(List.of("a", "b"));
+
+    for (int trial = 0; trial < 2; trial++) {
+      try (Goose goose = Fixtures.builder(folder).executor(IgniteCluster.startLocal(1)).build()) {
+        assertThat(goose.run(flow, keys)).isEqualTo(List.of("a", "b"));
+      }
     }
   }
 }

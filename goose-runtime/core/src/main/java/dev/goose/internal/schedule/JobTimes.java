@@ -9,7 +9,7 @@ import dev.goose.internal.stage.Schedule;
 final class JobTimes {
   private final float[] nanosByTask;
 
-  /** The same for the latest jobs whose tasks were new. */
+  /** Nanoseconds for each int of code, in the latest jobs whose tasks had not been timed. */
   private float recentNanos = Float.POSITIVE_INFINITY;
 
   /** What the latest such jobs took, as a multiple of what the plan allowed. */

@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * It waits until every slot that it imports is written. It is out from {@link #next} until {@link
- * #handBack}, and its runner hands it back unfinished rather than wait for a pause or a permit.
+ * #handBack}, and its runner hands it back unfinished rather than wait for a pause or a permit. A
+ * member of a {@link JobGang} stays waiting or ready, in no queue, until its result is back.
  *
  * <p>A plan is only a hint. While a worker is idle, the dispatcher takes back the jobs that another
  * has not started, and has the one that is running {@linkplain #split split}. Planning is handed

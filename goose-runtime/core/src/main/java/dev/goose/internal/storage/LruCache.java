@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,11 @@ public final class LruCache<K, V> {
       total -= weight.applyAsInt(old);
       forgotten.accept(old);
     }
+  }
+
+  /** Forgets the values of some keys. */
+  public synchronized void forgetIf(Predicate<K> which) {
+    values.keySet().stream().filter(which).toList().forEach(this::forget);
   }
 
   /** Returns a key's value, making it if it is not remembered. */

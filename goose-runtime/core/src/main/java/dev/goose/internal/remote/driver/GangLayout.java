@@ -1,6 +1,6 @@
 package dev.goose.internal.remote.driver;
 
-import dev.goose.internal.remote.protocol.JobMessages.Route;
+import dev.goose.internal.remote.protocol.JobMessages.Destination;
 import dev.goose.internal.schedule.JobGang;
 import dev.goose.internal.schedule.JobGang.Member;
 import dev.goose.internal.schedule.JobGang.Pending;
@@ -13,12 +13,12 @@ import java.util.List;
  */
 final class GangLayout {
   /** The members that one slot runs, in turn. */
-  record Lane(RemoteWorker worker, List<Member> members) {}
+  record PlannedLane(RemoteWorker worker, List<Member> members) {}
 
   /** The slots that have been given anything. */
-  final List<Lane> lanes = new ArrayList<>();
+  final List<PlannedLane> lanes = new ArrayList<>();
 
-  private final List<List<Route>> routes = new ArrayList<>();
+  private final List<List<Destination>> destinations = new ArrayList<>();
   private final int[] laneOf;
   private final double[] endOf;
   private final long messageNanos;
@@ -48,7 +48,7 @@ final class GangLayout {
         }
       }
       if (best == lanes.size()) {
-        lanes.add(new Lane(slots.get(best), new ArrayList<>()));
+        lanes.add(new PlannedLane(slots.get(best), new ArrayList<>()));
       }
       freeAt[best] = soonest + member.nanos;
       place(member, reads, best, freeAt[best]);
@@ -65,8 +65,8 @@ final class GangLayout {
     return nanos;
   }
 
-  List<Route> routesFrom(Member member) {
-    return routes.get(member.position);
+  List<Destination> destinationsOf(Member member) {
+    return destinations.get(member.position);
   }
 
   /** Returns the position among the lanes of the one that has a member. */
@@ -79,11 +79,11 @@ final class GangLayout {
     laneOf[member.position] = lane;
     endOf[member.position] = end;
     nanos = Math.max(nanos, end);
-    routes.add(new ArrayList<>(2));
+    destinations.add(new ArrayList<>(2));
     for (Pending read : reads) {
-      Route route = new Route(read.register(), keyOf(read), lane);
-      if (!routes.get(read.producer()).contains(route)) {
-        routes.get(read.producer()).add(route);
+      Destination destination = new Destination(read.register(), keyOf(read), lane);
+      if (!destinations.get(read.producer()).contains(destination)) {
+        destinations.get(read.producer()).add(destination);
       }
     }
   }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +28,9 @@ final class JobRequest {
   private static final Duration BETWEEN_ASKS = Duration.ofMillis(100);
 
   /** Some of a job's calls, and where in a gang their values go. */
-  record Part(JobCursor calls, JobSlice slice, List<JobMessages.Route> routes) {
-    static Part of(JobCursor calls, int count, List<JobMessages.Route> routes) {
-      return new Part(calls, calls.slice(count), routes);
+  record Part(JobCursor calls, JobSlice slice, List<JobMessages.Destination> destinations) {
+    static Part of(JobCursor calls, int count, List<JobMessages.Destination> destinations) {
+      return new Part(calls, calls.slice(count), destinations);
     }
 
     List<Object> inputs() {
@@ -46,6 +47,7 @@ final class JobRequest {
   private final JobMessages.@Nullable Gang gang;
   private final JobInputs inputs;
   private final List<JobMessages.SliceCalls> slices = new ArrayList<>();
+  private final AtomicBoolean usesCounted = new AtomicBoolean();
   private volatile List<Part> parts;
   private volatile boolean mayHaveRun;
 
@@ -74,7 +76,8 @@ final class JobRequest {
     inputs = new JobInputs(remote, worker);
     for (Part part : parts) {
       slices.add(
-          new JobMessages.SliceCalls(part.slice(), inputs.refsOf(part.inputs()), part.routes()));
+          new JobMessages.SliceCalls(
+              part.slice(), inputs.refsOf(part.inputs()), part.destinations()));
     }
   }
 
@@ -106,6 +109,7 @@ final class JobRequest {
   CompletableFuture<?> send(Consumer<@Nullable JobResult> onEnd) {
     // Counted first, so that a recovery never swaps a value that is about to be read.
     inputs.remoteValues().forEach(value -> value.origin.uses.incrementAndGet());
+    usesCounted.set(true);
     long start = System.nanoTime();
     byte[] job = encode();
     boolean wasAlive = worker.isAlive();
@@ -119,6 +123,13 @@ final class JobRequest {
               mayHaveRun = reply == null && wasAlive;
               onEnd.accept(resultOf(reply, System.nanoTime() - start));
             });
+  }
+
+  /** Takes back the uses of its inputs that sending it counted, unless that is done. */
+  void uncountUses() {
+    if (usesCounted.getAndSet(false)) {
+      inputs.remoteValues().forEach(value -> value.origin.uses.decrementAndGet());
+    }
   }
 
   /**
@@ -162,7 +173,7 @@ final class JobRequest {
       lineage.uses.incrementAndGet(); // Keys are about to rest on what it wrote.
     }
     if (gang != null) {
-      // Some were yet to be made when it was sent.
+      // Each member counts its own, since some are discarded and some inputs are made on the way.
       recipe.forEachInput(value -> value.origin.uses.incrementAndGet());
     }
     List<Object> handles = new ArrayList<>(result.registers().length);
@@ -183,7 +194,7 @@ final class JobRequest {
     answered = true;
     if (!(reply instanceof Messages.Answered finished)) {
       if (!reclaimed) {
-        inputs.remoteValues().forEach(value -> value.origin.uses.decrementAndGet());
+        uncountUses();
       }
       if (reply instanceof Messages.Declined declined) {
         inputs.noteDeclined(Set.copyOf(declined.missing()));

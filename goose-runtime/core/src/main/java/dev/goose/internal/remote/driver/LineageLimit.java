@@ -1,12 +1,15 @@
 package dev.goose.internal.remote.driver;
 
 import dev.goose.internal.schedule.JobSlice;
+import dev.goose.internal.store.Gathered;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.WeakHashMap;
 
 /**
  * Bounds the heap that one run's lineage takes on the driver, by dropping the oldest recipes. A
@@ -31,6 +34,7 @@ final class LineageLimit {
 
   private final Set<Entry> oldestFirst = new LinkedHashSet<>();
   private final ReferenceQueue<Lineage> collected = new ReferenceQueue<>();
+  private final Set<Gathered> countedGathers = Collections.newSetFromMap(new WeakHashMap<>());
   private long bytes;
 
   LineageLimit(long mostBytes) {
@@ -55,11 +59,19 @@ final class LineageLimit {
     }
   }
 
-  private static long bytesOf(Lineage lineage, Lineage.Recipe recipe) {
+  /** Returns the cells of a gather, the first time that a recipe holds it. */
+  private long newCellsOf(Object input) {
+    return input instanceof Gathered gathered && countedGathers.add(gathered)
+        ? gathered.cells().size() + gathered.cells().stream().mapToLong(this::newCellsOf).sum()
+        : 0;
+  }
+
+  private long bytesOf(Lineage lineage, Lineage.Recipe recipe) {
     JobSlice slice = recipe.slice();
+    long cells = recipe.inputs().stream().mapToLong(this::newCellsOf).sum();
     return LINEAGE_BYTES
         + (long) Integer.BYTES * (slice.code().length + 2L * slice.size() + slice.inputs().length)
-        + (long) KEY_OR_INPUT_BYTES * (slice.keys().size() + recipe.inputs().size())
+        + (long) KEY_OR_INPUT_BYTES * (slice.keys().size() + recipe.inputs().size() + 2 * cells)
         + (long) OUTPUT_BYTES * lineage.outputs.size();
   }
 }

@@ -9,6 +9,7 @@ import dev.goose.internal.schedule.JobGang;
 import dev.goose.internal.schedule.JobGang.Member;
 import dev.goose.internal.schedule.ScheduledJob;
 import dev.goose.internal.schedule.Scheduler;
+import dev.goose.internal.store.Gathered;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -50,11 +51,11 @@ final class RemoteGang {
     this.layout = layout;
     this.onEnd = onEnd;
     scheduler = remote.pass.scheduler();
-    List<JobMessages.GangJob> jobs = new ArrayList<>();
-    for (GangLayout.Lane planned : layout.lanes) {
+    List<JobMessages.LaneAddress> jobs = new ArrayList<>();
+    for (GangLayout.PlannedLane planned : layout.lanes) {
       Lane lane = new Lane(planned);
       lanes.add(lane);
-      jobs.add(new JobMessages.GangJob(planned.worker().address, lane.id));
+      jobs.add(new JobMessages.LaneAddress(planned.worker().address, lane.id));
     }
     description = new JobMessages.Gang(jobs, RemoteJob.RECLAIM_NANOS + scheduler.batchNanos());
     unreported = lanes.size();
@@ -62,13 +63,14 @@ final class RemoteGang {
 
   private void noteReported(Lane lane) {
     if (!lane.isComplete()) {
-      lanes.forEach(Lane::hurry);
+      lanes.forEach(Lane::reclaimSoon);
     }
     if (--unreported == 0) {
       int finished = 0;
       for (Member member : gang.members()) {
         finished += lanes.get(layout.laneOf(member)).settle(member) ? 1 : 0;
       }
+      lanes.forEach(Lane::uncountUses);
       onEnd.accept(finished);
     }
   }
@@ -89,7 +91,7 @@ final class RemoteGang {
     /** The member that was running at a reclaim, until the result of its call has been applied. */
     private @Nullable ScheduledJob kept;
 
-    Lane(GangLayout.Lane planned) {
+    Lane(GangLayout.PlannedLane planned) {
       super(
           RemoteGang.this.remote,
           planned.worker(),
@@ -104,7 +106,7 @@ final class RemoteGang {
       List<JobRequest.Part> parts = new ArrayList<>(members.size());
       for (Member member : members) {
         int count = member.calls.countWhile(step -> true);
-        parts.add(JobRequest.Part.of(member.calls, count, layout.routesFrom(member)));
+        parts.add(JobRequest.Part.of(member.calls, count, layout.destinationsOf(member)));
       }
       JobRequest made = new JobRequest(this, parts, null, description);
       request = made;
@@ -148,8 +150,16 @@ final class RemoteGang {
       return !reclaimed && result != null && result.slices().size() == members.size();
     }
 
-    private void hurry() {
+    private void reclaimSoon() {
       allowReclaimAfter(STOPPING_NANOS);
+    }
+
+    /** Leaves counted only the uses by members whose results were applied. */
+    private void uncountUses() {
+      JobRequest sent = request;
+      if (sent != null) {
+        sent.uncountUses();
+      }
     }
 
     /** Applies what became of the next of its members, and returns whether that is finished. */
@@ -210,13 +220,13 @@ final class RemoteGang {
 
     /** A value's only reader may change it, so a second try must not get the same copy. */
     private void dropIfChangeable(Object input) {
-      RemoteValue.forEachIn(
-          input,
-          value -> {
-            if (!remote.pass.context().isShared(value.port)) {
-              value.loseCopyOn(worker);
-            }
-          });
+      if (input instanceof Gathered gathered) {
+        remote.free(gathered);
+        gathered.cells().forEach(this::dropIfChangeable);
+      } else if (input instanceof RemoteValue value
+          && !remote.pass.context().isShared(value.port)) {
+        value.loseCopyOn(worker);
+      }
     }
   }
 }

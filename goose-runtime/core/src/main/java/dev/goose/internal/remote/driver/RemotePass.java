@@ -101,7 +101,8 @@ final class RemotePass {
     copied.forEach(RemoteValue::freeCopies);
   }
 
-  private void free(Gathered gathered) {
+  /** Has the workers drop a gather that they keep. A later reader gets a new one. */
+  void free(Gathered gathered) {
     KeptGather kept = gathers.remove(gathered);
     if (kept != null) {
       gathered.whenFreed(() -> {}); // It may outlive this pass, and must not keep it.

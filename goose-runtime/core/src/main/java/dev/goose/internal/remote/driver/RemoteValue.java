@@ -110,7 +110,7 @@ final class RemoteValue extends Handle {
 
   /** Returns the value's bytes, if its worker sent them and they have not been delivered. */
   synchronized byte @Nullable [] copy() {
-    return delivered ? null : stored.copy();
+    return stored.copy();
   }
 
   synchronized JobMessages.Stored locate(String driver) {
@@ -149,6 +149,7 @@ final class RemoteValue extends Handle {
     freeCopies();
     run.values.put(stored.id(), handle, port.name());
     delivered = true;
+    stored = stored.withoutCopy();
     origin.uses.incrementAndGet();
   }
 
@@ -171,7 +172,7 @@ final class RemoteValue extends Handle {
   /** Gives up one worker's copy, if it has one. */
   synchronized void loseCopyOn(RemoteWorker worker) {
     if (holders.contains(worker)) {
-      run.channel(worker).free(stored.id(), true);
+      run.channel(worker).freeBeforeNextJob(stored.id());
       holders = holders.stream().filter(holder -> holder != worker).toList();
     }
   }

@@ -79,6 +79,12 @@ final class WorkerChannel {
     urgent |= large;
   }
 
+  /** Frees a value before any job that is sent from now on can read it. */
+  synchronized void freeBeforeNextJob(long value) {
+    free(value, true);
+    flush();
+  }
+
   /** Starts to free what cannot wait, and returns whether any such frees are under way. */
   synchronized boolean flush() {
     if (urgent) {

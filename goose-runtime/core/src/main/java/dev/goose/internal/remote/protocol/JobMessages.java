@@ -31,12 +31,12 @@ public interface JobMessages {
    *
    * @param patienceNanos how long one waits for a value before it replies with what it has made
    */
-  record Gang(List<GangJob> jobs, long patienceNanos) {}
+  record Gang(List<LaneAddress> lanes, long patienceNanos) {}
 
-  record GangJob(String worker, long id) {}
+  record LaneAddress(String worker, long id) {}
 
   /** Says to send a register's value, under a key, to the gang's job at a position. */
-  record Route(int register, long key, int reader) {}
+  record Destination(int register, long key, int reader) {}
 
   /** The value that a job of the gang sends under a key. */
   record Forwarded(long key) {}
@@ -47,7 +47,8 @@ public interface JobMessages {
    * @param inputs each a {@link SourceRef}, a {@link Forwarded}, a {@link Failed} or the value
    *     itself
    */
-  record SliceCalls(JobSlice slice, List<@Nullable Object> inputs, List<Route> routes) {}
+  record SliceCalls(
+      JobSlice slice, List<@Nullable Object> inputs, List<Destination> destinations) {}
 
   sealed interface Source {}
 
@@ -84,7 +85,11 @@ public interface JobMessages {
    * @param copy its bytes, if they are few and the caller is to get it
    */
   record NewValue(
-      long id, int port, ValueSummary summary, boolean hasFiles, byte @Nullable [] copy) {}
+      long id, int port, ValueSummary summary, boolean hasFiles, byte @Nullable [] copy) {
+    public NewValue withoutCopy() {
+      return new NewValue(id, port, summary, hasFiles, null);
+    }
+  }
 
   /**
    * How far one slice got.

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -65,6 +66,7 @@ final class JarStore {
   boolean copy(String hash, Path target) {
     Path kept = folder.resolve(hash);
     try {
+      makePrivate(folder, Objects.requireNonNull(target.getParent()));
       linkOrCopy(kept, target);
       if (Hasher.of(target).equals(hash)) {
         Files.setLastModifiedTime(kept, FileTime.from(Instant.now()));
@@ -81,7 +83,7 @@ final class JarStore {
   /** Keeps a jar if it can, and deletes those that were used longest ago if there are too many. */
   void keep(String hash, Path jar) {
     try {
-      create(folder);
+      makePrivate(folder, jar);
       linkOrCopy(jar, folder.resolve(hash));
       trim();
     } catch (IOException e) {
@@ -111,6 +113,7 @@ final class JarStore {
     }
   }
 
+  /** Checks the folder before each use, since anyone may make it again once it is deleted. */
   private static void makePrivate(Path folder, Path own) throws IOException {
     create(folder);
     if (!Files.isDirectory(folder, NOFOLLOW_LINKS)

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,7 @@ final class JobExecution implements RunnerHost {
   private final WorkerPass pass;
   private final long id;
   private final JobMessages.Job job;
-  private final @Nullable Forwarding forwarding;
+  private final @Nullable LaneExchange exchange;
   private final ResultWriter writer;
   private final PassStatus status;
   private final Interruptible work = new Interruptible();
@@ -87,10 +88,11 @@ final class JobExecution implements RunnerHost {
     status =
         new PassStatus(step -> !pass.description.critical().get(step.index()), writer::addEvent);
     JobMessages.Gang gang = job.gang();
-    forwarding =
+    exchange =
         gang == null
             ? null
-            : new Forwarding(run, new Messages.JobId(request.pass(), id), gang, pass::isCancelled);
+            : new LaneExchange(
+                run, new Messages.JobId(request.pass(), id), gang, pass::isCancelled);
   }
 
   Messages.Reply run(List<Messages.PackedValue> attached) {
@@ -117,8 +119,8 @@ final class JobExecution implements RunnerHost {
     } finally {
       returnSlot();
       pass.remove(id);
-      if (forwarding != null) {
-        forwarding.close();
+      if (exchange != null) {
+        exchange.close();
       }
       sources.forEach(Handle::release);
       ended.complete(null);
@@ -136,8 +138,8 @@ final class JobExecution implements RunnerHost {
   void cancel() {
     status.end(new PassStatus.Cancelled());
     work.interrupt();
-    if (forwarding != null) {
-      forwarding.cancel();
+    if (exchange != null) {
+      exchange.cancel();
     }
   }
 
@@ -185,10 +187,12 @@ final class JobExecution implements RunnerHost {
     return slice == null ? null : slice.batch().attempt();
   }
 
+  /** A lane soon gives up on a slot that another driver has, since its whole gang waits for it. */
   private void awaitSlot() {
+    JobMessages.Gang gang = job.gang();
+    long patience = gang == null ? Long.MAX_VALUE : gang.patienceNanos();
     try {
-      run.host.slots().acquire();
-      hasSlot.set(true);
+      hasSlot.set(run.host.slots().tryAcquire(patience, TimeUnit.NANOSECONDS));
     } catch (InterruptedException e) {
       status.end(new PassStatus.Cancelled());
     }
@@ -197,10 +201,11 @@ final class JobExecution implements RunnerHost {
   /** Runs each slice as far as it will go. A gang's job stops at one that does not finish. */
   private void runSlices() {
     long began = System.nanoTime();
+    boolean gotSlot = hasSlot.get();
     for (JobMessages.SliceCalls slice : job.slices()) {
-      boolean goesOn = !status.hasEnded() && awaitForwarded(slice) && runSlice(slice);
-      if (!goesOn && forwarding != null) {
-        forwarding.abandon();
+      boolean goesOn = gotSlot && !status.hasEnded() && awaitForwarded(slice) && runSlice(slice);
+      if (!goesOn && exchange != null) {
+        exchange.stopGang();
       }
       if (!goesOn || (System.nanoTime() - began) / OVERRUN > job.expectedNanos()) {
         return;
@@ -211,7 +216,7 @@ final class JobExecution implements RunnerHost {
   private boolean awaitForwarded(JobMessages.SliceCalls slice) {
     for (Object input : slice.inputs()) {
       if (input instanceof JobMessages.Forwarded sent
-          && !Objects.requireNonNull(forwarding).await(sent.key())) {
+          && !Objects.requireNonNull(exchange).await(sent.key())) {
         return false;
       }
     }
@@ -228,7 +233,7 @@ final class JobExecution implements RunnerHost {
       SliceResult result = writer.store(calls);
       results.add(result);
       return !reclaimed
-          && (forwarding == null || (calls.isDone() && forwarding.send(slice.routes(), result)));
+          && (exchange == null || (calls.isDone() && exchange.send(slice.destinations(), result)));
     } finally {
       calls.unload();
     }
@@ -237,7 +242,7 @@ final class JobExecution implements RunnerHost {
   private Messages.@Nullable Reply reclaimWhilePaused(RunningSlice slice, long messageNanos) {
     JobCursor calls = slice.calls();
     boolean frees =
-        forwarding != null
+        exchange != null
             || job.slices().size() > 1
             || calls.isWorthSplitting(System.nanoTime() - slice.startNanos(), messageNanos);
     if (unmovable || reclaimed || !frees) {
@@ -254,8 +259,9 @@ final class JobExecution implements RunnerHost {
       unmovable = true;
       return null;
     }
-    if (forwarding != null) {
-      forwarding.close();
+    if (exchange != null) {
+      exchange.stopGang();
+      exchange.close();
     }
     results.clear();
     calls.keepOnlyNextCall();
@@ -320,7 +326,7 @@ final class JobExecution implements RunnerHost {
     if (input instanceof JobMessages.SourceRef ref) {
       return sources.get(ref.source());
     } else if (input instanceof JobMessages.Forwarded sent) {
-      return Objects.requireNonNull(Objects.requireNonNull(forwarding).handleOf(sent.key()));
+      return Objects.requireNonNull(Objects.requireNonNull(exchange).handleOf(sent.key()));
     }
     return input instanceof JobMessages.Failed failed
         ? new Handle.Failed(failed.failure())

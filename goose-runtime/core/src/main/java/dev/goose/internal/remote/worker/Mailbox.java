@@ -31,6 +31,10 @@ final class Mailbox {
     return arrived.remove(key);
   }
 
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
   /** Takes no more values, and ends any wait for one. */
   synchronized void close() {
     closed = true;

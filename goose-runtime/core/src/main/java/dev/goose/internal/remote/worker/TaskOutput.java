@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class TaskOutput {
   private static final Set<TaskOutput> RUNNING = ConcurrentHashMap.newKeySet();
 
+  static {
+    // A task that calls System.exit has often just printed why.
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> RUNNING.forEach(TaskOutput::flush)));
+  }
+
   private final Thread runner = Thread.currentThread();
   private final WorkerRun run;
   private final Supplier<@Nullable TaskContext> attempt;
@@ -52,10 +57,14 @@ final class TaskOutput {
       work.run();
     } finally {
       RUNNING.remove(job);
-      if (job.printed) {
-        run.output.endLinesOf(job);
-        run.output.flush();
-      }
+      job.flush();
+    }
+  }
+
+  private void flush() {
+    if (printed) {
+      run.output.endLinesOf(this);
+      run.output.flush();
     }
   }
 

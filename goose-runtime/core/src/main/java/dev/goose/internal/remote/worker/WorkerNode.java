@@ -38,7 +38,7 @@ public final class WorkerNode {
   private final Messages.WorkerDescription description;
   private final MachineLimits limits;
   private final NodeFolder jarFolder;
-  private final JarCache jars;
+  private final ProgramCache programs;
   private final ThreadCache threads = new ThreadCache("goose-worker");
 
   /** Held while a pass is opened, which may run the user's static initialisers. */
@@ -58,8 +58,8 @@ public final class WorkerNode {
     this.options = options;
     WorkerSpec spec = options.spec();
     jarFolder = NodeFolder.in(options.scratch());
-    jars =
-        new JarCache(
+    programs =
+        new ProgramCache(
             jarFolder.path(),
             options.sharesDisk() ? null : JarStore.in(options.scratch(), jarFolder.path()));
     TaskOutput.install();
@@ -98,7 +98,7 @@ public final class WorkerNode {
     threads.execute(
         () -> {
           abandon(orphans);
-          jars.forget(gone);
+          programs.forget(gone);
         });
   }
 
@@ -136,11 +136,11 @@ public final class WorkerNode {
       WorkerRun run = runs.get(asked.run());
       return run != null && run.isRunning(asked.attempt());
     } else if (request instanceof Messages.Install install) {
-      return jars.install(install);
+      return programs.install(install);
     } else if (request instanceof Messages.ListOwnFolders) {
       return OwnJars.get().digests();
     } else if (request instanceof Messages.Upload upload) {
-      upload.chunks().forEach(jars::receive);
+      upload.chunks().forEach(programs::receive);
     } else if (request instanceof Messages.CancelPass cancel) {
       noteEnded(cancel.pass(), false);
       WorkerPass pass = find(cancel.pass());
@@ -152,7 +152,11 @@ public final class WorkerNode {
   }
 
   private Mailbox mailboxOf(Messages.JobId job) {
-    return mailboxes.get(job, unused -> new Mailbox());
+    Mailbox mailbox = mailboxes.get(job, unused -> new Mailbox());
+    if (endedPasses.find(job.pass()) != null) {
+      mailboxes.forget(job);
+    }
+    return mailbox;
   }
 
   private @Nullable WorkerPass find(PassId pass) {
@@ -206,14 +210,14 @@ public final class WorkerNode {
         run.environment = wanted;
         return true;
       }
-      JarCache.Installed installed = jars.take(open.program());
+      ProgramCache.Installed installed = programs.take(open.program());
       if (installed == null) {
         return false;
       }
       WorkerStatics statics = installed.code().statics;
       String differing = statics.adopt(wanted.statics(), inUse.test(statics));
       if (differing != null) {
-        installed = jars.reload(installed); // Earlier runs may have left it so.
+        installed = programs.reload(installed); // Earlier runs may have left it so.
         differing = installed.code().statics.adopt(wanted.statics(), false);
       }
       if (differing != null || !admit(pass, open, installed, arrival)) {
@@ -226,7 +230,7 @@ public final class WorkerNode {
 
   /** Opens a run, unless it or its driver has meanwhile ended. */
   private synchronized boolean admit(
-      PassId pass, Messages.OpenPass open, JarCache.Installed installed, long arrival) {
+      PassId pass, Messages.OpenPass open, ProgramCache.Installed installed, long arrival) {
     Long gone = goneDrivers.find(open.driver());
     if (endedPasses.find(pass) != null || (gone != null && gone - arrival >= 0)) {
       return false;
@@ -257,6 +261,7 @@ public final class WorkerNode {
 
   private synchronized @Nullable WorkerRun noteEnded(PassId pass, boolean closing) {
     endedPasses.get(pass, same -> same);
+    mailboxes.forgetIf(job -> job.pass().equals(pass));
     return closing ? runs.remove(pass.run()) : runs.get(pass.run());
   }
 
@@ -267,6 +272,7 @@ public final class WorkerNode {
   private synchronized List<WorkerRun> take(Predicate<WorkerRun> which) {
     List<WorkerRun> taken = runs.values().stream().filter(which).toList();
     runs.values().removeAll(taken);
+    taken.forEach(run -> mailboxes.forgetIf(job -> job.pass().run().equals(run.id)));
     return taken;
   }
 

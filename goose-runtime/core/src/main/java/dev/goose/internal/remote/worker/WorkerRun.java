@@ -63,8 +63,8 @@ final class WorkerRun {
   /** What its latest pass took for granted of this JVM. */
   volatile DriverEnvironment environment;
 
-  private final UUID id;
-  private final JarCache.Installed installed;
+  final UUID id;
+  private final ProgramCache.Installed installed;
   private final AtomicLong ids;
   private final List<RunEvent> unsentEvents = new ArrayList<>();
   private final Map<Long, CompletableFuture<Void>> arriving = new ConcurrentHashMap<>();
@@ -79,7 +79,7 @@ final class WorkerRun {
       Messages.OpenPass open,
       Host host,
       StorageOptions storage,
-      JarCache.Installed installed) {
+      ProgramCache.Installed installed) {
     this.id = id;
     this.host = host;
     this.installed = installed;

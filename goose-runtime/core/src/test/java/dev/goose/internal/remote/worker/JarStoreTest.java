@@ -35,6 +35,17 @@ class JarStoreTest {
   }
 
   @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aFolderThatIsOpenedToOthersWhileInUseGivesNoJar() throws IOException {
+    JarStore store = JarStore.in(scratch, own);
+    String hash = keep(store, "code", 0);
+    Files.setPosixFilePermissions(
+        Fixtures.filesIn(scratch).get(0).getParent(), PosixFilePermissions.fromString("rwxrwxrwx"));
+
+    assertThat(store.copy(hash, own.resolve("target"))).isFalse();
+  }
+
+  @Test
   void theJarsUsedLongestAgoMakeRoomButStayWithWorkersThatHaveThem() throws IOException {
     JarStore store = new JarStore(scratch, 8);
     String first = keep(store, "aaaa", 1);

@@ -1,8 +1,8 @@
 package dev.goose.internal.remote.worker;
 
 import dev.goose.internal.remote.protocol.JobMessages;
+import dev.goose.internal.remote.protocol.JobMessages.Destination;
 import dev.goose.internal.remote.protocol.JobMessages.NewValue;
-import dev.goose.internal.remote.protocol.JobMessages.Route;
 import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.Messages.JobId;
 import dev.goose.internal.store.Handle;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Passes values between one job and the others of its gang. Only small ones go this way. A job that
  * would have to pass on anything else stops there, which leaves the rest to the driver.
  */
-final class Forwarding {
+final class LaneExchange {
   /** A larger value is left for its reader to fetch. */
   private static final int MOST_ATTACHED_BYTES = 16 << 10;
 
@@ -40,7 +40,7 @@ final class Forwarding {
 
   private long keptBytes;
 
-  Forwarding(WorkerRun run, JobId id, JobMessages.Gang gang, BooleanSupplier cancelled) {
+  LaneExchange(WorkerRun run, JobId id, JobMessages.Gang gang, BooleanSupplier cancelled) {
     this.run = run;
     this.id = id;
     this.gang = gang;
@@ -65,26 +65,29 @@ final class Forwarding {
   }
 
   /** Sends what a finished slice wrote to its readers, and returns whether the job can go on. */
-  boolean send(List<Route> routes, JobMessages.SliceResult result) {
+  boolean send(List<Destination> destinations, JobMessages.SliceResult result) {
     Map<Integer, @Nullable Object> byRegister = new HashMap<>();
     for (int i = 0; i < result.registers().length; i++) {
       Object written = result.written().get(i);
       byRegister.put(result.registers()[i], written);
       keptBytes += written instanceof NewValue value ? value.summary().bytes() : 0;
     }
-    for (Route route : routes) {
-      Object written = byRegister.get(route.register());
+    for (Destination destination : destinations) {
+      Object written = byRegister.get(destination.register());
       if (!isSmall(written)) {
         return false;
       }
-      deliver(gang.jobs().get(route.reader()), route.key(), written);
+      deliver(gang.lanes().get(destination.reader()), destination.key(), written);
     }
     return keptBytes < MOST_KEPT_BYTES;
   }
 
-  /** Tells the others that no more will come, so that they do not wait for it. */
-  void abandon() {
-    for (JobMessages.GangJob other : gang.jobs()) {
+  /** Has every other lane stop at the next value that it lacks, unless one has already done so. */
+  void stopGang() {
+    if (mailbox.isClosed()) {
+      return;
+    }
+    for (JobMessages.LaneAddress other : gang.lanes()) {
       if (other.id() != id.job()) {
         run.host.peers().tell(other.worker(), new Messages.StopWaiting(idOf(other)));
       }
@@ -111,7 +114,7 @@ final class Forwarding {
         : JobMessages.isScalar(written);
   }
 
-  private void deliver(JobMessages.GangJob reader, long key, @Nullable Object written) {
+  private void deliver(JobMessages.LaneAddress reader, long key, @Nullable Object written) {
     boolean here = reader.worker().equals(address);
     Object value = written;
     List<Messages.PackedValue> attached = List.of();
@@ -140,7 +143,7 @@ final class Forwarding {
     return entry == null ? null : entry.handle();
   }
 
-  private JobId idOf(JobMessages.GangJob other) {
+  private JobId idOf(JobMessages.LaneAddress other) {
     return new JobId(id.pass(), other.id());
   }
 }

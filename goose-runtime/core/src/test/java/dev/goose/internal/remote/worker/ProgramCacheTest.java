@@ -19,7 +19,7 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class JarCacheTest {
+class ProgramCacheTest {
   private static final String DRIVER = "a/driver";
 
   @TempDir Path folder;
@@ -28,24 +28,24 @@ class JarCacheTest {
 
   @Test
   void oldCodeIsClosedAndDeletedOnceNoRunHoldsIt() throws IOException {
-    JarCache cache = new JarCache(folder, new JarStore(kept, Long.MAX_VALUE));
-    JarCache.Installed running = cache.take(install(cache, "first"));
-    for (int version = 0; version < 2 * JarCache.MOST_PROGRAMS; version++) {
+    ProgramCache cache = new ProgramCache(folder, new JarStore(kept, Long.MAX_VALUE));
+    ProgramCache.Installed running = cache.take(install(cache, "first"));
+    for (int version = 0; version < 2 * ProgramCache.MOST_PROGRAMS; version++) {
       install(cache, "v" + version);
     }
 
     assertThat(running.code().loader.findResource("first")).isNotNull();
-    assertThat(Fixtures.filesIn(folder)).hasSize(JarCache.MOST_PROGRAMS + 1);
+    assertThat(Fixtures.filesIn(folder)).hasSize(ProgramCache.MOST_PROGRAMS + 1);
 
     running.release();
 
     assertThat(running.code().loader.findResource("first")).isNull();
-    assertThat(Fixtures.filesIn(folder)).hasSize(JarCache.MOST_PROGRAMS);
+    assertThat(Fixtures.filesIn(folder)).hasSize(ProgramCache.MOST_PROGRAMS);
   }
 
   @Test
   void halfAJarGoesWithItsDriver() {
-    JarCache cache = new JarCache(folder, new JarStore(kept, Long.MAX_VALUE));
+    ProgramCache cache = new ProgramCache(folder, new JarStore(kept, Long.MAX_VALUE));
     cache.receive(new Messages.JarChunk(DRIVER, "0".repeat(64), 0, new byte[Messages.CHUNK]));
     assertThat(Fixtures.filesIn(folder)).hasSize(1);
 
@@ -54,7 +54,7 @@ class JarCacheTest {
     assertThat(Fixtures.filesIn(folder)).isEmpty();
   }
 
-  private UUID install(JarCache cache, String version) throws IOException {
+  private UUID install(ProgramCache cache, String version) throws IOException {
     ByteArrayOutputStream jar = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(jar)) {
       zip.putNextEntry(new ZipEntry(version));

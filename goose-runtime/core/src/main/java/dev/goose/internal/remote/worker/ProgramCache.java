@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * the jars that no other has are left to the {@link JarStore}, once no program or run holds it.
  * Thread-safe.
  */
-final class JarCache {
+final class ProgramCache {
   static final int MOST_PROGRAMS = 16;
 
   /** A program, and the version of the user's code that it is of. */
@@ -54,7 +54,7 @@ final class JarCache {
    *
    * @param store has them for longer. With none, the driver's are read where they are.
    */
-  JarCache(Path folder, @Nullable JarStore store) {
+  ProgramCache(Path folder, @Nullable JarStore store) {
     this.folder = folder;
     this.store = store;
   }
@@ -181,13 +181,13 @@ final class JarCache {
       super(List.of());
       this.version = version;
       this.jars = jars.stream().map(Messages.Jar::name).toList();
-      loader = UserLoader.open(jars, JarCache.this::pathOf);
+      loader = UserLoader.open(jars, ProgramCache.this::pathOf);
       codec = new Codec(loader);
       statics = new WorkerStatics(loader, codec);
     }
 
     private void letGo() {
-      synchronized (JarCache.this) {
+      synchronized (ProgramCache.this) {
         release();
       }
     }
