@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -104,6 +105,9 @@ public class ChangedArgumentTest {
             new Change(in -> new StringBuilder("b").reverse(), v -> ((Appendable) v).append('a'))),
         Named.of(
             "a getter that counts", new Change(in -> new Countdown(), v -> ((Countdown) v).next())),
+        Named.of(
+            "a generator that refers to itself",
+            new Change(in -> new SplittableRandom(1), v -> ((SplittableRandom) v).nextInt())),
         Named.of("a generator", new Change(in -> new Random(1), v -> ((Random) v).nextInt())));
   }
 

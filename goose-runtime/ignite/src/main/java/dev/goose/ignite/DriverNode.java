@@ -55,9 +55,15 @@ final class DriverNode implements AutoCloseable {
   /** Returns why there may be no worker. */
   String advice() {
     GooseException fault = joinFault;
-    return fault == null
-        ? "The driver looked at %s. Start one with: goose worker".formatted(network.places())
-        : String.valueOf(fault.getMessage());
+    if (fault != null) {
+      return String.valueOf(fault.getMessage());
+    }
+    String untrusted =
+        node.untrustedPeers.isEmpty()
+            ? ""
+            : ", and the nodes at %s have another key".formatted(node.untrustedPeers);
+    return "The driver looked at %s%s. Start one with: goose worker"
+        .formatted(network.places(), untrusted);
   }
 
   CompletableFuture<byte[]> send(String to, byte[] request) {

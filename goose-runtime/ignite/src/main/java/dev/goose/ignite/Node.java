@@ -3,6 +3,7 @@ package dev.goose.ignite;
 import dev.goose.spi.NodeFolder;
 import dev.goose.spi.Transport;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +38,9 @@ final class Node implements Transport, AutoCloseable {
 
   /** Is set just before that, and before its requests fail, so that they can say why. */
   volatile boolean wasDropped;
+
+  /** Where nodes with another key answered, if this found none with its own. */
+  volatile List<String> untrustedPeers = List.of();
 
   private final UUID id = UUID.randomUUID();
   private final String address = id.toString();
@@ -89,7 +93,8 @@ final class Node implements Transport, AutoCloseable {
       watchForDrop();
       Discovery discovery = (Discovery) configuration.getDiscoverySpi();
       if (discovery.getRemoteNodes().isEmpty()) {
-        discovery.untrustedPeers().forEach(this::warnOfUntrusted);
+        untrustedPeers = discovery.untrustedPeers();
+        untrustedPeers.forEach(this::warnOfUntrusted);
       }
       return discovery.getLocalPort();
     } catch (RuntimeException e) {

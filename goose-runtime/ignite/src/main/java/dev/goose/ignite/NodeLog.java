@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.ignite.IgniteLogger;
 import org.apache.ignite.logger.NullLogger;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,11 @@ final class NodeLog extends NullLogger {
   /** Ignite repeats some warnings a thousand times a second. */
   private static final Duration BETWEEN_REPEATS = Duration.ofMinutes(1);
 
-  /** Ignite says this of every connection over TLS that it closes. */
-  private static final String ORDINARY_CLOSE = "Failed to shutdown socket";
+  /** Ignite says these of each connection that it closes, and on its way to "Node FAILED". */
+  private static final Pattern ROUTINE =
+      Pattern.compile(
+          "Failed to (shutdown socket|ping node|check connection to previous|send message to next)"
+              + "|Local node has detected failed nodes");
 
   private static final String REFUSED =
       "Refused a connection from a program that does not share this node's key";
@@ -51,7 +55,7 @@ final class NodeLog extends NullLogger {
   public void warning(String message, @Nullable Throwable cause) {
     causes.accept(cause);
     LOG.log(System.Logger.Level.DEBUG, message, cause);
-    if (running && !message.startsWith(ORDINARY_CLOSE)) {
+    if (running && !ROUTINE.matcher(message).lookingAt()) {
       String headline = message.strip().split("\\[|\\R", 2)[0].strip();
       long now = System.nanoTime();
       if (quietUntil.size() > MOST_KINDS) {

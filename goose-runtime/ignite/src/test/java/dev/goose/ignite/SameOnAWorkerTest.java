@@ -222,6 +222,25 @@ class SameOnAWorkerTest {
         assertThat(
                 failure.apply(single(in -> Files.readString(Path.of(in.get(0) + ".xml")), "pom")))
             .contains("none of which is absolute");
+        Body byUrl = in -> in.get(0);
+        Body byFile = in -> "jdbc:sqlite:" + in.<String>get(0);
+        for (String url : List.of("jdbc:sqlite:data.db", "jdbc:sqlite:file:data.db?mode=ro")) {
+          assertThat(failure.apply(single(byUrl, url))).contains("'data.db' is a relative path");
+        }
+        assertThat(failure.apply(single(in -> "jdbc:h2:./data;MODE=MySQL", 0)))
+            .contains("'./data' is a relative path");
+        assertThat(failure.apply(single(byFile, "data.db"))).contains("none of which is absolute");
+        assertThat(goose.run(single(byFile, "/a.db"), LAST)).isEqualTo("jdbc:sqlite:/a.db");
+        for (String url :
+            List.of(
+                "jdbc:duckdb:",
+                "jdbc:sqlite::memory:",
+                "jdbc:sqlite:file:a?mode=memory",
+                "jdbc:sqlite:/a.db",
+                "jdbc:h2:tcp://host/data",
+                "jdbc:postgresql:data")) {
+          assertThat(goose.run(single(byUrl, url), LAST)).isEqualTo(url);
+        }
         assertThat(failure.apply(single(in -> System.getenv("GOOSE_TEST_REGION"), 0)))
             .contains("variable GOOSE_TEST_REGION");
         assertThat(failure.apply(single(in -> Charset.defaultCharset(), 0)))

@@ -28,7 +28,7 @@ public final class GraphsBenchmark {
   private static final double OF_IDEAL = 1.3;
 
   /** Some tasks of equal time, each with the numbers of the earlier ones that it reads. */
-  private record Graph(String shape, int micros, List<int[]> reads) {
+  record Graph(String shape, int micros, List<int[]> reads) {
     double idealSeconds() {
       int[] depths = new int[reads.size()];
       Arrays.setAll(
@@ -56,13 +56,12 @@ public final class GraphsBenchmark {
   private GraphsBenchmark() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    Wiring stencil = (layer, above, column) -> Math.abs(above - column) <= 1;
     Wiring butterfly =
         (layer, above, column) -> above == column || (above ^ column) == 1 << (layer % 3);
     List<Graph> graphs = new ArrayList<>();
     for (int micros : List.of(1_000, 100, 10_000)) {
       int tasks = micros < 10_000 ? 1_024 : 256;
-      graphs.add(new Graph("stencil", micros, layers(tasks, 4, stencil)));
+      graphs.add(stencil(tasks, micros));
       graphs.add(new Graph("butterfly", micros, layers(tasks, 8, butterfly)));
       graphs.add(new Graph("tree", micros, tree(tasks)));
       graphs.add(new Graph("all-to-all", micros, layers(tasks, 4, (layer, above, column) -> true)));
@@ -126,7 +125,14 @@ public final class GraphsBenchmark {
     return new Result(new Times(seconds[0], seconds[median]), predicted[median]);
   }
 
-  private static Blueprint<Object> blueprintOf(Graph graph) {
+  static Graph stencil(int tasks, int micros) {
+    return new Graph(
+        "stencil",
+        micros,
+        layers(tasks, 4, (layer, above, column) -> Math.abs(above - column) <= 1));
+  }
+
+  static Blueprint<Object> blueprintOf(Graph graph) {
     Blueprint.Builder<Object> builder = Blueprint.builder(graph.shape() + graph.micros());
     long nanos = graph.micros() * 1_000L;
     List<Output<Object, Integer>> tasks = new ArrayList<>();

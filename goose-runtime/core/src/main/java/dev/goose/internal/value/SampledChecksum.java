@@ -145,7 +145,7 @@ public final class SampledChecksum {
       case NUMBERS -> addNumbers(value, budget);
       case CONTAINER -> addContents(value, budget, depth - 1);
       case FIELDS -> addFields(value, plan.fields(), budget, depth - 1);
-      case OTHER -> addOther(value, budget);
+      case OTHER -> addOther(value, budget, depth - 1);
     }
   }
 
@@ -221,7 +221,7 @@ public final class SampledChecksum {
     }
   }
 
-  private void addOther(Object value, long budget) {
+  private void addOther(Object value, long budget, int depth) {
     if (value instanceof DataFile data) {
       File file = data.path().toFile();
       spent += 100 * STRUCTURE;
@@ -242,7 +242,7 @@ public final class SampledChecksum {
       // A random generator keeps its state in an atomic, which here is not meant for sharing.
       for (Field field : ClassShape.jdkFields(value.getClass())) {
         Object held = PrivateAccess.read(field, value);
-        add(held instanceof AtomicLong state ? state.get() : held, budget, 1);
+        add(held instanceof AtomicLong state ? state.get() : held, budget, Math.min(depth, 1));
       }
     }
   }

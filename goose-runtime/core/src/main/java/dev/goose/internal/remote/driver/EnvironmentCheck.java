@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a pass's tasks take for granted of the JVM that they run in. Thread-safe. */
@@ -72,7 +71,7 @@ final class EnvironmentCheck {
               .formatted(charset, worker.description.charset(), worker));
     }
     String directory = worker.description.directory();
-    if (reads.usesFiles() && !directory.equals(DIRECTORY) && !hasNoRelativePath) {
+    if (!directory.equals(DIRECTORY) && !hasNoRelativePath) {
       Optional<String> fault = findRelativePath();
       if (fault.isPresent()) {
         throw new GooseException(
@@ -89,28 +88,44 @@ final class EnvironmentCheck {
    * directory.
    */
   private Optional<String> findRelativePath() {
-    Set<String> names = new HashSet<>();
-    List<@Nullable Object> visible = new ArrayList<>(constants);
-    visible.addAll(reads.lambdas());
-    if (reads.buildsPaths() || reads.startsPrograms()) {
-      names.add(".");
-      names.addAll(List.of(Objects.requireNonNullElse(new File(DIRECTORY).list(), new String[0])));
-      reads.texts().forEach(text -> visible.add(text.replace("\u0001", "*")));
-      reads.properties().forEach(name -> visible.add(System.getProperty(name)));
-      reads.variables().forEach(name -> visible.add(System.getenv(name)));
-      reads.statics().stream()
-          .filter(field -> PATH_TYPES.contains(field.getType()) && reads.code().canRead(field))
-          .forEach(field -> visible.add(PrivateAccess.read(PrivateAccess.open(field), null)));
+    List<@Nullable Object> given = new ArrayList<>(constants);
+    given.addAll(reads.lambdas());
+    InputContents visible = InputContents.of(withTextsOfCode(given), localNames());
+    boolean buildsPaths = (reads.usesFiles() && reads.buildsPaths()) || visible.buildsDatabasePath;
+    List<@Nullable String> relative = new ArrayList<>();
+    relative.add(visible.database);
+    if (reads.usesFiles() || buildsPaths) {
+      InputContents found =
+          buildsPaths || reads.startsPrograms() ? visible : InputContents.of(given, Set.of());
+      relative.add(found.path);
+      reads.paths().stream().filter(path -> !new File(path).isAbsolute()).forEach(relative::add);
+      relative.add(found.text);
     }
-    InputContents found = InputContents.of(visible, names);
-    Stream<String> literals = reads.paths().stream().filter(path -> !new File(path).isAbsolute());
-    return Stream.of(Stream.ofNullable(found.path), literals, Stream.ofNullable(found.text))
-        .flatMap(paths -> paths)
+    return relative.stream()
+        .filter(Objects::nonNull)
         .findFirst()
         .map(path -> "'" + path + "' is a relative path")
         .or(
             () ->
                 Optional.of("A task makes a path from text, none of which is absolute")
-                    .filter(unused -> reads.buildsPaths() && !found.hasAbsolutePath));
+                    .filter(unused -> buildsPaths && !visible.hasAbsolutePath));
+  }
+
+  /** Returns some values, and the literals, properties, variables and fields that tasks read. */
+  private List<@Nullable Object> withTextsOfCode(List<@Nullable Object> values) {
+    List<@Nullable Object> all = new ArrayList<>(values);
+    reads.texts().forEach(text -> all.add(text.replace("\u0001", "*")));
+    reads.properties().forEach(name -> all.add(System.getProperty(name)));
+    reads.variables().forEach(name -> all.add(System.getenv(name)));
+    reads.statics().stream()
+        .filter(field -> PATH_TYPES.contains(field.getType()) && reads.code().canRead(field))
+        .forEach(field -> all.add(PrivateAccess.read(PrivateAccess.open(field), null)));
+    return all;
+  }
+
+  private static Set<String> localNames() {
+    Set<String> names = new HashSet<>(Set.of("."));
+    names.addAll(List.of(Objects.requireNonNullElse(new File(DIRECTORY).list(), new String[0])));
+    return names;
   }
 }

@@ -84,7 +84,10 @@ final class Suspects {
             .map(Suspects::nameOf)
             .sorted()
             .collect(Collectors.joining(", "));
-    return named.isEmpty() ? "" : ". Workers were lost more than once while they ran " + named;
+    return named.isEmpty()
+        ? ""
+        : ". Workers were lost more than once while they ran %s, which may crash them or call System.exit. Have them restarted, so that it can fail alone"
+            .formatted(named);
   }
 
   private int lossesOf(JobCursor calls) {
@@ -121,7 +124,10 @@ final class Suspects {
 
   private static String nameOf(JobCursor calls) {
     List<Object> keys = keysOf(calls);
-    return "'" + calls.step().name() + "'" + (keys.isEmpty() ? "" : " for " + keys);
+    return "'"
+        + calls.step().name()
+        + "'"
+        + (keys.isEmpty() ? "" : " for key " + (keys.size() == 1 ? keys.get(0) : keys));
   }
 
   private static List<Object> keysOf(JobCursor calls) {

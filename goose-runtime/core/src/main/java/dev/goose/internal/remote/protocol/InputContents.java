@@ -9,10 +9,17 @@ import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What some values hold that can mean something else on a worker: code, and relative paths. */
 public final class InputContents extends ValueDigest {
+  /** The URL of a database that is a file. A colon in the name marks one in memory, or a server. */
+  private static final Pattern DATABASE_FILE =
+      Pattern.compile(
+          "jdbc:(?:sqlite|duckdb|h2|hsqldb|derby):(?:file:)?(?!.*mode=memory)([^:;?~/][^:;?]*|)([;?].*)?");
+
   public final Set<Class<?>> classes = new LinkedHashSet<>();
 
   /** The first relative path, if there is one. */
@@ -20,6 +27,12 @@ public final class InputContents extends ValueDigest {
 
   /** The first text that names something in the working directory, if any does. */
   public @Nullable String text;
+
+  /** The first relative path that a database's URL holds, if there is one. */
+  public @Nullable String database;
+
+  /** Whether such a URL lacks its path, or has * or a format's % in place of its start. */
+  public boolean buildsDatabasePath;
 
   /** Whether any path or text in them is absolute. */
   public boolean hasAbsolutePath;
@@ -57,6 +70,9 @@ public final class InputContents extends ValueDigest {
       text = met;
     }
     hasAbsolutePath |= !localNames.isEmpty() && isAbsolute(met);
+    if (met.startsWith("jdbc:")) {
+      meetDatabase(met);
+    }
   }
 
   @Override
@@ -77,5 +93,18 @@ public final class InputContents extends ValueDigest {
   @Override
   protected void meetClass(Class<?> type) {
     classes.add(type);
+  }
+
+  private void meetDatabase(String url) {
+    Matcher file = DATABASE_FILE.matcher(url);
+    // With no name, DuckDB's is the usual URL of a database in memory.
+    if (!file.matches() || url.equals("jdbc:duckdb:")) {
+      return;
+    }
+    if (file.group(1).matches("([*%].*)?")) {
+      buildsDatabasePath = true;
+    } else if (database == null) {
+      database = file.group(1);
+    }
   }
 }

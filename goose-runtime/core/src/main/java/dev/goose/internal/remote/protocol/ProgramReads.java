@@ -25,7 +25,7 @@ import java.util.Set;
  *
  * @param lambdas the hand-written bodies, which hold what they captured
  * @param paths the literals that the code makes into paths
- * @param texts its other literals, if it builds paths from text
+ * @param texts its other literals
  */
 public record ProgramReads(
     ClassPath code,

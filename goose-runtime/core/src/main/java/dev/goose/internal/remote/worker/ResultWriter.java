@@ -101,8 +101,9 @@ final class ResultWriter {
   }
 
   Outcome.Failure<?> portable(Outcome.Failure<?> failure) {
-    return new Outcome.Failure<>(
-        failure.task(), failure.keys(), portable(failure.cause()), run.host.name());
+    // One that is only passing through, from an earlier task, already names its worker.
+    String worker = failure.worker().isEmpty() ? run.host.name() : failure.worker();
+    return new Outcome.Failure<>(failure.task(), failure.keys(), portable(failure.cause()), worker);
   }
 
   private static TaskContext portable(TaskContext call) {
