@@ -1,5 +1,6 @@
 package dev.goose.internal.run;
 
+import dev.goose.internal.schedule.Lookahead;
 import dev.goose.internal.schedule.Scheduler;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
@@ -12,9 +13,6 @@ import dev.goose.plan.Simulator;
 final class JobOverheads {
   /** What a job adds to a request that carries others, as a part of a round trip. */
   private static final double SHARE_IN_A_BATCH = 0.05;
-
-  /** The same for one that may wait for a value from another worker. */
-  private static final double SHARE_WITH_A_MESSAGE = 0.4;
 
   private JobOverheads() {}
 
@@ -46,7 +44,8 @@ final class JobOverheads {
     double batchSeconds = Scheduler.OVERHEADS_IN_A_BATCH * cluster.overheadSeconds();
     double shares = 0;
     for (int job = 0; job < plan.jobs(); job++) {
-      double least = plan.links().parents().count(job) > 1 ? SHARE_WITH_A_MESSAGE : shareOfOthers;
+      double least =
+          plan.links().parents().count(job) > 1 ? Lookahead.SHARE_OF_A_ROUND_TRIP : shareOfOthers;
       double seconds = secondsOf(plan, job);
       shares += seconds >= batchSeconds ? 1 : Math.max(least, seconds / batchSeconds);
     }

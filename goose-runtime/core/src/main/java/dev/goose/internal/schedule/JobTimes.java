@@ -15,6 +15,9 @@ final class JobTimes {
   /** What the latest such jobs took, as a multiple of what the plan allowed. */
   private double recentRatio = 1;
 
+  /** From 0 to 1: how often lately the plan has told a job's time less well than the last did. */
+  private double planMisses;
+
   JobTimes(Program program) {
     nanosByTask = new float[program.tasks().size() + 1];
   }
@@ -27,8 +30,10 @@ final class JobTimes {
       return;
     }
     nanosByTask[task] = latest;
-    recentNanos = (float) blend(recentNanos, latest);
     double ratio = nanos / plannedNanos(job);
+    boolean missed = factor(ratio / recentRatio) > 2 * factor(latest / recentNanos);
+    planMisses += ((missed ? 1 : 0) - planMisses) / 4;
+    recentNanos = (float) blend(recentNanos, latest);
     recentRatio = Double.isFinite(ratio) ? blend(recentRatio, ratio) : recentRatio;
   }
 
@@ -42,12 +47,19 @@ final class JobTimes {
       return (double) nanos * length(job);
     }
     double planned = plannedNanos(job);
-    return planned > 0 ? planned * recentRatio : (double) recentNanos * length(job);
+    return planned > 0 && planMisses < 0.25
+        ? planned * recentRatio
+        : (double) recentNanos * length(job);
   }
 
   /** Averages, but soon forgets a high figure, since a JVM's first calls are slow. */
   private static double blend(double before, double latest) {
     return Math.min((before + latest) / 2, 2 * latest);
+  }
+
+  /** Returns how many times too large or too small a ratio shows an estimate to be. */
+  private static double factor(double ratio) {
+    return Math.max(ratio, 1 / ratio);
   }
 
   private static double plannedNanos(ScheduledJob job) {

@@ -9,6 +9,9 @@ import java.util.function.Predicate;
  * take much of their time, and makes a {@link JobGang} of them. The dispatcher guards it.
  */
 public final class Lookahead {
+  /** What a member that may wait for a value from another worker costs, beside a job sent alone. */
+  public static final double SHARE_OF_A_ROUND_TRIP = 0.4;
+
   /** A gang pays for itself once this many jobs wait for each other in a row. */
   private static final int LEAST_DEPTH = 4;
 

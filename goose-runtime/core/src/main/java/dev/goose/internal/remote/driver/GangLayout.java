@@ -5,6 +5,7 @@ import dev.goose.internal.schedule.JobGang;
 import dev.goose.internal.schedule.JobGang.Member;
 import dev.goose.internal.schedule.JobGang.Pending;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -21,6 +22,10 @@ final class GangLayout {
   private final List<List<Destination>> destinations = new ArrayList<>();
   private final int[] laneOf;
   private final double[] endOf;
+
+  /** The members that read a value from another worker's lane. */
+  private final BitSet receivers = new BitSet();
+
   private final long messageNanos;
   private double nanos;
 
@@ -69,6 +74,10 @@ final class GangLayout {
     return destinations.get(member.position);
   }
 
+  boolean readsFromAnotherWorker(Member member) {
+    return receivers.get(member.position);
+  }
+
   /** Returns the position among the lanes of the one that has a member. */
   int laneOf(Member member) {
     return laneOf[member.position];
@@ -81,6 +90,9 @@ final class GangLayout {
     nanos = Math.max(nanos, end);
     destinations.add(new ArrayList<>(2));
     for (Pending read : reads) {
+      if (lanes.get(laneOf[read.producer()]).worker() != lanes.get(lane).worker()) {
+        receivers.set(member.position);
+      }
       Destination destination = new Destination(read.register(), keyOf(read), lane);
       if (!destinations.get(read.producer()).contains(destination)) {
         destinations.get(read.producer()).add(destination);

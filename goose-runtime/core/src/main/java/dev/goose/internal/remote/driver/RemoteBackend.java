@@ -9,6 +9,7 @@ import dev.goose.internal.execute.RunContext;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.Peers;
+import dev.goose.internal.schedule.Lookahead;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
 import dev.goose.spi.RemoteExecutor;
@@ -124,6 +125,17 @@ public final class RemoteBackend implements Backend {
   /** Returns what it costs for one job of a gang to pass a small value to another worker. */
   long messageNanos() {
     return (long) (overhead.seconds() * 1e9 / 2);
+  }
+
+  /**
+   * Learns the overhead from what each member of a gang cost, since a run of gangs has no single
+   * jobs to time. That includes waiting for others, so it can only show the overhead to be less.
+   */
+  synchronized void measureGang(long memberNanos) {
+    double roundTrip = memberNanos / Lookahead.SHARE_OF_A_ROUND_TRIP;
+    if (roundTrip < overhead.seconds() * 1e9) {
+      overhead.observe((long) roundTrip);
+    }
   }
 
   /**

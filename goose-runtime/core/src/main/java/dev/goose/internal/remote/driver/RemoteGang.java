@@ -30,6 +30,9 @@ final class RemoteGang {
   /** How soon the others are reclaimed, after one lane has stopped early. */
   private static final long STOPPING_NANOS = 2_000_000;
 
+  /** How many of a lane's members must get messages, for its times to say what each costs. */
+  private static final int LEAST_MEASURED = 16;
+
   final List<Lane> lanes = new ArrayList<>();
 
   private final RemotePass remote;
@@ -38,6 +41,7 @@ final class RemoteGang {
   private final GangLayout layout;
   private final JobMessages.Gang description;
   private final IntConsumer onEnd;
+  private final long startNanos = System.nanoTime();
   private int unreported;
 
   /**
@@ -71,6 +75,11 @@ final class RemoteGang {
         finished += lanes.get(layout.laneOf(member)).settle(member) ? 1 : 0;
       }
       lanes.forEach(Lane::uncountUses);
+      long nanos = System.nanoTime() - startNanos;
+      lanes.stream()
+          .mapToLong(each -> each.nanosForEachReceiver(nanos))
+          .min()
+          .ifPresent(remote.run.backend::measureGang);
       onEnd.accept(finished);
     }
   }
@@ -152,6 +161,16 @@ final class RemoteGang {
 
     private void reclaimSoon() {
       allowReclaimAfter(STOPPING_NANOS);
+    }
+
+    /** Shares the gang's time outside this lane's calls among its members that got messages. */
+    private long nanosForEachReceiver(long gangNanos) {
+      long receivers = members.stream().filter(layout::readsFromAnotherWorker).count();
+      if (!isComplete() || receivers < LEAST_MEASURED) {
+        return Long.MAX_VALUE;
+      }
+      long inCalls = requireNonNull(first).slices().stream().mapToLong(SliceResult::nanos).sum();
+      return (gangNanos - inCalls) / receivers;
     }
 
     /** Leaves counted only the uses by members whose results were applied. */

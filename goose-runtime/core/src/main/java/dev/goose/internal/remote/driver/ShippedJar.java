@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -48,10 +49,14 @@ final class ShippedJar {
   private final Path path;
   private final Map<String, JarFolder> folders;
 
+  /** What all its files take in the jar, with those of no folder, such as DuckDB's libraries. */
+  private final long packedBytes;
+
   /** By the folders that are left out. Workers of one version share one. */
   private final Map<List<String>, Content> contents = new HashMap<>();
 
-  private ShippedJar(Path path, Map<String, JarFolder> folders) {
+  private ShippedJar(Path path, Map<String, JarFolder> folders, long packedBytes) {
+    this.packedBytes = packedBytes;
     this.path = path;
     this.folders = folders;
   }
@@ -68,7 +73,8 @@ final class ShippedJar {
       boolean empty =
           jar.stream()
               .allMatch(file -> file.isDirectory() || file.getName().equals(JarFile.MANIFEST_NAME));
-      return empty ? null : new ShippedJar(entry, JarFolder.allIn(jar));
+      long bytes = jar.stream().mapToLong(ZipEntry::getCompressedSize).sum();
+      return empty ? null : new ShippedJar(entry, JarFolder.allIn(jar), bytes);
     } catch (ZipException e) {
       return null; // Java passes over what is no jar.
     }
@@ -91,8 +97,7 @@ final class ShippedJar {
             .filter(each -> allowed.test(each.getKey()))
             .toList();
     long saved = same.stream().mapToLong(each -> each.getValue().bytes()).sum();
-    long all = folders.values().stream().mapToLong(JarFolder::bytes).sum();
-    return 2 * saved > all ? same.stream().map(Map.Entry::getKey).toList() : List.of();
+    return 2 * saved > packedBytes ? same.stream().map(Map.Entry::getKey).toList() : List.of();
   }
 
   /** Returns it without some folders. */
@@ -118,7 +123,7 @@ final class ShippedJar {
   }
 
   private static ShippedJar ofFolder(Path root) throws IOException {
-    ShippedJar shipped = new ShippedJar(root, new HashMap<>());
+    ShippedJar shipped = new ShippedJar(root, new HashMap<>(), 0);
     // A project's own folder is often on the class path, and its data and secrets are not code.
     boolean codeOnly = Path.of("").toAbsolutePath().startsWith(root);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
