@@ -188,7 +188,7 @@ class BadKeyTest {
     try (Goose goose = settings(workers).optimiser(Fixtures.UNFUSED).build()) {
       assertThat(assertThrows(GooseException.class, () -> run(goose, 2, decode)))
           .hasMessageThat()
-          .containsMatch("No worker is left.*'decode' for \\[1]");
+          .containsMatch("No worker is left.*'decode' for key 1,");
     }
   }
 
