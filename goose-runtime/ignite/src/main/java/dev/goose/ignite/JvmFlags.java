@@ -32,18 +32,18 @@ final class JvmFlags {
           "-XX:GCTimeRatio=2");
 
   /**
-   * Tasks keep every core busy, so the optimising compiler takes its time from them. These are 20
-   * times its thresholds: a task's hot code still passes them at once, and most code for messages
-   * does not. Ciphers keep the usual ones, since only that compiler uses the processor's AES.
+   * Tasks keep every core busy, so the optimising compiler takes its time from them. These are five
+   * times its thresholds, which puts off compiling the code for messages; higher ones slow tasks
+   * too. Ciphers keep the usual ones, since only that compiler uses the processor's AES.
    */
   private static final List<String> FOR_BUSY_CORES =
       List.of(
-          "-XX:Tier4InvocationThreshold=100000",
-          "-XX:Tier4MinInvocationThreshold=12000",
-          "-XX:Tier4CompileThreshold=300000",
-          "-XX:Tier4BackEdgeThreshold=800000",
+          "-XX:Tier4InvocationThreshold=25000",
+          "-XX:Tier4MinInvocationThreshold=3000",
+          "-XX:Tier4CompileThreshold=75000",
+          "-XX:Tier4BackEdgeThreshold=200000",
           "-XX:CompileCommand=quiet",
-          "-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.*::*,0.05");
+          "-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.*::*,0.2");
 
   /** Ignite uses {@code Unsafe}, and the drivers of SQLite and DuckDB load libraries. */
   private static final List<String> AGAINST_WARNINGS =
