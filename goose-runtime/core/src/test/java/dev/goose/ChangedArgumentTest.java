@@ -3,11 +3,14 @@ package dev.goose;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.goose.annotations.DataFile;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Body;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,6 +24,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -34,6 +38,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 public class ChangedArgumentTest {
   private static final Output<Object, Object> LAST = Output.named("last");
   private static final Unseen<CountDownLatch[]> LATCHES = new Unseen<>();
+  private static final Unseen<Thread> STORING = new Unseen<>();
 
   @TempDir Path folder;
 
@@ -249,6 +254,65 @@ public class ChangedArgumentTest {
           .isEqualTo("median");
     }
     assertThat(Fixtures.filesIn(folder.resolve("cache/v1/entries"))).isEmpty();
+  }
+
+  @Test
+  void aFileThatIsFreedWhileAnotherTaskChecksItsReaderHasNotChanged() {
+    var reading = new CountDownLatch(1);
+    var checking = new CountDownLatch(1);
+    LATCHES.set(new CountDownLatch[] {reading});
+    STORING.set(null);
+    List<Object> slowToCheck =
+        new AbstractList<>() {
+          @Override
+          public Object get(int index) {
+            throw new IndexOutOfBoundsException(index);
+          }
+
+          @Override
+          public int size() {
+            if (Thread.currentThread().equals(STORING.get())) {
+              checking.countDown();
+              while (Fixtures.dataFilesIn(folder.resolve("scratch")).contains("prices.txt")) {
+                LockSupport.parkNanos(1_000_000);
+              }
+            }
+            return 0;
+          }
+        };
+    var builder = Blueprint.builder("P");
+    builder.task("list").returns(in -> slowToCheck);
+    builder
+        .task("file")
+        .writesFiles()
+        .returns(
+            in -> {
+              DataFile file = in.scratch().create("prices.txt");
+              Files.writeString(file.path(), "2,1");
+              return file;
+            });
+    builder.task("earlier").reads("list").reads("file").returns(in -> "read");
+    builder
+        .task("last")
+        .reads("list")
+        .reads("file")
+        .after("earlier")
+        .returns(
+            in -> {
+              reading.countDown();
+              return checking.await(20, TimeUnit.SECONDS);
+            });
+    builder
+        .task("stored")
+        .cache()
+        .returns(
+            in -> {
+              STORING.set(Thread.currentThread());
+              return LATCHES.get()[0].await(20, TimeUnit.SECONDS);
+            });
+    try (Goose goose = Fixtures.builder(folder).threads(3).optimiser(Fixtures.UNFUSED).build()) {
+      assertThat(goose.run(builder.build().bind()).get(LAST)).isEqualTo(true);
+    }
   }
 
   private static Flow<Object> twoReaders(Change change) {

@@ -6,7 +6,6 @@ import dev.goose.internal.program.Step;
 import dev.goose.internal.storage.Deferred;
 import dev.goose.internal.value.SampledChecksum;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -37,9 +36,11 @@ final class RunningCalls {
   void checkArguments() {
     for (ArgumentGuard.GuardState state : runners.values()) {
       ArgumentGuard.WatchedCall call = state.running;
-      for (ArgumentGuard.Watched argument :
-          call == null ? List.<ArgumentGuard.Watched>of() : call.arguments()) {
-        if (call != null && argument.shared() && hasChanged(argument)) {
+      if (call == null) {
+        continue;
+      }
+      for (ArgumentGuard.Watched argument : call.arguments()) {
+        if (argument.shared() && hasChanged(argument) && state.isWatching(call)) {
           throw changed(call, argument);
         }
       }
@@ -54,7 +55,9 @@ final class RunningCalls {
       ArgumentGuard.WatchedCall other = state.running;
       if (other != null && !other.in().step.equals(call.in().step)) {
         for (ArgumentGuard.Watched held : other.arguments()) {
-          if (held.shared() && hasChanged(held, held.budget(), held.checksum())) {
+          if (held.shared()
+              && hasChanged(held, held.budget(), held.checksum())
+              && state.isWatching(other)) {
             others.add("'" + other.in().task() + "'");
             startNanos = Math.min(startNanos, other.startNanos());
           }
