@@ -45,15 +45,6 @@ final class ArgumentGuard {
 
     private long allowance = FULL_ALLOWANCE;
     private long refilledAt = System.nanoTime();
-
-    /**
-     * Returns whether a call has yet to pass its own check. Another thread asks this after it sees
-     * a change, since a call that has passed lets go of its arguments, and their files are deleted.
-     */
-    @SuppressWarnings("ReferenceEquality")
-    boolean isWatching(WatchedCall call) {
-      return running == call;
-    }
   }
 
   private final PassContext context;

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The calls that a run's {@link ArgumentGuard}s are watching on one worker. Thread-safe. */
 final class RunningCalls {
@@ -36,11 +38,10 @@ final class RunningCalls {
   void checkArguments() {
     for (ArgumentGuard.GuardState state : runners.values()) {
       ArgumentGuard.WatchedCall call = state.running;
-      if (call == null) {
-        continue;
-      }
-      for (ArgumentGuard.Watched argument : call.arguments()) {
-        if (argument.shared() && hasChanged(argument) && state.isWatching(call)) {
+      if (call != null) {
+        ArgumentGuard.Watched argument =
+            firstChanged(state, call, RunningCalls::differsAtLeastBudget);
+        if (argument != null) {
           throw changed(call, argument);
         }
       }
@@ -53,15 +54,11 @@ final class RunningCalls {
     long startNanos = call.startNanos();
     for (ArgumentGuard.GuardState state : runners.values()) {
       ArgumentGuard.WatchedCall other = state.running;
-      if (other != null && !other.in().step.equals(call.in().step)) {
-        for (ArgumentGuard.Watched held : other.arguments()) {
-          if (held.shared()
-              && hasChanged(held, held.budget(), held.checksum())
-              && state.isWatching(other)) {
-            others.add("'" + other.in().task() + "'");
-            startNanos = Math.min(startNanos, other.startNanos());
-          }
-        }
+      if (other != null
+          && !other.in().step.equals(call.in().step)
+          && firstChanged(state, other, RunningCalls::differsAtFullBudget) != null) {
+        others.add("'" + other.in().task() + "'");
+        startNanos = Math.min(startNanos, other.startNanos());
       }
     }
     String message =
@@ -76,11 +73,33 @@ final class RunningCalls {
         message, call.in(), Instant.now().minusNanos(System.nanoTime() - startNanos));
   }
 
-  private static boolean hasChanged(ArgumentGuard.Watched argument) {
-    return hasChanged(argument, ArgumentGuard.LEAST_BUDGET, argument.brief());
+  /**
+   * Returns a shared argument that another thread's call has changed. A difference counts only if
+   * the call is still watched afterwards: one that has passed its own check lets go of its
+   * arguments, and their files are deleted.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  private static ArgumentGuard.@Nullable Watched firstChanged(
+      ArgumentGuard.GuardState state,
+      ArgumentGuard.WatchedCall call,
+      Predicate<ArgumentGuard.Watched> differs) {
+    for (ArgumentGuard.Watched argument : call.arguments()) {
+      if (argument.shared() && differs.test(argument) && state.running == call) {
+        return argument;
+      }
+    }
+    return null;
   }
 
-  private static boolean hasChanged(ArgumentGuard.Watched argument, long budget, long checksum) {
+  private static boolean differsAtLeastBudget(ArgumentGuard.Watched argument) {
+    return differs(argument, ArgumentGuard.LEAST_BUDGET, argument.brief());
+  }
+
+  private static boolean differsAtFullBudget(ArgumentGuard.Watched argument) {
+    return differs(argument, argument.budget(), argument.checksum());
+  }
+
+  private static boolean differs(ArgumentGuard.Watched argument, long budget, long checksum) {
     return new SampledChecksum(Deferred.class).of(argument.value(), budget) != checksum;
   }
 
