@@ -9,16 +9,12 @@ import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.graph.Cost;
 import dev.goose.optimise.PlanOptimiser;
-import dev.goose.plan.WorkerSpec;
-import dev.goose.spi.LocalExecutor;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -173,7 +169,7 @@ public class IdleWorkersTest {
     var inner = Blueprint.builder("Inner");
     Output<Object, Integer> one = inner.task("one").returns(in -> 1);
     Flow<Object> flow = inner.build().bind();
-    var pool = new OneThread(Executors.newSingleThreadExecutor());
+    var pool = new OneThreadExecutor();
 
     try (Goose goose = Fixtures.builder(folder).executor(pool).build()) {
       Output<Object, Integer> outer =
@@ -188,25 +184,6 @@ public class IdleWorkersTest {
                     return result.get();
                   });
       assertThat(goose.run(pipeline.build().bind(), outer)).isEqualTo(1);
-    }
-  }
-
-  /** It also says too soon that each job is done, which must do no harm. */
-  private record OneThread(ExecutorService thread) implements LocalExecutor {
-    @Override
-    public WorkerSpec worker() {
-      return WorkerSpec.universal(1);
-    }
-
-    @Override
-    public CompletableFuture<?> submit(Runnable job) {
-      thread.execute(job);
-      return CompletableFuture.completedFuture(null);
-    }
-
-    @Override
-    public void close() {
-      thread.shutdown();
     }
   }
 

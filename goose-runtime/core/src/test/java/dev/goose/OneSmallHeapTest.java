@@ -7,6 +7,7 @@ import static dev.goose.SmallHeapTest.sum;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.collect.Range;
+import dev.goose.annotations.Outcome;
 import dev.goose.cost.Call;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Body;
@@ -154,6 +155,37 @@ class OneSmallHeapTest {
                 });
 
     assertThat(run(attempt, 2)).isEqualTo(Map.of(0, 1, 1, 1));
+  }
+
+  @Test
+  void aRepeatWaitsForALargeKeyOfATaskThatHasBeenTiny() {
+    CountDownLatch held = new CountDownLatch(1);
+    CountDownLatch tried = new CountDownLatch(1);
+    var value =
+        pipeline
+            .task("value")
+            .each(keys)
+            .returns(
+                in -> {
+                  if (in.<Integer>get(0) == 15_001) {
+                    double[] large = filled(160, 1);
+                    held.countDown();
+                    tried.await();
+                    Thread.sleep(1_000);
+                    return large[0];
+                  } else if (in.<Integer>get(0) == 19_999) {
+                    held.await();
+                    try {
+                      return filled(160, 2)[0];
+                    } finally {
+                      tried.countDown();
+                    }
+                  }
+                  return 0.0;
+                });
+    var total = pipeline.task("total").reads(value).returns(in -> sum(in.get(0)));
+
+    assertThat(run(total, 20_000)).isEqualTo(3.0);
   }
 
   @Test
@@ -382,6 +414,51 @@ class OneSmallHeapTest {
   }
 
   @Test
+  void theOutputsOfEarlierRunsDoNotCountAgainstALaterOne() {
+    var block = pipeline.task("block").each(keys).returns(in -> new double[50_000]);
+    var changed =
+        pipeline
+            .task("changed")
+            .reads(block)
+            .returns(
+                in ->
+                    in.<Map<?, double[]>>get(0).values().stream()
+                        .mapToDouble(each -> ++each[0])
+                        .sum());
+    for (int run = 0; run < 8; run++) {
+      assertThat((Map<?, ?>) run(block, 100)).hasSize(100);
+    }
+
+    // Only a gather that is held whole on the heap may be changed.
+    assertThat(run(changed, 100)).isEqualTo(100.0);
+  }
+
+  @Test
+  void droppingOneLargeOutputLeavesAnotherOfTheSameValues() throws InterruptedException {
+    Output<Object, Map<Integer, double[]>> block =
+        pipeline
+            .task("block")
+            .each(keys)
+            .returns(in -> filled(10, Integer.parseInt("" + in.get(0))));
+    Output<Object, Map<Integer, double[]>> successes =
+        pipeline
+            .task("successes")
+            .outcomes(block)
+            .returns(in -> Outcome.successes(in.<Map<Integer, Outcome<double[]>>>get(0)));
+    Map<Integer, double[]> blocks;
+    try (Goose goose = settings().build()) {
+      blocks = goose.run(pipeline.build().bind(Fixtures.range(40)), block, successes).get(block);
+    }
+
+    for (int i = 0; i < 3; i++) {
+      System.gc();
+      Thread.sleep(100);
+    }
+
+    assertThat(blocks.values().stream().mapToDouble(values -> values[0]).sum()).isEqualTo(780.0);
+  }
+
+  @Test
   void whatTheProgramItselfHoldsLeavesLessForValues() {
     List<double[]> own = Stream.generate(() -> filled(4, 0)).limit(30).toList();
     AtomicInteger attempts = new AtomicInteger();
@@ -422,6 +499,26 @@ class OneSmallHeapTest {
     assertThat(failure)
         .hasMessageThat()
         .contains("a value of 'block' could not be spilled to " + folder);
+  }
+
+  @Test
+  @Timeout(30)
+  void aJobThatThrowsEndsItsRunWhateverTheExecutorSays() throws IOException {
+    Files.createFile(folder.resolve("scratch"));
+    AtomicInteger calls = new AtomicInteger();
+    // Each is a new task, so no room is made for its value until it has returned.
+    var reader = pipeline.task("count");
+    for (int i = 0; i < 40; i++) {
+      reader.reads(pipeline.task("block" + i).returns(in -> filled(10, calls.incrementAndGet())));
+    }
+    var count = reader.returns(in -> calls.get());
+    Flow<Object> flow = pipeline.build().bind(List.of());
+
+    try (Goose goose = Fixtures.builder(folder).executor(new OneThreadExecutor()).build()) {
+      var failure = assertThrows(GooseException.class, () -> goose.run(flow, count));
+
+      assertThat(failure).hasMessageThat().contains("could not be spilled");
+    }
   }
 
   private Goose.Builder settings() {

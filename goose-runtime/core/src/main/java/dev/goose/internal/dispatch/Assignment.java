@@ -61,9 +61,10 @@ public abstract class Assignment {
   }
 
   /**
-   * Returns whether it is time to try to move its calls. Each try waits twice as long as the last.
+   * Returns whether it is time to try to move its calls. If so, it sets the time of the next try,
+   * after twice as long a wait.
    */
-  final boolean takeIfDue() {
+  final boolean isReclaimDue() {
     if (reclaimWait == 0 || System.nanoTime() - reclaimDue < 0) {
       return false;
     }

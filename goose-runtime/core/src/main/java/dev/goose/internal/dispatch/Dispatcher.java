@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>This object's monitor guards the passes' schedulers and placements, and the workers'
  * capacities. No optimiser, task or executor is called under it. The longest that it is held is to
- * split a job, or to delete a file that turns out to have no reader.
+ * split a job, to free a value or file that turns out to have no reader, or to wait for room in
+ * which to report a crash.
  *
  * <p>It has no thread of its own. The thread that finishes an {@link Assignment} hands it back,
  * makes the next ones, and starts them once it has let go of the lock. The thread that asked for a
@@ -80,19 +82,17 @@ public final class Dispatcher {
 
   /** Does what only the passing of time calls for, and returns how long to wait until next time. */
   private long watch(Placement placement) {
-    Queue<Assignment> assigned;
     long untilRetry;
     Headroom.await();
     placement.refreshWorkers();
+    dispatch();
     synchronized (this) {
-      assigned = assign();
       if (placement.running.isEmpty() && placement.pass.scheduler().hasReadyWork()) {
-        makeRoom();
+        preemptOne();
       }
       placement.checkProgress();
       untilRetry = placement.pass.scheduler().nanosUntilRetry();
     }
-    start(assigned);
     placement.pass.reportProgress();
     // An idle worker waits this long for a stuck job's calls, so it is a small part of the run.
     long wait =
@@ -100,31 +100,39 @@ public final class Dispatcher {
     return Math.max(SHORTEST_WAIT_NANOS, Math.min(LONGEST_WAIT_NANOS, wait));
   }
 
+  /** Returns new assignments, all of which the caller must start. */
   private synchronized Queue<Assignment> assign() {
-    Queue<Assignment> assigned = new ArrayDeque<>(2);
-    do {
-      for (Assignment next = nextOfAnyPass(); next != null; next = nextOfAnyPass()) {
-        next.placement.running.add(next);
-        assigned.add(next);
-      }
-    } while (reclaim());
+    // Unlike an ArrayDeque, it keeps its elements if the heap runs out as it grows.
+    Queue<Assignment> assigned = new ConcurrentLinkedQueue<>();
+    try {
+      while (assignForAnyPass(assigned) || reclaim()) {}
+    } catch (OutOfMemoryError e) {
+      // Those that were made must still start. Each pass's watcher will ask for more.
+    }
     return assigned;
   }
 
-  private @Nullable Assignment nextOfAnyPass() {
+  /** Adds one assignment for the next pass that has work, and returns whether any had. */
+  private boolean assignForAnyPass(Queue<Assignment> assigned) {
     for (int turns = placements.size(); turns > 0; turns--) {
       Placement placement = placements.removeFirst();
       placements.add(placement);
+      Assignment next = null;
       try {
-        Assignment next = placement.pass.status().hasEnded() ? null : placement.next();
+        next = placement.pass.status().hasEnded() ? null : placement.next();
         if (next != null) {
-          return next;
+          placement.running.add(next);
+          return assigned.add(next);
         }
       } catch (RuntimeException | Error e) {
         placement.pass.crash(e);
+        if (next != null) {
+          placement.running.remove(next);
+          next.release();
+        }
       }
     }
-    return null;
+    return false;
   }
 
   /**
@@ -135,7 +143,7 @@ public final class Dispatcher {
       try {
         if (placement.hasIdleWorker()) {
           for (Assignment assignment : placement.running) {
-            if (assignment.takeIfDue()) {
+            if (assignment.isReclaimDue()) {
               boolean reclaimed = assignment.reclaim();
               if (placement.pass.scheduler().splitWaiting() || reclaimed) {
                 return true;
@@ -151,9 +159,9 @@ public final class Dispatcher {
   }
 
   /** Cuts a long job short, for a pass that has work and no core. */
-  private void makeRoom() {
+  private void preemptOne() {
     for (Assignment other : running()) {
-      if (other.takeIfDue() && other.giveWay()) {
+      if (other.isReclaimDue() && other.giveWay()) {
         return;
       }
     }
@@ -164,7 +172,7 @@ public final class Dispatcher {
     for (Assignment next = assigned.poll(); next != null; next = assigned.poll()) {
       try {
         start(next, assigned);
-      } catch (OutOfMemoryError e) {
+      } catch (RuntimeException | Error e) {
         next.placement.pass.crash(e); // Otherwise the pass would wait for work that never reports.
       }
     }

@@ -90,12 +90,15 @@ public final class LocalBackend implements Backend {
     CompletableFuture<Void> returned = new CompletableFuture<>();
     Runnable task =
         () -> {
-          job.run();
-          returned.complete(null);
+          try {
+            job.run();
+            returned.complete(null);
+          } catch (RuntimeException | Error e) {
+            returned.completeExceptionally(e);
+          }
         };
     CompletableFuture<?> submitted = Objects.requireNonNull(executor).submit(asTask(task));
-    // A job must not be taken back while it runs, even if the executor says too soon that it is
-    // done.
+    // The job itself says when and how it ended, since an executor may say so too soon.
     return Objects.requireNonNull(submitted, "The executor's submit returned null, not a future")
         .thenCompose(unused -> returned);
   }

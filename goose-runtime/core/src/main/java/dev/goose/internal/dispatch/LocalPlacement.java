@@ -119,11 +119,17 @@ final class LocalPlacement extends Placement {
     if (planning == null && jobs.isEmpty()) {
       return null;
     }
-    capacity.takeCore();
-    return planning == null
-        ? new LocalAssignment(this, jobs, threads, returnCore, System.nanoTime() - start)
-        : new DriverAssignment(
-            this, threads, planning::run, () -> pass.scheduler().handBack(planning), returnCore);
+    Assignment assignment =
+        planning == null
+            ? new LocalAssignment(this, jobs, threads, returnCore, System.nanoTime() - start)
+            : new DriverAssignment(
+                this,
+                threads,
+                planning::run,
+                () -> pass.scheduler().handBack(planning),
+                returnCore);
+    capacity.takeCore(); // Last, so that a full heap cannot lose the core.
+    return assignment;
   }
 
   private static boolean areAllWaiting(List<Assignment> assignments) {

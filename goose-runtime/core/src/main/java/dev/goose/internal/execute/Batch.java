@@ -30,6 +30,9 @@ public final class Batch {
   /** Only the runner sets it. Another thread may see an earlier one. */
   @Nullable Attempt attempt;
 
+  /** The runner's thread, which is set before its first call. */
+  @Nullable Thread thread;
+
   // The runner still has the jobs between these.
   private int from;
   private int to;
@@ -67,6 +70,11 @@ public final class Batch {
   /** Lets other threads at the batch, until {@link #leaveCall}. */
   void enterCall() {
     state.setRelease(IN_CALL);
+  }
+
+  /** Returns the runner's thread if it is inside the user's code. */
+  @Nullable Thread threadInCall() {
+    return state.get() == BETWEEN_CALLS ? null : thread;
   }
 
   /** Takes the batch back, which may by now end with this call. */

@@ -70,6 +70,12 @@ final class CallMemory {
       reservation = new Reservation(context.run, task, in.inputs, in.alone);
       roomToOffer = true;
       admission.admit(reservation, status::hasEnded);
+      if (in.alone) {
+        awaitUnadmittedCalls(status);
+        Heap.JVM.spillAll();
+      } else {
+        Heap.JVM.makeRoomAfter(task.expectedBytes());
+      }
     } else {
       offerRoom();
     }
@@ -125,7 +131,7 @@ final class CallMemory {
   }
 
   /** Spills what must go, once a step is over and the runner holds nothing of it. */
-  void makeRoom() {
+  void spillIfNeeded() {
     if (addedBytes > 0) {
       long bytes = addedBytes;
       addedBytes = 0;
@@ -138,6 +144,25 @@ final class CallMemory {
     if (roomToOffer) {
       roomToOffer = false;
       admission.offerRoom();
+    }
+  }
+
+  /**
+   * Waits for the pass's calls that skipped admission. One key may be large although its task has
+   * been tiny so far. No more can start while a call has the whole heap.
+   */
+  private void awaitUnadmittedCalls(PassStatus status) throws InterruptedException {
+    long start = System.nanoTime();
+    for (RunnerState other : context.runners()) {
+      for (Thread thread = other.threadInCall();
+          thread != null && !status.hasEnded();
+          thread = other.threadInCall()) {
+        if (thread.getState() != Thread.State.RUNNABLE
+            && System.nanoTime() - start > Admission.PATIENCE_NANOS) {
+          break;
+        }
+        Thread.sleep(1);
+      }
     }
   }
 

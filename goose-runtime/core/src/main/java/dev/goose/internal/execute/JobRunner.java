@@ -61,7 +61,7 @@ final class JobRunner {
     long jobStart = start;
     for (JobCursor job = batch.next(); job != null; job = batch.next()) {
       while (!job.isDone() && !status.hasEnded() && advance(job) && !batch.isStopping()) {
-        memory.makeRoom();
+        memory.spillIfNeeded();
       }
       long now = System.nanoTime();
       job.took(now - jobStart);
@@ -70,7 +70,7 @@ final class JobRunner {
         break;
       }
     }
-    memory.makeRoom();
+    memory.spillIfNeeded();
     Headroom.await();
   }
 
@@ -271,7 +271,7 @@ final class JobRunner {
       var unused = run.workerCache(action.place());
     }
     if (call.policy().writesFiles()) {
-      run.makeRoom(0);
+      run.freeDisk(0);
     }
   }
 
@@ -328,7 +328,7 @@ final class JobRunner {
             || cause instanceof SpillException
             || cause instanceof ArgumentChangedException
             || (context.program.caches() && cause instanceof CacheFailedException);
-    if (!fatal && !call.effect() && !status.hasEnded() && madeRoomAfter(cause, in)) {
+    if (!fatal && !call.effect() && !status.hasEnded() && freedDiskAfter(cause, in)) {
       return false;
     }
     boolean retry = !fatal && in.attempt() <= call.policy().retries() && !status.hasEnded();
@@ -355,13 +355,13 @@ final class JobRunner {
    * Returns whether an attempt ran out of disk, and the cache has made room for it to be made
    * again.
    */
-  private boolean madeRoomAfter(Throwable cause, Attempt in) {
+  private boolean freedDiskAfter(Throwable cause, Attempt in) {
     if (!in.step.policy().writesFiles()
         || !(cause instanceof IOException || cause.getCause() instanceof IOException)) {
       return false;
     }
     in.measureFiles();
-    return run.makeRoom(2 * (long) in.bytesWritten());
+    return run.freeDisk(2 * (long) in.bytesWritten());
   }
 
   /** Runs a step of GOOSE's own, which is neither timed nor retried. */

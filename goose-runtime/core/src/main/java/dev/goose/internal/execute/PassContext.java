@@ -71,8 +71,11 @@ public final class PassContext {
   public void run(Batch batch, long expectedNanos, RunnerHost host) {
     RunnerState state = takeRunner();
     try {
+      batch.thread = Thread.currentThread();
+      state.batch = batch;
       new JobRunner(this, state, batch, host).run(expectedNanos);
     } finally {
+      state.batch = null;
       state.memory.offerRoom();
       returnRunner(state);
     }
@@ -93,6 +96,10 @@ public final class PassContext {
   /** Publishes what the attempts cost, once the pass has ended. */
   public synchronized void publishMeasurements() {
     runners.forEach(state -> run.events().accept(state.measurements()));
+  }
+
+  synchronized List<RunnerState> runners() {
+    return List.copyOf(runners);
   }
 
   private synchronized RunnerState takeRunner() {

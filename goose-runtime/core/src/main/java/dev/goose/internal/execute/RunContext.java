@@ -74,7 +74,7 @@ public final class RunContext implements AutoCloseable {
     this.loader = loader;
     this.effects = effects;
     workLog = new RunWorkLog(this, history);
-    values.whenDiskIsFull(this::makeRoom);
+    values.whenDiskIsFull(this::freeDisk);
     Headroom.renew();
   }
 
@@ -147,7 +147,7 @@ public final class RunContext implements AutoCloseable {
    *
    * @param beyondReserve how much more than the usual reserve is then needed
    */
-  boolean makeRoom(long beyondReserve) {
+  boolean freeDisk(long beyondReserve) {
     Path cache = options.cacheFolder();
     long shortfall = DiskSpace.shortfall(cache);
     return shortfall > 0

@@ -20,6 +20,9 @@ final class RunnerState {
   final ArgumentGuard guard;
   final CallMemory memory;
 
+  /** The batch that it is running, if any. Other threads read this. */
+  volatile @Nullable Batch batch;
+
   private final PassContext context;
   private final AttemptSpans spans;
   private final @Nullable TaskMetrics[] metrics;
@@ -52,6 +55,12 @@ final class RunnerState {
       spansLeft--;
       spans.add(in.step, in.keys(), wall.start(), wall.nanos(), predictedSeconds, failed);
     }
+  }
+
+  /** Returns its thread if that is inside the user's code. */
+  @Nullable Thread threadInCall() {
+    Batch running = batch;
+    return running == null ? null : running.threadInCall();
   }
 
   void countSettled() {

@@ -40,7 +40,7 @@ final class RunningCalls {
       ArgumentGuard.WatchedCall call = state.running;
       if (call != null) {
         ArgumentGuard.Watched argument =
-            firstChanged(state, call, RunningCalls::differsAtLeastBudget);
+            firstChanged(state, call, RunningCalls::briefChecksumDiffers);
         if (argument != null) {
           throw changed(call, argument);
         }
@@ -56,7 +56,7 @@ final class RunningCalls {
       ArgumentGuard.WatchedCall other = state.running;
       if (other != null
           && !other.in().step.equals(call.in().step)
-          && firstChanged(state, other, RunningCalls::differsAtFullBudget) != null) {
+          && firstChanged(state, other, RunningCalls::checksumDiffers) != null) {
         others.add("'" + other.in().task() + "'");
         startNanos = Math.min(startNanos, other.startNanos());
       }
@@ -91,11 +91,11 @@ final class RunningCalls {
     return null;
   }
 
-  private static boolean differsAtLeastBudget(ArgumentGuard.Watched argument) {
+  private static boolean briefChecksumDiffers(ArgumentGuard.Watched argument) {
     return differs(argument, ArgumentGuard.LEAST_BUDGET, argument.brief());
   }
 
-  private static boolean differsAtFullBudget(ArgumentGuard.Watched argument) {
+  private static boolean checksumDiffers(ArgumentGuard.Watched argument) {
     return differs(argument, argument.budget(), argument.checksum());
   }
 

@@ -24,9 +24,10 @@ public final class Admission {
   private static final long ASSUMED_NANOS = 30_000_000;
 
   /**
-   * A blocked call that has run this long may be waiting for a run of its own, which must go on.
+   * How long a call that is to run alone waits for one that is blocked. That one may have started
+   * the run which the first is part of, and so would never end.
    */
-  private static final long PATIENCE_NANOS = 10_000_000_000L;
+  public static final long PATIENCE_NANOS = 10_000_000_000L;
 
   private static final long RECHECK_MILLIS = 10;
 
@@ -48,17 +49,36 @@ public final class Admission {
   }
 
   /**
-   * Waits until a call can start, pins its inputs and makes room for it. However that ends, the
-   * caller must {@linkplain #finish finish} it.
+   * Waits until a call can start, and pins its inputs. However that ends, the caller must
+   * {@linkplain #finish finish} it.
    *
    * @param cancelled says whether to stop waiting
    */
-  public void admit(Reservation call, BooleanSupplier cancelled) throws InterruptedException {
-    awaitTurn(call, cancelled);
-    if (call.alone) {
-      heap.spillAll();
+  public synchronized void admit(Reservation call, BooleanSupplier cancelled)
+      throws InterruptedException {
+    if (call.alone || call.inputs.bytesToPin() > TaskMemory.NEGLIGIBLE_BYTES) {
+      waiting.addFirst(call);
     } else {
-      heap.makeRoomAfter(call.task.expectedBytes());
+      waiting.addLast(call);
+    }
+    exclusive |= call.alone;
+    try {
+      while (!mayStart(call)) {
+        if (cancelled.getAsBoolean()) {
+          throw new CancellationException();
+        }
+        wait(RECHECK_MILLIS);
+      }
+      if (running.isEmpty()) {
+        sampler.start();
+      }
+      call.admittedAt = System.nanoTime();
+      running.add(call);
+      call.inputs.pin();
+    } finally {
+      waiting.remove(call);
+      recount();
+      notifyAll();
     }
   }
 
@@ -97,34 +117,6 @@ public final class Admission {
     recount();
     notifyAll();
     return !exclusive && !waiting.isEmpty() && !fits(waiting.element(), false);
-  }
-
-  private synchronized void awaitTurn(Reservation call, BooleanSupplier cancelled)
-      throws InterruptedException {
-    if (call.alone || call.inputs.bytesToPin() > TaskMemory.NEGLIGIBLE_BYTES) {
-      waiting.addFirst(call);
-    } else {
-      waiting.addLast(call);
-    }
-    exclusive |= call.alone;
-    try {
-      while (!mayStart(call)) {
-        if (cancelled.getAsBoolean()) {
-          throw new CancellationException();
-        }
-        wait(RECHECK_MILLIS);
-      }
-      if (running.isEmpty()) {
-        sampler.start();
-      }
-      call.admittedAt = System.nanoTime();
-      running.add(call);
-      call.inputs.pin();
-    } finally {
-      waiting.remove(call);
-      recount();
-      notifyAll();
-    }
   }
 
   private boolean mayStart(Reservation call) {

@@ -156,11 +156,16 @@ public final class Heap {
   }
 
   /** Spills all that can be, for a call that has run out of memory. */
-  void spillAll() {
-    while (spill(SIZE, true) || spilling.get() > 0) {
+  public void spillAll() {
+    while ((spill(SIZE, true) || spilling.get() > 0) && !Thread.currentThread().isInterrupted()) {
       LockSupport.parkNanos(PAUSE_NANOS);
     }
     measure();
+  }
+
+  /** Collects the garbage now, which puts off the next collection that only measures. */
+  public void collectGarbage() {
+    var unused = usage.collect();
   }
 
   /** Returns what the program and the values on the heap take, as far as that is known. */

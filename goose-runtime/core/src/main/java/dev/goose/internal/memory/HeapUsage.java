@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 
 /** What the JVM says of its heap. Thread-safe. */
 public final class HeapUsage {
-  /** Collections that GOOSE asks for take at most one part in so many of the time. */
+  /** Collections that only measure the heap take at most one part in so many of the time. */
   private static final int ONE_PART_IN = 30;
 
   private static final int ARRAY_HEADER_BYTES = 16;

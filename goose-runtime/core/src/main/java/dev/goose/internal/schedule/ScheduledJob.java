@@ -23,7 +23,7 @@ public final class ScheduledJob extends SlotReader implements Comparable<Schedul
   long idleBytes;
 
   /** The permit for the next call, once it has one. */
-  AdmissionControl.@Nullable Permit permit;
+  Permits.@Nullable Permit permit;
 
   /** Made when the job is first handed out, and dropped when it ends. */
   @Nullable JobCursor calls;
@@ -66,7 +66,7 @@ public final class ScheduledJob extends SlotReader implements Comparable<Schedul
 
   /** Returns the step that it has a permit for, if it has one. */
   public Optional<Step> permittedStep() {
-    return Optional.ofNullable(permit).map(AdmissionControl.Permit::step);
+    return Optional.ofNullable(permit).map(Permits.Permit::step);
   }
 
   /** Returns whether a worker could hold every remaining call. */

@@ -64,7 +64,7 @@ public final class Scheduler {
   private final int cores;
   private final PassStatus status;
   private final Slots slots;
-  private final AdmissionControl admission;
+  private final Permits permits;
   private final AbandonedAttempts abandonedAttempts;
   private final JobTimes times;
   private final ReadyQueue ready;
@@ -106,7 +106,7 @@ public final class Scheduler {
     retrying = new RetryingJobs(cores, ready::add);
     status = new PassStatus(culled::tolerates, events);
     slots = new Slots(culled);
-    admission = new AdmissionControl(budget, abandonedAttempts);
+    permits = new Permits(budget, abandonedAttempts);
     this.abandonedAttempts = abandonedAttempts;
     times = new JobTimes(culled.program());
     lookahead = new Lookahead(this, ready, times);
@@ -199,8 +199,8 @@ public final class Scheduler {
   public boolean wantsCallsFor(WorkerCapacity worker) {
     return !hasReadyWork()
         && !status.hasEnded()
-        && !admission.isSavingCores()
-        && !admission.hasBudget(worker);
+        && !permits.isSavingCores()
+        && !permits.hasBudget(worker);
   }
 
   /** Returns the next job for a free core, with more if they are known to be brief; or none. */
@@ -214,11 +214,11 @@ public final class Scheduler {
     if (!abandonedAttempts.isEmpty()) {
       failCallsThatCanNeverStart();
     }
-    ScheduledJob first = admission.unpark(worker, false);
-    if (first == null && !admission.isSavingCores()) {
+    ScheduledJob first = permits.unpark(worker, false);
+    if (first == null && !permits.isSavingCores()) {
       first = pollReady(worker);
       if (first == null && out == 0 && !planning && backingOff.isEmpty()) {
-        first = admission.unpark(worker, true);
+        first = permits.unpark(worker, true);
       }
     }
     return first == null ? List.of() : batch(first);
@@ -227,7 +227,7 @@ public final class Scheduler {
   /** Takes back a job, finished or not, with any permit that it still has. */
   public void handBack(ScheduledJob job) {
     out--;
-    admission.release(job, Double.NaN);
+    permits.release(job, Double.NaN);
     if (abandoned) {
       job.calls().unload();
     } else if (status.hasEnded()) {
@@ -240,14 +240,14 @@ public final class Scheduler {
     } else if (job.calls().takePause()) {
       retrying.add(job);
       backingOff.add(job);
-    } else if (!admission.block(job)) {
+    } else if (!permits.block(job)) {
       ready.add(job);
     }
   }
 
   /** Returns whether a storage budget limits a worker's files. Safe on any thread. */
   public boolean hasBudget(WorkerCapacity worker) {
-    return admission.hasBudget(worker);
+    return permits.hasBudget(worker);
   }
 
   /**
@@ -255,22 +255,22 @@ public final class Scheduler {
    * storage budget. Returns what gives it back, or null if none is to be had.
    */
   public @Nullable Runnable lend(Step step, WorkerCapacity worker) {
-    return admission.lend(step, worker);
+    return permits.lend(step, worker);
   }
 
   /** Gives a running job the permit for its next call, if one is to be had. */
   public boolean acquire(ScheduledJob job, WorkerCapacity worker) {
-    return admission.acquire(job, worker);
+    return permits.acquire(job, worker);
   }
 
   /** Takes back a job's permit, if it has one, with the bytes of files written under it, or NaN. */
   public void release(ScheduledJob job, double bytesWritten) {
-    admission.release(job, bytesWritten);
+    permits.release(job, bytesWritten);
   }
 
   /** Returns whether a call waits for several cores, so that none should go to other work. */
   public boolean isSavingCores() {
-    return admission.isSavingCores() && !status.hasEnded();
+    return permits.isSavingCores() && !status.hasEnded();
   }
 
   /** Returns whether there is work that needs only a free core. */
@@ -286,7 +286,7 @@ public final class Scheduler {
 
   /** Returns whether there is work that is not out, even if it waits for a permit or a pause. */
   public boolean hasJobs() {
-    return hasReadyWork() || !admission.isEmpty() || !backingOff.isEmpty();
+    return hasReadyWork() || !permits.isEmpty() || !backingOff.isEmpty();
   }
 
   /** Returns the nanoseconds until a pause ends, or {@link Long#MAX_VALUE} if there is none. */
@@ -305,12 +305,12 @@ public final class Scheduler {
     }
     backingOff.forEach(ScheduledJob::abandon);
     backingOff.clear();
-    admission.abandon();
+    permits.abandon();
   }
 
   /** Returns whether the next job is simply the first that is ready, with no cache to ask. */
   boolean startsOnlyReadyJobs() {
-    return admission.isEmpty() && backingOff.isEmpty() && planner.actions() == null;
+    return permits.isEmpty() && backingOff.isEmpty() && planner.actions() == null;
   }
 
   void handOut(ScheduledJob job) {
@@ -321,7 +321,7 @@ public final class Scheduler {
   }
 
   private void failCallsThatCanNeverStart() {
-    for (ScheduledJob job = admission.unparkStuck(); job != null; job = admission.unparkStuck()) {
+    for (ScheduledJob job = permits.unparkStuck(); job != null; job = permits.unparkStuck()) {
       JobCursor calls = job.calls();
       Step step = calls.step();
       var cause =
@@ -392,7 +392,7 @@ public final class Scheduler {
     ScheduledJob job = ready.poll();
     while (job != null
         && !job.isLoaded()
-        && (job.stage.holdBack(job) || retrying.holdBack(job) || admission.defer(job, worker))) {
+        && (job.stage.holdBack(job) || retrying.holdBack(job) || permits.defer(job, worker))) {
       job = ready.poll();
     }
     return job;

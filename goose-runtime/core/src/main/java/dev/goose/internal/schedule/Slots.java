@@ -35,7 +35,10 @@ final class Slots {
     }
   }
 
-  /** Tells a reader of one thing less to wait for. It ends its calls of {@link #await} so. */
+  /**
+   * Tells a reader of one thing less to wait for. A reader starts with a count of one, which this
+   * removes after its last {@link #await}.
+   */
   void countDown(SlotReader reader) {
     if (--reader.missing == 0) {
       ready.add(reader);

@@ -79,7 +79,7 @@ public final class StorageBudget {
     for (int index = first; index < job.index; index++) {
       ScheduledJob earlier = job.stage.job(index);
       List<Step> steps = earlier == null ? List.of() : earlier.remainingSteps();
-      AdmissionControl.Permit permit = earlier == null ? null : earlier.permit;
+      Permits.Permit permit = earlier == null ? null : earlier.permit;
       for (int i = 0; i < steps.size(); i++) {
         boolean alreadyReserved = i == 0 && permit != null && permit.step().equals(steps.get(0));
         level += alreadyReserved ? 0 : most(steps.get(i));

@@ -98,7 +98,7 @@ final class CellLoader {
     HeapValue cell = unchecked;
     unchecked = null;
     if (cell != null) {
-      cell.checkLoan();
+      cell.checkUnchanged();
     }
     return changed.get();
   }
@@ -117,7 +117,7 @@ final class CellLoader {
     cell.pin();
     try {
       unchecked = cell;
-      return cell.lend(changed);
+      return cell.readAndWatch(changed);
     } finally {
       HeapValue earlier = pinInstead(cell);
       if (earlier != null) {

@@ -65,10 +65,10 @@ public final class HeapValue extends Handle {
   /** While it is resident and backed by a file, its objects by their numbers there. */
   private @Nullable List<Object> objects;
 
-  /** Its checksum when it was first lent, or when a change was last found. */
-  private @Nullable String checksumWhenLent;
+  /** Its checksum when it was first watched, or when a change was last found. */
+  private @Nullable String watchedChecksum;
 
-  /** What to set if it is found to have changed since it was lent. */
+  /** What to set if it is found to have changed while it is watched. */
   private @Nullable AtomicBoolean changed;
 
   HeapValue(
@@ -182,25 +182,25 @@ public final class HeapValue extends Handle {
    *
    * @param changed set if the code is found to have changed it
    */
-  Object lend(AtomicBoolean changed) {
-    Object lent = value();
+  Object readAndWatch(AtomicBoolean changed) {
+    Object resident = value();
     synchronized (this) {
       this.changed = changed;
       origin = null;
-      if (checksumWhenLent == null && !Immutables.includes(lent)) {
-        checksumWhenLent = checksumOf(lent);
+      if (watchedChecksum == null && !Immutables.includes(resident)) {
+        watchedChecksum = checksumOf(resident);
       }
     }
-    return lent;
+    return resident;
   }
 
-  /** Looks for a change since it was lent, after which it must be written again. */
-  synchronized void checkLoan() {
+  /** Looks for a change since it was first watched, after which it must be written again. */
+  synchronized void checkUnchanged() {
     Object resident = value;
-    if (resident != null && checksumWhenLent != null && changed != null) {
+    if (resident != null && watchedChecksum != null && changed != null) {
       String now = checksumOf(resident);
-      if (!now.equals(checksumWhenLent)) {
-        checksumWhenLent = now;
+      if (!now.equals(watchedChecksum)) {
+        watchedChecksum = now;
         forgetBacking();
         changed.set(true);
       }
@@ -221,7 +221,7 @@ public final class HeapValue extends Handle {
     claimed = true;
     Object resident = pins.get() == 0 && !dead ? value : null;
     if (resident != null) {
-      checkLoan();
+      checkUnchanged();
     }
     return resident;
   }
@@ -273,6 +273,10 @@ public final class HeapValue extends Handle {
 
   /** Frees all but the value itself, which a gathered map may still show. */
   synchronized void markFreed() {
+    // A map that was delivered never unpins it. This pin never ends, so no other counts from now.
+    if (!dead && pins.getAndIncrement() > 0) {
+      Heap.JVM.addPinned(-bytes);
+    }
     dead = true;
     forgetBacking();
   }

@@ -129,7 +129,7 @@ final class Identities {
       }
       addedSinceCollection = 0;
     }
-    System.gc();
+    Heap.JVM.collectGarbage();
     synchronized (this) {
       rebuild();
     }

@@ -6,8 +6,10 @@ import dev.goose.internal.storage.ScratchSpace;
 import dev.goose.report.StorageReport;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.Set;
@@ -51,8 +53,8 @@ final class ResidentValues implements Heap.Spiller {
   /** Those that stay pinned, as they cannot be encoded or are the caller's. */
   private final Set<HeapValue> unspillable = new HashSet<>();
 
-  /** Those that the caller of the run can still read after it has closed. */
-  private final Set<HeapValue> keptAfterRun = new HashSet<>();
+  /** Those that the caller can still read after the run has closed, and through how many maps. */
+  private final Map<HeapValue, Integer> keptAfterRun = new HashMap<>();
 
   private volatile long residentBytes;
   private volatile String obstacle = "";
@@ -87,13 +89,14 @@ final class ResidentValues implements Heap.Spiller {
 
   @Override
   public boolean spill(long bytes, boolean critical) {
-    List<HeapValue> chosen = choose(bytes, critical);
-    if (chosen.isEmpty() && critical && !pinnedGathers.isEmpty()) {
-      pinnedGathers.forEach(Gathered::unpinIfIdle);
-      chosen = choose(bytes, critical);
-    }
+    List<HeapValue> chosen = new ArrayList<>();
     int done = 0;
     try {
+      choose(bytes, critical, chosen);
+      if (chosen.isEmpty() && critical && !pinnedGathers.isEmpty()) {
+        pinnedGathers.forEach(Gathered::unpinIfIdle);
+        choose(bytes, critical, chosen);
+      }
       for (; done < chosen.size() && !Thread.currentThread().isInterrupted(); done++) {
         HeapValue value = chosen.get(done);
         boolean lacksDisk = false;
@@ -112,9 +115,12 @@ final class ResidentValues implements Heap.Spiller {
         endSpill(value, lacksDisk ? needingDisk : unsorted);
       }
     } catch (OutOfMemoryError e) {
-      // Encoding takes room too. A call that lacks it will run again alone.
+      // Choosing and encoding take room too. A call that lacks it will run again alone.
     } finally {
-      chosen.subList(done, chosen.size()).forEach(value -> endSpill(value, unsorted));
+      // Others wait for these spills to end, so this loop must work with the heap full.
+      for (int i = done; i < chosen.size(); i++) {
+        endSpill(chosen.get(i), unsorted);
+      }
     }
     identities.trimIfLarge();
     return done > 0;
@@ -128,7 +134,10 @@ final class ResidentValues implements Heap.Spiller {
         : obstacle;
   }
 
-  /** Spills all that it can if the run is over, as the program's own needs make no room. */
+  /**
+   * Spills all that it can if the run is over, since nothing will spill when the program needs
+   * room.
+   */
   void spillIfClosed() {
     if (isClosed()) {
       spill(Heap.SIZE, false);
@@ -183,10 +192,10 @@ final class ResidentValues implements Heap.Spiller {
 
   /** Keeps some values past the end of the run, and returns what frees them. */
   synchronized Runnable keepAfterRun(List<HeapValue> values) {
-    keptAfterRun.addAll(values);
+    values.forEach(value -> keptAfterRun.merge(value, 1, Integer::sum));
     Runnable deleteSpills = scratch.keepSpillFiles();
     return () -> {
-      values.forEach(this::remove);
+      values.stream().filter(this::endKeeping).forEach(this::remove);
       closeIfDone();
       deleteSpills.run();
     };
@@ -206,7 +215,7 @@ final class ResidentValues implements Heap.Spiller {
       List.of(unsorted, inUse, beingSpilled, spilled, needingDisk)
           .forEach(list -> list.copyTo(all));
       byNextUse.values().forEach(list -> list.copyTo(all));
-      all.removeIf(keptAfterRun::contains);
+      all.removeIf(keptAfterRun::containsKey);
     }
     all.forEach(this::remove);
     spillIfClosed();
@@ -218,7 +227,13 @@ final class ResidentValues implements Heap.Spiller {
   }
 
   private synchronized boolean isKeptAfterRun(HeapValue value) {
-    return !keptAfterRun.isEmpty() && keptAfterRun.contains(value);
+    return !keptAfterRun.isEmpty() && keptAfterRun.containsKey(value);
+  }
+
+  /** Counts one map less that keeps a value after the run, and returns whether it was the last. */
+  private synchronized boolean endKeeping(HeapValue value) {
+    return keptAfterRun.computeIfPresent(value, (unused, maps) -> maps > 1 ? maps - 1 : null)
+        == null;
   }
 
   private synchronized void closeIfDone() {
@@ -237,11 +252,8 @@ final class ResidentValues implements Heap.Spiller {
         Heap.JVM.addResident(-HANDLE_BYTES);
         log.freed(value.row);
       }
-      if (!keptAfterRun.isEmpty()) {
-        keptAfterRun.remove(value);
-      }
-      if (!unspillable.isEmpty() && unspillable.remove(value)) {
-        value.unpin(false, false);
+      if (!unspillable.isEmpty()) {
+        unspillable.remove(value);
       }
     }
   }
@@ -258,12 +270,12 @@ final class ResidentValues implements Heap.Spiller {
     unsorted.moveHere(value);
   }
 
-  private synchronized List<HeapValue> choose(long bytes, boolean critical) {
+  /** Starts the spills of about so many bytes, and adds each value to an empty list as it does. */
+  private synchronized void choose(long bytes, boolean critical, List<HeapValue> chosen) {
     if (critical || writer.hasRoom(largestRefused)) {
       sort(needingDisk);
     }
     sort(unsorted);
-    List<HeapValue> chosen = new ArrayList<>();
     for (long left = bytes; left > 0 && !byNextUse.isEmpty(); ) {
       HeapValue value = byNextUse.lastEntry().getValue().newest();
       if (value == null) {
@@ -271,15 +283,14 @@ final class ResidentValues implements Heap.Spiller {
       } else if (value.bytesToPin() == 0) {
         inUse.moveHere(value);
       } else {
+        chosen.add(value);
         beingSpilled.moveHere(value);
         Heap.JVM.addSpilling(value.bytes);
-        chosen.add(value);
         left -= value.bytes;
       }
     }
     // They are written in the order in which they will be read.
     Collections.reverse(chosen);
-    return chosen;
   }
 
   private void sort(ValueList list) {

@@ -17,7 +17,7 @@ final class SpillWriter implements AutoCloseable {
   private static final long TIMED_BYTES = 1 << 18;
 
   /** Tries to free some bytes of a disk that is full, and returns whether it has. */
-  volatile LongPredicate makeDiskRoom = bytes -> false;
+  volatile LongPredicate freeDisk = bytes -> false;
 
   private final ScratchSpace scratch;
   private final SpillFiles files;
@@ -32,7 +32,7 @@ final class SpillWriter implements AutoCloseable {
     files = new SpillFiles(scratch);
   }
 
-  /** Returns whether so much more can be written, unless the heap is about to run out. */
+  /** Returns whether so much more fits on the disk and within the storage budget. */
   boolean hasRoom(long bytes) {
     return !diskIsFull && scratch.bytes() + bytes <= scratch.options().budget();
   }
@@ -102,7 +102,7 @@ final class SpillWriter implements AutoCloseable {
     try {
       place = files.write(snapshot, value.kind.name);
     } catch (IOException e) {
-      if (e instanceof ClosedChannelException || !makeDiskRoom.test(2 * value.bytes)) {
+      if (e instanceof ClosedChannelException || !freeDisk.test(2 * value.bytes)) {
         throw e;
       }
       place = files.write(snapshot, value.kind.name);

@@ -45,8 +45,8 @@ public final class ValueStore implements AutoCloseable {
   }
 
   /** Sets what tries to free some bytes of a full disk, and says whether it has. */
-  public void whenDiskIsFull(LongPredicate makeRoom) {
-    resident.writer.makeDiskRoom = makeRoom;
+  public void whenDiskIsFull(LongPredicate freeDisk) {
+    resident.writer.freeDisk = freeDisk;
   }
 
   /** Returns where the values' files are. */

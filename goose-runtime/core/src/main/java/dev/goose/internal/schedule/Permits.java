@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Permits for the calls that need more than a core, and the jobs that wait for them. A permit lasts
  * for one attempt at one call, so fusion neither loses a task's limits nor spreads them to others.
  */
-final class AdmissionControl {
+final class Permits {
   /** What one attempt holds. */
   record Permit(Limit limit, WorkerCapacity worker, Step step, double reserved) {}
 
@@ -56,7 +56,7 @@ final class AdmissionControl {
   private final Map<WorkerCapacity, StorageBudget> budgets = new HashMap<>();
   private boolean savingCores;
 
-  AdmissionControl(StorageBudget budget, AbandonedAttempts abandoned) {
+  Permits(StorageBudget budget, AbandonedAttempts abandoned) {
     this.abandoned = abandoned;
     this.budget = budget;
   }
