@@ -9,12 +9,16 @@ import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.graph.Cost;
 import dev.goose.optimise.PlanOptimiser;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -35,6 +39,15 @@ public class IdleWorkersTest {
 
   @Test
   void theCallsAfterAStuckOneAreMadeMeanwhileAndEachOnlyOnce() {
+    checkCallsPassAStuckOne(Fixtures.builder(folder));
+  }
+
+  @Test
+  void soTheyAreUnderAStorageBudgetIfNoTaskWritesFiles() {
+    checkCallsPassAStuckOne(Fixtures.builder(folder).storageBudget(1 << 30));
+  }
+
+  private void checkCallsPassAStuckOne(Goose.Builder settings) {
     Probe probe = Probe.in(folder);
     var keys = pipeline.task("keys").returns(in -> Fixtures.range(40));
     pipeline.task("list").each(keys).returns(in -> List.of(in.<Integer>get(0)));
@@ -63,7 +76,7 @@ public class IdleWorkersTest {
     Output<Object, Integer> sum =
         pipeline.task("sum").reduces("both").returns(in -> in.<Integer>get(0) + in.<Integer>get(1));
 
-    assertThat(run(Fixtures.builder(folder).optimiser(Fixtures.ONE_JOB), sum)).isEqualTo(3 * 780);
+    assertThat(run(settings.optimiser(Fixtures.ONE_JOB), sum)).isEqualTo(3 * 780);
     assertThat(probe.lines()).hasSize(80);
     assertThat(probe.lines()).containsNoDuplicates();
   }
@@ -183,6 +196,48 @@ public class IdleWorkersTest {
                     }
                     return result.get();
                   });
+      assertThat(goose.run(pipeline.build().bind(), outer)).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void soDoesOneThatNeedsAllTheCores() {
+    var inner = Blueprint.builder("Inner");
+    var first = inner.task("first").cpus(2).returns(in -> 1);
+    Output<Object, Integer> two = inner.task("two").cpus(2).returns(first, one -> 2);
+    Flow<Object> flow = inner.build().bind();
+    try (Goose goose = Fixtures.builder(folder).threads(2).build()) {
+      Output<Object, Integer> outer =
+          pipeline
+              .task("outer")
+              .returns(in -> CompletableFuture.supplyAsync(() -> goose.run(flow, two)).join());
+
+      assertThat(goose.run(pipeline.build().bind(), outer)).isEqualTo(2);
+      assertThat(goose.run(flow, two)).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void soDoesOneWhoseResultTheTaskReadsFromAPipe() throws IOException {
+    var inner = Blueprint.builder("Inner");
+    Output<Object, Integer> one = inner.task("one").returns(in -> 1);
+    Flow<Object> flow = inner.build().bind();
+    Pipe pipe = Pipe.open();
+    try (Goose goose = Fixtures.builder(folder).threads(1).build();
+        var source = pipe.source();
+        var sink = pipe.sink()) {
+      Output<Object, Integer> outer =
+          pipeline
+              .task("outer")
+              .returns(
+                  in -> {
+                    new Thread(
+                            new FutureTask<>(
+                                () -> sink.write(ByteBuffer.allocate(goose.run(flow, one)))))
+                        .start();
+                    return source.read(ByteBuffer.allocate(8));
+                  });
+
       assertThat(goose.run(pipeline.build().bind(), outer)).isEqualTo(1);
     }
   }

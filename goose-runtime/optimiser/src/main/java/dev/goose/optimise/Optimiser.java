@@ -7,6 +7,7 @@ import dev.goose.internal.optimise.StorageOptimiser;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Rearranges a computation into other jobs, without changing what it computes. This one makes a
@@ -43,7 +44,9 @@ public interface Optimiser {
    * @throws InvalidGraphException if the optimiser made the graph into another computation
    */
   default Plan optimise(Plan plan, Cluster cluster) {
-    Graph optimised = optimise(plan.toGraph(), cluster);
+    Graph optimised =
+        Objects.requireNonNull(
+            optimise(plan.toGraph(), cluster), () -> "Optimiser " + name() + " returned null");
     try {
       return plan.rearrangedAs(optimised);
     } catch (InvalidGraphException e) {

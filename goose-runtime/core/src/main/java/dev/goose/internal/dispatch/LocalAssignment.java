@@ -115,9 +115,9 @@ final class LocalAssignment extends Assignment implements RunnerHost {
   }
 
   /**
-   * Returns whether its task seems to wait for another thread. It may do so by sleeping between
-   * looks, but sleep counts only once the batch has lasted a while, since much of it is for other
-   * reasons.
+   * Returns whether its task seems to wait for another thread. It may also do so in another of the
+   * JDK's native methods, by sleeping between looks or reading a socket. That counts only once the
+   * batch has lasted a while, since much of it is for other reasons.
    */
   boolean isWaiting() {
     Thread thread = work.thread();
@@ -126,10 +126,15 @@ final class LocalAssignment extends Assignment implements RunnerHost {
       return false;
     }
     StackTraceElement[] stack = timeouts.threadWorkingFor(thread).getStackTrace();
-    String method = stack.length == 0 ? "" : stack[0].getMethodName();
+    if (stack.length == 0
+        || !stack[0].isNativeMethod()
+        || !"java.base".equals(stack[0].getModuleName())) {
+      return false;
+    }
+    String method = stack[0].getMethodName();
     return method.equals("park")
         || method.startsWith("wait")
-        || (method.startsWith("sleep") && System.nanoTime() - start > POLLING_NANOS);
+        || System.nanoTime() - start > POLLING_NANOS;
   }
 
   @Override

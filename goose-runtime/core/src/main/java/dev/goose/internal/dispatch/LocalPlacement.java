@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives one pass's planning and jobs to the cores of this machine. */
 final class LocalPlacement extends Placement {
   private static final long STARVED_NANOS = 250_000_000;
+  private static final long WARN_NANOS = 10_000_000_000L;
 
   final Dispatcher dispatcher;
   final WorkerCapacity capacity;
@@ -23,6 +24,8 @@ final class LocalPlacement extends Placement {
   /** Whether it may run one assignment beyond the machine's cores. */
   private boolean hasSpareCore;
 
+  private long lastAssigned = System.nanoTime();
+  private boolean warned;
   private boolean callerInterrupted;
 
   LocalPlacement(
@@ -50,20 +53,16 @@ final class LocalPlacement extends Placement {
   protected @Nullable Assignment next() {
     if (onCallingThread) {
       return running.isEmpty() ? takeCore(false) : null;
-    } else if (hasFreeCore()) {
-      Assignment next = takeCore(false);
+    }
+    Assignment next = null;
+    if (hasFreeCore()) {
+      next = takeCore(false);
       backend.savingCores = pass.scheduler().isSavingCores() ? pass.scheduler() : null;
-      return next;
-    } else if (!hasSpareCore || !running.isEmpty()) {
-      return null;
     }
-    // The scheduler gives a permit only to a worker with a free core, so one is added for a moment.
-    capacity.returnCore();
-    Assignment next = takeCore(true);
-    if (next == null) {
-      capacity.takeCore();
-    }
-    return next;
+    // The scheduler gives a permit only to a worker that has the call's cores free.
+    return next == null && hasSpareCore && running.isEmpty()
+        ? capacity.withAllCoresFree(() -> takeCore(true))
+        : next;
   }
 
   @Override
@@ -72,18 +71,29 @@ final class LocalPlacement extends Placement {
   }
 
   /**
-   * Gives the pass a spare core if all the others are waiting in other passes' tasks. One of those
-   * may have started this pass from a thread of its own, and be waiting for it.
+   * Gives the pass a spare core if it lacks cores that are all waiting in other passes' tasks. One
+   * of those may have started this pass from a thread of its own, and be waiting for it. GPUs and
+   * memory are never given twice, so a pass that lacks those can only say so.
    */
   @Override
   protected void checkProgress() {
-    hasSpareCore =
-        hasSpareCore
-            || (pass.ageNanos() > STARVED_NANOS
-                && running.isEmpty()
-                && !hasFreeCore()
-                && pass.scheduler().hasJobs()
-                && areAllWaiting(dispatcher.running()));
+    Scheduler scheduler = pass.scheduler();
+    if (!running.isEmpty() || !scheduler.hasJobs() || pass.ageNanos() < STARVED_NANOS) {
+      return;
+    }
+    if (!hasSpareCore && (!hasFreeCore() || scheduler.isSavingCores())) {
+      hasSpareCore = areAllWaiting(dispatcher.running());
+    } else if (!warned
+        && System.nanoTime() - lastAssigned > WARN_NANOS
+        && scheduler.lacksRoomOn(capacity)
+        && areAllWaiting(dispatcher.running())) {
+      warned = true;
+      System.getLogger("dev.goose")
+          .log(
+              System.Logger.Level.WARNING,
+              "The run of %s waits for GPUs or memory that another run's task holds. If that task started this run and waits for it, neither will end: start it on the task's own thread."
+                  .formatted(pass.program().name()));
+    }
   }
 
   private CompletableFuture<?> runNow(Runnable work) {
@@ -128,7 +138,10 @@ final class LocalPlacement extends Placement {
                 planning::run,
                 () -> pass.scheduler().handBack(planning),
                 returnCore);
-    capacity.takeCore(); // Last, so that a full heap cannot lose the core.
+    lastAssigned = start;
+    if (!spare) {
+      capacity.takeCore(); // Last, so that a full heap cannot lose the core.
+    }
     return assignment;
   }
 

@@ -95,7 +95,15 @@ public final class GraphInliner {
     List<Port> results = outputs.stream().map(scope::whole).toList();
     program =
         new Program(
-            graph.id(), out.steps, out.ports, out.spaces, out.tasks, results, results, false);
+            graph.id(),
+            out.steps,
+            out.ports,
+            out.spaces,
+            out.tasks,
+            results,
+            results,
+            false,
+            false);
     // An output is kept if it is made anyway.
     BitSet made = Cull.of(program, wantedPorts, new BitSet()).steps();
     for (int i = 0; i < outputs.size(); i++) {

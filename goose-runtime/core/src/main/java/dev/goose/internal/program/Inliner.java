@@ -73,7 +73,15 @@ final class Inliner {
       }
     }
     return new Program(
-        blueprint.name(), out.steps, out.ports, out.spaces, out.tasks, results, finals, out.caches);
+        blueprint.name(),
+        out.steps,
+        out.ports,
+        out.spaces,
+        out.tasks,
+        results,
+        finals,
+        out.caches,
+        out.writesFiles);
   }
 
   private void inline() {

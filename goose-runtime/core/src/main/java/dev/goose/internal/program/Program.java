@@ -10,6 +10,7 @@ import java.util.List;
  * @param results for each of the blueprint's values, the port of the root space that has all of it
  * @param finals the results that nothing in the blueprint reads, and every side effect
  * @param caches whether any task keeps its results between runs
+ * @param writesFiles whether any task takes scratch space
  */
 public record Program(
     String name,
@@ -19,7 +20,8 @@ public record Program(
     List<TaskId> tasks,
     List<Port> results,
     List<Port> finals,
-    boolean caches) {
+    boolean caches,
+    boolean writesFiles) {
 
   /**
    * Returns the program of a blueprint. Its constants are the blueprint's inputs, then one for each

@@ -25,6 +25,7 @@ final class ProgramBuilder {
   final List<Space> spaces = new ArrayList<>(List.of(new Space(0, null, List.of())));
   final List<TaskId> tasks = new ArrayList<>();
   boolean caches;
+  boolean writesFiles;
   final Place root = new Place(spaces.get(0), List.of());
 
   private final Map<String, Map<String, TaskId>> tasksByPipeline = new HashMap<>();
@@ -55,6 +56,7 @@ final class ProgramBuilder {
     }
     latestCalls.set(call.task().index(), call);
     caches |= call.policy().caching() != null;
+    writesFiles |= call.policy().writesFiles();
     return call;
   }
 

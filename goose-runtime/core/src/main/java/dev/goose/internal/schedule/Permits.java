@@ -178,6 +178,10 @@ final class Permits {
     return savingCores;
   }
 
+  boolean lacksRoomOn(WorkerCapacity worker) {
+    return withWaiters.stream().anyMatch(limit -> !worker.hasRoom(limit.kind.needs()));
+  }
+
   boolean isEmpty() {
     return withWaiters.isEmpty();
   }

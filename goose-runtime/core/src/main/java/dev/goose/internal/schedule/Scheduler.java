@@ -200,7 +200,7 @@ public final class Scheduler {
     return !hasReadyWork()
         && !status.hasEnded()
         && !permits.isSavingCores()
-        && !permits.hasBudget(worker);
+        && !(culled.program().writesFiles() && permits.hasBudget(worker));
   }
 
   /** Returns the next job for a free core, with more if they are known to be brief; or none. */
@@ -266,6 +266,11 @@ public final class Scheduler {
   /** Takes back a job's permit, if it has one, with the bytes of files written under it, or NaN. */
   public void release(ScheduledJob job, double bytesWritten) {
     permits.release(job, bytesWritten);
+  }
+
+  /** Returns whether a call waits for memory or GPUs that are taken on a worker. */
+  public boolean lacksRoomOn(WorkerCapacity worker) {
+    return permits.lacksRoomOn(worker);
   }
 
   /** Returns whether a call waits for several cores, so that none should go to other work. */

@@ -3,6 +3,7 @@ package dev.goose.internal.schedule;
 import dev.goose.graph.Needs;
 import dev.goose.plan.WorkerSpec;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,17 @@ public final class WorkerCapacity {
   /** Gives back the core that a batch ran on. */
   public void returnCore() {
     freeCores++;
+  }
+
+  /** Returns what an action gives while all the cores count as free, whoever has them. */
+  public <T extends @Nullable Object> T withAllCoresFree(Supplier<T> action) {
+    int added = spec.cores() - freeCores;
+    freeCores += added;
+    try {
+      return action.get();
+    } finally {
+      freeCores -= added;
+    }
   }
 
   /** Returns how many more batches could start. */
