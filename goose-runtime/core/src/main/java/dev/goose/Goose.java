@@ -142,7 +142,7 @@ public final class Goose implements AutoCloseable {
     private @Nullable CostAnnotator costs;
     private Optimiser optimiser = Optimiser.standard(Objective.MAKESPAN);
     private final List<RunListener> listeners = new ArrayList<>();
-    private int mostCallsInAStage = Window.MOST_CALLS;
+    private int mostCallsInAStage = Window.mostCallsIn(Runtime.getRuntime().maxMemory());
     private long mostHeldBytes = Runtime.getRuntime().maxMemory() / 16;
     private boolean progressBar = true;
     private Duration backOff = Duration.ofMillis(100);

@@ -15,6 +15,7 @@ import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.graph.Cost;
 import dev.goose.history.History;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.ref.Reference;
@@ -399,6 +400,31 @@ class OneSmallHeapTest {
     assertThat(failure)
         .hasMessageThat()
         .containsMatch("Values of 'made' cannot be spilled.*[Tt]hread");
+  }
+
+  @Test
+  void soAreStreamsWithLargeBuffers() {
+    var made = pipeline.task("made").each(keys).returns(in -> new ByteArrayOutputStream(10 * MB));
+    var count = pipeline.task("count").reads(made).returns(in -> in.<Map<?, ?>>get(0).size());
+
+    var failure = assertThrows(GooseException.class, () -> run(count, 40));
+
+    assertThat(failure).hasMessageThat().contains("Values of 'made' cannot be spilled");
+  }
+
+  @Test
+  void thePlansOfAWideFanOutFitASmallHeap() {
+    var value = pipeline.task("value").each(keys).returns(in -> 2L * in.<Integer>get(0));
+    var half = pipeline.task("half").each(value).returns(in -> in.<Long>get(0) / 2);
+    var total = pipeline.task("total").reads(half).returns(in -> sum(in.get(0)));
+    Output<Object, Map<Integer, Double>> rest =
+        pipeline
+            .task("rest")
+            .each(value)
+            .reads(total)
+            .returns(in -> in.<Double>get(1) - in.<Long>get(0));
+
+    assertThat(run(rest, 360_000).get(1)).isEqualTo(180_000.0 * 359_999 - 2);
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
@@ -26,6 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(60)
 public class SmallHeapTest {
   static final int MB = 1 << 20;
+
+  private record Link(int value, Link next) {}
 
   @TempDir Path folder;
 
@@ -149,6 +152,83 @@ public class SmallHeapTest {
                         .sum());
 
     assertThat(run(total, 40)).isEqualTo(4.0 * (40 + 20 + 13 + 10 + 8 + 6 + 5 + 5 + 4));
+  }
+
+  @Test
+  void aCachedTaskCanReadTheOutcomesOfALargeGather() {
+    var block = pipeline.task("block").each(keys).returns(in -> filled(10, in.get(0)));
+    Output<Object, List<Long>> totalAndTime =
+        pipeline
+            .task("totalAndTime")
+            .outcomes(block)
+            .expires(Duration.ofHours(1))
+            .returns(
+                in ->
+                    List.of(
+                        Outcome.successes(in.<Map<Integer, Outcome<double[]>>>get(0))
+                            .values()
+                            .stream()
+                            .mapToLong(values -> (long) values[7])
+                            .sum(),
+                        System.nanoTime()));
+
+    List<Long> first = run(totalAndTime, 40);
+
+    assertThat(first.get(0)).isEqualTo(780);
+    assertThat(run(totalAndTime, 40)).isEqualTo(first);
+  }
+
+  @Test
+  void aLargeEntryThatASampleMissesIsCountedOnceAValueHasBeenSpilled() {
+    var table =
+        pipeline
+            .task("table")
+            .each(keys)
+            .returns(
+                in -> {
+                  Map<Integer, double[]> columns = new LinkedHashMap<>();
+                  Fixtures.range(200).forEach(column -> columns.put(column, new double[1]));
+                  columns.put(-1, filled(8, Integer.parseInt("" + in.get(0))));
+                  return columns;
+                });
+    var total =
+        pipeline
+            .task("total")
+            .reads(table)
+            .returns(
+                in ->
+                    in.<Map<?, Map<Integer, double[]>>>get(0).values().stream()
+                        .mapToDouble(columns -> columns.get(-1)[7])
+                        .sum());
+
+    assertThat(run(total, 60)).isEqualTo(1770.0);
+  }
+
+  @Test
+  void chainsThatAreDeeperThanASampleAreSpilled() {
+    var chain =
+        pipeline
+            .task("chain")
+            .each(keys)
+            .returns(
+                in -> {
+                  Link head = null;
+                  for (int i = 0; i < 1_000; i++) {
+                    head = new Link(in.get(0), head);
+                  }
+                  return head;
+                });
+    var total =
+        pipeline
+            .task("total")
+            .reads(chain)
+            .returns(
+                in ->
+                    in.<Map<?, Link>>get(0).values().stream()
+                        .mapToLong(head -> head.next().value())
+                        .sum());
+
+    assertThat(run(total, 15_000)).isEqualTo(15_000L * 14_999 / 2);
   }
 
   @Test

@@ -80,6 +80,15 @@ public final class Codec {
 
   /** Returns what a value is made of, without computing the deferred values in it. */
   public Outline outline(@Nullable Object value) {
+    return outline(value, true);
+  }
+
+  /** As {@link #outline}, but refuses a value for which spilled ones would have to be loaded. */
+  public Outline outlineWithoutLoading(Object value) {
+    return outline(value, false);
+  }
+
+  private Outline outline(@Nullable Object value, boolean mayLoad) {
     List<DataFile> files = new ArrayList<>();
     List<Deferred> deferred = new ArrayList<>();
     Function<Deferred, byte[]> note =
@@ -87,7 +96,9 @@ public final class Codec {
           deferred.add(each);
           return new byte[0];
         };
-    return new Outline(guarded(() -> new Encoder(this, files, note).write(value)), files, deferred);
+    Encoder encoder = new Encoder(this, files, note);
+    encoder.mayLoad = mayLoad;
+    return new Outline(guarded(() -> encoder.write(value)), files, deferred);
   }
 
   /** Has the constants of a class that tasks read stay themselves, wherever in a value they are. */

@@ -49,6 +49,9 @@ final class Encoder {
   /** A string this short costs more to look for among all objects than to write again. */
   private static final int SHORT_TEXT = 32;
 
+  /** Whether it may bring the spilled values of a gathered map back onto the heap. */
+  boolean mayLoad = true;
+
   private final Codec codec;
   private final List<DataFile> files;
   private final Function<Deferred, byte[]> save;
@@ -127,6 +130,10 @@ final class Encoder {
       out.count(NULL);
       return;
     } else if (referred == null && value instanceof LoadedOnDemand lazy) {
+      if (!mayLoad || !lazy.canLoadAll()) {
+        throw new CodecException(
+            "it holds a gathered map that is too large for the heap, and would have to be copied whole");
+      }
       reference(lazy.loadAll(), fixed);
       return;
     }

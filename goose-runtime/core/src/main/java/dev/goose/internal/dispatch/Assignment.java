@@ -54,6 +54,20 @@ public abstract class Assignment {
     return reclaim();
   }
 
+  /**
+   * Returns work that crashes the pass itself if it throws. A future needs room to pass a failure
+   * on, so with the heap full the pass would never hear of it.
+   */
+  protected final Runnable reportingFaults(Runnable work) {
+    return () -> {
+      try {
+        work.run();
+      } catch (RuntimeException | Error e) {
+        placement.pass.crash(e);
+      }
+    };
+  }
+
   /** Lets calls be reclaimed once it has run for a few times as long as moving them would take. */
   protected final void allowReclaimAfter(long nanos) {
     reclaimWait = nanos;

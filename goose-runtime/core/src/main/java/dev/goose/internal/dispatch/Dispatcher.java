@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>This object's monitor guards the passes' schedulers and placements, and the workers'
  * capacities. No optimiser, task or executor is called under it. The longest that it is held is to
- * split a job, to free a value or file that turns out to have no reader, or to wait for room in
- * which to report a crash.
+ * split a job, or to free a value or file that turns out to have no reader.
  *
  * <p>It has no thread of its own. The thread that finishes an {@link Assignment} hands it back,
  * makes the next ones, and starts them once it has let go of the lock. The thread that asked for a

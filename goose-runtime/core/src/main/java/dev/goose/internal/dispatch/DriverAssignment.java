@@ -31,7 +31,8 @@ public final class DriverAssignment extends Assignment {
 
   @Override
   protected CompletableFuture<?> start() {
-    return threads.apply(() -> interruptible.run(placement.pass.run().loader(), work));
+    return threads.apply(
+        reportingFaults(() -> interruptible.run(placement.pass.run().loader(), work)));
   }
 
   @Override

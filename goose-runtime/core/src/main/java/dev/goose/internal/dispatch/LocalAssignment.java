@@ -62,7 +62,7 @@ final class LocalAssignment extends Assignment implements RunnerHost {
   @Override
   protected CompletableFuture<?> start() {
     Runnable calls = () -> pass.context().run(batch, scheduler.batchNanos(), this);
-    return threads.apply(() -> work.run(pass.run().loader(), calls));
+    return threads.apply(reportingFaults(() -> work.run(pass.run().loader(), calls)));
   }
 
   @Override

@@ -86,19 +86,16 @@ public final class LocalBackend implements Backend {
     return overhead;
   }
 
+  /** Gives the executor a job, which must not throw. */
   CompletableFuture<?> submit(Runnable job) {
     CompletableFuture<Void> returned = new CompletableFuture<>();
     Runnable task =
         () -> {
-          try {
-            job.run();
-            returned.complete(null);
-          } catch (RuntimeException | Error e) {
-            returned.completeExceptionally(e);
-          }
+          job.run();
+          returned.complete(null);
         };
     CompletableFuture<?> submitted = Objects.requireNonNull(executor).submit(asTask(task));
-    // The job itself says when and how it ended, since an executor may say so too soon.
+    // The job itself says when it has ended, since an executor may say so too soon.
     return Objects.requireNonNull(submitted, "The executor's submit returned null, not a future")
         .thenCompose(unused -> returned);
   }

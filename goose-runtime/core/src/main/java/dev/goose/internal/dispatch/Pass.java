@@ -5,7 +5,6 @@ import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.execute.PassContext;
 import dev.goose.internal.execute.RunContext;
 import dev.goose.internal.flow.Value;
-import dev.goose.internal.memory.Headroom;
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
@@ -104,8 +103,7 @@ public final class Pass {
 
   /** Ends the pass with a fault that is no task's. */
   public void crash(Throwable fault) {
-    Headroom.await();
-    status.end(new PassStatus.Crashed(fault));
+    status.crash(fault);
   }
 
   /** Visits the port and value of each input and override that is not null, in order. */

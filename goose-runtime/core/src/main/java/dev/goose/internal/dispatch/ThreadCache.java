@@ -100,10 +100,14 @@ public final class ThreadCache implements java.util.concurrent.Executor, AutoClo
         Thread.interrupted(); // An interrupt that a task left behind is not meant for the next.
         Headroom.await();
         completing = true;
-        if (fault == null) {
-          work.ended().complete(null);
-        } else {
-          work.ended().completeExceptionally(fault);
+        try {
+          if (fault == null) {
+            work.ended().complete(null);
+          } else {
+            work.ended().completeExceptionally(fault);
+          }
+        } catch (OutOfMemoryError e) {
+          // What was waiting for the work ran out. Any work that it has submitted must still run.
         }
         completing = false;
       }

@@ -105,6 +105,11 @@ public final class Heap {
     spilling.addAndGet(bytes);
   }
 
+  /** Returns whether so much could be held at once, with everything else spilled. */
+  public static boolean canEverHold(long bytes) {
+    return bytes <= CRITICAL_SHARE * SIZE;
+  }
+
   /** Returns whether a call could hold so much at once, with or without what is pinned already. */
   public boolean canHold(long bytes, boolean besidePinned) {
     return bytes <= MINOR_BYTES

@@ -28,6 +28,8 @@ public final class PassStatus {
   /** Something other than a task threw, such as an optimiser. */
   public record Crashed(Throwable cause) implements Ending {}
 
+  private static final Crashed OUT_OF_MEMORY = new Crashed(new OutOfMemoryError("Java heap space"));
+
   private final Predicate<Step> tolerates;
   private final Consumer<RunEvent> events;
   private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
@@ -43,6 +45,15 @@ public final class PassStatus {
   public void end(Ending how) {
     if (ending.compareAndSet(null, how)) {
       ended.countDown();
+    }
+  }
+
+  /** Ends the pass for a fault that is no task's, even if the heap is full. */
+  public void crash(Throwable fault) {
+    try {
+      end(new Crashed(fault));
+    } catch (OutOfMemoryError e) {
+      end(OUT_OF_MEMORY);
     }
   }
 

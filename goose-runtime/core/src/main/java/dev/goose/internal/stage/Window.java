@@ -14,11 +14,19 @@ import java.util.List;
  * @param cells how many the whole fan-out has
  */
 public record Window(int from, int to, int cells) {
-  /** About the most calls that are planned at once, unless a run is told otherwise. */
+  /** About the most calls that are planned at once, in a heap of a gigabyte or more. */
   public static final int MOST_CALLS = 1 << 17;
+
+  /** Several windows are live at once, and the optimiser makes several plans for each. */
+  private static final int HEAP_BYTES_FOR_A_CALL = 8_000;
 
   /** The branch that joins what this window has folded so far to that of an earlier window. */
   public record Join(int cell, int earlierCell) {}
+
+  /** Returns the most calls whose plans leave most of a heap of some size to the tasks. */
+  public static int mostCallsIn(long heapBytes) {
+    return (int) Math.min(MOST_CALLS, heapBytes / HEAP_BYTES_FOR_A_CALL);
+  }
 
   /**
    * Returns how many cells to plan at once, which is all of them unless they make too many calls.

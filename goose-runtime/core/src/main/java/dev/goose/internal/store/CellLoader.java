@@ -60,6 +60,14 @@ final class CellLoader {
       return cells.length;
     }
 
+    @Override
+    public boolean canLoadAll() {
+      return Heap.canEverHold(
+          Arrays.stream(cells)
+              .mapToLong(cell -> cell instanceof HeapValue large ? large.knownBytes : 0)
+              .sum());
+    }
+
     boolean hasOutcomes() {
       return outcomes;
     }

@@ -33,17 +33,35 @@ final class Footprint extends Sizes {
   private static final int REFERENCE_BYTES = 5;
   private static final int ENTRY_BYTES = 40;
 
+  /** What the sample gave. */
+  final long sampledBytes;
+
+  /** That, with what samples of its kind have been found to miss. */
   final long bytes;
+
   final List<Object> shared = new ArrayList<>(0);
 
   private final ValueKind kind;
+
+  /** The objects whose parts the sample did not reach. */
+  private final List<Object> unopened = new ArrayList<>(0);
+
   private final List<Object> counted = new ArrayList<>(2);
 
   Footprint(Object value, ValueKind kind) {
     super(false);
     this.kind = kind;
     double estimate = estimate(value);
-    bytes = (long) Math.min(estimate, (double) Heap.SIZE);
+    // One that goes deeper than the sample may be of any size, so it must be possible to spill it.
+    sampledBytes = Math.max((long) estimate, unopened.isEmpty() ? 0 : LEAST_BYTES);
+    long visits = unopened.isEmpty() ? 0 : kind.visitsForDeepValue();
+    if (visits > 0) {
+      measureUnopened(visits);
+    }
+    bytes =
+        Math.min(
+            Heap.SIZE,
+            sampledBytes < LEAST_BYTES ? sampledBytes : sampledBytes + kind.missedBytes());
     counted.forEach(kind::rememberPart);
   }
 
@@ -58,10 +76,18 @@ final class Footprint extends Sizes {
         : value instanceof Double || value instanceof Long || value instanceof Integer;
   }
 
+  /** Returns whether an object can be part of what a value takes. */
+  static boolean mayCount(Object part) {
+    return !(part instanceof Deferred || part instanceof Enum);
+  }
+
   @Override
   protected double size(@Nullable Object value, int depth) {
-    if (value == null || value instanceof Deferred || value instanceof Enum || isCounted(value)) {
+    if (value == null || !mayCount(value) || isCounted(value)) {
       return 0;
+    }
+    if ((depth == 0 || !hasVisitsLeft()) && !ClassShape.of(value).flat() && !isTiny(value)) {
+      unopened.add(value);
     }
     boolean nearTop = DEPTH - depth <= SHARED_DEPTH;
     if (nearTop && !isTiny(value) && kind.hasPart(value)) {
@@ -85,6 +111,14 @@ final class Footprint extends Sizes {
   private static long contentBytes(Object primitives) {
     return (long) Array.getLength(primitives)
         * PrimitiveArrays.bytesOf(primitives.getClass().getComponentType());
+  }
+
+  private void measureUnopened(long visits) {
+    try {
+      kind.noteSize(sampledBytes, sampledBytes + LinkedObjects.bytesFrom(unopened, visits));
+    } catch (RuntimeException e) {
+      // A live view of something else may throw, which must not fail its task.
+    }
   }
 
   private boolean isCounted(Object value) {
@@ -118,9 +152,11 @@ final class Footprint extends Sizes {
       // With compressed references, a header and each reference take four bytes less.
       return -4.0 * (1 + shape.fields().size()) + 2;
     }
-    return shape.container() || shape.opaque() || ClassShape.isTiedToJvm(type) || depth == 0
-        ? 0
-        : hiddenBytes(value, depth);
+    // A stream of java.io cannot be spilled, but may hold a large buffer, which must be counted.
+    boolean hidesOthers =
+        (shape.opaque() || ClassShape.isTiedToJvm(type))
+            && !type.getPackageName().equals("java.io");
+    return shape.container() || hidesOthers || depth == 0 ? 0 : hiddenBytes(value, depth);
   }
 
   /** Returns what one of the JDK's objects, such as a bit set or an image, has in its fields. */

@@ -28,10 +28,9 @@ public final class Gathered extends Handle {
   private final boolean outcomes;
   private final @Nullable Lease lease;
 
-  /** The cells whose values can be spilled, with those of gathers among them, and their size. */
+  /** The cells whose values can be spilled, with those of gathers among them. */
   private final List<HeapValue> large = new ArrayList<>(0);
 
-  private final long largeBytes;
   private final boolean hasFiles;
   private final boolean nested;
 
@@ -61,7 +60,6 @@ public final class Gathered extends Handle {
         large.addAll(inner.large);
       }
     }
-    largeBytes = large.stream().mapToLong(cell -> cell.bytes).sum();
     nested = !large.isEmpty() && Stream.of(handles).anyMatch(Gathered.class::isInstance);
     hasFiles = !leases.isEmpty() && Stream.of(handles).anyMatch(each -> filesOf(each) != null);
     lease =
@@ -80,7 +78,7 @@ public final class Gathered extends Handle {
                 readers.incrementAndGet(); // The caller keeps the map.
                 CellLoader lazy = loader;
                 if (lazy != null) {
-                  lazy.deliver(large, largeBytes);
+                  lazy.deliver(large, largeBytes());
                 }
               }
             };
@@ -151,7 +149,8 @@ public final class Gathered extends Handle {
 
   @Override
   long bytesToPin() {
-    return pinned || loader != null || !Heap.JVM.canHold(largeBytes, false) ? 0 : largeBytes;
+    long bytes = pinned || loader != null ? 0 : largeBytes();
+    return Heap.JVM.canHold(bytes, false) ? bytes : 0;
   }
 
   /** Many cells stay pinned between readers, so that a fan-out's calls need not each pin them. */
@@ -209,10 +208,18 @@ public final class Gathered extends Handle {
     return sampled == 0 ? 0 : bytes * handles.length / sampled;
   }
 
+  private long largeBytes() {
+    long bytes = 0;
+    for (HeapValue cell : large) {
+      bytes += cell.knownBytes;
+    }
+    return bytes;
+  }
+
   private synchronized void decideHowToLoad() {
     if (pinned || loader != null) {
       return;
-    } else if (large.get(0).owner.holdsWhole(largeBytes)) {
+    } else if (large.get(0).owner.holdsWhole(largeBytes())) {
       large.forEach(HeapValue::pin);
       large.get(0).owner.pinnedGathers.add(this);
       pinned = true;

@@ -28,7 +28,15 @@ import org.jspecify.annotations.Nullable;
  * since every call of a fan-out may read the same value.
  */
 public final class HeapValue extends Handle {
+  /** About what an object takes on the heap beyond what is written of it. */
+  private static final int OBJECT_BYTES = 20;
+
+  /** Its size as first estimated. */
   final long bytes;
+
+  /** The same, until spilling it has shown that it is far larger. Its owner sets this. */
+  volatile long knownBytes;
+
   final ValueKind kind;
 
   /** Its parts that others of its kind hold too. */
@@ -44,6 +52,7 @@ public final class HeapValue extends Handle {
   final ResidentValues owner;
   private final @Nullable Lease files;
   private final Lease lease;
+  private final long sampledBytes;
   private final AtomicInteger pins = new AtomicInteger();
 
   private volatile @Nullable Object value;
@@ -86,6 +95,8 @@ public final class HeapValue extends Handle {
     this.origin = origin;
     this.shared = shared;
     bytes = Math.max(1, footprint.bytes);
+    knownBytes = bytes;
+    sampledBytes = footprint.sampledBytes;
     sharedParts = List.copyOf(footprint.shared);
     lease =
         new Lease(files == null ? List.of() : List.of(files)) {
@@ -126,7 +137,7 @@ public final class HeapValue extends Handle {
 
   @Override
   protected double bytes() {
-    return (double) bytes;
+    return (double) knownBytes;
   }
 
   @Override
@@ -174,7 +185,7 @@ public final class HeapValue extends Handle {
   @Override
   Object load() {
     Object resident = value;
-    return resident == null ? Heap.JVM.allocate(bytes, this::readBack) : resident;
+    return resident == null ? Heap.JVM.allocate(knownBytes, this::readBack) : resident;
   }
 
   /**
@@ -267,8 +278,14 @@ public final class HeapValue extends Handle {
       value = resident;
       return;
     }
+    long measured = knownBytes;
+    if (fresh instanceof Backing.InFile file && numbered != null) {
+      long seen = file.length() + (long) OBJECT_BYTES * numbered.size();
+      kind.noteSize(sampledBytes, seen);
+      measured = seen > 2 * knownBytes ? seen : knownBytes;
+    }
     objects = null;
-    owner.onSpilled(this, fresh);
+    owner.onSpilled(this, fresh, measured);
   }
 
   /** Frees all but the value itself, which a gathered map may still show. */

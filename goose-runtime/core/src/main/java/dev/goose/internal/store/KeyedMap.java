@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An unmodifiable map in key order, which shares its axis's index instead of hashing again. */
 final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
-    implements Serializable, IterationOrder.Known, LazyOutcomes {
+    implements Serializable, IterationOrder.Known, LazyOutcomes, LoadedOnDemand.Holder {
   private static final long serialVersionUID = 1;
 
   private final transient Keys keys;
@@ -29,6 +29,11 @@ final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
   KeyedMap(Keys keys, List<@Nullable Object> values) {
     this.keys = keys;
     this.values = values;
+  }
+
+  @Override
+  public boolean loadsOnDemand() {
+    return values instanceof LoadedOnDemand;
   }
 
   @Override
@@ -100,7 +105,7 @@ final class KeyedMap extends AbstractMap<@Nullable Object, @Nullable Object>
   }
 
   private Entry<@Nullable Object, @Nullable Object> entry(int position) {
-    return values instanceof LoadedOnDemand
+    return loadsOnDemand()
         ? new LazyEntry(keys.get(position), values, position)
         : new SimpleImmutableEntry<>(keys.get(position), values.get(position));
   }

@@ -163,17 +163,22 @@ final class ResidentValues implements Heap.Spiller {
     }
   }
 
-  /** Notes that a value has been spilled, to a place that is new unless it is null. */
-  synchronized void onSpilled(HeapValue value, @Nullable Backing fresh) {
-    log.spilled(value.bytes, fresh instanceof Backing.InFile file ? file.length() : 0);
+  /**
+   * Notes that a value has been spilled, to a place that is new unless it is null.
+   *
+   * @param bytes its size, as far as that is known now
+   */
+  synchronized void onSpilled(HeapValue value, @Nullable Backing fresh, long bytes) {
+    log.spilled(bytes, fresh instanceof Backing.InFile file ? file.length() : 0);
     value.sorted = false;
     spilled.moveHere(value);
-    count(-value.bytes);
+    count(-value.knownBytes);
+    value.knownBytes = bytes;
   }
 
   synchronized void onLoaded(HeapValue value) {
     unsort(value);
-    count(value.bytes);
+    count(value.knownBytes);
   }
 
   /** Frees a value after its last reader, unless it is to be kept. */
@@ -248,7 +253,7 @@ final class ResidentValues implements Heap.Spiller {
     synchronized (this) {
       boolean resident = !value.link.isIn(spilled);
       if (value.link.unlink()) {
-        count(resident ? -value.bytes : 0);
+        count(resident ? -value.knownBytes : 0);
         Heap.JVM.addResident(-HANDLE_BYTES);
         log.freed(value.row);
       }
@@ -286,7 +291,7 @@ final class ResidentValues implements Heap.Spiller {
         chosen.add(value);
         beingSpilled.moveHere(value);
         Heap.JVM.addSpilling(value.bytes);
-        left -= value.bytes;
+        left -= value.knownBytes;
       }
     }
     // They are written in the order in which they will be read.

@@ -1,5 +1,7 @@
 package dev.goose.internal.store;
 
+import dev.goose.internal.memory.Heap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +12,16 @@ public final class ValueKind {
 
   private static final int PARTS_REMEMBERED = 256;
 
-  /** Describes a value before it leaves the heap, for someone who would otherwise load it again. */
+  /** Visiting this many objects takes a few milliseconds. */
+  private static final double FIRST_VISITS = 100_000;
+
+  /** Each visit takes some tens of bytes while the value is measured. */
+  private static final double MOST_VISITS = Heap.SIZE / 512.0;
+
+  /**
+   * Describes a value before it leaves the heap, for someone who would otherwise load it again. It
+   * must load no other value, since that could wait for this one to be spilled.
+   */
   public interface Summariser {
     @Nullable Object summarise(Object value, @Nullable Origin origin);
   }
@@ -19,6 +30,11 @@ public final class ValueKind {
   final @Nullable Summariser summariser;
   private final Supplier<long[]> findUses;
   private volatile long @Nullable [] uses;
+
+  /** What a sample of one of its values tends to miss. Threads that race only lose an update. */
+  private volatile long missedBytes;
+
+  private final AtomicLong deepValues = new AtomicLong();
 
   /** The identity hashes of large parts of recent values. Threads that race only miss one. */
   private final int[] recentParts = new int[PARTS_REMEMBERED];
@@ -47,6 +63,29 @@ public final class ValueKind {
       uses = known;
     }
     return known[Math.min(reads, known.length - 1)];
+  }
+
+  long missedBytes() {
+    return missedBytes;
+  }
+
+  /**
+   * Counts a value whose end a sample did not reach, and returns how many of its objects to visit.
+   * Only the first, second, fourth and so on are measured, each more thoroughly than the last.
+   */
+  long visitsForDeepValue() {
+    long nth = deepValues.incrementAndGet();
+    return Long.bitCount(nth) == 1 ? (long) Math.min(FIRST_VISITS * nth * nth, MOST_VISITS) : 0;
+  }
+
+  /**
+   * Learns a value's size from measuring or spilling it. A sample misses a long chain, or one large
+   * entry.
+   */
+  void noteSize(long sampled, long seen) {
+    long before = missedBytes;
+    long missed = seen > 2 * sampled ? seen - sampled : 0;
+    missedBytes = before == 0 ? missed : (before + missed) / 2;
   }
 
   void rememberPart(Object part) {

@@ -13,7 +13,15 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class LoadedOnDemand extends AbstractList<@Nullable Object>
     implements RandomAccess {
+  /** A map that may keep its values in such a list. */
+  public interface Holder {
+    boolean loadsOnDemand();
+  }
+
   protected LoadedOnDemand() {}
+
+  /** Returns whether all its elements could be on the heap at once, if nothing else were. */
+  public abstract boolean canLoadAll();
 
   /** Returns an ordinary list of the same elements. */
   public final List<@Nullable Object> loadAll() {

@@ -13,6 +13,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.text.SimpleDateFormat;
 import java.time.LocalDate;
+import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -52,7 +53,11 @@ public class ValueDigest {
 
   protected final Hasher hasher;
   private final Deque<Iterator<?>> pending = new ArrayDeque<>(4);
-  private final ObjectNumbers objects = new ObjectNumbers();
+  private ObjectNumbers objects = new ObjectNumbers();
+
+  /** How many objects were numbered before those, and have been let go of. */
+  private int forgotten;
+
   private final IdentityHashMap<Class<?>, Integer> classes = new IdentityHashMap<>(4);
   private long partsLeft = Long.MAX_VALUE;
 
@@ -149,7 +154,7 @@ public class ValueDigest {
             || isToldByText(value);
     int earlier = unchanging ? -1 : objects.addIfAbsent(value);
     if (earlier >= 0) {
-      hasher.add(-7).add(earlier);
+      hasher.add(-7).add(forgotten + earlier);
     } else if (value instanceof Class<?> named) {
       hasher.add(-8);
       addClass(named);
@@ -234,7 +239,10 @@ public class ValueDigest {
 
   private void addContents(Object container) {
     Collection<?> parts;
-    if (container instanceof Map<?, ?> map) {
+    if (container instanceof LoadedOnDemand.Holder holder && holder.loadsOnDemand()) {
+      addOneByOne((Map<?, ?>) container);
+      return;
+    } else if (container instanceof Map<?, ?> map) {
       hasher.add(-11);
       List<@Nullable Object> both = new ArrayList<>(2 * map.size() + 1);
       both.add(map instanceof Properties ? IterationOrder.backing(map) : comparatorOf(map));
@@ -259,6 +267,34 @@ public class ValueDigest {
       parts = ClassShape.of(container).elements(container).get(0);
     }
     addAll(parts);
+  }
+
+  /**
+   * Adds a map that is too large for the heap, and keeps no entry once the next has begun. The
+   * digest is that of an ordinary map, unless the entries share objects.
+   */
+  private void addOneByOne(Map<?, ?> map) {
+    hasher.add(-11);
+    List<@Nullable Object> keys = inOrder(map, new ArrayList<>(map.keySet()), key -> key);
+    addAll(
+        new AbstractList<@Nullable Object>() {
+          @Override
+          public @Nullable Object get(int index) {
+            if (index == 0) {
+              return comparatorOf(map);
+            } else if (index % 2 == 0) {
+              return map.get(keys.get(index / 2 - 1));
+            }
+            forgotten += objects.size();
+            objects = new ObjectNumbers();
+            return keys.get(index / 2);
+          }
+
+          @Override
+          public int size() {
+            return 2 * keys.size() + 1;
+          }
+        });
   }
 
   /** Sorts the parts of a container whose own order means nothing, by their keys if it can. */

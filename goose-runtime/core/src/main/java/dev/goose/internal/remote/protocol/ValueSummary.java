@@ -36,7 +36,7 @@ public record ValueSummary(long bytes, long checksum) {
    */
   public static @Nullable ValueSummary ofLarge(Object value, @Nullable Origin origin, Codec codec) {
     try {
-      Codec.Outline outline = codec.outline(value);
+      Codec.Outline outline = codec.outlineWithoutLoading(value);
       if (!outline.files().isEmpty() || !outline.deferred().isEmpty()) {
         return null;
       }
