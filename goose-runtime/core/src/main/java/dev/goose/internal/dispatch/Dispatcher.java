@@ -2,6 +2,7 @@ package dev.goose.internal.dispatch;
 
 import dev.goose.internal.execute.Timeouts;
 import dev.goose.internal.memory.Headroom;
+import dev.goose.internal.memory.HeapUsage;
 import dev.goose.internal.schedule.PassStatus;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -142,7 +143,8 @@ public final class Dispatcher {
       try {
         if (placement.hasIdleWorker()) {
           for (Assignment assignment : placement.running) {
-            if (assignment.isReclaimDue()) {
+            // Running out of memory halfway through a split would end the pass.
+            if (assignment.isReclaimDue() && !HeapUsage.isNearlyFull()) {
               boolean reclaimed = assignment.reclaim();
               if (placement.pass.scheduler().splitWaiting() || reclaimed) {
                 return true;

@@ -1,11 +1,10 @@
 package dev.goose.internal.memory;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a call start once its inputs and working memory fit beside those of the calls that are
@@ -13,7 +12,10 @@ import java.util.function.BooleanSupplier;
  *
  * <p>Calls start in turn, but those that read large values go first, since they may free them. A
  * run that has no call running may always start one, so a task that waits for a run of its own
- * cannot deadlock. Thread-safe.
+ * cannot deadlock.
+ *
+ * <p>A call may wait here while another fills the heap, and must not be blamed for that. So waiting
+ * allocates nothing, not even an iterator. Thread-safe.
  */
 public final class Admission {
   private static final double MOST_SHARE = 0.7;
@@ -34,7 +36,7 @@ public final class Admission {
   private final Heap heap;
   private final WorkingMemorySampler sampler;
   private final List<Reservation> running = new ArrayList<>();
-  private final Deque<Reservation> waiting = new ArrayDeque<>();
+  private final List<Reservation> waiting = new ArrayList<>();
   private volatile long reserved;
   private volatile boolean exclusive;
 
@@ -57,9 +59,9 @@ public final class Admission {
   public synchronized void admit(Reservation call, BooleanSupplier cancelled)
       throws InterruptedException {
     if (call.alone || call.inputs.bytesToPin() > TaskMemory.NEGLIGIBLE_BYTES) {
-      waiting.addFirst(call);
+      waiting.add(0, call);
     } else {
-      waiting.addLast(call);
+      waiting.add(call);
     }
     exclusive |= call.alone;
     try {
@@ -116,7 +118,7 @@ public final class Admission {
   synchronized boolean refresh() {
     recount();
     notifyAll();
-    return !exclusive && !waiting.isEmpty() && !fits(waiting.element(), false);
+    return !exclusive && !waiting.isEmpty() && !fits(waiting.get(0), false);
   }
 
   private boolean mayStart(Reservation call) {
@@ -124,29 +126,42 @@ public final class Admission {
       boolean small =
           call.task.isKnown()
               && call.task.expectedBytes() + call.inputs.bytesToPin() < TaskMemory.NEGLIGIBLE_BYTES;
-      return small || (waiting.element() == call && fits(call, true)) || isFirstCallOfIdleRun(call);
+      return small || (waiting.get(0) == call && fits(call, true)) || isFirstCallOfIdleRun(call);
     } else if (running.isEmpty()) {
       return call.alone;
     }
-    return isFirstCallOfIdleRun(call)
-        && running.stream()
-            .allMatch(
-                other ->
-                    other.isOnThisThread()
-                        || (System.nanoTime() - other.admittedAt > PATIENCE_NANOS
-                            && other.isBlocked()));
+    return isFirstCallOfIdleRun(call) && mayAllRunningWaitForThisThread();
+  }
+
+  private boolean mayAllRunningWaitForThisThread() {
+    for (int i = 0; i < running.size(); i++) {
+      Reservation other = running.get(i);
+      boolean stalled = System.nanoTime() - other.admittedAt > PATIENCE_NANOS && other.isBlocked();
+      if (!stalled && !other.isOnThisThread()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean isFirstCallOfIdleRun(Reservation call) {
-    return running.stream().noneMatch(other -> other.run == call.run)
-        && waiting.stream().filter(other -> other.run == call.run).findFirst().orElseThrow()
-            == call;
+    return firstOf(running, call.run) == null && firstOf(waiting, call.run) == call;
+  }
+
+  private static @Nullable Reservation firstOf(List<Reservation> calls, Object run) {
+    for (int i = 0; i < calls.size(); i++) {
+      if (calls.get(i).run == run) {
+        return calls.get(i);
+      }
+    }
+    return null;
   }
 
   private boolean fits(Reservation call, boolean assuming) {
     long bytes = heap.pinnedBytes() + call.inputs.bytesToPin() + call.task.expectedBytes();
     long now = System.nanoTime();
-    for (Reservation other : running) {
+    for (int i = 0; i < running.size(); i++) {
+      Reservation other = running.get(i);
       boolean assumed = assuming && !other.task.isKnown() && now - other.admittedAt < ASSUMED_NANOS;
       bytes += Math.max(other.task.expectedBytes(), assumed ? ASSUMED_BYTES : 0);
     }
@@ -155,10 +170,13 @@ public final class Admission {
 
   private void recount() {
     long bytes = 0;
-    boolean anyAlone = !waiting.isEmpty() && waiting.stream().anyMatch(call -> call.alone);
-    for (Reservation call : running) {
-      bytes += call.task.expectedBytes();
-      anyAlone |= call.alone;
+    boolean anyAlone = false;
+    for (int i = 0; i < waiting.size(); i++) {
+      anyAlone |= waiting.get(i).alone;
+    }
+    for (int i = 0; i < running.size(); i++) {
+      bytes += running.get(i).task.expectedBytes();
+      anyAlone |= running.get(i).alone;
     }
     reserved = bytes;
     exclusive = anyAlone;

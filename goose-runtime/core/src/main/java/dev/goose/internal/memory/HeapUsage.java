@@ -13,6 +13,7 @@ public final class HeapUsage {
   /** Collections that only measure the heap take at most one part in so many of the time. */
   private static final int ONE_PART_IN = 30;
 
+  private static final double NEARLY_FULL_SHARE = 0.95;
   private static final int ARRAY_HEADER_BYTES = 16;
 
   /** They are a class of their own since finding them takes a few milliseconds. */
@@ -47,6 +48,11 @@ public final class HeapUsage {
     long bytes = contentBytes + ARRAY_HEADER_BYTES;
     long region = bytes < Regions.LEAST_BYTES / 2 ? 0 : Regions.BYTES;
     return region == 0 || bytes <= region / 2 ? bytes : (bytes + region - 1) / region * region;
+  }
+
+  /** Returns whether a task may be about to fill the heap. Garbage counts too. */
+  public static boolean isNearlyFull() {
+    return inUse() > NEARLY_FULL_SHARE * Heap.SIZE;
   }
 
   /** Returns the bytes in use, garbage included. */

@@ -13,7 +13,7 @@ public final class Reservation {
 
   /** The values that a call reads, which must be on the heap while it runs. */
   public interface Inputs {
-    /** Returns the size of those that no running call has pinned. */
+    /** Returns the size of those that no running call has pinned, allocating nothing. */
     long bytesToPin();
 
     void pin();

@@ -30,6 +30,10 @@ public final class PassStatus {
 
   private static final Crashed OUT_OF_MEMORY = new Crashed(new OutOfMemoryError("Java heap space"));
 
+  static {
+    OUT_OF_MEMORY.cause().setStackTrace(new StackTraceElement[0]);
+  }
+
   private final Predicate<Step> tolerates;
   private final Consumer<RunEvent> events;
   private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();

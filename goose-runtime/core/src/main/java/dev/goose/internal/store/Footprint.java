@@ -63,6 +63,7 @@ final class Footprint extends Sizes {
             Heap.SIZE,
             sampledBytes < LEAST_BYTES ? sampledBytes : sampledBytes + kind.missedBytes());
     counted.forEach(kind::rememberPart);
+    shared.forEach(kind::rememberPart); // Last, so that none of its own parts displaces them.
   }
 
   /** Returns whether it is plain at a glance that a value is too small to matter. */

@@ -210,8 +210,8 @@ public final class Gathered extends Handle {
 
   private long largeBytes() {
     long bytes = 0;
-    for (HeapValue cell : large) {
-      bytes += cell.knownBytes;
+    for (int i = 0; i < large.size(); i++) {
+      bytes += large.get(i).knownBytes;
     }
     return bytes;
   }

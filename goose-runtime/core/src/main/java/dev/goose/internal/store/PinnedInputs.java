@@ -49,8 +49,8 @@ public final class PinnedInputs implements Reservation.Inputs {
   @Override
   public long bytesToPin() {
     long bytes = 0;
-    for (Handle handle : handles) {
-      bytes += handle.bytesToPin();
+    for (int i = 0; i < handles.size(); i++) {
+      bytes += handles.get(i).bytesToPin();
     }
     return bytes;
   }
