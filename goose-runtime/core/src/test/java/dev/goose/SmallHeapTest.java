@@ -74,6 +74,29 @@ public class SmallHeapTest {
   }
 
   @Test
+  void aValueThatIsSlowerToMakeThanToWriteIsAlsoMadeAgainRatherThanPassABudget() {
+    var slow =
+        pipeline
+            .task("slow")
+            .returns(
+                in -> {
+                  double[] block = new double[1_000];
+                  for (int i = 0; i < 5_000_000; i++) {
+                    block[i % block.length] += Math.sqrt(i % block.length);
+                  }
+                  return block;
+                });
+    var length = pipeline.task("length").reads(slow).returns(in -> in.<double[]>get(0).length);
+
+    try (Goose goose = settings().storageBudget(1).spillChance(1).build()) {
+      Results<Object> results = goose.run(pipeline.build().bind(List.of()), length, length);
+
+      assertThat(results.report().storage().spilledBytes()).isAtLeast(8_000L);
+      assertThat(written(results.report().storage())).isLessThan(8_000L);
+    }
+  }
+
+  @Test
   void aCachedValueComesBackFromItsEntry() {
     var block =
         pipeline

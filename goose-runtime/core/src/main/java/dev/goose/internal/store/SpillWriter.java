@@ -49,16 +49,16 @@ final class SpillWriter implements AutoCloseable {
       value.drop(null, null);
       return true;
     }
-    boolean mayWrite = critical || hasRoom(value.bytes);
+    boolean hasRoom = hasRoom(value.bytes);
     boolean shared = value.isShared();
     Snapshot snapshot = shared && value.origin() != null ? value.snapshot(resident) : null;
     Origin.Reload reload =
-        shared && (snapshot == null || snapshot.hasHashTables()) ? null : prepare(value, mayWrite);
+        shared && (snapshot == null || snapshot.hasHashTables()) ? null : prepare(value, hasRoom);
     if (reload != null) {
       value.drop(
           new Backing.AtOrigin(reload, shared), snapshot == null ? null : snapshot.objects());
       return true;
-    } else if (!mayWrite) {
+    } else if (!hasRoom && !critical) {
       return false;
     }
     snapshot = snapshot == null ? value.snapshot(resident) : snapshot;
@@ -83,13 +83,14 @@ final class SpillWriter implements AutoCloseable {
     files.close();
   }
 
-  private Origin.@Nullable Reload prepare(HeapValue value, boolean mayWrite) {
+  /** Without room for a file, any origin is the better way back, however slow it is. */
+  private Origin.@Nullable Reload prepare(HeapValue value, boolean hasRoom) {
     Origin origin = value.origin();
     try {
       return origin == null || !value.sharedParts.isEmpty()
           ? null
           : origin.prepare(
-              mayWrite ? value.bytes * secondsPerByte : Double.POSITIVE_INFINITY,
+              hasRoom ? value.bytes * secondsPerByte : Double.POSITIVE_INFINITY,
               () -> scratch.createSpillFile(value.kind.name));
     } catch (UncheckedIOException e) {
       return null; // Writing the value will meet the same fault.
