@@ -20,7 +20,7 @@ public non-sealed interface RemoteExecutor extends Executor, Transport {
    * hours, so a transport with a fixed number of threads must not let others queue behind it. GOOSE
    * sends a worker no more jobs than it has slots, besides those that it has given up on.
    */
-  default CompletableFuture<byte[]> submit(String worker, byte[] job) {
+  default CompletableFuture<byte[]> submit(String worker, byte[] job, JobDescription description) {
     return send(worker, job);
   }
 

@@ -56,7 +56,7 @@ final class MortalWorkers implements RemoteExecutor {
   }
 
   @Override
-  public CompletableFuture<byte[]> submit(String worker, byte[] job) {
+  public CompletableFuture<byte[]> submit(String worker, byte[] job, JobDescription description) {
     jobs.incrementAndGet();
     return send(worker, job);
   }

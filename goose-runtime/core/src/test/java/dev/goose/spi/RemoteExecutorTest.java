@@ -99,7 +99,8 @@ class RemoteExecutorTest {
     Node driver =
         new Node("driver") {
           @Override
-          public CompletableFuture<byte[]> submit(String worker, byte[] job) {
+          public CompletableFuture<byte[]> submit(
+              String worker, byte[] job, JobDescription description) {
             listed.set(0, "spare");
             return worker.equals("silent") ? new CompletableFuture<>() : send(worker, job);
           }

@@ -3,6 +3,7 @@ package dev.goose.internal.remote.driver;
 import dev.goose.GooseException;
 import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.dispatch.Waiting;
+import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.remote.protocol.JobMessages;
@@ -13,8 +14,10 @@ import dev.goose.internal.remote.protocol.PassDescription;
 import dev.goose.internal.schedule.JobCursor;
 import dev.goose.internal.schedule.JobSlice;
 import dev.goose.internal.store.Handle;
+import dev.goose.spi.JobDescription;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -119,6 +122,7 @@ final class JobRequest {
             id,
             inputs.flowInputs,
             job,
+            describe(),
             reply -> {
               mayHaveRun = reply == null && wasAlive;
               onEnd.accept(resultOf(reply, System.nanoTime() - start));
@@ -234,6 +238,28 @@ final class JobRequest {
       return new Handle.Failed(failed.failure());
     }
     return written instanceof JobMessages.KeyList keys ? keys.toKeys() : Handle.of(written);
+  }
+
+  private JobDescription describe() {
+    Set<Step> tasks = new LinkedHashSet<>();
+    int calls = 0;
+    for (JobSlice slice : slices()) {
+      for (int call = 0; call < slice.size(); call++) {
+        Step step = slice.stepOf(program, call);
+        if (step.operation() instanceof Operation.Call) {
+          tasks.add(step);
+          calls++;
+        }
+      }
+    }
+    int cpus = 1;
+    int gpus = 0;
+    for (Step task : tasks) {
+      cpus = Math.max(cpus, task.policy().needs().cpus());
+      gpus = Math.max(gpus, task.policy().needs().gpus());
+    }
+    return new JobDescription(
+        tasks.stream().map(Step::name).distinct().toList(), calls, cpus, gpus);
   }
 
   private byte[] encode() {

@@ -4,6 +4,7 @@ import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.Peers;
 import dev.goose.internal.schedule.WorkerCapacity;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.JobDescription;
 import dev.goose.spi.NodeLostException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -71,9 +72,13 @@ final class RemoteWorker {
   }
 
   <R> Peers.Exchange<R> send(Messages.Request<R> request) {
-    return isAlive() && driver.equals(backend.peers.address())
-        ? backend.peers.send(address, request, lost)
-        : new Peers.Exchange<>(CompletableFuture.failedFuture(new NodeLostException(address)));
+    return isReachable() ? backend.peers.send(address, request, lost) : unreachable();
+  }
+
+  Peers.Exchange<Messages.Reply> submit(Messages.RunJob job, JobDescription description) {
+    return isReachable()
+        ? Peers.exchange(job, bytes -> backend.executor.submit(address, bytes, description), lost)
+        : unreachable();
   }
 
   /** Waits for a reply. If the worker has left, the driver drops it. */
@@ -102,5 +107,13 @@ final class RemoteWorker {
   @Override
   public String toString() {
     return spec.name();
+  }
+
+  private boolean isReachable() {
+    return isAlive() && driver.equals(backend.peers.address());
+  }
+
+  private <R> Peers.Exchange<R> unreachable() {
+    return new Peers.Exchange<>(CompletableFuture.failedFuture(new NodeLostException(address)));
   }
 }

@@ -5,6 +5,7 @@ import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.Messages.PassId;
 import dev.goose.internal.remote.protocol.Messages.Reply;
 import dev.goose.internal.remote.protocol.Peers;
+import dev.goose.spi.JobDescription;
 import dev.goose.spi.NodeLostException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -53,7 +54,12 @@ final class WorkerChannel {
    * @return what completes once that has returned
    */
   CompletableFuture<?> runJob(
-      RemotePass pass, long id, List<Long> inputs, byte[] job, Consumer<@Nullable Reply> onReply) {
+      RemotePass pass,
+      long id,
+      List<Long> inputs,
+      byte[] job,
+      JobDescription description,
+      Consumer<@Nullable Reply> onReply) {
     List<Long> unsent;
     boolean isOpen;
     CompletableFuture<?> earlier;
@@ -71,7 +77,11 @@ final class WorkerChannel {
       return DONE;
     }
     Messages.OpenPass open = isOpen ? null : pass.opening(worker);
-    return send(pass, new Messages.RunJob(pass.id, id, open, takeFrees(), attached, job), onReply);
+    return send(
+        pass,
+        new Messages.RunJob(pass.id, id, open, takeFrees(), attached, job),
+        description,
+        onReply);
   }
 
   synchronized void free(long value, boolean large) {
@@ -132,8 +142,11 @@ final class WorkerChannel {
   }
 
   private CompletableFuture<?> send(
-      RemotePass pass, Messages.RunJob job, Consumer<@Nullable Reply> onReply) {
-    Peers.Exchange<Reply> exchange = worker.send(job);
+      RemotePass pass,
+      Messages.RunJob job,
+      JobDescription description,
+      Consumer<@Nullable Reply> onReply) {
+    Peers.Exchange<Reply> exchange = worker.submit(job, description);
     return threads.submitAfter(
         exchange.ended(),
         () -> {
@@ -142,7 +155,7 @@ final class WorkerChannel {
             reply = worker.await(exchange);
             if (reply instanceof Messages.NotInstalled) {
               run.install(worker);
-              return send(pass, job.opening(pass.opening(worker)), onReply);
+              return send(pass, job.opening(pass.opening(worker)), description, onReply);
             }
             noteOpened(pass.id);
           } catch (NodeLostException e) {

@@ -6,7 +6,6 @@ import dev.goose.GooseException;
 import dev.goose.internal.codec.Codec;
 import dev.goose.internal.remote.protocol.Messages.Request;
 import dev.goose.spi.NodeLostException;
-import dev.goose.spi.RemoteExecutor;
 import dev.goose.spi.Transport;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -60,12 +59,15 @@ public final class Peers {
    * @param lost what fails if the caller learns by other means that the node has gone
    */
   public <R> Exchange<R> send(String to, Request<R> request, CompletableFuture<byte[]> lost) {
-    byte[] bytes = CODEC.encode(request);
-    CompletableFuture<byte[]> sent =
-        request instanceof Messages.RunJob && transport instanceof RemoteExecutor executor
-            ? executor.submit(to, bytes)
-            : transport.send(to, bytes);
-    return new Exchange<>(CompletableFuture.anyOf(sent, lost));
+    return exchange(request, bytes -> transport.send(to, bytes), lost);
+  }
+
+  /** As {@link #send}, but by some other way than the transport's usual one. */
+  public static <R> Exchange<R> exchange(
+      Request<R> request,
+      Function<byte[], CompletableFuture<byte[]>> delivery,
+      CompletableFuture<byte[]> lost) {
+    return new Exchange<>(CompletableFuture.anyOf(delivery.apply(CODEC.encode(request)), lost));
   }
 
   /** Sends a request and waits for its reply, as {@link Exchange#await} does. */
