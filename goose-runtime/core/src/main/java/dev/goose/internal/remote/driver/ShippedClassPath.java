@@ -74,7 +74,7 @@ final class ShippedClassPath {
       return;
     }
     try {
-      Shipment shipment = shipmentFor(worker.call(new Messages.ListOwnFolders()));
+      Shipment shipment = shipmentFor(worker.call(new Messages.ListOwnJars()));
       var install = new Messages.Install(program, shipment.version(), shipment.jars(), source);
       synchronized (worker.uploading) {
         List<String> lacking = worker.call(install);
@@ -88,7 +88,7 @@ final class ShippedClassPath {
     }
   }
 
-  /** Returns the class path for a worker whose own jars have folders with some digests. */
+  /** Returns the class path for a worker whose own jars and their folders have some digests. */
   private synchronized Shipment shipmentFor(long[] own) throws IOException {
     Set<Long> digests = LongStream.of(own).boxed().collect(Collectors.toSet());
     Shipment known = shipments.get(digests);
@@ -103,10 +103,14 @@ final class ShippedClassPath {
     for (ShippedJar jar : jarsFromLast()) {
       List<String> borrowed = jar.borrowable(digests, folder -> !later.contains(folder));
       later.addAll(jar.folders());
-      ShippedJar.Content content = jar.without(borrowed);
-      listed.addFirst(new Messages.Jar(content.hash(), borrowed));
-      byHash.put(content.hash(), content.bytes());
-      version.add(content.hash()).add(String.join("\n", borrowed));
+      if (digests.contains(jar.whole.digest())) {
+        listed.addFirst(Messages.Jar.ofWorker(jar.whole.digest()));
+      } else {
+        ShippedJar.Content content = jar.without(borrowed);
+        listed.addFirst(new Messages.Jar(content.hash(), borrowed));
+        byHash.put(content.hash(), content.bytes());
+      }
+      version.add(listed.getFirst().toString());
     }
     Shipment shipment = new Shipment(version.finish(), List.copyOf(listed), byHash);
     shipments.put(digests, shipment);

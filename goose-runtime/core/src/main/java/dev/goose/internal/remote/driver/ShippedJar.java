@@ -1,7 +1,7 @@
 package dev.goose.internal.remote.driver;
 
 import dev.goose.internal.code.JarWriter;
-import dev.goose.internal.remote.protocol.JarFolder;
+import dev.goose.internal.remote.protocol.JarIndex;
 import dev.goose.internal.value.Hasher;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -16,9 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.jar.JarFile;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -44,19 +42,19 @@ final class ShippedJar {
   }
 
   /** Stands for a folder on disk, which is the user's own and is never left out. */
-  private static final JarFolder UNSHARED = new JarFolder(0, 0);
+  private static final JarIndex.Part UNSHARED = new JarIndex.Part(0, 0);
 
   private final Path path;
-  private final Map<String, JarFolder> folders;
+  private final Map<String, JarIndex.Part> folders;
 
-  /** What all its files take in the jar, with those of no folder, such as DuckDB's libraries. */
-  private final long packedBytes;
+  /** All its files, with those of no folder, such as DuckDB's libraries. */
+  final JarIndex.Part whole;
 
   /** By the folders that are left out. Workers of one version share one. */
   private final Map<List<String>, Content> contents = new HashMap<>();
 
-  private ShippedJar(Path path, Map<String, JarFolder> folders, long packedBytes) {
-    this.packedBytes = packedBytes;
+  private ShippedJar(Path path, Map<String, JarIndex.Part> folders, JarIndex.Part whole) {
+    this.whole = whole;
     this.path = path;
     this.folders = folders;
   }
@@ -70,11 +68,8 @@ final class ShippedJar {
       return ofFolder(entry);
     }
     try (ZipFile jar = new ZipFile(entry.toFile())) {
-      boolean empty =
-          jar.stream()
-              .allMatch(file -> file.isDirectory() || file.getName().equals(JarFile.MANIFEST_NAME));
-      long bytes = jar.stream().mapToLong(ZipEntry::getCompressedSize).sum();
-      return empty ? null : new ShippedJar(entry, JarFolder.allIn(jar), bytes);
+      JarIndex index = JarIndex.of(jar);
+      return index.hasCode() ? new ShippedJar(entry, index.folders(), index.whole()) : null;
     } catch (ZipException e) {
       return null; // Java passes over what is no jar.
     }
@@ -91,13 +86,13 @@ final class ShippedJar {
    * @param digests those of the worker's own folders
    */
   List<String> borrowable(Set<Long> digests, Predicate<String> allowed) {
-    List<Map.Entry<String, JarFolder>> same =
+    List<Map.Entry<String, JarIndex.Part>> same =
         folders.entrySet().stream()
             .filter(each -> digests.contains(each.getValue().digest()))
             .filter(each -> allowed.test(each.getKey()))
             .toList();
     long saved = same.stream().mapToLong(each -> each.getValue().bytes()).sum();
-    return 2 * saved > packedBytes ? same.stream().map(Map.Entry::getKey).toList() : List.of();
+    return 2 * saved > whole.bytes() ? same.stream().map(Map.Entry::getKey).toList() : List.of();
   }
 
   /** Returns it without some folders. */
@@ -117,13 +112,13 @@ final class ShippedJar {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipFile jar = new ZipFile(path.toFile());
         JarWriter rest = new JarWriter(bytes)) {
-      rest.addAll(jar, "", file -> !borrowed.contains(JarFolder.nameOf(file)));
+      rest.addAll(jar, "", file -> !borrowed.contains(JarIndex.folderOf(file)));
     }
     return Content.of(bytes.toByteArray());
   }
 
   private static ShippedJar ofFolder(Path root) throws IOException {
-    ShippedJar shipped = new ShippedJar(root, new HashMap<>(), 0);
+    ShippedJar shipped = new ShippedJar(root, new HashMap<>(), UNSHARED);
     // A project's own folder is often on the class path, and its data and secrets are not code.
     boolean codeOnly = Path.of("").toAbsolutePath().startsWith(root);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -133,7 +128,7 @@ final class ShippedJar {
         String name = root.relativize(file).toString().replace(File.separatorChar, '/');
         if (!codeOnly || name.endsWith(".class")) {
           jar.add(name, Files.newInputStream(file));
-          shipped.folders.put(JarFolder.nameOf(name), UNSHARED);
+          shipped.folders.put(JarIndex.folderOf(name), UNSHARED);
         }
       }
     }

@@ -48,13 +48,26 @@ public interface Messages {
   /**
    * An entry of a class path.
    *
-   * @param name its hash or, on a shared disk, its path
+   * @param name its hash or, on a shared disk, its path; empty if the worker has the same jar
    * @param borrowed the folders that were left out of it, as the worker's own jars have the same
+   * @param digest that of the worker's jar, if it has the same
    */
-  record Jar(String name, List<String> borrowed) {}
+  record Jar(String name, List<String> borrowed, long digest) {
+    public Jar(String name, List<String> borrowed) {
+      this(name, borrowed, 0);
+    }
 
-  /** Asks for the digest of each {@link JarFolder} in the worker's own jars. */
-  record ListOwnFolders() implements Request<long[]> {}
+    public static Jar ofWorker(long digest) {
+      return new Jar("", List.of(), digest);
+    }
+
+    public boolean isWorkers() {
+      return name.isEmpty();
+    }
+  }
+
+  /** Asks for the digests in the {@link JarIndex} of each of the worker's own jars. */
+  record ListOwnJars() implements Request<long[]> {}
 
   /** Sends parts of jars, in order. Many small jars go in one message. */
   record Upload(List<JarChunk> chunks) implements Request<Nothing> {}

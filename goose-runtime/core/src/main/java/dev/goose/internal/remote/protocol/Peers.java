@@ -17,7 +17,7 @@ public final class Peers {
   public static final System.Logger LOG = System.getLogger("dev.goose");
 
   /** Nodes that differ in this cannot work together. The JDK's objects travel field by field. */
-  private static final String PROTOCOL = "protocol 5 on Java " + Runtime.version().feature();
+  private static final String PROTOCOL = "protocol 6 on Java " + Runtime.version().feature();
 
   private static final Codec CODEC = new Codec(Peers.class.getClassLoader());
 

@@ -1,7 +1,8 @@
 package dev.goose.internal.remote.worker;
 
+import dev.goose.GooseException;
 import dev.goose.internal.code.SearchPath;
-import dev.goose.internal.remote.protocol.JarFolder;
+import dev.goose.internal.remote.protocol.JarIndex;
 import dev.goose.internal.remote.protocol.Peers;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,28 +14,45 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.stream.LongStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The jars that this JVM runs from, whose folders a driver need not send. They stay open, as they
- * do for the JVM's own loader. Thread-safe.
+ * The jars that this JVM runs from, which a driver need not send, in whole or in part. They stay
+ * open, as they do for the JVM's own loader. Thread-safe.
  */
 final class OwnJars {
   private static @Nullable OwnJars instance;
 
   private record Home(ZipFile jar, long digest) {}
 
+  private record Whole(Path path, long modified) {
+    boolean isUnchanged() {
+      return path.toFile().lastModified() == modified;
+    }
+  }
+
   private final Map<String, Home> byFolder = new HashMap<>();
+  private final Map<Long, Whole> wholes = new HashMap<>();
 
   private OwnJars() {
     try {
       for (Path entry : SearchPath.of(OwnJars.class.getClassLoader())) {
         if (Files.isRegularFile(entry)) {
-          ZipFile jar = new ZipFile(entry.toFile());
-          JarFolder.allIn(jar)
+          JarFile jar = new JarFile(entry.toFile(), false);
+          JarIndex index = JarIndex.of(jar);
+          index
+              .folders()
               .forEach((name, files) -> byFolder.putIfAbsent(name, new Home(jar, files.digest())));
+          if (!namesOtherJars(jar)) {
+            wholes.put(index.whole().digest(), new Whole(entry, entry.toFile().lastModified()));
+          }
         }
       }
     } catch (IOException e) {
@@ -49,8 +67,27 @@ final class OwnJars {
     return instance;
   }
 
+  /** Returns those of the folders, and of the whole jars that are still on disk as they were. */
   long[] digests() {
-    return byFolder.values().stream().mapToLong(Home::digest).toArray();
+    return LongStream.concat(
+            byFolder.values().stream().mapToLong(Home::digest),
+            wholes.entrySet().stream()
+                .filter(jar -> jar.getValue().isUnchanged())
+                .mapToLong(Map.Entry::getKey))
+        .toArray();
+  }
+
+  /**
+   * Returns where the jar with a digest is.
+   *
+   * @throws GooseException if it has changed since it was read
+   */
+  Path pathOf(long digest) {
+    Whole jar = Objects.requireNonNull(wholes.get(digest));
+    if (!jar.isUnchanged()) {
+      throw new GooseException(jar.path() + " has changed since its worker started; restart it");
+    }
+    return jar.path();
   }
 
   /** Returns a file's content, or null if there is no such file. */
@@ -78,8 +115,14 @@ final class OwnJars {
     }
   }
 
+  /** A loader would follow those names to this machine's jars, which may be other versions. */
+  private static boolean namesOtherJars(JarFile jar) throws IOException {
+    Manifest manifest = jar.getManifest();
+    return manifest != null && manifest.getMainAttributes().containsKey(Attributes.Name.CLASS_PATH);
+  }
+
   private @Nullable ZipFile jarWith(String file) {
-    Home home = byFolder.get(JarFolder.nameOf(file));
+    Home home = byFolder.get(JarIndex.folderOf(file));
     return home == null || home.jar().getEntry(file) == null ? null : home.jar();
   }
 }

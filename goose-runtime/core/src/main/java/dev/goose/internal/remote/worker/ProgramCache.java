@@ -63,6 +63,7 @@ final class ProgramCache {
   synchronized List<String> install(Messages.Install wanted) {
     List<String> lacking =
         wanted.jars().stream()
+            .filter(jar -> !jar.isWorkers())
             .map(Messages.Jar::name)
             .distinct()
             .filter(jar -> !obtain(jar))
@@ -180,8 +181,11 @@ final class ProgramCache {
     private Code(String version, List<Messages.Jar> jars) {
       super(List.of());
       this.version = version;
-      this.jars = jars.stream().map(Messages.Jar::name).toList();
-      loader = UserLoader.open(jars, ProgramCache.this::pathOf);
+      this.jars = jars.stream().filter(jar -> !jar.isWorkers()).map(Messages.Jar::name).toList();
+      loader =
+          UserLoader.open(
+              jars,
+              jar -> jar.isWorkers() ? OwnJars.get().pathOf(jar.digest()) : pathOf(jar.name()));
       codec = new Codec(loader);
       statics = new WorkerStatics(loader, codec);
     }

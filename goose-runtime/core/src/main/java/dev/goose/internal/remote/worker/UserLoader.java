@@ -1,7 +1,7 @@
 package dev.goose.internal.remote.worker;
 
 import dev.goose.internal.execute.Interruptible;
-import dev.goose.internal.remote.protocol.JarFolder;
+import dev.goose.internal.remote.protocol.JarIndex;
 import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.Peers;
 import dev.goose.internal.value.PrivateAccess;
@@ -48,10 +48,10 @@ final class UserLoader extends URLClassLoader {
   }
 
   /** Opens some jars, given where each is, and registers their JDBC drivers. */
-  static UserLoader open(List<Messages.Jar> jars, Function<String, Path> pathOf) {
+  static UserLoader open(List<Messages.Jar> jars, Function<Messages.Jar, Path> pathOf) {
     UserLoader loader = new UserLoader();
     for (Messages.Jar jar : jars) {
-      Path path = pathOf.apply(jar.name());
+      Path path = pathOf.apply(jar);
       loader.addURL(urlOf(path));
       jar.borrowed().forEach(folder -> loader.borrowers.put(folder, path));
     }
@@ -116,7 +116,7 @@ final class UserLoader extends URLClassLoader {
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
     String file = name.replace('.', '/') + ".class";
-    Path borrower = borrowers.get(JarFolder.nameOf(file));
+    Path borrower = borrowers.get(JarIndex.folderOf(file));
     try {
       byte[] bytes =
           borrower == null || super.findResource(file) != null ? null : OwnJars.get().read(file);
@@ -145,7 +145,7 @@ final class UserLoader extends URLClassLoader {
   }
 
   private @Nullable URL findBorrowed(String name) {
-    return borrowers.containsKey(JarFolder.nameOf(name)) ? OwnJars.get().find(name) : null;
+    return borrowers.containsKey(JarIndex.folderOf(name)) ? OwnJars.get().find(name) : null;
   }
 
   private static @Nullable Class<?> fromWorker(String name) {

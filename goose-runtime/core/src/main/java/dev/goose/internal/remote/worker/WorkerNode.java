@@ -137,7 +137,7 @@ public final class WorkerNode {
       return run != null && run.isRunning(asked.attempt());
     } else if (request instanceof Messages.Install install) {
       return programs.install(install);
-    } else if (request instanceof Messages.ListOwnFolders) {
+    } else if (request instanceof Messages.ListOwnJars) {
       return OwnJars.get().digests();
     } else if (request instanceof Messages.Upload upload) {
       upload.chunks().forEach(programs::receive);

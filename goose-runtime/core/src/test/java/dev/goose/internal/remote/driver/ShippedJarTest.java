@@ -4,7 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.goose.internal.code.JarWriter;
-import dev.goose.internal.remote.protocol.JarFolder;
+import dev.goose.internal.remote.protocol.JarIndex;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,8 +62,8 @@ class ShippedJarTest {
 
   private Set<Long> digestsOf(Map<String, String> files) throws IOException {
     try (ZipFile jar = new ZipFile(jar(files).toFile())) {
-      return JarFolder.allIn(jar).values().stream()
-          .map(JarFolder::digest)
+      return JarIndex.of(jar).folders().values().stream()
+          .map(JarIndex.Part::digest)
           .collect(Collectors.toSet());
     }
   }
