@@ -32,6 +32,23 @@ public non-sealed interface RemoteExecutor extends Executor, Transport {
     return Departure.UNKNOWN;
   }
 
+  /**
+   * Is given the driver's runs, once and before any starts, in case it starts and stops workers to
+   * suit them.
+   */
+  default void follow(Workload workload) {}
+
+  /**
+   * Returns whether the workers that the {@link Workload} asks for will come, however long that
+   * takes, as through a batch queue. If so, a run waits for them beyond its {@link #patience}. It
+   * is asked only by a run that has no worker to use, many times a second, and must not block.
+   *
+   * @throws dev.goose.GooseException to end that run, saying why they will never come
+   */
+  default boolean expectsWorkers() {
+    return false;
+  }
+
   /** Returns how long a run waits for a worker when it has none that it can use. */
   default Duration patience() {
     return Duration.ofSeconds(30);

@@ -2,11 +2,13 @@ package dev.goose.spi;
 
 import dev.goose.GooseException;
 import dev.goose.internal.code.SearchPath;
+import dev.goose.internal.remote.worker.WorkerJar;
 import dev.goose.internal.remote.worker.WorkerNode;
 import dev.goose.plan.WorkerSpec;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /**
@@ -57,6 +59,24 @@ public final class WorkerService implements AutoCloseable {
           .collect(Collectors.joining(File.pathSeparator));
     } catch (IOException e) {
       throw new GooseException("Could not read the class path, for the workers: " + e, e);
+    }
+  }
+
+  /**
+   * Returns one jar with all that a worker on another machine needs of this JVM's class path:
+   * GOOSE's runtime, its libraries, and the jars that hold some more classes. The jar is named by
+   * its content, and is made only if the folder lacks it. The folder keeps the three that were used
+   * last.
+   *
+   * @param folder one that no other user can write to
+   * @param transport the worker's main class, and a class of each library that it uses
+   * @throws GooseException if it cannot be made
+   */
+  public static Path jarOf(Path folder, List<Class<?>> transport) {
+    try {
+      return WorkerJar.in(folder, transport);
+    } catch (IOException e) {
+      throw new GooseException("Could not make the workers' jar in " + folder + ": " + e, e);
     }
   }
 

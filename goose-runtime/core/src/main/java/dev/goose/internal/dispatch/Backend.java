@@ -1,11 +1,15 @@
 package dev.goose.internal.dispatch;
 
+import dev.goose.graph.Needs;
 import dev.goose.internal.execute.RunContext;
 import dev.goose.internal.store.Handle;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.Demand;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** How one kind of executor runs passes. It serves any number at once. Thread-safe. */
 public interface Backend extends AutoCloseable {
@@ -14,15 +18,18 @@ public interface Backend extends AutoCloseable {
 
   /** Returns the workers that there are, once there is one, as an optimiser sees them. */
   default Cluster cluster() {
-    return cluster(awaitWorkers(() -> false));
+    return cluster(awaitWorkers(Set.of(), DemandBuilder::forAnyWorker, () -> false));
   }
 
   /**
    * Returns what each worker can hold, once there is one.
    *
+   * @param needs what to wait for too, if more workers are sure to come
+   * @param expected what to ask for meanwhile, of an executor that starts workers
    * @throws java.util.concurrent.CancellationException if the run is cancelled meanwhile
    */
-  List<WorkerSpec> awaitWorkers(BooleanSupplier cancelled);
+  List<WorkerSpec> awaitWorkers(
+      Set<Needs> needs, Supplier<Demand> expected, BooleanSupplier cancelled);
 
   /**
    * Runs a started pass until it ends. An interrupt cancels it, and stays set. It returns promptly

@@ -1,15 +1,19 @@
 package dev.goose.internal.dispatch;
 
+import dev.goose.graph.Needs;
 import dev.goose.internal.execute.Timeouts;
 import dev.goose.internal.schedule.Scheduler;
 import dev.goose.internal.schedule.WorkerCapacity;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.Demand;
 import dev.goose.spi.LocalExecutor;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs passes in this JVM, on a {@link LocalExecutor}'s threads or on the one that asks. */
@@ -54,7 +58,8 @@ public final class LocalBackend implements Backend {
   }
 
   @Override
-  public List<WorkerSpec> awaitWorkers(BooleanSupplier cancelled) {
+  public List<WorkerSpec> awaitWorkers(
+      Set<Needs> needs, Supplier<Demand> expected, BooleanSupplier cancelled) {
     return List.of(machine);
   }
 

@@ -70,7 +70,10 @@ final class PassRunner {
       @Nullable CacheActions actions,
       boolean last,
       Function<Pass, T> reader) {
-    List<WorkerSpec> workers = settings.backend().awaitWorkers(() -> cancelled);
+    List<WorkerSpec> workers =
+        settings
+            .backend()
+            .awaitWorkers(plan.needs.keySet(), new ExpectedDemand(plan, settings), () -> cancelled);
     NeedsCheck.check(plan, workers);
     PassPlanner planner =
         new PassPlanner(plan, settings, settings.backend().cluster(workers), actions);

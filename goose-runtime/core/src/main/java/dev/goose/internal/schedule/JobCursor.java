@@ -36,6 +36,12 @@ public final class JobCursor {
     void accept(int register, Port port, Object handle);
   }
 
+  /** Takes a call that is yet to be made. */
+  public interface CallVisitor {
+    /** Is given 1 if the call waits for no other and otherwise 0, and its predicted time. */
+    void accept(Step step, int startable, double seconds);
+  }
+
   final @Nullable Object[] registers;
 
   /** Registers whose handles these calls have no hold on. */
@@ -222,6 +228,23 @@ public final class JobCursor {
       }
     }
     return false;
+  }
+
+  /** Visits the remaining calls. It is safe while they run, and may then see some that are done. */
+  void forEachRemaining(CallVisitor visit) {
+    BitSet awaited = new BitSet();
+    for (int at = cursor; at < end; at = next(at)) {
+      boolean waits = false;
+      for (int i = at + Schedule.HEADER; i < writesOf(at); i++) {
+        waits |= awaited.get(code[i] >> 1);
+      }
+      Step step = stepAt(at);
+      visit.accept(step, waits ? 0 : 1, Float.intBitsToFloat(code[at + 3]));
+      // GOOSE's own steps take no time, so what reads one need not wait.
+      if (waits || step.operation() instanceof Operation.Call) {
+        Arrays.stream(code, writesOf(at), next(at)).filter(i -> i >= 0).forEach(awaited::set);
+      }
+    }
   }
 
   /**

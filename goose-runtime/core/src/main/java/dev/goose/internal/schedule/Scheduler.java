@@ -283,6 +283,11 @@ public final class Scheduler {
     return ready.size() > 0 || hasPlanning();
   }
 
+  /** Visits the remaining calls of the jobs that are out, or wait for no value. */
+  public void forEachCallOfReadyJobs(JobCursor.CallVisitor visit) {
+    running.forEach(stage -> stage.forEachCallOfReadyJobs(visit));
+  }
+
   /** Returns whether a job is ready that should start before another. */
   public boolean hasReadyBefore(ScheduledJob job) {
     ScheduledJob first = ready.peek();

@@ -7,8 +7,10 @@ import dev.goose.internal.stage.IntRows;
 import dev.goose.internal.stage.Schedule;
 import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +46,13 @@ final class StageExecution {
   private final JobTimes times;
   private final @Nullable ScheduledJob[] unfinished;
   private final List<ScheduledJob> heldBack = new ArrayList<>();
+
+  /** The stages that have taken over from jobs that were split, and have not finished. */
+  private final Set<StageExecution> splits = new HashSet<>();
+
   private Runnable onFinished = () -> {};
   private int firstUnfinished;
   private int nextToSplit;
-  private int unfinishedSplits;
   private long idleBytes;
 
   StageExecution(
@@ -189,6 +194,17 @@ final class StageExecution {
     return nextToSplit < unfinished.length && schedule.jobs() < schedule.calls();
   }
 
+  /** Visits the remaining calls of the jobs that wait for no value. */
+  void forEachCallOfReadyJobs(JobCursor.CallVisitor visit) {
+    for (int index = firstUnfinished; index < unfinished.length; index++) {
+      ScheduledJob job = unfinished[index];
+      if (job != null && job.missing == 0) {
+        (job.isLoaded() ? job.calls() : cursorOf(job)).forEachRemaining(visit);
+      }
+    }
+    splits.forEach(parts -> parts.forEachCallOfReadyJobs(visit));
+  }
+
   void forEachImport(ScheduledJob job, SlotVisitor visit) {
     IntRows outer = schedule.outerImports;
     for (int at = outer.start(job.index); at < outer.end(job.index); at += Schedule.IMPORT) {
@@ -254,13 +270,13 @@ final class StageExecution {
 
   /** Starts the jobs that take over from one that is split, and returns how many they are. */
   private int startInstead(ScheduledJob job, JobSplit split, Schedule rest) {
-    unfinishedSplits++;
-    new StageExecution(rest, grid, rank, slots, times, actions, onReady)
-        .start(
-            () -> {
-              unfinishedSplits--;
-              finishIfDone();
-            });
+    var parts = new StageExecution(rest, grid, rank, slots, times, actions, onReady);
+    splits.add(parts);
+    parts.start(
+        () -> {
+          splits.remove(parts);
+          finishIfDone();
+        });
     split.handOver(slots);
 
     // Those that waited for the whole job now wait for the values that they read of it.
@@ -298,7 +314,7 @@ final class StageExecution {
   }
 
   private void finishIfDone() {
-    if (firstUnfinished == unfinished.length && unfinishedSplits == 0) {
+    if (firstUnfinished == unfinished.length && splits.isEmpty()) {
       onFinished.run();
     }
   }

@@ -1,5 +1,6 @@
 package dev.goose.internal.remote.driver;
 
+import dev.goose.graph.Needs;
 import dev.goose.internal.dispatch.Backend;
 import dev.goose.internal.dispatch.Dispatcher;
 import dev.goose.internal.dispatch.OverheadEstimate;
@@ -12,13 +13,17 @@ import dev.goose.internal.remote.protocol.Peers;
 import dev.goose.internal.schedule.Lookahead;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.Demand;
 import dev.goose.spi.RemoteExecutor;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Runs passes on the workers of a {@link RemoteExecutor}. Thread-safe. */
 public final class RemoteBackend implements Backend {
@@ -34,6 +39,7 @@ public final class RemoteBackend implements Backend {
   final WorkerRegistry workers;
 
   private final Map<RunContext, RemoteRun> runs = new ConcurrentHashMap<>();
+  private final RemoteWorkload workload = new RemoteWorkload(this);
   private final OverheadEstimate overhead =
       new OverheadEstimate(FIRST_GUESS_SECONDS, FIRST_GUESS_SECONDS / 10);
   private volatile double bytesPerSecond = FIRST_GUESS_BYTES_PER_SECOND;
@@ -43,6 +49,7 @@ public final class RemoteBackend implements Backend {
     peers = new Peers(executor);
     workers = new WorkerRegistry(this);
     executor.serve(RemoteRun::answer);
+    executor.follow(workload);
   }
 
   @Override
@@ -72,12 +79,19 @@ public final class RemoteBackend implements Backend {
   }
 
   @Override
-  public List<WorkerSpec> awaitWorkers(BooleanSupplier cancelled) {
-    return workers.await(cancelled).stream().map(worker -> worker.spec).toList();
+  public List<WorkerSpec> awaitWorkers(
+      Set<Needs> needs, Supplier<Demand> expected, BooleanSupplier cancelled) {
+    workload.waiting.add(expected);
+    try {
+      return workers.await(needs, cancelled).stream().map(worker -> worker.spec).toList();
+    } finally {
+      workload.waiting.remove(expected);
+    }
   }
 
   @Override
   public void execute(Pass pass) {
+    workload.passes.add(pass);
     RemoteRun run = runs.computeIfAbsent(pass.run(), unused -> new RemoteRun(this, pass));
     dispatcher.execute(run.begin(pass), () -> false);
   }
@@ -89,6 +103,7 @@ public final class RemoteBackend implements Backend {
 
   @Override
   public void endPass(Pass pass) {
+    workload.passes.remove(pass);
     RemoteRun run = runs.get(pass.run());
     if (run != null) {
       run.end(pass);
@@ -118,8 +133,8 @@ public final class RemoteBackend implements Backend {
     return bytesPerSecond;
   }
 
-  boolean hasRuns() {
-    return !runs.isEmpty();
+  Collection<RemoteRun> runs() {
+    return runs.values();
   }
 
   /** Returns what it costs for one job of a gang to pass a small value to another worker. */

@@ -112,7 +112,9 @@ final class RemotePlacement extends Placement {
             || remote.recovery.isPausing()
             || pass.run().abandoned().areAwaited()
             || backend.workers.alive.stream().anyMatch(this::isFreeingDisk);
-    if (!backend.dispatcher.running().isEmpty() || (pausing && !backend.workers.alive.isEmpty())) {
+    if (!backend.dispatcher.running().isEmpty()
+        || (pausing && !backend.workers.alive.isEmpty())
+        || (!pass.status().hasEnded() && backend.executor.expectsWorkers())) {
       lastActive = System.nanoTime();
     } else if (Duration.ofNanos(System.nanoTime() - lastActive).compareTo(patience) > 0) {
       pass.crash(

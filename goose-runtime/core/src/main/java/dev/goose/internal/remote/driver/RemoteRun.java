@@ -135,6 +135,33 @@ final class RemoteRun {
     return channels.values();
   }
 
+  /** Returns whether a worker may have the only copy of a value that is still to be read. */
+  boolean needsValuesOn(RemoteWorker worker) {
+    WorkerChannel own = channels.get(worker);
+    return own != null
+        && (own.originals.get() > 0
+            || (own.copies.get() > 0
+                && channels().stream()
+                    .anyMatch(other -> !other.worker.isAlive() && other.originals.get() > 0)));
+  }
+
+  /** Closes this run on one worker that has no job, and publishes what that has measured. */
+  void endOn(RemoteWorker worker) {
+    WorkerChannel channel = channels.get(worker);
+    if (channel != null) {
+      RemotePass ending = latest();
+      var reply = channel.end(ending.id, true);
+      Waiting.within(END_TIMEOUT, List.of(reply));
+      Messages.EndReply ended = reply.getNow(null);
+      if (ended != null) {
+        ended.events().forEach(ending.pass.run().events());
+        if (ended.fault() != null) {
+          Peers.LOG.log(System.Logger.Level.WARNING, ended.fault());
+        }
+      }
+    }
+  }
+
   UUID programId() {
     return encodedProgram().id();
   }

@@ -34,7 +34,7 @@ final class RemoteValue extends Handle {
         }
       };
   private JobMessages.NewValue stored;
-  private List<RemoteWorker> holders;
+  private List<RemoteWorker> holders = List.of();
   private boolean delivered;
 
   /** The scheduler's lease is one, and each recovery that needs the value is another. */
@@ -46,7 +46,7 @@ final class RemoteValue extends Handle {
     this.port = port;
     this.origin = origin;
     this.stored = stored;
-    holders = List.of(holder);
+    setHolders(List.of(holder));
   }
 
   /** Visits the remote values that a handle stands for. */
@@ -137,8 +137,9 @@ final class RemoteValue extends Handle {
     if (id != stored.id() || pins == 0) {
       run.channel(worker).free(id, true);
     } else if (!holders.contains(worker)) {
-      holders = new ArrayList<>(holders);
-      holders.add(worker);
+      List<RemoteWorker> more = new ArrayList<>(holders);
+      more.add(worker);
+      setHolders(more);
       return delivered;
     }
     return false;
@@ -173,7 +174,7 @@ final class RemoteValue extends Handle {
   synchronized void loseCopyOn(RemoteWorker worker) {
     if (holders.contains(worker)) {
       run.channel(worker).freeBeforeNextJob(stored.id());
-      holders = holders.stream().filter(holder -> holder != worker).toList();
+      setHolders(holders.stream().filter(holder -> holder != worker).toList());
     }
   }
 
@@ -182,8 +183,8 @@ final class RemoteValue extends Handle {
     freeCopies();
     synchronized (copy) {
       stored = copy.stored;
-      holders = copy.holders;
-      copy.holders = List.of();
+      setHolders(copy.holders);
+      copy.setHolders(List.of());
     }
     if (pins == 0) {
       freeCopies();
@@ -225,7 +226,21 @@ final class RemoteValue extends Handle {
     for (RemoteWorker holder : holders) {
       run.channel(holder).free(stored.id(), urgent);
     }
-    holders = List.of();
+    setHolders(List.of());
+  }
+
+  /** Keeps each worker's count of what it holds, by which an idle one may be released. */
+  private void setHolders(List<RemoteWorker> now) {
+    count(now, 1);
+    count(holders, -1);
+    holders = now;
+  }
+
+  private void count(List<RemoteWorker> workers, int sign) {
+    for (int i = 0; i < workers.size(); i++) {
+      WorkerChannel channel = run.channel(workers.get(i));
+      (i == 0 ? channel.originals : channel.copies).addAndGet(sign);
+    }
   }
 
   private synchronized List<RemoteWorker> holders() {

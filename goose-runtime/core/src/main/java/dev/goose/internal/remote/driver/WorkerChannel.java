@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,11 @@ final class WorkerChannel {
   private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
 
   final RemoteWorker worker;
+
+  /** How many of the run's values it was the first to hold, and how many it has a later copy of. */
+  final AtomicInteger originals = new AtomicInteger();
+
+  final AtomicInteger copies = new AtomicInteger();
 
   private final RemoteRun run;
   private final ThreadCache threads;

@@ -1,6 +1,7 @@
 package dev.goose.internal.remote.driver;
 
 import dev.goose.GooseException;
+import dev.goose.graph.Needs;
 import dev.goose.internal.dispatch.Waiting;
 import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.Peers;
@@ -12,9 +13,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The workers that a driver can use, which follow its executor's list. Thread-safe. */
 final class WorkerRegistry {
@@ -38,6 +41,9 @@ final class WorkerRegistry {
   /** For each listed address, the latest request that it describe itself. */
   private final Map<String, Inquiry> asked = new HashMap<>();
 
+  /** The listed addresses that the executor has been told it can stop. */
+  private final Set<String> retired = ConcurrentHashMap.newKeySet();
+
   private String driver = "";
   private int admitted;
 
@@ -53,6 +59,10 @@ final class WorkerRegistry {
       asked.clear();
     }
     List<String> listed = backend.executor.workers();
+    if (!retired.isEmpty()) {
+      retired.retainAll(listed);
+      listed = listed.stream().filter(worker -> !retired.contains(worker)).toList();
+    }
     asked.keySet().retainAll(Set.copyOf(listed));
     alive.stream().filter(worker -> !asked.containsKey(worker.address)).forEach(this::drop);
     Set<String> known = alive.stream().map(worker -> worker.address).collect(Collectors.toSet());
@@ -67,23 +77,25 @@ final class WorkerRegistry {
   }
 
   /**
-   * Returns the workers, once there is one.
+   * Returns the workers, once there is one. If more are sure to come, it waits until each of some
+   * needs fits one.
    *
    * @throws GooseException if none comes within the executor's patience
    */
-  List<RemoteWorker> await(BooleanSupplier cancelled) {
+  List<RemoteWorker> await(Set<Needs> needs, BooleanSupplier cancelled) {
     Duration patience = backend.executor.patience();
     for (long start = System.nanoTime(); ; ) {
       refresh();
       List<CompletableFuture<?>> replies = repliesToWaitFor();
       List<RemoteWorker> workers = List.copyOf(alive);
-      if (replies.isEmpty() && !workers.isEmpty()) {
+      boolean coming = !holdAll(workers, needs) && backend.executor.expectsWorkers();
+      if (replies.isEmpty() && !workers.isEmpty() && !coming) {
         return workers;
       } else if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
         throw new CancellationException("Cancelled while waiting for a worker");
       } else if (!replies.isEmpty()) {
         Waiting.within(Waiting.POLL, replies);
-      } else if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) < 0) {
+      } else if (coming || Duration.ofNanos(System.nanoTime() - start).compareTo(patience) < 0) {
         Waiting.pause(Waiting.POLL);
       } else {
         throw new GooseException(
@@ -97,11 +109,27 @@ final class WorkerRegistry {
   /** Uses a worker no more. Whatever it alone held is lost. */
   void drop(RemoteWorker worker) {
     worker.markLost();
-    if (alive.remove(worker) && backend.hasRuns()) {
+    if (alive.remove(worker) && !backend.runs().isEmpty()) {
       Peers.LOG.log(
           System.Logger.Level.WARNING,
           "Worker '" + worker + "' has left, and what it alone held will be computed again");
     }
+  }
+
+  /** Returns the worker at an address, if it is in use. */
+  @Nullable RemoteWorker find(String address) {
+    return alive.stream().filter(worker -> worker.address.equals(address)).findAny().orElse(null);
+  }
+
+  /** Gives the worker at an address no more jobs. The caller holds the dispatcher's lock. */
+  void retire(String address) {
+    alive.removeIf(worker -> worker.address.equals(address));
+    retired.add(address);
+  }
+
+  private static boolean holdAll(List<RemoteWorker> workers, Set<Needs> needs) {
+    return !workers.isEmpty()
+        && needs.stream().allMatch(each -> workers.stream().anyMatch(one -> one.spec.fits(each)));
   }
 
   private synchronized List<CompletableFuture<?>> repliesToWaitFor() {
@@ -126,7 +154,7 @@ final class WorkerRegistry {
   }
 
   private synchronized void admit(String worker, String from, Messages.WorkerDescription offered) {
-    if (from.equals(driver) && alive.stream().noneMatch(other -> other.address.equals(worker))) {
+    if (from.equals(driver) && find(worker) == null && !retired.contains(worker)) {
       alive.add(new RemoteWorker(backend, from, worker, ++admitted, offered));
     }
   }

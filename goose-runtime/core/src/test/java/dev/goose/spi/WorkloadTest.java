@@ -1,0 +1,219 @@
+package dev.goose.spi;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.goose.Fixtures;
+import dev.goose.Goose;
+import dev.goose.GooseException;
+import dev.goose.Probe;
+import dev.goose.flow.Blueprint;
+import dev.goose.plan.WorkerSpec;
+import dev.goose.report.Profile;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What an executor that starts and stops workers is told. All its nodes are in this JVM. */
+@Timeout(120)
+class WorkloadTest {
+  private static final List<Integer> KEYS = IntStream.range(0, 10).boxed().toList();
+
+  @TempDir Path folder;
+
+  private final Map<String, UnaryOperator<byte[]>> responders = new ConcurrentHashMap<>();
+  private final List<String> listed = new CopyOnWriteArrayList<>();
+  private final List<WorkerService> services = new CopyOnWriteArrayList<>();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final Blueprint.Builder<Object> pipeline = Blueprint.builder("Queued");
+  private volatile Workload workload;
+  private volatile String refusal;
+
+  private final class Node implements RemoteExecutor {
+    private final String address;
+
+    Node(String address) {
+      this.address = address;
+    }
+
+    @Override
+    public String address() {
+      return address;
+    }
+
+    @Override
+    public void serve(UnaryOperator<byte[]> responder) {
+      responders.put(address, responder);
+    }
+
+    @Override
+    public CompletableFuture<byte[]> send(String to, byte[] request) {
+      return CompletableFuture.supplyAsync(() -> responders.get(to).apply(request), threads);
+    }
+
+    @Override
+    public List<String> workers() {
+      return List.copyOf(listed);
+    }
+
+    @Override
+    public void follow(Workload runs) {
+      workload = runs;
+    }
+
+    @Override
+    public boolean expectsWorkers() {
+      if (refusal != null) {
+        throw new GooseException(refusal);
+      }
+      return true;
+    }
+
+    @Override
+    public Duration patience() {
+      return Duration.ZERO;
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  @AfterEach
+  void stopWorkers() {
+    services.forEach(WorkerService::close);
+    threads.shutdownNow();
+  }
+
+  @Test
+  void theDemandIsAGuessUntilThereIsAPlanAndThenComesFromHistory() throws Exception {
+    Probe probe = Probe.in(folder);
+    var keys = pipeline.input("keys");
+    var load = pipeline.task("load").each(keys).returns(in -> probe.await("go"));
+    var fit = pipeline.task("fit").each(load).cpus(2).returns(in -> 1);
+    var flow = pipeline.build().bind(KEYS);
+    String history = "jdbc:sqlite:" + folder.resolve("history.db");
+    try (Goose goose =
+        Fixtures.builder(folder).store(history).executor(new Node("driver")).build()) {
+      assertThat(workload.demand()).isEqualTo(Demand.NONE);
+      var first = inBackground(() -> goose.run(flow, fit));
+      await(() -> workload.demand().cores() > 0);
+      assertThat(workload.demand().coreSeconds()).isNaN();
+
+      startWorker("small", 1); // It cannot hold 'fit', so the run goes on waiting.
+      startWorker("large", 2);
+      await(() -> calls().equals(Map.of("load", 10, "fit", 0)));
+      probe.log("go");
+      first.get();
+      assertThat(workload.demand()).isEqualTo(Demand.NONE);
+
+      assertThat(workload.release("small") && workload.release("large")).isTrue();
+      var second = inBackground(() -> goose.run(flow, fit));
+      await(() -> workload.demand().cores() > 0);
+      assertThat(calls()).containsExactly("load", 10, "fit", 10);
+      assertThat(workload.demand().coreSeconds()).isGreaterThan(0);
+
+      refusal = "The queue is shut";
+      assertThat(assertThrows(ExecutionException.class, second::get))
+          .hasCauseThat()
+          .hasMessageThat()
+          .isEqualTo("The queue is shut");
+    }
+  }
+
+  @Test
+  void aLimitOnConcurrencyLimitsTheDemand() throws Exception {
+    Probe probe = Probe.in(folder);
+    var keys = pipeline.input("keys");
+    var fetch =
+        pipeline
+            .task("fetch")
+            .each(keys)
+            .maxConcurrent(3)
+            .returns(in -> probe.log("started") + probe.await("go"));
+    startWorker("only", 1);
+    try (Goose goose = Fixtures.builder(folder).executor(new Node("driver")).build()) {
+      var run = inBackground(() -> goose.run(pipeline.build().bind(KEYS), fetch));
+      probe.await("started");
+
+      assertThat(workload.demand().cores()).isEqualTo(3);
+      assertThat(workload.release("only")).isFalse();
+      probe.log("go");
+      run.get();
+    }
+  }
+
+  @Test
+  void aWorkerIsReleasedOnlyWhenItsValuesAreDeadAndItsCallsStayInTheProfile() throws Exception {
+    Probe probe = Probe.in(folder);
+    var made =
+        pipeline.task("made").requires("a").returns(in -> new long[probe.log("made").length()]);
+    var read =
+        pipeline
+            .task("read")
+            .requires("b")
+            .reads(made)
+            .returns(in -> List.of(probe.log("reading"), probe.await("go on")));
+    var last =
+        pipeline
+            .task("last")
+            .requires("b")
+            .maxConcurrent(1)
+            .reads(read)
+            .returns(in -> probe.log("last") + probe.await("finish"));
+    startWorker("a", 1);
+    startWorker("b", 1);
+    try (Goose goose = Fixtures.builder(folder).executor(new Node("driver")).build();
+        var run = goose.open(pipeline.build().bind(), last)) {
+      var result = inBackground(() -> run.get(last));
+      probe.await("reading");
+      assertThat(workload.release("a")).isFalse();
+
+      probe.log("go on");
+      await(() -> workload.release("a"));
+      probe.log("finish");
+      result.get();
+
+      assertThat(probe.lines("made")).hasSize(1);
+      assertThat(run.report().profile().entries().stream().map(Profile.Entry::task).toList())
+          .containsExactly("made", "read", "last");
+    }
+  }
+
+  private Map<String, Integer> calls() {
+    Map<String, Integer> calls = new ConcurrentHashMap<>();
+    workload.demand().groups().forEach(group -> calls.put(group.task(), group.calls()));
+    return calls;
+  }
+
+  private <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, threads);
+  }
+
+  private static void await(BooleanSupplier condition) throws InterruptedException {
+    while (!condition.getAsBoolean()) {
+      Thread.sleep(10);
+    }
+  }
+
+  private void startWorker(String name, int cores) {
+    var spec = new WorkerSpec(name, cores, 1L << 30, 0, List.of(name), 1, 1, false);
+    var options = new WorkerService.Options(spec, folder, Long.MAX_VALUE, true);
+    services.add(WorkerService.start(new Node(name), options));
+    listed.add(name);
+  }
+}
