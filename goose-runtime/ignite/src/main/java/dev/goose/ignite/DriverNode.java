@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
+import org.apache.ignite.cluster.ClusterNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +27,7 @@ final class DriverNode implements AutoCloseable {
 
   private final Network network;
   private final boolean trial;
-  private final Departures departures;
+  private final ObjIntConsumer<ClusterNode> listener;
   private final Set<String> workers = new CopyOnWriteArraySet<>();
 
   /** The latest node that joined, which may have left since. */
@@ -35,9 +37,14 @@ final class DriverNode implements AutoCloseable {
   private @Nullable Thread rejoining;
   private boolean closed;
 
-  /** Joins a cluster, waiting for a peer as long as a run would wait for a worker. */
-  DriverNode(Network network, boolean trial, Duration patience, Departures departures) {
-    this.departures = departures;
+  /**
+   * Joins a cluster, waiting for a peer as long as a run would wait for a worker.
+   *
+   * @param listener hears of each change of membership, as by {@link Node#listen}
+   */
+  DriverNode(
+      Network network, boolean trial, Duration patience, ObjIntConsumer<ClusterNode> listener) {
+    this.listener = listener;
     this.network = network;
     this.trial = trial;
     node = newNode(patience.plusMillis(1)); // Zero would be no limit.
@@ -105,7 +112,7 @@ final class DriverNode implements AutoCloseable {
             });
     // A driver that is its own only peer could find no other cluster.
     boolean hasOtherPeers = !network.peers().equals(List.of(network.address(port)));
-    joined.listen(departures::note);
+    joined.listen(listener);
     joined.watch(
         worker -> admit(joined, worker),
         gone -> {

@@ -3,11 +3,14 @@ package dev.goose.ignite;
 import dev.goose.GooseException;
 import dev.goose.spi.Departure;
 import dev.goose.spi.RemoteExecutor;
+import dev.goose.spi.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
+import org.apache.ignite.cluster.ClusterNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs flows on the workers of a cluster. It is the one line that differs from a local run:
@@ -25,19 +28,17 @@ public final class IgniteCluster implements RemoteExecutor {
 
   private final DriverNode driver;
   private final Duration patience;
-  private final LocalWorkers local;
   private final Departures departures;
 
+  /** Null if the workers are started by hand. */
+  private final @Nullable Supervisor supervisor;
+
   private IgniteCluster(
-      Network network,
-      boolean trial,
-      Duration patience,
-      LocalWorkers local,
-      Departures departures) {
-    driver = new DriverNode(network, trial, patience, departures);
-    this.departures = departures;
+      Network network, boolean trial, Duration patience, @Nullable Supervisor supervisor) {
     this.patience = patience;
-    this.local = local;
+    this.supervisor = supervisor;
+    departures = new Departures(id -> supervisor == null ? null : supervisor.endingOf(id));
+    driver = new DriverNode(network, trial, patience, this::note);
   }
 
   /**
@@ -55,8 +56,7 @@ public final class IgniteCluster implements RemoteExecutor {
     if (patience.isNegative()) {
       throw new IllegalArgumentException("The patience must not be negative, but is " + patience);
     }
-    LocalWorkers none = new LocalWorkers();
-    return new IgniteCluster(network, false, patience, none, new Departures(none));
+    return new IgniteCluster(network, false, patience, null);
   }
 
   /**
@@ -72,16 +72,31 @@ public final class IgniteCluster implements RemoteExecutor {
           "A trial has from 1 to " + (Network.PORTS_TRIED - 1) + " workers, not " + workers);
     }
     JvmFlags.check();
-    Network network = LocalWorkers.privateNetwork();
-    LocalWorkers local = new LocalWorkers();
-    Departures departures = new Departures(local);
+    Supervisor supervisor = Supervisor.ofAll(new LocalWorkers(workers));
     try {
-      local.startTrial(workers, network.port(), departures::hasJoined);
-      IgniteCluster cluster = new IgniteCluster(network, true, PATIENCE, local, departures);
-      cluster.awaitLocal(workers);
+      IgniteCluster cluster = new IgniteCluster(supervisor.network(), true, PATIENCE, supervisor);
+      cluster.awaitLocal(workers, supervisor);
       return cluster;
     } catch (RuntimeException e) {
-      local.close();
+      supervisor.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Starts workers on {@link Slurm} or over {@link Ssh}, as runs come to need them. A run begins
+   * with the first that joins, however long that takes. Workers that are lost are replaced, idle
+   * ones are released, and all end when this closes or its JVM dies.
+   *
+   * @throws GooseException if this JVM lacks a flag, or {@code sinfo} or {@code ssh} refuses
+   */
+  public static IgniteCluster launch(Machines<?> machines) {
+    JvmFlags.check();
+    Supervisor supervisor = Supervisor.onDemand(machines.open(), machines.options.keepIdle);
+    try {
+      return new IgniteCluster(supervisor.network(), false, PATIENCE, supervisor);
+    } catch (RuntimeException e) {
+      supervisor.close();
       throw e;
     }
   }
@@ -112,6 +127,18 @@ public final class IgniteCluster implements RemoteExecutor {
   }
 
   @Override
+  public void follow(Workload workload) {
+    if (supervisor != null) {
+      supervisor.follow(workload);
+    }
+  }
+
+  @Override
+  public boolean expectsWorkers() {
+    return supervisor != null && supervisor.expectsWorkers();
+  }
+
+  @Override
   public Duration patience() {
     return patience;
   }
@@ -121,11 +148,13 @@ public final class IgniteCluster implements RemoteExecutor {
     return driver.advice();
   }
 
-  /** Leaves the cluster, and ends the workers that {@link #startLocal} started. */
+  /** Leaves the cluster, and ends the workers that it started. */
   @Override
   public void close() {
     try (driver) {
-      local.close();
+      if (supervisor != null) {
+        supervisor.close();
+      }
     }
   }
 
@@ -135,11 +164,17 @@ public final class IgniteCluster implements RemoteExecutor {
     return "an Ignite cluster of " + workers + (workers == 1 ? " worker" : " workers");
   }
 
-  private void awaitLocal(int workers) {
+  private void note(ClusterNode node, int event) {
+    departures.note(node, event);
+    if (supervisor != null) {
+      supervisor.members.note(node, event);
+    }
+  }
+
+  private void awaitLocal(int workers, Supervisor local) {
     Thread caller = Thread.currentThread();
     Polling.until(
-        () -> workers().size() == workers || !local.areAllAlive() || caller.isInterrupted(),
-        STARTING);
+        () -> workers().size() == workers || local.hasFailed() || caller.isInterrupted(), STARTING);
     if (workers().size() < workers) {
       driver.close();
       throw caller.isInterrupted()

@@ -2,6 +2,7 @@ package dev.goose.ignite;
 
 import dev.goose.GooseException;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -18,6 +19,10 @@ final class JvmFlags {
           "-(D(?!com\\.sun\\.management)|Xm[nsx]|Xss|[de]a\\b|-add-|-enable-|-sun-misc"
               + "|XX:([+-]Use|[+-]AlwaysPreTouch|Max|Initial)).*",
           Pattern.DOTALL);
+
+  /** Those of them that mean the same on any machine. A property may be a secret. */
+  private static final Pattern PORTABLE =
+      Pattern.compile("-(Xss|[de]a\\b|-add-(opens|exports)|-enable-|-sun-misc).*");
 
   /**
    * Values may fill two thirds of a worker's heap. By default G1 would mark that heap without
@@ -64,14 +69,12 @@ final class JvmFlags {
 
   /** Returns the flags for a worker that is to run tasks as this JVM would. */
   static List<String> inherited() {
-    List<String> own =
-        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-            .filter(INHERITED.asMatchPredicate())
-            .toList();
-    return Stream.of(required(), FOR_LARGE_VALUES, FOR_BUSY_CORES, AGAINST_WARNINGS, own)
-        .flatMap(List::stream)
-        .distinct()
-        .toList();
+    return withOwn(INHERITED, List.of());
+  }
+
+  /** Returns those for a worker elsewhere. Its heap and its paths are not this machine's. */
+  static List<String> forAnotherMachine() {
+    return withOwn(PORTABLE, List.of("-Dfile.encoding=" + Charset.defaultCharset().name()));
   }
 
   /** Names the missing flags, which Ignite would report only as a failed class initialiser. */
@@ -85,6 +88,17 @@ final class JvmFlags {
           "To join a cluster, Java needs more flags. Give them to it, or first run: export JDK_JAVA_OPTIONS='%s'"
               .formatted(String.join(" ", missing)));
     }
+  }
+
+  private static List<String> withOwn(Pattern wanted, List<String> more) {
+    List<String> own =
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+            .filter(wanted.asMatchPredicate())
+            .toList();
+    return Stream.of(required(), FOR_LARGE_VALUES, FOR_BUSY_CORES, AGAINST_WARNINGS, own, more)
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
   }
 
   private static String flag(String name) {

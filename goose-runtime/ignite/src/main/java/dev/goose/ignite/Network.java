@@ -75,7 +75,12 @@ public record Network(String host, int port, List<String> peers, @Nullable Tls t
 
   /** Returns a port on this host, as a peer is written. */
   String address(int own) {
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + own;
+    return address(host, own);
+  }
+
+  /** Returns a port on any host, as a peer is written. */
+  static String address(String host, int port) {
+    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
   }
 
   private static void checkReach(String host, @Nullable Tls tls) {

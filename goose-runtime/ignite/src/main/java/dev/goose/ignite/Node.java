@@ -145,6 +145,16 @@ final class Node implements Transport, AutoCloseable {
         .forEach(node -> listener.accept(node, EventType.EVT_NODE_JOINED));
   }
 
+  /** Returns whether any other node is a driver's. */
+  boolean seesADriver() {
+    try {
+      return ignite.join().cluster().forRemotes().nodes().stream()
+          .anyMatch(node -> node.attribute(WORKER) == null);
+    } catch (IllegalStateException stopped) {
+      return false;
+    }
+  }
+
   @Override
   public String address() {
     return address;

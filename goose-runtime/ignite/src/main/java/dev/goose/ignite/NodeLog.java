@@ -26,7 +26,7 @@ final class NodeLog extends NullLogger {
   private static final Pattern ROUTINE =
       Pattern.compile(
           "Failed to (shutdown socket|ping node|check connection to previous|send message to next)"
-              + "|Local node has detected failed nodes");
+              + "|Failed to read magic header|Local node has detected failed nodes");
 
   private static final String REFUSED =
       "Refused a connection from a program that does not share this node's key";

@@ -75,8 +75,13 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
       cause = String.valueOf(each.getMessage());
       if (cause.contains("within join timeout")) {
         cause =
-            "no node answered within %s s. Start one with: goose worker"
-                .formatted(joining.toSeconds());
+            "no node answered within %s s. %s"
+                .formatted(
+                    joining.toSeconds(),
+                    slots == 0
+                        ? "Start one with: goose worker"
+                        : "Every node must be able to reach every other, and this one is at "
+                            + network.host());
         break;
       } else if (cause.contains("Unable to establish secure connection")) {
         cause = "a node there does not share this one's key. " + adviceOnKeys();
@@ -118,7 +123,7 @@ record NodeSettings(Network network, Path scratch, int slots, boolean trial, Dur
   }
 
   /** Ignite's sockets always ask for the client's certificate, which makes this mutual. */
-  private static SslContextFactory tls(Network.Tls tls) {
+  static SslContextFactory tls(Network.Tls tls) {
     SslContextFactory factory = new SslContextFactory();
     factory.setProtocols("TLSv1.3");
     factory.setCipherSuites(CIPHER);

@@ -34,6 +34,17 @@ final class UserFolder {
     return home.resolve(".goose").resolve("cluster");
   }
 
+  /** Returns the user's own, which it makes if need be, and checks. */
+  static Path prepared() {
+    Path folder = path();
+    try {
+      prepare(folder);
+      return folder;
+    } catch (IOException e) {
+      throw new GooseException("Could not make %s: %s. %s".formatted(folder, e, ADVICE), e);
+    }
+  }
+
   /** Makes such a folder if there is none, and checks it. */
   static void prepare(Path folder) throws IOException {
     if (!Files.isDirectory(folder) && hasPermissions(folder)) {

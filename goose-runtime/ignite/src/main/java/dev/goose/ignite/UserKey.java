@@ -13,7 +13,8 @@ import java.util.UUID;
 
 /**
  * The key that one user's nodes share and trust, unless their network names another. It is made on
- * first use and, like a key for SSH, is protected by its file's permissions alone.
+ * first use and, like a key for SSH, is protected by its file's permissions alone. A driver that
+ * launches workers makes one in a folder of its own.
  */
 final class UserKey {
   /** A key store must have a password. This one is no secret, so no time is spent stretching it. */
@@ -47,6 +48,11 @@ final class UserKey {
           "Could not keep the cluster's key in %s: %s. %s".formatted(folder, e, UserFolder.ADVICE),
           e);
     }
+    return at(file);
+  }
+
+  /** Returns a key that was made by {@link #in}, perhaps on another machine. */
+  static Network.Tls at(Path file) {
     return new Network.Tls(file, file, PASSWORD);
   }
 

@@ -5,6 +5,8 @@ import dev.goose.plan.WorkerSpec;
 import dev.goose.spi.WorkerService;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -37,6 +39,9 @@ public final class Worker implements AutoCloseable {
   /** How long an old node has to free its ports and threads, before a new one starts anyway. */
   private static final Duration STOPPING = Duration.ofSeconds(3);
 
+  /** How long a worker that was launched on another machine tries to join its driver. */
+  private static final Duration JOINING = Duration.ofMinutes(1);
+
   /** A node and the service that answers on it. Both are replaced when the worker joins again. */
   private record Membership(Node node, WorkerService service) {}
 
@@ -46,6 +51,7 @@ public final class Worker implements AutoCloseable {
   private final Network network;
   private final Options options;
   private final boolean trial;
+  private final @Nullable String launchId;
   private final Thread watcher = new Thread(this::watch, "goose-watch");
 
   /** Null while it restarts, and once it is closed. */
@@ -53,7 +59,9 @@ public final class Worker implements AutoCloseable {
 
   private volatile boolean closed;
 
-  Worker(Network network, Options options, boolean trial) {
+  /** Joins a cluster. A worker that has a launcher's id serves one driver, and stops with it. */
+  Worker(Network network, Options options, boolean trial, @Nullable String launchId) {
+    this.launchId = launchId;
     this.network = network;
     this.options = options;
     this.trial = trial;
@@ -68,7 +76,7 @@ public final class Worker implements AutoCloseable {
    * @throws GooseException if it cannot listen, or is refused
    */
   public static Worker start(Network network, Options options) {
-    return new Worker(network, options, false);
+    return new Worker(network, options, false, null);
   }
 
   /**
@@ -107,20 +115,29 @@ public final class Worker implements AutoCloseable {
 
   private Membership join(String ranOut) {
     WorkerSpec spec = options.spec();
-    Node node =
-        new Node(new NodeSettings(network, options.scratch(), spec.cores(), trial, Duration.ZERO));
+    Duration limit = endsWithItsDriver() ? JOINING : Duration.ZERO;
+    Node node = new Node(new NodeSettings(network, options.scratch(), spec.cores(), trial, limit));
     WorkerService service =
         WorkerService.start(
             node,
             new WorkerService.Options(spec, options.scratch(), options.storageBudget(), trial));
+    Map<String, Object> attributes = new HashMap<>(Departures.attributes(ranOut));
+    if (launchId != null) {
+      attributes.putAll(Members.attributes(launchId, spec));
+    }
     try {
-      node.join(Departures.attributes(ranOut));
+      node.join(attributes);
     } catch (RuntimeException e) {
       service.close();
       throw e;
     }
     node.watch(worker -> {}, service::forget);
     return new Membership(node, service);
+  }
+
+  /** A trial's worker ends with its input instead, and so outlasts a driver that joins again. */
+  private boolean endsWithItsDriver() {
+    return launchId != null && !trial;
   }
 
   /** Looks after the node. It polls, since a thread that has no memory can only set a flag. */
@@ -133,6 +150,8 @@ public final class Worker implements AutoCloseable {
           stopped.completeExceptionally(
               new GooseException(
                   "The cluster dropped this worker, which had been silent too long"));
+        } else if (endsWithItsDriver() && !now.node().seesADriver()) {
+          stopped.complete(null);
         } else {
           now.node().memory.watchThreads();
         }

@@ -52,7 +52,7 @@ class MembershipTest {
   @Test
   void aNodeWaitsForItsPeerAndADriverFindsAWorkerThatWasRestarted() throws Exception {
     Network first = LocalWorkers.privateNetwork();
-    Network later = LocalWorkers.around(first.port(), 1);
+    Network later = SharedCluster.above(first.port());
     var spec = new WorkerSpec("only", 1, 0, 0, List.of(), 1, 1, false);
     var options = new Worker.Options(spec, folder, Long.MAX_VALUE);
     Blueprint.Builder<Object> pipeline = Blueprint.builder("Late");

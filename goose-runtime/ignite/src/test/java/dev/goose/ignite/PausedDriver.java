@@ -32,9 +32,7 @@ final class PausedDriver {
                 });
     var flow = pipeline.build().bind();
     IgniteCluster cluster =
-        port == 0
-            ? IgniteCluster.startLocal(1)
-            : IgniteCluster.connect(LocalWorkers.around(port, 1));
+        port == 0 ? IgniteCluster.startLocal(1) : IgniteCluster.connect(SharedCluster.above(port));
     try (Goose goose =
         Goose.builder().withoutHistory().scratch(Path.of("chosen")).executor(cluster).build()) {
       for (int run = 0; run < 2; run++) {

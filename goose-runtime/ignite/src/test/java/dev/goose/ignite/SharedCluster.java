@@ -2,7 +2,6 @@ package dev.goose.ignite;
 
 import dev.goose.plan.WorkerSpec;
 import dev.goose.spi.RemoteExecutor;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,20 +23,23 @@ final class SharedCluster implements RemoteExecutor {
   final IgniteCluster cluster;
   final List<Process> processes = new ArrayList<>();
 
-  private final LocalWorkers jvms = new LocalWorkers();
+  private final LocalWorkers jvms = new LocalWorkers(1);
 
   SharedCluster(Duration patience) {
     cluster = IgniteCluster.connect(network, patience);
   }
 
   /** Runs a worker, given its name, the port to join and its labels. It has two slots and a GPU. */
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) {
     List<String> labels = List.of(args).subList(2, args.length);
     var spec = new WorkerSpec(args[0], 2, 1L << 30, 1, labels, 1, 1, false);
-    LocalWorkers.serve(
-        LocalWorkers.around(Integer.parseInt(args[1]), 1),
-        new Worker.Options(spec, SCRATCH, Long.MAX_VALUE),
-        false);
+    var options = new Worker.Options(spec, SCRATCH, Long.MAX_VALUE);
+    LaunchedWorker.serve(() -> Worker.start(above(Integer.parseInt(args[1])), options), true);
+  }
+
+  /** Returns the network of a node that listens just above the port that it joins. */
+  static Network above(int port) {
+    return new Network(Network.LOOPBACK, port + 1, List.of(Network.LOOPBACK + ":" + port), null);
   }
 
   /** Returns two workers of two slots, one labelled "special". They end with this JVM. */

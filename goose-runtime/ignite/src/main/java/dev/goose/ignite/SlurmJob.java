@@ -1,0 +1,117 @@
+package dev.goose.ignite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.goose.GooseException;
+import dev.goose.ignite.SlurmCommands.Status;
+import dev.goose.spi.Departure;
+import dev.goose.spi.Departure.Cause;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A worker that is a job in Slurm's queue. */
+final class SlurmJob implements WorkerProcess {
+  /** The exit code of a job that cannot see the driver's folder, and so has nowhere to print. */
+  static final int NO_FOLDER_EXIT = 79;
+
+  /** The reasons for waiting that are the job's own fault, and that no wait can clear. */
+  private static final Pattern HOPELESS =
+      Pattern.compile(
+          "BadConstraints|DependencyNeverSatisfied|Invalid(Account|QOS)|(Account|QOS)NotAllowed"
+              + "|Partition(Config|TimeLimit)|MaxMemPerLimit|QOSMin.*"
+              + "|(Assoc|QOS)Max.*Per(Job|Node)(Limit)?");
+
+  private static final int BYTES_SHOWN = 1_500;
+
+  final String id;
+
+  private final SlurmCommands slurm;
+  private final Path log;
+  private @Nullable Departure ending;
+
+  SlurmJob(SlurmCommands slurm, String id, Path log) {
+    this.slurm = slurm;
+    this.id = id;
+    this.log = log;
+  }
+
+  /** Returns whether a job would be pending for ever. */
+  static boolean isHopeless(Status job) {
+    return job.isPending() && HOPELESS.matcher(job.reason()).matches();
+  }
+
+  /** Takes what the queue now lists for it, which is nothing if it ended some minutes ago. */
+  void update(@Nullable Status status) {
+    if (status == null) {
+      ending = new Departure(Cause.CRASHED, "Slurm no longer lists it.");
+    } else if (isHopeless(status)) {
+      stop();
+      ending =
+          new Departure(
+              Cause.STOPPED,
+              "It can never start, for Slurm's reason %s. Check its account, time limit, size and options."
+                  .formatted(status.reason()));
+    } else {
+      ending = endingOf(status);
+    }
+  }
+
+  @Override
+  public @Nullable Departure ending() {
+    return ending;
+  }
+
+  @Override
+  public String lastOutput() {
+    try (InputStream in = Files.newInputStream(log)) {
+      in.skipNBytes(Math.max(0, Files.size(log) - BYTES_SHOWN));
+      return new String(in.readNBytes(BYTES_SHOWN), UTF_8);
+    } catch (IOException neverStarted) {
+      return "";
+    }
+  }
+
+  @Override
+  public void stop() {
+    ending = stopped("It was released.");
+    try {
+      slurm.cancel(id);
+    } catch (GooseException e) {
+      Node.LOG.log(
+          System.Logger.Level.WARNING,
+          "%s stays until the cluster is closed, since %s".formatted(this, e.getMessage()));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Slurm job " + id;
+  }
+
+  private @Nullable Departure endingOf(Status status) {
+    return switch (status.state()) {
+      case "CANCELLED" -> stopped("It was cancelled.");
+      case "TIMEOUT", "DEADLINE" -> stopped("It reached its time limit.");
+      case "PREEMPTED" -> stopped("It was preempted.");
+      case "NODE_FAIL", "BOOT_FAIL" -> stopped("Its node failed.");
+      case "OUT_OF_MEMORY" ->
+          new Departure(Cause.OUT_OF_MEMORY, "Slurm ended it for using more than its memory.");
+      case "COMPLETED", "FAILED" ->
+          status.exitCode() == NO_FOLDER_EXIT
+              ? new Departure(
+                  Cause.CRASHED,
+                  "Its node cannot see %s. Set GOOSE_CLUSTER_HOME to a folder that the nodes share."
+                      .formatted(log.getParent()))
+              : Departures.exited(status.exitCode());
+      default -> null;
+    };
+  }
+
+  private static Departure stopped(String detail) {
+    return new Departure(Cause.STOPPED, detail);
+  }
+}

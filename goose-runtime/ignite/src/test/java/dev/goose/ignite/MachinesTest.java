@@ -1,0 +1,91 @@
+package dev.goose.ignite;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.goose.ignite.SlurmCommands.Status;
+import dev.goose.spi.Departure;
+import dev.goose.spi.Departure.Cause;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+
+/** What users say of machines, and what Slurm says of jobs. */
+class MachinesTest {
+  private final Slurm slurm = Slurm.partition("short");
+
+  @Test
+  void aChangeLeavesTheOriginalAlone() {
+    Slurm changed = slurm.account("physics").upTo(9).timeLimit(Duration.ofSeconds(61)).cores(3);
+
+    assertThat(changed.options.arguments).containsExactly("--account=physics", "--time=2");
+    assertThat(changed.mostWorkers).isEqualTo(9);
+    assertThat(slurm.options.arguments).isEmpty();
+    assertThat(slurm.options.cores).isNull();
+  }
+
+  @Test
+  void aHostsNameCanBeNeitherAnOptionNorCode() {
+    for (String name :
+        List.of("", "-oProxyCommand=x", "a b", "a$(b)", "a`b`", "a\nb", "a'", "a;b")) {
+      assertThat(refusalOf(() -> Ssh.hosts("node1", name))).contains("is not a host's name");
+    }
+    assertThat(Ssh.hosts("me@a-1.example", "::1", "ssh://me@a:22", "fe80::1%eth0").hosts)
+        .hasSize(4);
+  }
+
+  @Test
+  void badOptionsAreRefusedByName() {
+    assertThat(refusalOf(() -> slurm.options("script.sh"))).contains("--name=value");
+    assertThat(refusalOf(() -> slurm.options("--mem=4G"))).contains("use memory()");
+    assertThat(refusalOf(() -> slurm.options("--job-name=x"))).contains("by their name");
+    assertThat(refusalOf(() -> slurm.upTo(0))).isEqualTo("upTo must be at least 1, but is 0");
+    assertThat(refusalOf(() -> slurm.memory(16))).contains("in bytes");
+    assertThat(refusalOf(() -> slurm.timeLimit(Duration.ZERO))).contains("must be positive");
+    assertThat(refusalOf(() -> slurm.java("a\0b"))).contains("NUL");
+    assertThat(refusalOf(Ssh::hosts)).isEqualTo("Name at least one host");
+  }
+
+  @Test
+  void aTimeLimitOrAPreemptionIsNoFaultOfTheCallsAndACrashIs() {
+    assertThat(endingOf("7  TIMEOUT  15  TimeLimit"))
+        .isEqualTo(new Departure(Cause.STOPPED, "It reached its time limit."));
+    assertThat(endingOf("7  PREEMPTED  0:0  None").cause()).isEqualTo(Cause.STOPPED);
+    assertThat(endingOf("7  OUT_OF_MEMORY  253  OutOfMemory").cause())
+        .isEqualTo(Cause.OUT_OF_MEMORY);
+    assertThat(endingOf("7  FAILED  768  NonZeroExitCode")).isEqualTo(Departures.exited(3));
+    assertThat(endingOf("7  FAILED  3:0  NonZeroExitCode")).isEqualTo(Departures.exited(3));
+    assertThat(endingOf("7  FAILED  6  JobLaunchFailure")).isEqualTo(Departures.exited(134));
+    assertThat(endingOf("7  FAILED  79:0  NonZeroExitCode").detail()).contains("cannot see");
+    assertThat(endingOf("7  PENDING  0  ReqNodeNotAvail, Reserved for maintenance")).isNull();
+  }
+
+  @Test
+  void aLimitOnOneJobNeverClearsButOneOnAllOfAUsersDoes() {
+    for (String reason :
+        List.of("QOSMaxWallDurationPerJobLimit", "AssocMaxMemPerNode", "QOSMinGRES")) {
+      assertWithMessage(reason)
+          .that(SlurmJob.isHopeless(new Status("PENDING", 0, reason)))
+          .isTrue();
+    }
+    for (String reason :
+        List.of("QOSMaxSubmitJobPerUserLimit", "QOSMaxNodePerUserLimit", "AssocMaxJobsLimit")) {
+      assertWithMessage(reason)
+          .that(SlurmJob.isHopeless(new Status("PENDING", 0, reason)))
+          .isFalse();
+    }
+  }
+
+  private static Departure endingOf(String listed) {
+    SlurmJob job = new SlurmJob(new SlurmCommands(), "7", Path.of("folder", "7.log"));
+    job.update(SlurmCommands.parse(listed).get("7"));
+    return job.ending();
+  }
+
+  private static String refusalOf(Executable action) {
+    return assertThrows(IllegalArgumentException.class, action).getMessage();
+  }
+}
