@@ -56,7 +56,7 @@ final class OptimiseCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
-      description = "A graph, a build's dump, or a workflow in WfFormat.")
+      description = "A graph, a build's dump, a run's report, or a workflow in WfFormat.")
   List<Path> files;
 
   @Option(

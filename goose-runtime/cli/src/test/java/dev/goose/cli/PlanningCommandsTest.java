@@ -2,6 +2,8 @@ package dev.goose.cli;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import dev.goose.Goose;
+import dev.goose.flow.Blueprint;
 import dev.goose.graph.Graph;
 import dev.goose.graph.format.GraphFiles;
 import dev.goose.plan.Sketch;
@@ -10,6 +12,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -162,6 +165,45 @@ class PlanningCommandsTest {
   }
 
   /** Runs a command in which {@code @} stands for the temporary folder. */
+  @Test
+  void aRunsReportIsPlannedByTheTimesThatItMeasured() throws IOException {
+    Blueprint.Builder<Object> pipeline = Blueprint.builder("com.acme.Prices");
+    var fit = pipeline.task("fit").each(pipeline.input("symbols")).returns(in -> 1);
+    var report = pipeline.task("report").reads(fit).returns(in -> 2);
+    pipeline.task("unused").reads(fit).returns(in -> 3);
+    Path file = folder.resolve("run.json");
+    try (Goose goose = Goose.builder().withoutHistory().build();
+        var run = goose.open(pipeline.build().bind(List.of("a", "b", "c", "d")), report)) {
+      run.get(report);
+      run.report().writeJson(file);
+    }
+    String timed =
+        Files.readString(file)
+            .replaceAll("(\"calls\": ?4,\\s*\"seconds\": ?)[^,]+", "$1 40")
+            .replaceAll("(\"calls\": ?1,\\s*\"seconds\": ?)[^,]+", "$1 1");
+    Files.writeString(file, timed);
+    Files.writeString(folder.resolve("large.json"), timed.replace("\"plan\"", "\"other\""));
+
+    for (String name : List.of("@run.json", "@large.json")) {
+      assertThat(goose("recommend " + name + " --overhead 0s --deadline 22s")).isEqualTo(0);
+      assertThat(out).contains("Use 2 x worker (21.0 s");
+      assertThat(err).isEmpty();
+    }
+    assertThat(goose("recommend @run.json --overhead 0s --width 9 --deadline 12s")).isEqualTo(0);
+    assertThat(out).contains("Use 9 x worker (11.0 s");
+    assertThat(goose("optimise @run.json --overhead 0s --workers 4")).isEqualTo(0);
+    assertThat(out).containsMatch("5 tasks: .* 11.0 s");
+  }
+
+  @Test
+  void aReportWithNoCallsIsRefused() throws IOException {
+    Files.writeString(
+        folder.resolve("run.json"),
+        "{\"format\": \"goose-run\", \"version\": 1, \"profile\": [], \"graph\": " + GRAPH + "}");
+    assertThat(goose("recommend @run.json")).isEqualTo(1);
+    assertThat(err).contains("run.json:1: the run made no call");
+  }
+
   private int goose(String command) {
     StringWriter output = new StringWriter();
     StringWriter errors = new StringWriter();
