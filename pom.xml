@@ -30,7 +30,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The packages of the API, for Javadoc and ApiTest. All others are internal. -->
-    <api.sources>dev/goose/*.java,dev/goose/annotations/*.java,dev/goose/flow/*.java,dev/goose/report/*.java,dev/goose/tables/*.java,dev/goose/ignite/*.java,dev/goose/graph/*.java,dev/goose/graph/format/*.java,dev/goose/cost/*.java,dev/goose/history/*.java,dev/goose/plan/*.java,dev/goose/optimise/*.java,dev/goose/optimise/json/*.java,dev/goose/optimise/remote/*.java,dev/goose/spi/*.java,dev/goose/server/*.java</api.sources>
+    <api.sources>dev/goose/*.java,dev/goose/annotations/*.java,dev/goose/flow/*.java,dev/goose/report/*.java,dev/goose/tables/*.java,dev/goose/ignite/*.java,dev/goose/spark/*.java,dev/goose/graph/*.java,dev/goose/graph/format/*.java,dev/goose/cost/*.java,dev/goose/history/*.java,dev/goose/plan/*.java,dev/goose/optimise/*.java,dev/goose/optimise/json/*.java,dev/goose/optimise/remote/*.java,dev/goose/spi/*.java,dev/goose/server/*.java</api.sources>
     <argLine/>
     <ignite.opens>--add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED</ignite.opens>
     <!-- InvalidBlockTag does not know @hidden; javac's doclint checks tags instead. -->
@@ -73,6 +73,16 @@
         <groupId>dev.goose</groupId>
         <artifactId>goose-runtime</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.goose</groupId>
+        <artifactId>goose-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-core_2.13</artifactId>
+        <version>4.3.0</version>
       </dependency>
       <dependency>
         <groupId>dev.goose</groupId>

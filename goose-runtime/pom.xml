@@ -42,6 +42,7 @@
         <module>server</module>
         <module>cli</module>
         <module>tables</module>
+        <module>spark</module>
       </modules>
     </profile>
   </profiles>

@@ -1,0 +1,170 @@
+package dev.goose.spark;
+
+import dev.goose.GooseException;
+import dev.goose.spi.Departure;
+import dev.goose.spi.JobDescription;
+import dev.goose.spi.RemoteExecutor;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs flows on the executors of a Spark application. It is the one line that differs from a local
+ * run:
+ *
+ * <pre>{@code
+ * try (Goose goose = Goose.on(SparkCluster.of(javaSparkContext))) {
+ *   goose.run(flow, MomentumGraph.REPORT);
+ * }
+ * }</pre>
+ */
+public final class SparkCluster implements RemoteExecutor {
+  /** A cluster manager may have to start machines for the first executors. */
+  private static final Duration PATIENCE = Duration.ofMinutes(15);
+
+  private static final int MOST_NAMES = 5;
+  private static final long SECONDS_TO_STOP = 10;
+
+  private final SparkContext spark;
+  private final String secret = UUID.randomUUID().toString();
+  private final OpenJobs open = new OpenJobs();
+  private final Slots slots;
+  private final SparkJobs jobs;
+  private final RpcNode node;
+  private final ExecutorPool executors;
+
+  private SparkCluster(SparkContext spark) {
+    this.spark = spark;
+    slots = Slots.of(spark.conf());
+    jobs = new SparkJobs(spark);
+    node = new RpcNode(spark.env(), secret, open::answer);
+    executors = new ExecutorPool(spark, jobs, node.address(), secret, open::loseThoseOf);
+  }
+
+  /**
+   * Starts a worker on each executor that the application has, or gets later. Jobs take the calling
+   * thread's scheduler pool, job group and tags. The context stays open when this closes.
+   *
+   * @throws GooseException if the context has stopped, or is of a Spark before version 4
+   */
+  public static SparkCluster of(JavaSparkContext context) {
+    if (context.version().matches("[1-3]\\..*")) {
+      throw new GooseException("GOOSE needs Spark 4 or later, but this is " + context.version());
+    } else if (context.sc().isStopped()) {
+      throw new GooseException("The Spark context has stopped");
+    }
+    return new SparkCluster(context.sc());
+  }
+
+  @Override
+  public List<String> workers() {
+    return executors.workers();
+  }
+
+  @Override
+  public String address() {
+    return node.address();
+  }
+
+  @Override
+  public void serve(UnaryOperator<byte[]> responder) {
+    node.serve(responder);
+  }
+
+  @Override
+  public CompletableFuture<byte[]> send(String address, byte[] request) {
+    return node.send(address, request);
+  }
+
+  @Override
+  public CompletableFuture<byte[]> submit(
+      String worker, byte[] request, JobDescription description) {
+    OpenJobs.Job job = open.open(worker, request);
+    String name = nameOf(description);
+    var action = new ExecutorWorker.HoldSlot(address(), secret, worker, job.id());
+    var submitted =
+        jobs.submit(name, slots.neededBy(description), executors.executorOf(worker), action);
+    var unusedEnd = submitted.result().whenComplete((ended, fault) -> settle(job, name, fault));
+    return job.reply()
+        .whenComplete(
+            (reply, fault) -> {
+              if (fault != null) {
+                submitted.cancel();
+              }
+            });
+  }
+
+  @Override
+  public Departure departureOf(String worker) {
+    return executors.departureOf(worker);
+  }
+
+  @Override
+  public Duration patience() {
+    return PATIENCE;
+  }
+
+  @Override
+  public String adviceWithoutWorkers() {
+    return "Spark has given the application no executor with a free slot; its UI and log say why.";
+  }
+
+  /** Stops the workers and deletes their files. The executors and the context go on. */
+  @Override
+  public void close() {
+    executors.close();
+    open.loseAll();
+    CompletableFuture.allOf(
+            workers().stream()
+                .map(worker -> node.ask(worker, new Message.Stop()))
+                .toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, SECONDS_TO_STOP, TimeUnit.SECONDS)
+        .exceptionally(lost -> null)
+        .join();
+    node.close();
+  }
+
+  @Override
+  public String toString() {
+    return "Spark at " + spark.master();
+  }
+
+  /** Returns a name such as "load, clean (80 calls)". */
+  private static String nameOf(JobDescription job) {
+    List<String> tasks = job.tasks();
+    if (tasks.isEmpty()) {
+      return "GOOSE: gather or take keys";
+    }
+    String names = String.join(", ", tasks.subList(0, Math.min(MOST_NAMES, tasks.size())));
+    String more = tasks.size() > MOST_NAMES ? " and " + (tasks.size() - MOST_NAMES) + " more" : "";
+    return names + more + (job.calls() > tasks.size() ? " (" + job.calls() + " calls)" : "");
+  }
+
+  /** Fails a job that has no reply although its Spark job has ended. */
+  private void settle(OpenJobs.Job job, String name, @Nullable Throwable fault) {
+    if (fault == null) {
+      job.lose();
+    } else if (!job.reply().isDone()) {
+      // Spark also fails a job whose executor is lost, if it allows tasks no retry.
+      var unused =
+          node.ask(job.worker(), new Message.Ping())
+              .whenComplete(
+                  (there, lost) -> {
+                    if (lost != null && !spark.isStopped()) {
+                      job.lose();
+                    }
+                    job.reply()
+                        .completeExceptionally(
+                            new GooseException(
+                                "Spark ended the job '%s': %s".formatted(name, fault.getMessage()),
+                                fault));
+                  });
+    }
+  }
+}
