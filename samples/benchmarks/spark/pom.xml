@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>goose-benchmarks-spark</artifactId>
-  <description>The cluster benchmark, apart so that the jars of Spark reach no other.</description>
+  <description>The benchmarks that run Spark, apart so that its jars reach no other.</description>
 
   <properties>
     <module.name>dev.goose.benchmarks.spark</module.name>
@@ -21,11 +21,26 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_2.13</artifactId>
-      <version>4.3.0</version>
     </dependency>
     <dependency>
       <groupId>dev.goose</groupId>
       <artifactId>goose-ignite</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-spark</artifactId>
+    </dependency>
+    <!-- For its replays and its peers' rules. -->
+    <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-benchmarks</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -9,17 +9,17 @@ import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
 import dev.goose.ignite.IgniteCluster;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import org.apache.spark.api.java.JavaSparkContext;
 
 /** Times three shapes of work on two worker JVMs, beside Spark on the same cores. */
 public final class ClusterBenchmark {
-  static final int RUNS = 7;
+  private static final int RUNS = 7;
 
   private record Timing(long value, double seconds, double predicted) {}
 
@@ -50,20 +50,31 @@ public final class ClusterBenchmark {
     if (List.of(args).contains("--without-spark")) {
       return;
     }
-    Map<Workload, SparkPeer.Timing> spark =
-        SparkPeer.run(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    for (Workload workload : Workload.values()) {
-      Timing ours = requireNonNull(fused.get(workload));
-      SparkPeer.Timing peer = requireNonNull(spark.get(workload));
-      check(ours.value(), peer.value());
-      System.out.printf(
-          "%-8s Spark plain %.3f s, %.1fx GOOSE; partitioned by hand %.3f s, %.2fx%n",
-          workload,
-          peer.plain(),
-          peer.plain() / ours.seconds(),
-          peer.partitioned(),
-          peer.partitioned() / ours.seconds());
+    try (JavaSparkContext spark = LocalSpark.start(1)) {
+      fused.forEach((workload, ours) -> compare(workload, ours, spark));
     }
+  }
+
+  private static void compare(Workload workload, Timing ours, JavaSparkContext spark) {
+    double byHand =
+        Math.min(
+            seconds(RUNS, ours.value(), () -> workload.onSpark(spark, 2)),
+            seconds(1, ours.value(), () -> workload.onSpark(spark, 1)));
+    int plainRuns = workload == Workload.FAN_OUT ? 1 : RUNS;
+    double plain = seconds(plainRuns, ours.value(), () -> workload.onSpark(spark, workload.width));
+    System.out.printf(
+        "%-8s Spark plain %.3f s, %.1fx GOOSE; partitioned by hand %.3f s, %.2fx%n",
+        workload, plain, plain / ours.seconds(), byHand, byHand / ours.seconds());
+  }
+
+  /** Returns the seconds of one run, which must give a value. */
+  static double once(long value, LongSupplier run) {
+    long start = System.nanoTime();
+    long actual = run.getAsLong();
+    if (actual != value) {
+      throw new IllegalStateException("Expected " + value + ", but got " + actual);
+    }
+    return (System.nanoTime() - start) / 1e9;
   }
 
   /**
@@ -72,11 +83,7 @@ public final class ClusterBenchmark {
    */
   static double seconds(int runs, long value, LongSupplier run) {
     double[] seconds = new double[2 * runs];
-    for (int i = 0; i < seconds.length; i++) {
-      long start = System.nanoTime();
-      check(value, run.getAsLong());
-      seconds[i] = (System.nanoTime() - start) / 1e9;
-    }
+    Arrays.setAll(seconds, unused -> once(value, run));
     Arrays.sort(seconds, runs, seconds.length);
     return seconds[runs + runs / 2];
   }
@@ -95,11 +102,5 @@ public final class ClusterBenchmark {
       }
     }
     return timings;
-  }
-
-  private static void check(long expected, long actual) {
-    if (expected != actual) {
-      throw new IllegalStateException("Expected " + expected + ", but got " + actual);
-    }
   }
 }

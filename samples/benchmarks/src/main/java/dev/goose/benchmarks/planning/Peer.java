@@ -57,7 +57,7 @@ public enum Peer {
       for (int i = parents.start(job); i < parents.end(job); i++) {
         levels[job] = Math.max(levels[job], levels[parents.at(i)] + 1);
       }
-      String kind = this == PEGASUS ? plan.graph().kind(plan.taskAt(plan.start(job))) : "";
+      String kind = this == PEGASUS ? kind(plan, job) : "";
       batches.computeIfAbsent(new Batch(levels[job], kind), batch -> new ArrayList<>()).add(job);
     }
     int[] ranks = new int[plan.jobs()];
@@ -71,6 +71,11 @@ public enum Peer {
       first += jobs.size();
     }
     return plan.regroup(ranks);
+  }
+
+  /** Leaves out the number that a replay adds to each task's name. */
+  private static String kind(Plan plan, int job) {
+    return plan.graph().kind(plan.taskAt(plan.start(job))).replaceFirst("__\\d+$", "");
   }
 
   private static double seconds(Plan plan, int job) {

@@ -13,6 +13,7 @@ import dev.goose.graph.Graph;
 import dev.goose.internal.graph.Topology;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,11 +42,7 @@ public final class Replay {
 
   public Replay(Graph workflow, double totalSeconds, double totalBytes) {
     this.workflow = workflow;
-    timeScale =
-        totalSeconds
-            / workflow.nodes().stream()
-                .mapToDouble(node -> amount(node.cost(), Dimension.TIME))
-                .sum();
+    timeScale = totalSeconds / secondsOf(workflow);
     for (int task = 0; task < workflow.nodes().size(); task++) {
       inputs.add(new ArrayList<>());
       outputs.add(new TreeMap<>());
@@ -71,9 +68,19 @@ public final class Replay {
     }
   }
 
+  /** Returns how long a workflow's tasks took in all. */
+  public static double secondsOf(Graph workflow) {
+    return workflow.nodes().stream().mapToDouble(node -> amount(node.cost(), Dimension.TIME)).sum();
+  }
+
   /** Returns the recorded costs, as history would have them after a run. */
   public CostAnnotator costs() {
     return tasks -> call -> costs.getOrDefault(call.task(), Cost.unknown());
+  }
+
+  /** Returns the flow. */
+  public Flow<Object> flow() {
+    return flow((Runnable & Serializable) () -> {});
   }
 
   /** Returns the flow, whose tasks each run some code once their files are written. */
@@ -89,20 +96,23 @@ public final class Replay {
         int part = parts++;
         declared.part(name(task) + "." + output, in -> in.<List<?>>get(0).get(part));
       }
-      declared.returns(in -> run(task, in, afterWriting));
+      double seconds = seconds(task);
+      List<Long> sizes = List.copyOf(outputs.get(task).values());
+      declared.returns(in -> run(seconds, sizes, in, afterWriting));
     }
     return builder.build().bind();
   }
 
-  private List<Object> run(int task, Arguments in, Runnable afterWriting) throws IOException {
-    long end = System.nanoTime() + (long) (seconds(task) * 1e9);
+  private static List<Object> run(
+      double seconds, List<Long> sizes, Arguments in, Runnable afterWriting) throws IOException {
+    long end = System.nanoTime() + (long) (seconds * 1e9);
     for (int i = 0; i < in.size(); i++) {
       if (in.<Object>get(i) instanceof DataFile file && !Files.exists(file.path())) {
         throw new IOException(file + " was deleted before its reader ran");
       }
     }
     List<Object> files = new ArrayList<>();
-    for (long bytes : outputs.get(task).values()) {
+    for (long bytes : sizes) {
       files.add(bytes == 0 ? "nothing" : write(in.scratch().create("data"), bytes));
     }
     afterWriting.run();
@@ -125,8 +135,9 @@ public final class Replay {
     return timeScale * amount(workflow.nodes().get(task).cost(), Dimension.TIME);
   }
 
-  private static String name(int task) {
-    return "t" + task;
+  /** Each has a name of its own, which ends in a number that the others of its kind lack. */
+  private String name(int task) {
+    return workflow.nodes().get(task).task().replaceAll("\\W", "_") + "__" + task;
   }
 
   private static double sum(Map<Integer, Long> sizes) {
