@@ -64,6 +64,11 @@ public final class ScheduledJob extends SlotReader implements Comparable<Schedul
     return stage.schedule.needsPermits();
   }
 
+  /** Returns how long the plan allows for it, or NaN if that is unknown. */
+  public double predictedSeconds() {
+    return stage.schedule.predictedSeconds(index);
+  }
+
   /** Returns the step that it has a permit for, if it has one. */
   public Optional<Step> permittedStep() {
     return Optional.ofNullable(permit).map(Permits.Permit::step);

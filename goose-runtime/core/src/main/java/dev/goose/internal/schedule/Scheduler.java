@@ -56,6 +56,8 @@ public final class Scheduler {
   /** A batch should take this many times the overhead, which then costs a few percent. */
   public static final int OVERHEADS_IN_A_BATCH = 30;
 
+  private static final int LEAST_OVERHEADS_IN_A_BATCH = 2;
+
   private final CulledProgram culled;
   private final RetainedValues retained;
   private final StagePlanner planner;
@@ -221,7 +223,7 @@ public final class Scheduler {
         first = permits.unpark(worker, true);
       }
     }
-    return first == null ? List.of() : batch(first);
+    return first == null ? List.of() : batch(first, worker);
   }
 
   /** Takes back a job, finished or not, with any permit that it still has. */
@@ -248,6 +250,11 @@ public final class Scheduler {
   /** Returns whether a storage budget limits a worker's files. Safe on any thread. */
   public boolean hasBudget(WorkerCapacity worker) {
     return permits.hasBudget(worker);
+  }
+
+  /** Returns whether a worker could refuse a permit to some call of a job's stage. */
+  public boolean mayBeRefused(ScheduledJob job, WorkerCapacity worker) {
+    return job.needsPermits() && (job.stage.schedule.hasNeeds() || hasBudget(worker));
   }
 
   /**
@@ -408,16 +415,20 @@ public final class Scheduler {
     return job;
   }
 
-  private List<ScheduledJob> batch(ScheduledJob first) {
-    // Never more than a share, so that a few brief jobs still spread over the cores.
-    int most = first.stage.schedule.needsPermits() ? 1 : 1 + ready.size() / cores;
+  private List<ScheduledJob> batch(ScheduledJob first, WorkerCapacity worker) {
+    // A few brief jobs still spread over the cores, but not so thinly that overhead is most of it.
+    int share = 1 + ready.size() / cores;
+    double leastNanos = (double) batchNanos * LEAST_OVERHEADS_IN_A_BATCH / OVERHEADS_IN_A_BATCH;
     double nanos = times.expected(first);
-    List<ScheduledJob> batch = new ArrayList<>((int) Math.min(most, 1 + batchNanos / nanos));
+    List<ScheduledJob> batch = new ArrayList<>((int) Math.min(share, 1 + batchNanos / nanos));
     for (ScheduledJob job = first; ; job = Objects.requireNonNull(ready.poll())) {
       handOut(job);
       batch.add(job);
       ScheduledJob next = ready.peek();
-      if (next == null || batch.size() == most || next.stage.schedule.needsPermits()) {
+      if (next == null
+          || (batch.size() >= share && nanos >= leastNanos)
+          || mayBeRefused(job, worker)
+          || mayBeRefused(next, worker)) {
         return batch;
       }
       nanos += times.expected(next);

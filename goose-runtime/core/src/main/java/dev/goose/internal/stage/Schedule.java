@@ -40,6 +40,7 @@ public final class Schedule {
 
   int calls;
   boolean needsPermits;
+  boolean hasNeeds;
 
   Schedule(Program program, Links links, int jobs, int codeLength, int crossings) {
     this.program = program;
@@ -106,6 +107,11 @@ public final class Schedule {
       seconds += Float.intBitsToFloat(code.get(at + 3));
     }
     return seconds;
+  }
+
+  /** Returns whether any step needs more than a core, or has a limit. */
+  public boolean hasNeeds() {
+    return hasNeeds;
   }
 
   /** Returns whether any step may have to wait for a permit. */

@@ -1,5 +1,6 @@
 package dev.goose.internal.stage;
 
+import dev.goose.graph.Needs;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
@@ -85,7 +86,10 @@ public final class ScheduleWriter {
   private void writeCall(int task, int job) {
     Step step = out.program.steps().get(calls.taskSteps().get(task));
     out.calls += step.operation() instanceof Operation.Call ? 1 : 0;
-    out.needsPermits |= step.needsPermits();
+    if (step.needsPermits()) {
+      out.needsPermits = true;
+      out.hasNeeds |= !step.policy().needs().equals(Needs.DEFAULT);
+    }
     out.code.add(step.index());
     out.code.add(calls.taskCells().get(task));
     out.code.add(graph.readCount(task));

@@ -21,6 +21,12 @@ final class ScheduledRemoteJob extends RemoteJob {
   /** How much longer it runs for each of its calls, before they may move. */
   private static final long RECLAIM_NANOS_FOR_EACH_CALL = 5_000;
 
+  /** Moving calls makes new jobs, so it is worth this many overheads to wait for a job first. */
+  private static final int OVERHEADS_TO_WAIT = 5;
+
+  /** It is worth at most this many more to wait for one that is on time. */
+  private static final int OVERHEADS_TO_KEEP_A_PLAN = 100;
+
   private final Pass pass;
   private final Scheduler scheduler;
   private volatile List<ScheduledJob> jobs;
@@ -37,7 +43,9 @@ final class ScheduledRemoteJob extends RemoteJob {
     this.jobs = jobs;
     pass = remote.pass;
     scheduler = pass.scheduler();
-    allowReclaimAfter(RECLAIM_NANOS + RECLAIM_NANOS_FOR_EACH_CALL * selection.movableCalls());
+    allowReclaimAfter(
+        Math.max(RECLAIM_NANOS, nanosUntilLate())
+            + RECLAIM_NANOS_FOR_EACH_CALL * selection.movableCalls());
   }
 
   @Override
@@ -99,6 +107,14 @@ final class ScheduledRemoteJob extends RemoteJob {
       others.forEach(scheduler::handBack);
       scheduler.split(kept);
     }
+  }
+
+  /** Returns when to give up the plan for this job. Only where jobs are dear is that long. */
+  private long nanosUntilLate() {
+    double overhead = remote.run.backend.overheadSeconds();
+    double planned = jobs.stream().mapToDouble(ScheduledJob::predictedSeconds).sum();
+    double onTime = planned > 0 ? Math.min(planned, OVERHEADS_TO_KEEP_A_PLAN * overhead) : 0;
+    return (long) (1e9 * (onTime + OVERHEADS_TO_WAIT * overhead));
   }
 
   private void advance(JobRequest request, JobResult result) {
