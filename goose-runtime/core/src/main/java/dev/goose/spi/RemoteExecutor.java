@@ -49,6 +49,11 @@ public non-sealed interface RemoteExecutor extends Executor, Transport {
     return false;
   }
 
+  /** Returns roughly what it costs to send a job and get its reply, until GOOSE has measured it. */
+  default Duration expectedOverhead() {
+    return Duration.ofMillis(1);
+  }
+
   /** Returns how long a run waits for a worker when it has none that it can use. */
   default Duration patience() {
     return Duration.ofSeconds(30);
@@ -57,5 +62,12 @@ public non-sealed interface RemoteExecutor extends Executor, Transport {
   /** Returns what to tell a user when no worker has come, such as how to start one. */
   default String adviceWithoutWorkers() {
     return "";
+  }
+
+  /**
+   * Returns how to get a worker for a task that none can hold. It follows "Lower its needs, or".
+   */
+  default String adviceOnNeeds() {
+    return "start a `goose worker` with more --slots, --memory, --gpus or --label";
   }
 }

@@ -1,9 +1,12 @@
 package dev.goose.spark;
 
+import dev.goose.GooseException;
 import dev.goose.spi.Departure;
+import dev.goose.spi.Workload;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,7 +39,9 @@ final class ExecutorPool implements AutoCloseable {
   private record Member(ExecutorId executor, CompletableFuture<String> reason) {}
 
   /** Why the last worker that could not start failed. */
-  volatile @Nullable Throwable startFault;
+  private volatile @Nullable GooseException startFault;
+
+  private volatile @Nullable Backlog backlog;
 
   private final SparkContext spark;
   private final SparkJobs jobs;
@@ -71,6 +76,28 @@ final class ExecutorPool implements AutoCloseable {
         .toList();
   }
 
+  /** From now on, asks Spark for the executors that some runs could use. */
+  void follow(Workload workload) {
+    backlog = new Backlog(spark.conf(), jobs, workload);
+  }
+
+  /**
+   * Returns whether there is no worker yet.
+   *
+   * @throws GooseException if there will be none
+   */
+  boolean expectsWorkers() {
+    GooseException fault = startFault;
+    if (spark.isStopped()) {
+      throw new GooseException("The Spark context has stopped");
+    } else if (!workers().isEmpty()) {
+      return false;
+    } else if (fault != null && starts.values().stream().allMatch(job -> job.result().isDone())) {
+      throw fault;
+    }
+    return true;
+  }
+
   ExecutorId executorOf(String worker) {
     return Objects.requireNonNull(members.get(worker)).executor();
   }
@@ -91,7 +118,8 @@ final class ExecutorPool implements AutoCloseable {
 
   @Override
   public void close() {
-    watcher.shutdownNow();
+    watcher.shutdown();
+    Optional.ofNullable(backlog).ifPresent(Backlog::close);
     starts.values().forEach(SparkJobs.Submitted::cancel);
   }
 
@@ -105,7 +133,7 @@ final class ExecutorPool implements AutoCloseable {
   /** Reads what Spark's UI reads. Unlike a listener, that also tells of earlier executors. */
   private void look() {
     List<ExecutorSummary> active = spark.isStopped() ? List.of() : executors(true);
-    active.stream().filter(this::canRunTasks).forEach(this::startWorker);
+    List<ExecutorSummary> usable = active.stream().filter(this::canRunTasks).toList();
     Set<String> ids = active.stream().map(ExecutorSummary::id).collect(Collectors.toSet());
     members.forEach(
         (worker, member) -> {
@@ -114,6 +142,13 @@ final class ExecutorPool implements AutoCloseable {
             onLoss.accept(worker);
           }
         });
+    try {
+      usable.forEach(this::startWorker);
+      int slots = usable.stream().mapToInt(Slots.of(spark.conf())::on).sum();
+      Optional.ofNullable(backlog).ifPresent(known -> known.update(slots));
+    } catch (IllegalStateException e) {
+      // The context has just stopped, which the next look will find.
+    }
   }
 
   private boolean canRunTasks(ExecutorSummary executor) {
@@ -135,14 +170,27 @@ final class ExecutorPool implements AutoCloseable {
         job.result()
             .whenComplete(
                 (address, fault) -> {
-                  if (fault != null) {
-                    startFault = fault;
-                  } else if (address.isEmpty()) {
+                  // A job that was cancelled, or lost its executor, has no cause.
+                  if (fault != null && fault.getCause() != null) {
+                    startFault = cannotStart(executor, fault);
+                  } else if (fault != null || address.isEmpty()) {
                     starts.remove(executor.id());
                   } else {
                     members.put(address, new Member(executor, new CompletableFuture<>()));
                   }
                 });
+  }
+
+  private static GooseException cannotStart(ExecutorId executor, Throwable fault) {
+    Throwable cause = fault.getCause();
+    boolean lacksCode =
+        cause instanceof ClassNotFoundException || cause instanceof NoClassDefFoundError;
+    String advice =
+        lacksCode
+            ? " Give Spark the jars of goose-spark and its dependencies, inside the application's jar, by --jars or by spark.jars."
+            : "";
+    return new GooseException(
+        "Could not start a worker on %s: %s.%s".formatted(executor, cause, advice), fault);
   }
 
   private String removalReason(ExecutorId gone) {

@@ -10,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
-import org.apache.spark.util.Utils;
 
 /** The worker that one driver has in an executor's JVM. It outlives the task that starts it. */
 final class ExecutorWorker {
@@ -29,7 +28,7 @@ final class ExecutorWorker {
     var spec =
         new WorkerSpec(
             executor.toString(), settings.slots(), memory, settings.gpus(), List.of(), 1, 1, false);
-    Path scratch = Path.of(Utils.getLocalDir(spark.conf()));
+    Path scratch = spark.blockManager().diskBlockManager().localDirs()[0].toPath();
     boolean sharesDisk = executor.id().equals(ExecutorId.DRIVER);
     driver = settings.driver();
     node = new RpcNode(spark, settings.secret(), this::answer);

@@ -4,6 +4,7 @@ import dev.goose.GooseException;
 import dev.goose.spi.Departure;
 import dev.goose.spi.JobDescription;
 import dev.goose.spi.RemoteExecutor;
+import dev.goose.spi.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -25,9 +26,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class SparkCluster implements RemoteExecutor {
-  /** A cluster manager may have to start machines for the first executors. */
-  private static final Duration PATIENCE = Duration.ofMinutes(15);
-
+  private static final Duration JOB_OVERHEAD = Duration.ofMillis(10);
   private static final int MOST_NAMES = 5;
   private static final long SECONDS_TO_STOP = 10;
 
@@ -85,6 +84,9 @@ public final class SparkCluster implements RemoteExecutor {
   @Override
   public CompletableFuture<byte[]> submit(
       String worker, byte[] request, JobDescription description) {
+    if (spark.isStopped()) {
+      return CompletableFuture.failedFuture(new GooseException("The Spark context has stopped"));
+    }
     OpenJobs.Job job = open.open(worker, request);
     String name = nameOf(description);
     var action = new ExecutorWorker.HoldSlot(address(), secret, worker, job.id());
@@ -106,13 +108,25 @@ public final class SparkCluster implements RemoteExecutor {
   }
 
   @Override
-  public Duration patience() {
-    return PATIENCE;
+  public Duration expectedOverhead() {
+    return JOB_OVERHEAD;
   }
 
   @Override
-  public String adviceWithoutWorkers() {
-    return "Spark has given the application no executor with a free slot; its UI and log say why.";
+  public void follow(Workload workload) {
+    executors.follow(workload);
+  }
+
+  /** A run waits for an executor as long as a Spark job would. */
+  @Override
+  public boolean expectsWorkers() {
+    return executors.expectsWorkers();
+  }
+
+  @Override
+  public String adviceOnNeeds() {
+    return "raise spark.executor.cores, spark.executor.memory or spark.executor.resource.gpu.amount."
+        + " Spark's executors have no labels";
   }
 
   /** Stops the workers and deletes their files. The executors and the context go on. */

@@ -31,6 +31,9 @@ public interface Backend extends AutoCloseable {
   List<WorkerSpec> awaitWorkers(
       Set<Needs> needs, Supplier<Demand> expected, BooleanSupplier cancelled);
 
+  /** Returns how to get a worker for a task that none can hold. */
+  String adviceOnNeeds();
+
   /**
    * Runs a started pass until it ends. An interrupt cancels it, and stays set. It returns promptly
    * even if tasks that it no longer needs go on running.

@@ -64,6 +64,11 @@ public final class LocalBackend implements Backend {
   }
 
   @Override
+  public String adviceOnNeeds() {
+    return "declare more with threads(), memory(), gpus() and labels() on Goose.builder()";
+  }
+
+  @Override
   public void execute(Pass pass) {
     // A task that starts a run holds a core, and might wait for ever for another.
     boolean onCaller = executor == null || CURRENT.get() == this;

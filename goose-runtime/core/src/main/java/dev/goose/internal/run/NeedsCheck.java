@@ -9,29 +9,29 @@ import java.util.stream.Collectors;
 
 /** Refuses, before anything runs, a pass with a task that no worker can hold. */
 final class NeedsCheck {
+  private static final int MOST_NAMED = 4;
+
   private NeedsCheck() {}
 
-  static void check(RequestPlan requestPlan, List<WorkerSpec> workers) {
+  static void check(RequestPlan requestPlan, List<WorkerSpec> workers, String advice) {
     requestPlan.needs.forEach(
         (needs, step) -> {
           if (workers.stream().noneMatch(worker -> worker.fits(needs))) {
             throw new GooseException(
                 "No worker can hold task '%s'. It needs %s, but %s. Lower its needs, or %s."
-                    .formatted(
-                        step.name(),
-                        describe(needs),
-                        workers.stream()
-                            .map(NeedsCheck::describe)
-                            .collect(Collectors.joining(", and ")),
-                        remedy(workers)));
+                    .formatted(step.name(), describe(needs), describe(workers), advice));
           }
         });
   }
 
-  private static String remedy(List<WorkerSpec> workers) {
-    return workers.size() == 1 && workers.get(0).name().equals(Engine.WORKER)
-        ? "declare more with threads(), memory(), gpus() and labels() on Goose.builder()"
-        : "start a `goose worker` with more --slots, --memory, --gpus or --label";
+  private static String describe(List<WorkerSpec> workers) {
+    int others = workers.size() - MOST_NAMED;
+    return workers.stream()
+        .limit(MOST_NAMED)
+        .map(NeedsCheck::describe)
+        .collect(
+            Collectors.joining(
+                ", and ", "", others > 0 ? ", of " + workers.size() + " workers" : ""));
   }
 
   private static String describe(WorkerSpec worker) {

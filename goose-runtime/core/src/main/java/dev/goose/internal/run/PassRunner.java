@@ -74,7 +74,7 @@ final class PassRunner {
         settings
             .backend()
             .awaitWorkers(plan.needs.keySet(), new ExpectedDemand(plan, settings), () -> cancelled);
-    NeedsCheck.check(plan, workers);
+    NeedsCheck.check(plan, workers, settings.backend().adviceOnNeeds());
     PassPlanner planner =
         new PassPlanner(plan, settings, settings.backend().cluster(workers), actions);
     Pass pass = newPass(plan, values, planner);

@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 
 /** Runs passes on the workers of a {@link RemoteExecutor}. Thread-safe. */
 public final class RemoteBackend implements Backend {
-  private static final double FIRST_GUESS_SECONDS = 1e-3;
+  private static final double LEAST_OVERHEAD_SECONDS = 1e-4;
   private static final double FIRST_GUESS_BYTES_PER_SECOND = 125e6;
 
   /** Runs whatever waits for another node. */
@@ -40,12 +40,13 @@ public final class RemoteBackend implements Backend {
 
   private final Map<RunContext, RemoteRun> runs = new ConcurrentHashMap<>();
   private final RemoteWorkload workload = new RemoteWorkload(this);
-  private final OverheadEstimate overhead =
-      new OverheadEstimate(FIRST_GUESS_SECONDS, FIRST_GUESS_SECONDS / 10);
+  private final OverheadEstimate overhead;
   private volatile double bytesPerSecond = FIRST_GUESS_BYTES_PER_SECOND;
 
   public RemoteBackend(RemoteExecutor executor) {
     this.executor = executor;
+    double guess = Math.max(LEAST_OVERHEAD_SECONDS, executor.expectedOverhead().toNanos() / 1e9);
+    overhead = new OverheadEstimate(guess, LEAST_OVERHEAD_SECONDS);
     peers = new Peers(executor);
     workers = new WorkerRegistry(this);
     executor.serve(RemoteRun::answer);
@@ -87,6 +88,11 @@ public final class RemoteBackend implements Backend {
     } finally {
       workload.waiting.remove(expected);
     }
+  }
+
+  @Override
+  public String adviceOnNeeds() {
+    return executor.adviceOnNeeds();
   }
 
   @Override
