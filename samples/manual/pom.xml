@@ -32,6 +32,22 @@
       <artifactId>goose-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.goose</groupId>
+      <artifactId>goose-spark</artifactId>
+    </dependency>
+    <!-- Its examples are only compiled, which takes none of Spark's own dependencies. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-core_2.13</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
