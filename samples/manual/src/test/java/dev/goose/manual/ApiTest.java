@@ -74,7 +74,11 @@ class ApiTest {
           .forEach(type -> leaks.add(name(element) + " names " + type + "\n"));
     }
     assertThat(API).contains(elements.getTypeElement("dev.goose.Goose"));
-    assertThat(leaks).isEmpty();
+    // The user's own Spark is what that method is for.
+    assertThat(leaks)
+        .containsExactly(
+            "dev.goose.spark.SparkCluster.of(%s) names %<s\n"
+                .formatted("org.apache.spark.api.java.JavaSparkContext"));
   }
 
   @Test
@@ -90,7 +94,8 @@ class ApiTest {
 
   @Test
   void executorsUseNothingElse() throws IOException {
-    for (String module : List.of("goose-runtime/ignite", "samples/executor")) {
+    for (String module :
+        List.of("goose-runtime/ignite", "goose-runtime/spark", "samples/executor")) {
       try (Stream<Path> files = Files.walk(ExamplesTest.ROOT.resolve(module).resolve("src/main"))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
           assertWithMessage("%s", file)
