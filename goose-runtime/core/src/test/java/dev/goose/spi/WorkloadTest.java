@@ -7,9 +7,11 @@ import dev.goose.Fixtures;
 import dev.goose.Goose;
 import dev.goose.GooseException;
 import dev.goose.Probe;
+import dev.goose.annotations.DataFile;
 import dev.goose.flow.Blueprint;
 import dev.goose.plan.WorkerSpec;
 import dev.goose.report.Profile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -63,7 +65,10 @@ class WorkloadTest {
 
     @Override
     public CompletableFuture<byte[]> send(String to, byte[] request) {
-      return CompletableFuture.supplyAsync(() -> responders.get(to).apply(request), threads);
+      UnaryOperator<byte[]> responder = responders.get(to);
+      return responder == null
+          ? CompletableFuture.failedFuture(new NodeLostException(to))
+          : CompletableFuture.supplyAsync(() -> responder.apply(request), threads);
     }
 
     @Override
@@ -191,6 +196,59 @@ class WorkloadTest {
       assertThat(probe.lines("made")).hasSize(1);
       assertThat(run.report().profile().entries().stream().map(Profile.Entry::task).toList())
           .containsExactly("made", "read", "last");
+    }
+  }
+
+  @Test
+  void aWorkerThatIsDrainedLosesNoValueOrFileAndNoCallIsRepeated() throws Exception {
+    Probe probe = Probe.in(folder);
+    var keys = pipeline.input("keys");
+    var array = pipeline.task("array").returns(in -> new long[1_000 * probe.log("call").length()]);
+    var file =
+        pipeline
+            .task("file")
+            .each(keys)
+            .reads(array)
+            .writesFiles()
+            .returns(
+                in -> {
+                  probe.log("call " + in.get(0));
+                  if (probe.lines("call ").size() == 5) {
+                    probe.log("half way");
+                    probe.await("go");
+                  }
+                  DataFile made = in.scratch().create("number");
+                  Files.writeString(
+                      made.path(), "" + (in.<long[]>get(1).length + in.<Integer>get(0)));
+                  return made;
+                });
+    var sum =
+        pipeline
+            .task("sum")
+            .reads(file)
+            .returns(
+                in -> {
+                  int total = 0;
+                  for (DataFile each : in.<Map<Integer, DataFile>>get(0).values()) {
+                    total += Integer.parseInt(Files.readString(each.path()));
+                  }
+                  return total;
+                });
+    startWorker("old", 1);
+    try (Goose goose = Fixtures.builder(folder).executor(new Node("driver")).build()) {
+      var run = inBackground(() -> goose.run(pipeline.build().bind(KEYS), sum));
+      probe.await("half way");
+
+      var drained = workload.drain("old");
+      probe.log("go");
+      drained.get();
+      listed.remove("old");
+      responders.remove("old");
+      services.remove(0).close();
+      startWorker("new", 1);
+
+      assertThat(run.get()).isEqualTo(40_045);
+      assertThat(probe.lines("call")).hasSize(1 + KEYS.size());
     }
   }
 

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -50,8 +51,9 @@ final class Scaling implements Runnable {
     if (runs == null) {
       return;
     }
+    pool.entries().forEach(entry -> drainIfExpiring(entry, runs));
     Sizing sizing = new Sizing(runs.demand());
-    if (gaveUp && (refusal.get() == null || sizing.unfitFor(specsWithout(null)).isEmpty())) {
+    if (gaveUp && (refusal.get() == null || sizing.unfitFor(specs()).isEmpty())) {
       gaveUp = false;
       refusal.set(null);
       pool.forgetFailures();
@@ -66,6 +68,23 @@ final class Scaling implements Runnable {
     }
   }
 
+  /**
+   * Workers that start together reach their limit together, and would lose all that they had made.
+   */
+  private void drainIfExpiring(Entry entry, Workload runs) {
+    Member member = entry.member();
+    if (entry.drained != null) {
+      if (entry.drained.isDone()) {
+        pool.stop(entry);
+      }
+    } else if (member != null && entry.process.isExpiring()) {
+      Node.LOG.log(
+          System.Logger.Level.INFO,
+          entry.process + " is near its time limit, and is handing its values to the driver");
+      entry.drained = runs.drain(member.address());
+    }
+  }
+
   private void grow(Sizing sizing, Workload runs) {
     WorkerSpec largest = pool.launcher.largest();
     sizing
@@ -75,10 +94,9 @@ final class Scaling implements Runnable {
               throw cannotHold(group, "a worker can have at most " + describe(largest));
             });
     // A wait in the queue says nothing against a prediction.
-    shortOfCores.runIf(
-        !sizing.isMetBy(specsWithout(null)) && (!sizing.isPredicted() || areAllPresent()));
+    shortOfCores.runIf(!sizing.isMetBy(specs()) && (!sizing.isPredicted() || isSettled()));
     while (true) {
-      List<WorkerSpec> workers = specsWithout(null);
+      List<WorkerSpec> workers = specs();
       Optional<Shortage> shortage = sizing.shortageOf(workers, shortOfCores.elapsed());
       if (shortage.isEmpty()) {
         return;
@@ -101,7 +119,7 @@ final class Scaling implements Runnable {
         }
       }
     }
-    if (!areAllPresent()) {
+    if (!isSettled()) {
       return;
     }
     List<String> failures = pool.failures();
@@ -114,7 +132,7 @@ final class Scaling implements Runnable {
     }
     throw cannotHold(
         group,
-        specsWithout(null).stream()
+        specs().stream()
             .map(Scaling::describe)
             .distinct()
             .collect(Collectors.joining(", or ", "no more can be started, and they have ", "")));
@@ -128,7 +146,10 @@ final class Scaling implements Runnable {
     // The latest go first, since those that are still queued are among them.
     for (int i = entries.size() - 1; i >= 0; i--) {
       Entry entry = entries.get(i);
-      entry.spare.runIf(sizing.isMetBy(specsWithout(entry)));
+      // One that is running is never given up for one that may be queued for hours.
+      entry.spare.runIf(
+          sizing.isMetBy(
+              specs(other -> other != entry && (other.isPresent() || !entry.isPresent()))));
       if (entry.spare.hasPassed(keepIdle)) {
         release(entry, runs);
       }
@@ -145,12 +166,21 @@ final class Scaling implements Runnable {
     return released;
   }
 
-  private boolean areAllPresent() {
-    return pool.entries().stream().allMatch(Entry::isPresent);
+  /** Returns whether no worker is on its way in or out. */
+  private boolean isSettled() {
+    return pool.entries().stream().allMatch(entry -> entry.isPresent() && entry.drained == null);
   }
 
-  private List<WorkerSpec> specsWithout(@Nullable Entry omitted) {
-    return pool.entries().stream().filter(entry -> entry != omitted).map(Entry::spec).toList();
+  /** Returns the workers that take jobs, or will. */
+  private List<WorkerSpec> specs() {
+    return specs(any -> true);
+  }
+
+  private List<WorkerSpec> specs(Predicate<Entry> which) {
+    return pool.entries().stream()
+        .filter(which.and(entry -> entry.drained == null))
+        .map(Entry::spec)
+        .toList();
   }
 
   private static GooseException cannotHold(Demand.Group group, String workers) {

@@ -60,7 +60,8 @@ public final class Slurm extends Machines<Slurm> {
 
   /**
    * Sets each job's time limit, which is rounded up to minutes. By default it is the partition's. A
-   * worker that reaches it is replaced, so it need only be longer than the longest call.
+   * worker that nears it hands its values to the driver and is replaced, so it need only be well
+   * over the longest call.
    */
   public Slurm timeLimit(Duration limit) {
     if (limit.isNegative() || limit.isZero()) {

@@ -1,13 +1,18 @@
 package dev.goose.ignite;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.goose.GooseException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.IntToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Slurm's programs, for the jobs of one driver. Those share a name that no other job has. */
 final class SlurmCommands {
@@ -21,15 +26,26 @@ final class SlurmCommands {
   private static final Pattern NODE = Pattern.compile("(\\d+)\\+? (\\d+)\\+? (\\S+)");
 
   /** Older versions give the status of {@code wait}, and newer ones the code and the signal. */
-  private static final Pattern JOB = Pattern.compile("(\\d+) +(\\w+) +(\\d+)(?::(\\d+))? *(.*)");
+  private static final Pattern JOB =
+      Pattern.compile("(\\d+) +(\\w+) +(\\d+)(?::(\\d+))? +(\\S+) +(\\S+) *(.*)");
+
+  private static final Pattern TIME = Pattern.compile("(?:(?:(\\d+)-)?(\\d+):)?(\\d+):(\\d+)");
 
   private static final int SIGNALLED = 128;
 
   /** A node of a partition. */
   record Host(int cores, long memory, String address) {}
 
-  /** A job as {@code squeue} lists it. The exit code is as a shell would give it. */
-  record Status(String state, int exitCode, String reason) {
+  /**
+   * A job as {@code squeue} lists it. The exit code is as a shell gives it, and a time is null if
+   * there is no limit.
+   */
+  record Status(
+      String state,
+      int exitCode,
+      @Nullable Duration limit,
+      @Nullable Duration left,
+      String reason) {
     boolean isPending() {
       return state.equals("PENDING");
     }
@@ -81,7 +97,7 @@ final class SlurmCommands {
 
   /** Returns the jobs by id. Slurm lists those that have ended for some minutes, with no sacct. */
   Map<String, Status> list() {
-    String fields = "--Format=JobID:24,State:24,exit_code:12,Reason:200";
+    String fields = "--Format=JobID:24,State:24,exit_code:12,TimeLimit:20,TimeLeft:20,Reason:200";
     return parse(
         run("squeue", "--noheader", "--all", "--me", "--states=all", "--name=" + jobName, fields));
   }
@@ -96,7 +112,12 @@ final class SlurmCommands {
         int signal = job.group(4) == null ? (int) (first & 0x7f) : Integer.parseInt(job.group(4));
         jobs.put(
             job.group(1),
-            new Status(job.group(2), signal > 0 ? SIGNALLED + signal : code, job.group(5)));
+            new Status(
+                job.group(2),
+                signal > 0 ? SIGNALLED + signal : code,
+                timeOf(job.group(5)),
+                timeOf(job.group(6)),
+                job.group(7)));
       }
     }
     return jobs;
@@ -104,6 +125,19 @@ final class SlurmCommands {
 
   void cancel(String job) {
     run("scancel", job);
+  }
+
+  /** Reads {@code [[days-]hours:]minutes:seconds}. Any other text, as UNLIMITED, gives null. */
+  private static @Nullable Duration timeOf(String text) {
+    Matcher time = TIME.matcher(text);
+    if (!time.matches()) {
+      return null;
+    }
+    IntToLongFunction part = group -> Long.parseLong(requireNonNullElse(time.group(group), "0"));
+    return Duration.ofDays(part.applyAsLong(1))
+        .plusHours(part.applyAsLong(2))
+        .plusMinutes(part.applyAsLong(3))
+        .plusSeconds(part.applyAsLong(4));
   }
 
   private static String run(String... command) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +28,21 @@ final class SlurmJob implements WorkerProcess {
 
   private static final int BYTES_SHOWN = 1_500;
 
+  /** A job is drained for the last tenth of its time, within these. */
+  private static final Duration SHORTEST_DRAIN = Duration.ofSeconds(15);
+
+  private static final Duration LONGEST_DRAIN = Duration.ofMinutes(10);
+
   final String id;
 
   private final SlurmCommands slurm;
   private final Path log;
   private @Nullable Departure ending;
+
+  /** How long after the last listing it is to be drained, if ever. */
+  private @Nullable Duration untilDrain;
+
+  private long listedAt;
 
   SlurmJob(SlurmCommands slurm, String id, Path log) {
     this.slurm = slurm;
@@ -57,12 +68,19 @@ final class SlurmJob implements WorkerProcess {
                   .formatted(status.reason()));
     } else {
       ending = endingOf(status);
+      untilDrain = untilDrain(status);
+      listedAt = System.nanoTime();
     }
   }
 
   @Override
   public @Nullable Departure ending() {
     return ending;
+  }
+
+  @Override
+  public boolean isExpiring() {
+    return untilDrain != null && untilDrain.minusNanos(System.nanoTime() - listedAt).isNegative();
   }
 
   @Override
@@ -109,6 +127,17 @@ final class SlurmJob implements WorkerProcess {
               : Departures.exited(status.exitCode());
       default -> null;
     };
+  }
+
+  private static @Nullable Duration untilDrain(Status status) {
+    if (!status.state().equals("RUNNING") || status.limit() == null || status.left() == null) {
+      return null;
+    }
+    long tenth = status.limit().toSeconds() / 10;
+    return status
+        .left()
+        .minusSeconds(
+            Math.max(SHORTEST_DRAIN.toSeconds(), Math.min(LONGEST_DRAIN.toSeconds(), tenth)));
   }
 
   private static Departure stopped(String detail) {

@@ -1,6 +1,7 @@
 package dev.goose.ignite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.goose.spi.Departure;
@@ -33,6 +34,9 @@ final class SshWorker implements WorkerProcess {
   /** The exit code of {@code ssh} for a fault of its own. */
   private static final int NO_CONNECTION = 255;
 
+  /** A login may hang, as on a file system that is down. This allows for a slow copy of the jar. */
+  private static final int STARTING_MINUTES = 10;
+
   private static final int LINES_KEPT = 12;
   private static final int STOPPING_SECONDS = 30;
 
@@ -53,6 +57,7 @@ final class SshWorker implements WorkerProcess {
     command.add(COMMAND);
     ssh = Command.start(new ProcessBuilder(command).redirectErrorStream(true));
     Command.inBackground(() -> converse(jar, options, ticket));
+    CompletableFuture.delayedExecutor(STARTING_MINUTES, MINUTES).execute(this::giveUpIfStarting);
     // A connection that ssh shares with later ones may hold the pipe open.
     var unused = ssh.onExit().thenRun(() -> drained.completeOnTimeout(null, 2, SECONDS));
   }
@@ -95,6 +100,13 @@ final class SshWorker implements WorkerProcess {
   @Override
   public String toString() {
     return "The worker on " + name;
+  }
+
+  private void giveUpIfStarting() {
+    if (!ticketSent && ssh.isAlive()) {
+      keep("(It had not started Java after " + STARTING_MINUTES + " minutes.)");
+      disconnect();
+    }
   }
 
   private void converse(Path jar, LaunchOptions options, WorkerTicket ticket) {

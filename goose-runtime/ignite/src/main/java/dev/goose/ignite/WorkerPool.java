@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +26,16 @@ final class WorkerPool {
 
   /** A worker that is queued, starting or running. */
   final class Entry {
+    final WorkerProcess process;
     final Stopwatch spare = new Stopwatch();
+
+    /** Is set once it is being drained, and completes when it can be stopped. */
+    @Nullable Future<?> drained;
 
     private final Stopwatch absent = new Stopwatch();
     private final int place;
     private final String id;
     private final WorkerSpec promised;
-    private final WorkerProcess process;
 
     private Entry(int place, String id, WorkerSpec promised) {
       this.place = place;

@@ -10,6 +10,7 @@ import dev.goose.spi.Departure.Cause;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
@@ -51,16 +52,21 @@ class MachinesTest {
 
   @Test
   void aTimeLimitOrAPreemptionIsNoFaultOfTheCallsAndACrashIs() {
-    assertThat(endingOf("7  TIMEOUT  15  TimeLimit"))
+    assertThat(endingOf("7  TIMEOUT  15  1:00  INVALID  TimeLimit"))
         .isEqualTo(new Departure(Cause.STOPPED, "It reached its time limit."));
-    assertThat(endingOf("7  PREEMPTED  0:0  None").cause()).isEqualTo(Cause.STOPPED);
-    assertThat(endingOf("7  OUT_OF_MEMORY  253  OutOfMemory").cause())
+    assertThat(endingOf("7  PREEMPTED  0:0  1:00  INVALID  None").cause()).isEqualTo(Cause.STOPPED);
+    assertThat(endingOf("7  OUT_OF_MEMORY  253  1:00  INVALID  OutOfMemory").cause())
         .isEqualTo(Cause.OUT_OF_MEMORY);
-    assertThat(endingOf("7  FAILED  768  NonZeroExitCode")).isEqualTo(Departures.exited(3));
-    assertThat(endingOf("7  FAILED  3:0  NonZeroExitCode")).isEqualTo(Departures.exited(3));
-    assertThat(endingOf("7  FAILED  6  JobLaunchFailure")).isEqualTo(Departures.exited(134));
-    assertThat(endingOf("7  FAILED  79:0  NonZeroExitCode").detail()).contains("cannot see");
-    assertThat(endingOf("7  PENDING  0  ReqNodeNotAvail, Reserved for maintenance")).isNull();
+    assertThat(endingOf("7  FAILED  768  1:00  INVALID  NonZeroExitCode"))
+        .isEqualTo(Departures.exited(3));
+    assertThat(endingOf("7  FAILED  3:0  1:00  INVALID  NonZeroExitCode"))
+        .isEqualTo(Departures.exited(3));
+    assertThat(endingOf("7  FAILED  6  1:00  INVALID  JobLaunchFailure"))
+        .isEqualTo(Departures.exited(134));
+    assertThat(endingOf("7  FAILED  79:0  1:00  INVALID  NonZeroExitCode").detail())
+        .contains("cannot see");
+    assertThat(endingOf("7  PENDING  0  1:00  INVALID  ReqNodeNotAvail, Reserved for maintenance"))
+        .isNull();
   }
 
   @Test
@@ -68,21 +74,34 @@ class MachinesTest {
     for (String reason :
         List.of("QOSMaxWallDurationPerJobLimit", "AssocMaxMemPerNode", "QOSMinGRES")) {
       assertWithMessage(reason)
-          .that(SlurmJob.isHopeless(new Status("PENDING", 0, reason)))
+          .that(SlurmJob.isHopeless(new Status("PENDING", 0, null, null, reason)))
           .isTrue();
     }
     for (String reason :
         List.of("QOSMaxSubmitJobPerUserLimit", "QOSMaxNodePerUserLimit", "AssocMaxJobsLimit")) {
       assertWithMessage(reason)
-          .that(SlurmJob.isHopeless(new Status("PENDING", 0, reason)))
+          .that(SlurmJob.isHopeless(new Status("PENDING", 0, null, null, reason)))
           .isFalse();
     }
   }
 
+  @Test
+  void aJobIsDrainedForTheLastTenthOfItsTimeOrTenMinutes() {
+    assertThat(jobOf("7  RUNNING  0  1:00:00  5:59  None").isExpiring()).isTrue();
+    assertThat(jobOf("7  RUNNING  0  1:00:00  9:00  None").isExpiring()).isFalse();
+    assertThat(jobOf("7  RUNNING  0  2-00:00:00  9:00  None").isExpiring()).isTrue();
+    assertThat(jobOf("7  RUNNING  0  2-00:00:00  1-00:00:01  None").isExpiring()).isFalse();
+    assertThat(jobOf("7  RUNNING  0  UNLIMITED  UNLIMITED  None").isExpiring()).isFalse();
+  }
+
   private static Departure endingOf(String listed) {
+    return jobOf(listed).ending();
+  }
+
+  private static SlurmJob jobOf(String listed) {
     SlurmJob job = new SlurmJob(new SlurmCommands(), "7", Path.of("folder", "7.log"));
-    job.update(SlurmCommands.parse(listed).get("7"));
-    return job.ending();
+    job.update(Objects.requireNonNull(SlurmCommands.parse(listed).get("7")));
+    return job;
   }
 
   private static String refusalOf(Executable action) {

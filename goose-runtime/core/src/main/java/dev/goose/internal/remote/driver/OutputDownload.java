@@ -3,33 +3,27 @@ package dev.goose.internal.remote.driver;
 import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.dispatch.Waiting;
-import dev.goose.internal.execute.PassContext;
 import dev.goose.internal.execute.Timeouts;
-import dev.goose.internal.remote.protocol.JobMessages;
-import dev.goose.internal.remote.protocol.ValueFetcher;
 import dev.goose.internal.remote.protocol.ValueSender;
 import dev.goose.internal.schedule.PassStatus;
-import dev.goose.internal.storage.Lease;
 import dev.goose.internal.store.Gathered;
 import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
 
 /** Brings a completed pass's values to the driver, computing again any that are lost on the way. */
 final class OutputDownload {
   private final RemotePass remote;
   private final RemoteRun run;
   private final Pass pass;
+  private final ValueDownload download;
 
   OutputDownload(RemotePass remote) {
     this.remote = remote;
     run = remote.run;
     pass = remote.pass;
+    download = new ValueDownload(remote);
   }
 
   /** Returns a handle in this JVM, which means nothing if the pass has ended. */
@@ -43,7 +37,10 @@ final class OutputDownload {
       if (wanted.stream().allMatch(RemoteValue::isAvailable)) {
         // On another thread, as a call to a worker can be neither interrupted nor cancelled.
         List<RemoteValue> rest = List.copyOf(wanted);
-        await(List.of(run.backend.threads.submit(() -> orCrash(() -> download(rest)))));
+        await(
+            List.of(
+                run.backend.threads.submit(
+                    () -> orCrash(() -> download.fetch(rest, pass.status()::hasEnded)))));
         wanted.removeIf(RemoteValue::isDelivered);
       } else {
         remote.placement.recover(wanted);
@@ -74,42 +71,11 @@ final class OutputDownload {
     byte[] copy = value.copy();
     try {
       if (copy != null) {
-        deliver(value, run.codec.decode(copy), List.of());
+        download.deliver(value, value.id(), run.codec.decode(copy), List.of());
       }
     } catch (CodecException e) {
       throw ValueSender.cannotTravel(value.port.name(), e);
     }
-  }
-
-  private void download(List<RemoteValue> wanted) {
-    List<JobMessages.Stored> located = new ArrayList<>();
-    Map<Long, RemoteValue> byId = new HashMap<>();
-    for (RemoteValue value : wanted) {
-      JobMessages.Stored stored = value.locate(run.backend.peers.address());
-      located.add(stored);
-      byId.put(stored.id(), value);
-    }
-    ValueFetcher fetcher =
-        new ValueFetcher(
-            run.backend.peers,
-            run.id,
-            run.codec,
-            pass.run().scratch(),
-            pass.status()::hasEnded,
-            (id, name, arrived, files) -> {
-              deliver(Objects.requireNonNull(byId.get(id)), arrived, files);
-            });
-    for (long id : fetcher.fetch(located, List.of())) {
-      if (!pass.status().hasEnded()) {
-        Objects.requireNonNull(byId.get(id)).lose(id);
-      }
-    }
-  }
-
-  private void deliver(RemoteValue value, @Nullable Object arrived, List<Lease> files) {
-    PassContext context = pass.context();
-    Object handle = context.handleOf(value.port, arrived, files);
-    value.deliver(run.values.adopt(handle, context.kindOf(value.port)));
   }
 
   private static Object localised(Object handle) {

@@ -111,6 +111,11 @@ final class RemoteGang {
     }
 
     @Override
+    boolean involves(RemoteWorker other) {
+      return lanes.stream().anyMatch(lane -> lane.worker == other);
+    }
+
+    @Override
     JobRequest newRequest() {
       List<JobRequest.Part> parts = new ArrayList<>(members.size());
       for (Member member : members) {

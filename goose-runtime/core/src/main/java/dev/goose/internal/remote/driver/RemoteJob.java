@@ -70,6 +70,11 @@ abstract class RemoteJob extends Assignment {
   /** Gives the calls back to their owner, however far they got. */
   abstract void returnCalls();
 
+  /** Returns whether a worker has results that the driver will learn of only when this ends. */
+  boolean involves(RemoteWorker other) {
+    return worker == other;
+  }
+
   boolean isUnsentTo(RemoteWorker other) {
     return worker == other && !started;
   }

@@ -71,7 +71,7 @@ final class RemotePlacement extends Placement {
       return onDriver(planning::run, () -> scheduler.handBack(planning));
     }
     List<RemoteWorker> free = new ArrayList<>(backend.workers.alive);
-    free.removeIf(worker -> isFreeingDisk(worker) || !worker.capacity.hasFreeCore());
+    free.removeIf(worker -> isFreeingDisk(worker) || !worker.isFree());
     // A job that needs a permit goes to the worker that asks, so they take turns to ask first.
     Collections.rotate(free, turn);
     if (nearInputs.isEmpty() && remote.recovery.isIdle() && gangs.wantsGang(free)) {
@@ -99,9 +99,7 @@ final class RemotePlacement extends Placement {
     return !reclaiming
         && nearInputs.isEmpty()
         && backend.workers.alive.stream()
-            .anyMatch(
-                worker ->
-                    worker.capacity.hasFreeCore() && scheduler.wantsCallsFor(worker.capacity));
+            .anyMatch(worker -> worker.isFree() && scheduler.wantsCallsFor(worker.capacity));
   }
 
   /** Ends a pass that has waited too long for a worker. */

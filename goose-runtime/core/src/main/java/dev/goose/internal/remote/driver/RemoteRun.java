@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run on other JVMs as its driver sees it, over all its passes. Thread-safe. */
@@ -135,14 +136,12 @@ final class RemoteRun {
     return channels.values();
   }
 
-  /** Returns whether a worker may have the only copy of a value that is still to be read. */
-  boolean needsValuesOn(RemoteWorker worker) {
-    WorkerChannel own = channels.get(worker);
-    return own != null
-        && (own.originals.get() > 0
-            || (own.copies.get() > 0
-                && channels().stream()
-                    .anyMatch(other -> !other.worker.isAlive() && other.originals.get() > 0)));
+  /** Returns the live values that would be lost with a worker. */
+  Stream<RemoteValue> valuesRestingOn(RemoteWorker worker) {
+    WorkerChannel channel = channels.get(worker);
+    return channel == null
+        ? Stream.of()
+        : channel.held.stream().filter(value -> value.restsOn(worker));
   }
 
   /** Closes this run on one worker that has no job, and publishes what that has measured. */

@@ -95,6 +95,18 @@ final class RemoteValue extends Handle {
     }
   }
 
+  synchronized long id() {
+    return stored.id();
+  }
+
+  /** Returns whether it would be lost with a worker, and with any others that are being drained. */
+  synchronized boolean restsOn(RemoteWorker worker) {
+    return !delivered
+        && holders.contains(worker)
+        && holders.stream()
+            .noneMatch(other -> other != worker && other.isAlive() && !other.draining);
+  }
+
   synchronized ValueSummary summary() {
     return stored.summary();
   }
@@ -137,17 +149,26 @@ final class RemoteValue extends Handle {
     if (id != stored.id() || pins == 0) {
       run.channel(worker).free(id, true);
     } else if (!holders.contains(worker)) {
-      List<RemoteWorker> more = new ArrayList<>(holders);
-      more.add(worker);
-      setHolders(more);
+      holders = new ArrayList<>(holders);
+      holders.add(worker);
+      run.channel(worker).held.add(this);
       return delivered;
     }
     return false;
   }
 
-  /** Makes the driver the only holder of a requested value, taking over a hold on its handle. */
-  synchronized void deliver(Object handle) {
-    freeCopies();
+  /**
+   * Gives the driver the copy that had an id, taking over a hold on its handle. Workers keep theirs
+   * only if they are being drained, for the jobs that have been told to fetch from them.
+   */
+  synchronized void deliver(long id, Object handle) {
+    if (delivered || pins == 0 || id != stored.id()) {
+      Handle.release(handle);
+      return;
+    }
+    if (holders.stream().noneMatch(holder -> holder.draining)) {
+      freeCopies();
+    }
     run.values.put(stored.id(), handle, port.name());
     delivered = true;
     stored = stored.withoutCopy();
@@ -229,18 +250,10 @@ final class RemoteValue extends Handle {
     setHolders(List.of());
   }
 
-  /** Keeps each worker's count of what it holds, by which an idle one may be released. */
   private void setHolders(List<RemoteWorker> now) {
-    count(now, 1);
-    count(holders, -1);
+    holders.forEach(holder -> run.channel(holder).held.remove(this));
+    now.forEach(holder -> run.channel(holder).held.add(this));
     holders = now;
-  }
-
-  private void count(List<RemoteWorker> workers, int sign) {
-    for (int i = 0; i < workers.size(); i++) {
-      WorkerChannel channel = run.channel(workers.get(i));
-      (i == 0 ? channel.originals : channel.copies).addAndGet(sign);
-    }
   }
 
   private synchronized List<RemoteWorker> holders() {

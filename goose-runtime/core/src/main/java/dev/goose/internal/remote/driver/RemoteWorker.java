@@ -40,6 +40,9 @@ final class RemoteWorker {
 
   volatile long diskBytes;
 
+  /** Whether it is about to be stopped, and so is given no more jobs. */
+  volatile boolean draining;
+
   private final RemoteBackend backend;
 
   /** Fails once it is lost, which ends the wait for its replies. */
@@ -61,6 +64,11 @@ final class RemoteWorker {
     capacity =
         new WorkerCapacity(
             spec, new WorkerCapacity.Disk(description.storageBudget(), () -> diskBytes));
+  }
+
+  /** Returns whether it can be given another job. The dispatcher guards it. */
+  boolean isFree() {
+    return !draining && capacity.hasFreeCore();
   }
 
   boolean isAlive() {

@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +25,8 @@ final class WorkerChannel {
 
   final RemoteWorker worker;
 
-  /** How many of the run's values it was the first to hold, and how many it has a later copy of. */
-  final AtomicInteger originals = new AtomicInteger();
-
-  final AtomicInteger copies = new AtomicInteger();
+  /** The run's values of which it has a copy. */
+  final Set<RemoteValue> held = ConcurrentHashMap.newKeySet();
 
   private final RemoteRun run;
   private final ThreadCache threads;

@@ -123,7 +123,11 @@ final class WorkerRegistry {
 
   /** Gives the worker at an address no more jobs. The caller holds the dispatcher's lock. */
   void retire(String address) {
-    alive.removeIf(worker -> worker.address.equals(address));
+    RemoteWorker worker = find(address);
+    if (worker != null) {
+      worker.draining = true;
+      alive.remove(worker);
+    }
     retired.add(address);
   }
 
