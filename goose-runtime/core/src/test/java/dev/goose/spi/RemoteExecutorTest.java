@@ -34,38 +34,10 @@ class RemoteExecutorTest {
   private final Blueprint.Builder<Object> pipeline = Blueprint.builder("Nodes");
   private final Output<Object, String> answer = pipeline.task("answer").returns(in -> "yes");
 
-  private class Node implements RemoteExecutor {
-    private final String address;
-
+  private class Node extends InJvmNode {
     Node(String address) {
-      this.address = address;
+      super(address, responders, listed);
     }
-
-    @Override
-    public String address() {
-      return address;
-    }
-
-    @Override
-    public void serve(UnaryOperator<byte[]> responder) {
-      responders.put(address, responder);
-    }
-
-    @Override
-    public CompletableFuture<byte[]> send(String to, byte[] request) {
-      UnaryOperator<byte[]> responder = responders.get(to);
-      return responder == null
-          ? CompletableFuture.failedFuture(new NodeLostException(to))
-          : CompletableFuture.completedFuture(responder.apply(request));
-    }
-
-    @Override
-    public List<String> workers() {
-      return List.copyOf(listed);
-    }
-
-    @Override
-    public void close() {}
   }
 
   @AfterEach

@@ -46,34 +46,15 @@ class WorkloadTest {
   private volatile Workload workload;
   private volatile String refusal;
 
-  private final class Node implements RemoteExecutor {
-    private final String address;
-
+  private final class Node extends InJvmNode {
     Node(String address) {
-      this.address = address;
-    }
-
-    @Override
-    public String address() {
-      return address;
-    }
-
-    @Override
-    public void serve(UnaryOperator<byte[]> responder) {
-      responders.put(address, responder);
+      super(address, responders, listed);
     }
 
     @Override
     public CompletableFuture<byte[]> send(String to, byte[] request) {
-      UnaryOperator<byte[]> responder = responders.get(to);
-      return responder == null
-          ? CompletableFuture.failedFuture(new NodeLostException(to))
-          : CompletableFuture.supplyAsync(() -> responder.apply(request), threads);
-    }
-
-    @Override
-    public List<String> workers() {
-      return List.copyOf(listed);
+      return CompletableFuture.completedFuture(to)
+          .thenComposeAsync(same -> super.send(to, request), threads);
     }
 
     @Override
@@ -93,9 +74,6 @@ class WorkloadTest {
     public Duration patience() {
       return Duration.ZERO;
     }
-
-    @Override
-    public void close() {}
   }
 
   @AfterEach

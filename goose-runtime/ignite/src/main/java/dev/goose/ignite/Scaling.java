@@ -74,7 +74,8 @@ final class Scaling implements Runnable {
   private void drainIfExpiring(Entry entry, Workload runs) {
     Member member = entry.member();
     if (entry.drained != null) {
-      if (entry.drained.isDone()) {
+      // One that was lost meanwhile stays until it is known why.
+      if (entry.drained.isDone() && entry.isPresent()) {
         pool.stop(entry);
       }
     } else if (member != null && entry.process.isExpiring()) {

@@ -16,8 +16,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
@@ -34,14 +36,14 @@ final class OnRealMachines implements InvocationInterceptor {
   /** Makes a worker start sooner, since these tests run little code. */
   static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 
-  private static final Path FOLDER = Path.of("target", "machines").toAbsolutePath();
+  private static final Path OUTPUT = Path.of("target", "machines.log").toAbsolutePath();
   private static final String PATH = System.getenv("PATH") + ":/usr/sbin:/sbin";
   private static final String UNSHARE =
       "unshare --net --mount --uts --pid --mount-proc --kill-child";
   private static final String PASSED = "passed";
+  private static final String FAILED = "failed";
 
   private static Process jvm;
-  private static Path output;
 
   /** Runs each test that is named on standard input, and answers on standard output. */
   public static void main(String[] args) throws Exception {
@@ -56,7 +58,7 @@ final class OnRealMachines implements InvocationInterceptor {
         answers.println(PASSED);
       } catch (InvocationTargetException e) {
         e.getCause().printStackTrace();
-        answers.println("failed");
+        answers.println(FAILED);
       }
     }
     System.exit(0);
@@ -92,23 +94,25 @@ final class OnRealMachines implements InvocationInterceptor {
       ExtensionContext unused)
       throws Exception {
     invocation.skip();
-    if (jvm == null || !jvm.isAlive()) {
+    boolean running = jvm != null && jvm.isAlive();
+    int before = running ? (int) Files.size(OUTPUT) : 0;
+    if (!running) {
       start();
     }
-    Process running = jvm;
-    long before = Files.size(output);
     String request = test.getTargetClass().getName() + " " + test.getExecutable().getName() + "\n";
-    running.outputWriter(UTF_8).append(request).flush();
+    jvm.outputWriter(UTF_8).append(request).flush();
+    // The JVM itself may print a warning there.
+    Stream<String> answers =
+        jvm.inputReader(UTF_8).lines().filter(Set.of(PASSED, FAILED)::contains);
     CompletableFuture<String> answer =
         CompletableFuture.supplyAsync(
-            () -> running.inputReader(UTF_8).lines().findFirst().orElse("ended"),
-            Command::inBackground);
+            () -> answers.findFirst().orElse("ended"), Command::inBackground);
     String outcome = answer.completeOnTimeout("timed out", 4, MINUTES).join();
     if (!outcome.equals(PASSED)) {
-      running.destroyForcibly().waitFor(); // The next test must not meet what this one has left.
+      jvm.destroyForcibly().waitFor(); // The next test must not meet what this one has left.
     }
-    byte[] printed = Files.readAllBytes(output);
-    assertWithMessage("%s", new String(printed, (int) before, printed.length - (int) before, UTF_8))
+    byte[] printed = Files.readAllBytes(OUTPUT);
+    assertWithMessage("%s", new String(printed, before, printed.length - before, UTF_8))
         .that(outcome)
         .isEqualTo(PASSED);
   }
@@ -119,16 +123,12 @@ final class OnRealMachines implements InvocationInterceptor {
         "This needs Linux, root, and: apt-get install slurmctld slurmd slurm-client munge openssh-server iproute2";
     assumeTrue(possible || System.getenv("CI") != null, advice);
     assertWithMessage(advice).that(possible).isTrue();
-    Path folder = Files.createTempDirectory(Files.createDirectories(FOLDER), "");
-    output = Files.createFile(folder.resolve("output"));
     List<String> command = new ArrayList<>(List.of(UNSHARE.split(" ", -1)));
     command.add("sh");
     command.add(Path.of(OnRealMachines.class.getResource("slurm-and-ssh.sh").toURI()).toString());
+    command.add("/run/work/" + AWKWARD);
     command.addAll(java(OnRealMachines.class));
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(Files.createDirectory(folder.resolve(AWKWARD)).toFile())
-            .redirectError(output.toFile());
+    ProcessBuilder builder = new ProcessBuilder(command).redirectError(OUTPUT.toFile());
     builder.environment().put("PATH", PATH);
     builder.environment().put("GOOSE_CLUSTER_HOME", "/run/slurm/" + AWKWARD);
     jvm = builder.start();

@@ -1,7 +1,18 @@
-# usage: slurm-and-ssh.sh COMMAND...
-# Runs a command beside a Slurm of one node, and an sshd on another host. OnRealMachines runs this
+# usage: slurm-and-ssh.sh FOLDER COMMAND...
+# Runs a command in a new folder, beside a Slurm of one node, and an sshd on another host. OnRealMachines runs this
 # inside new network, mount, process and host-name namespaces, with which all of it ends.
 set -eu
+
+# Tries a command until it works, or else shows a log and gives up.
+await() {
+  log=$1 deadline=$(($(date +%s) + 90))
+  shift
+  until "$@" >/dev/null 2>&1; do
+    [ "$(date +%s)" -lt $deadline ] || { cat "$log" >&2; exit 1; }
+    sleep 0.1
+  done
+}
+
 hostname localhost
 mount -t tmpfs -o mode=755 none /run
 mkdir /run/sshd /run/slurm /run/slurm/state /run/slurm/spool /run/ssh "/run/far home"
@@ -39,7 +50,7 @@ mungekey --create --keyfile /run/slurm/munge.key
 munged --force --socket /run/slurm/munge --key-file /run/slurm/munge.key --log-file /run/slurm/munge.log \
   --pid-file /run/slurm/munge.pid --seed-file /run/slurm/munge.seed </dev/null >&2
 slurmctld -D </dev/null >/run/slurm/controller.log 2>&1 &
-until scontrol ping >/dev/null 2>&1; do sleep 0.1; done
+await /run/slurm/controller.log scontrol ping
 slurmd -D -N node1 </dev/null >/run/slurm/node.log 2>&1 &
 
 ssh-keygen -q -t ed25519 -N '' -f /run/ssh/host
@@ -65,6 +76,9 @@ StrictModes no
 SetEnv "HOME=/run/far home"
 END
 ip netns exec far "$(command -v sshd)" -f /run/ssh/sshd_config -E /run/ssh/log </dev/null >&2
-until ssh -n -F /run/ssh/config -o BatchMode=yes far true 2>/dev/null; do sleep 0.1; done
+await /run/ssh/log ssh -n -F /run/ssh/config -o BatchMode=yes far true
 
+mkdir -p "$1"
+cd "$1"
+shift
 "$@"
