@@ -1,5 +1,6 @@
 package dev.goose.spi;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -47,6 +48,13 @@ public non-sealed interface RemoteExecutor extends Executor, Transport {
    */
   default boolean expectsWorkers() {
     return false;
+  }
+
+  /**
+   * Returns whether workers that have disks of their own are to get a jar or a folder of classes.
+   */
+  default boolean isSentToWorkers(Path classPathEntry) {
+    return true;
   }
 
   /** Returns roughly what it costs to send a job and get its reply, until GOOSE has measured it. */

@@ -17,7 +17,8 @@ import java.util.function.UnaryOperator;
 public interface Transport {
   /**
    * Returns the text by which other nodes reach this one. It must not block. A driver that gets a
-   * new address counts as a new driver, to which all workers are new.
+   * new address counts as a new driver, to which all workers are new. A new worker must never take
+   * the address of an earlier one.
    */
   String address();
 

@@ -20,8 +20,10 @@ final class Backlog implements AutoCloseable {
   private final SparkJobs jobs;
   private final Workload workload;
   private final boolean canGrow;
-  private SparkJobs.@Nullable Submitted<Boolean> waiting;
   private long updatedAt = System.nanoTime();
+
+  // Guarded by this.
+  private SparkJobs.@Nullable Submitted<Boolean> waiting;
   private boolean closed;
 
   private record Nothing() implements SparkJobs.Action<Boolean> {

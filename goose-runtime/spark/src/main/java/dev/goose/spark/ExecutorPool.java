@@ -2,6 +2,7 @@ package dev.goose.spark;
 
 import dev.goose.GooseException;
 import dev.goose.spi.Departure;
+import dev.goose.spi.NodeLostException;
 import dev.goose.spi.Workload;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +15,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.resource.ResourceProfile;
 import org.apache.spark.status.api.v1.ExecutorSummary;
@@ -24,56 +25,46 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** Follows the application's executors, and keeps a worker on each. Thread-safe. */
 final class ExecutorPool implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger("dev.goose");
   private static final long MILLIS_BETWEEN_LOOKS = 100;
+  private static final long SECONDS_BETWEEN_STARTS = 1;
   private static final long SECONDS_FOR_A_REASON = 10;
-
-  /** Spark's own code for an executor that ran out of heap, and what cluster managers say. */
-  private static final Pattern OUT_OF_MEMORY =
-      Pattern.compile("(?i)(code|status):? 52\\b|OOMKilled|exceeding \\w* ?memory");
-
-  private static final Pattern STOPPED =
-      Pattern.compile(
-          "(?i)(code|status):? (137|143)\\b|killed by driver|decommission|preempt|deleted");
-
-  /** An executor's worker, and why it went, once it has. */
-  private record Member(ExecutorId executor, CompletableFuture<String> reason) {}
-
-  /** Why the last worker that could not start failed. */
-  private volatile @Nullable GooseException startFault;
-
-  private volatile @Nullable Backlog backlog;
 
   private final SparkContext spark;
   private final SparkJobs jobs;
-  private final String driver;
-  private final String secret;
+  private final RpcNode node;
+  private final SlotSize slot;
   private final Consumer<String> onLoss;
   private final ScheduledExecutorService watcher =
-      Executors.newSingleThreadScheduledExecutor(RpcNode::newThread);
+      Executors.newSingleThreadScheduledExecutor(RpcNode.daemons("goose-executors"));
 
   /** The job that starts each executor's worker, by the executor's id. */
-  private final Map<String, SparkJobs.Submitted<String>> starts = new ConcurrentHashMap<>();
+  private final Map<String, SparkJobs.Submitted<?>> starts = new ConcurrentHashMap<>();
 
-  /** All that there have been, by their addresses. */
-  private final Map<String, Member> members = new ConcurrentHashMap<>();
+  /** Why some of those have failed, by the executor's id. */
+  private final Map<String, GooseException> startFaults = new ConcurrentHashMap<>();
+
+  /** The executor of every worker that there has been, by its address. */
+  private final Map<String, ExecutorId> executors = new ConcurrentHashMap<>();
+
+  private final Set<String> workers = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable Backlog backlog;
+  private volatile @Nullable Throwable lookFault;
 
   /** Tells of the address of each worker that is lost. */
-  ExecutorPool(
-      SparkContext spark, SparkJobs jobs, String driver, String secret, Consumer<String> onLoss) {
+  ExecutorPool(SparkContext spark, SparkJobs jobs, RpcNode node, Consumer<String> onLoss) {
     this.spark = spark;
     this.jobs = jobs;
-    this.driver = driver;
-    this.secret = secret;
+    this.node = node;
     this.onLoss = onLoss;
+    slot = SlotSize.of(spark.conf());
     var unused =
-        watcher.scheduleWithFixedDelay(this::look, 0, MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
+        watcher.scheduleWithFixedDelay(
+            this::tryToLook, 0, MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
   }
 
   List<String> workers() {
-    return members.entrySet().stream()
-        .filter(member -> !member.getValue().reason().isDone())
-        .map(Map.Entry::getKey)
-        .toList();
+    return List.copyOf(workers);
   }
 
   /** From now on, asks Spark for the executors that some runs could use. */
@@ -87,35 +78,50 @@ final class ExecutorPool implements AutoCloseable {
    * @throws GooseException if there will be none
    */
   boolean expectsWorkers() {
-    GooseException fault = startFault;
+    Throwable fault = lookFault;
     if (spark.isStopped()) {
       throw new GooseException("The Spark context has stopped");
-    } else if (!workers().isEmpty()) {
+    } else if (!workers.isEmpty()) {
       return false;
-    } else if (fault != null && starts.values().stream().allMatch(job -> job.result().isDone())) {
-      throw fault;
+    } else if (fault != null) {
+      throw new GooseException(
+          "Could not follow the executors of Spark %s: %s".formatted(spark.version(), fault),
+          fault);
+    }
+    Optional<GooseException> failed = startFaults.values().stream().findFirst();
+    if (failed.isPresent() && startFaults.keySet().containsAll(starts.keySet())) {
+      throw failed.get();
     }
     return true;
   }
 
   ExecutorId executorOf(String worker) {
-    return Objects.requireNonNull(members.get(worker)).executor();
+    return Objects.requireNonNull(executors.get(worker));
+  }
+
+  /** Uses a worker no more. If its executor is still there, that gets a new one. */
+  void lose(String worker) {
+    if (workers.remove(worker)) {
+      onLoss.accept(worker);
+      startAgain(executorOf(worker));
+    }
   }
 
   /** Says why a worker has gone, waiting a while for Spark to find out. */
   Departure departureOf(String worker) {
-    String reason =
-        Objects.requireNonNull(members.get(worker))
-            .reason()
-            .copy()
-            .completeOnTimeout("", SECONDS_FOR_A_REASON, TimeUnit.SECONDS)
-            .join();
-    return reason.isEmpty()
-        ? Departure.UNKNOWN
-        : new Departure(
-            causeOf(reason), "Spark says: " + reason.strip().replaceAll("\\.?$", "") + ".");
+    CompletableFuture<String> reason = new CompletableFuture<>();
+    var looking =
+        watcher.scheduleWithFixedDelay(
+            () -> removalReason(executorOf(worker)).ifPresent(reason::complete),
+            0,
+            MILLIS_BETWEEN_LOOKS,
+            TimeUnit.MILLISECONDS);
+    reason.completeOnTimeout("", SECONDS_FOR_A_REASON, TimeUnit.SECONDS).join();
+    looking.cancel(false);
+    return RemovalReasons.departureFor(reason.join());
   }
 
+  /** A worker that starts meanwhile finds that its driver has gone, and ends. */
   @Override
   public void close() {
     watcher.shutdown();
@@ -123,87 +129,116 @@ final class ExecutorPool implements AutoCloseable {
     starts.values().forEach(SparkJobs.Submitted::cancel);
   }
 
-  static Departure.Cause causeOf(String reason) {
-    if (OUT_OF_MEMORY.matcher(reason).find()) {
-      return Departure.Cause.OUT_OF_MEMORY;
+  private void tryToLook() {
+    try {
+      look();
+      lookFault = null;
+    } catch (RuntimeException | Error e) {
+      lookFault = e;
     }
-    return STOPPED.matcher(reason).find() ? Departure.Cause.STOPPED : Departure.Cause.CRASHED;
   }
 
   /** Reads what Spark's UI reads. Unlike a listener, that also tells of earlier executors. */
   private void look() {
-    List<ExecutorSummary> active = spark.isStopped() ? List.of() : executors(true);
-    List<ExecutorSummary> usable = active.stream().filter(this::canRunTasks).toList();
+    List<ExecutorSummary> active = summaries(true);
     Set<String> ids = active.stream().map(ExecutorSummary::id).collect(Collectors.toSet());
-    members.forEach(
-        (worker, member) -> {
-          if (!member.reason().isDone() && !ids.contains(member.executor().id())) {
-            member.reason().complete(removalReason(member.executor()));
-            onLoss.accept(worker);
+    workers.stream().filter(worker -> !ids.contains(executorOf(worker).id())).forEach(this::lose);
+    starts.forEach(
+        (id, job) -> {
+          if (!ids.contains(id)) {
+            job.cancel();
           }
         });
-    try {
-      usable.forEach(this::startWorker);
-      int slots = usable.stream().mapToInt(Slots.of(spark.conf())::on).sum();
-      Optional.ofNullable(backlog).ifPresent(known -> known.update(slots));
-    } catch (IllegalStateException e) {
-      // The context has just stopped, which the next look will find.
-    }
+    starts.keySet().retainAll(ids);
+    startFaults.keySet().retainAll(ids);
+    List<ExecutorSummary> usable = active.stream().filter(ExecutorPool::isGivenTasks).toList();
+    usable.stream().filter(executor -> !starts.containsKey(executor.id())).forEach(this::start);
+    int slots = usable.stream().mapToInt(slot::countOn).sum();
+    Optional.ofNullable(backlog).ifPresent(known -> known.update(slots));
   }
 
-  private boolean canRunTasks(ExecutorSummary executor) {
+  private static boolean isGivenTasks(ExecutorSummary executor) {
     return executor.totalCores() > 0
+        && executor.hostPort() != null
+        && !executor.isExcluded()
         && executor.resourceProfileId() == ResourceProfile.DEFAULT_RESOURCE_PROFILE_ID();
   }
 
-  private void startWorker(ExecutorSummary summary) {
-    if (starts.containsKey(summary.id()) || summary.hostPort() == null) {
-      return;
-    }
-    String host = summary.hostPort().replaceFirst(":\\d+$", "");
-    ExecutorId executor = new ExecutorId(summary.id(), host);
-    int slots = Slots.of(spark.conf()).on(summary);
-    var start = new ExecutorWorker.Start(executor, driver, secret, slots, Slots.gpusOf(summary));
+  private void start(ExecutorSummary summary) {
+    var executor = new ExecutorId(summary.id(), summary.hostPort().replaceFirst(":\\d+$", ""));
+    var start =
+        new ExecutorWorker.Start(
+            executor, node.address(), node.secret, slot.countOn(summary), SlotSize.gpusOf(summary));
     var job = jobs.submit("GOOSE: start a worker on " + executor, 1, executor, start);
     starts.put(executor.id(), job);
     var unused =
         job.result()
             .whenComplete(
-                (address, fault) -> {
-                  // A job that was cancelled, or lost its executor, has no cause.
-                  if (fault != null && fault.getCause() != null) {
-                    startFault = cannotStart(executor, fault);
-                  } else if (fault != null || address.isEmpty()) {
-                    starts.remove(executor.id());
+                (addresses, fault) -> {
+                  if (fault == null && !addresses.isEmpty()) {
+                    admit(executor, addresses.get(0));
+                  } else if (fault != null && fault.getCause() != null) {
+                    cannotStart(executor, fault.getCause());
                   } else {
-                    members.put(address, new Member(executor, new CompletableFuture<>()));
+                    startAgain(executor); // The job ran elsewhere, or was cancelled or lost.
                   }
                 });
   }
 
-  private static GooseException cannotStart(ExecutorId executor, Throwable fault) {
-    Throwable cause = fault.getCause();
-    boolean lacksCode =
-        cause instanceof ClassNotFoundException || cause instanceof NoClassDefFoundError;
-    String advice =
-        lacksCode
-            ? " Give Spark the jars of goose-spark and its dependencies, inside the application's jar, by --jars or by spark.jars."
-            : "";
-    return new GooseException(
-        "Could not start a worker on %s: %s.%s".formatted(executor, cause, advice), fault);
+  private void admit(ExecutorId executor, String worker) {
+    var unused =
+        node.ping(worker)
+            .whenComplete(
+                (there, fault) -> {
+                  if (fault == null) {
+                    executors.put(worker, executor);
+                    workers.add(worker);
+                  } else {
+                    cannotStart(executor, fault);
+                  }
+                });
   }
 
-  private String removalReason(ExecutorId gone) {
+  private void startAgain(ExecutorId executor) {
+    CompletableFuture.delayedExecutor(SECONDS_BETWEEN_STARTS, TimeUnit.SECONDS)
+        .execute(() -> starts.remove(executor.id()));
+  }
+
+  private void cannotStart(ExecutorId executor, Throwable fault) {
+    var failure =
+        new GooseException(
+            "Could not start a worker on %s, of Spark %s. %s"
+                .formatted(executor, spark.version(), explain(fault)),
+            fault);
+    if (!watcher.isShutdown()) {
+      LOG.log(System.Logger.Level.WARNING, failure.getMessage());
+      startFaults.put(executor.id(), failure);
+    }
+  }
+
+  private static String explain(Throwable fault) {
+    for (Throwable cause : Stream.iterate(fault, Objects::nonNull, Throwable::getCause).toList()) {
+      if (cause instanceof ClassNotFoundException) {
+        return "It lacks %s. Give Spark the jars of goose-spark and its dependencies, inside the application's jar, by --jars or by spark.jars."
+            .formatted(cause.getMessage());
+      } else if (cause instanceof NodeLostException) {
+        return "It and the driver cannot reach each other's port for GOOSE, which spark.goose.port can fix: %s (%s)."
+            .formatted(cause.getMessage(), cause.getCause());
+      }
+    }
+    return fault.toString();
+  }
+
+  private Optional<String> removalReason(ExecutorId gone) {
+    return summaries(false).stream()
+        .filter(executor -> executor.id().equals(gone.id()) && executor.removeReason().isDefined())
+        .map(executor -> executor.removeReason().get())
+        .findFirst();
+  }
+
+  private List<ExecutorSummary> summaries(boolean activeOnly) {
     return spark.isStopped()
-        ? "the application has stopped"
-        : executors(false).stream()
-            .filter(executor -> executor.id().equals(gone.id()))
-            .map(executor -> executor.removeReason().<String>getOrElse(() -> ""))
-            .findFirst()
-            .orElse("");
-  }
-
-  private List<ExecutorSummary> executors(boolean activeOnly) {
-    return CollectionConverters.asJava(spark.statusStore().executorList(activeOnly));
+        ? List.of()
+        : CollectionConverters.asJava(spark.statusStore().executorList(activeOnly));
   }
 }

@@ -8,11 +8,17 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 
-/** The worker that one driver has in an executor's JVM. It outlives the task that starts it. */
+/**
+ * The worker that one driver has in an executor's JVM. It outlives the task that starts it, and
+ * ends when its driver says so or can no longer be reached.
+ */
 final class ExecutorWorker {
+  private static final long SECONDS_BETWEEN_PINGS = 5;
+
   /** By the address of their driver, since an application may have several. */
   private static final Map<String, ExecutorWorker> IN_THIS_JVM = new ConcurrentHashMap<>();
 
@@ -20,19 +26,20 @@ final class ExecutorWorker {
   private final RpcNode node;
   private final WorkerService service;
   private final Map<Long, CompletableFuture<Boolean>> running = new ConcurrentHashMap<>();
+  private final AtomicBoolean stopped = new AtomicBoolean();
 
   private ExecutorWorker(Start settings) {
     SparkEnv spark = SparkEnv.get();
-    ExecutorId executor = ExecutorId.here();
+    String name = settings.executor().toString();
     long memory = Runtime.getRuntime().maxMemory();
     var spec =
-        new WorkerSpec(
-            executor.toString(), settings.slots(), memory, settings.gpus(), List.of(), 1, 1, false);
+        new WorkerSpec(name, settings.slots(), memory, settings.gpus(), List.of(), 1, 1, false);
     Path scratch = spark.blockManager().diskBlockManager().localDirs()[0].toPath();
-    boolean sharesDisk = executor.id().equals(ExecutorId.DRIVER);
+    boolean sharesDisk = settings.executor().id().equals(ExecutorId.DRIVER);
     driver = settings.driver();
     node = new RpcNode(spark, settings.secret(), this::answer);
     try {
+      node.ping(driver).join();
       service =
           WorkerService.start(
               node, new WorkerService.Options(spec, scratch, Long.MAX_VALUE, sharesDisk));
@@ -43,19 +50,26 @@ final class ExecutorWorker {
   }
 
   /**
-   * Starts the worker of an executor, and gives its address. If Spark runs this on another
-   * executor, it gives no address.
+   * Starts a worker on an executor, in place of any that the driver had there, and gives its
+   * address. If Spark runs this on another executor, the list is empty.
    *
    * @param driver the address of the driver's node
    * @param secret what the nodes must know, if the application has no secret of its own
    */
   record Start(ExecutorId executor, String driver, String secret, int slots, int gpus)
-      implements SparkJobs.Action<String> {
+      implements SparkJobs.Action<List<String>> {
     @Override
-    public String run(TaskContext task) {
-      return !executor.id().equals(ExecutorId.here().id())
-          ? ""
-          : IN_THIS_JVM.computeIfAbsent(driver, unused -> new ExecutorWorker(this)).node.address();
+    public List<String> run(TaskContext task) {
+      if (!executor.id().equals(ExecutorId.here().id())) {
+        return List.of();
+      }
+      ExecutorWorker worker = new ExecutorWorker(this);
+      ExecutorWorker earlier = IN_THIS_JVM.put(driver, worker);
+      if (earlier != null) {
+        earlier.stop();
+      }
+      worker.watchDriver();
+      return List.of(worker.node.address());
     }
 
     @Override
@@ -65,7 +79,8 @@ final class ExecutorWorker {
   }
 
   /**
-   * Holds a slot while a worker runs a job. That is this executor's, unless Spark chose another.
+   * Holds a slot while a worker runs a job. The worker is this executor's, unless Spark has put the
+   * task elsewhere. If it cannot be reached, the task fails and Spark tries it again.
    */
   record HoldSlot(String driver, String secret, String worker, long job)
       implements SparkJobs.Action<Boolean> {
@@ -75,20 +90,16 @@ final class ExecutorWorker {
       if (here != null) {
         return awaitThrough(here.node, task);
       }
-      try (RpcNode passing = new RpcNode(SparkEnv.get(), secret, message -> false)) {
-        return awaitThrough(passing, task);
+      try (RpcNode temporary = new RpcNode(SparkEnv.get(), secret, message -> false)) {
+        return awaitThrough(temporary, task);
       }
     }
 
-    /** Returns false if the worker cannot be reached, for which a retry would be no help. */
     private boolean awaitThrough(RpcNode node, TaskContext task) {
-      while (!task.isInterrupted()) {
-        Object ended = node.ask(worker, new Message.Await(job)).exceptionally(lost -> lost).join();
-        if (!ended.equals(false)) {
-          return ended.equals(true);
-        }
+      while (!node.ask(worker, new Message.Await(job)).join()) {
+        task.killTaskIfInterrupted();
       }
-      return false;
+      return true;
     }
 
     @Override
@@ -97,7 +108,7 @@ final class ExecutorWorker {
     }
   }
 
-  private Object answer(Message message) {
+  private Object answer(Message<?> message) {
     if (message instanceof Message.Await await) {
       return running
           .computeIfAbsent(
@@ -105,24 +116,50 @@ final class ExecutorWorker {
           .copy()
           .completeOnTimeout(false, 1, TimeUnit.SECONDS)
           .join();
-    } else if (message instanceof Message.Stop) {
-      IN_THIS_JVM.remove(driver);
-      service.close();
-      // A moment later, so that the reply gets out.
-      CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(node::close);
     }
+    stop();
     return true;
   }
 
   /** Runs a job unless it has run before, and returns true once the driver has its reply. */
   private boolean run(long job) {
     try {
-      if (node.ask(driver, new Message.Claim(job)).join() instanceof byte[] request) {
+      byte[] request = node.ask(driver, new Message.Claim(job)).join();
+      if (request.length > 0) {
         node.ask(driver, new Message.Result(job, node.respond(request))).join();
       }
       return true;
     } finally {
       running.remove(job);
+    }
+  }
+
+  private void watchDriver() {
+    var later = CompletableFuture.delayedExecutor(SECONDS_BETWEEN_PINGS, TimeUnit.SECONDS);
+    later.execute(
+        () -> {
+          if (!stopped.get()) {
+            var unused =
+                node.ping(driver)
+                    .whenCompleteAsync(
+                        (there, lost) -> {
+                          if (lost == null) {
+                            watchDriver();
+                          } else {
+                            stop();
+                          }
+                        });
+          }
+        });
+  }
+
+  private void stop() {
+    if (!stopped.getAndSet(true)) {
+      IN_THIS_JVM.remove(driver, this);
+      node.stopAnswering();
+      service.close();
+      // A moment later, so that the reply to a Stop gets out.
+      CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(node::close);
     }
   }
 }

@@ -37,11 +37,11 @@ final class OpenJobs {
   }
 
   /** Replies to a worker's claim or result. */
-  Object answer(Message message) {
+  Object answer(Message<?> message) {
     if (message instanceof Message.Claim claim) {
       Job job = jobs.get(claim.job());
       byte[] request = job == null ? null : job.request().getAndSet(null);
-      return request == null ? false : request;
+      return request == null ? new byte[0] : request;
     }
     Message.Result result = (Message.Result) message;
     Job job = jobs.get(result.job());
@@ -50,9 +50,5 @@ final class OpenJobs {
 
   void loseThoseOf(String worker) {
     jobs.values().stream().filter(job -> job.worker().equals(worker)).forEach(Job::lose);
-  }
-
-  void loseAll() {
-    jobs.values().forEach(Job::lose);
   }
 }

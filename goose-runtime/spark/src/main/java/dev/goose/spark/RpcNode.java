@@ -2,12 +2,14 @@ package dev.goose.spark;
 
 import dev.goose.spi.NodeLostException;
 import dev.goose.spi.Transport;
-import java.io.IOException;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,7 +22,6 @@ import org.apache.spark.rpc.RpcEndpoint;
 import org.apache.spark.rpc.RpcEndpointAddress;
 import org.apache.spark.rpc.RpcEndpointRef;
 import org.apache.spark.rpc.RpcEnv;
-import org.apache.spark.rpc.RpcEnvStoppedException;
 import org.apache.spark.rpc.RpcTimeout;
 import scala.PartialFunction;
 import scala.concurrent.duration.FiniteDuration;
@@ -37,26 +38,32 @@ final class RpcNode implements Transport, AutoCloseable {
   private static final String NAME = "goose";
   private static final String AUTHENTICATE = "spark.authenticate";
 
-  /** Spark closes a connection that is silent for its network timeout, which is limit enough. */
+  private static final long SECONDS_BETWEEN_PINGS = 10;
+
+  /** Spark closes a connection on which a ping waits for its network timeout, which is enough. */
   private static final RpcTimeout NO_TIMEOUT =
       new RpcTimeout(FiniteDuration.apply(365, TimeUnit.DAYS), NAME);
 
   /** Runs whatever waits. */
-  final ExecutorService threads = Executors.newCachedThreadPool(RpcNode::newThread);
+  final ExecutorService threads = Executors.newCachedThreadPool(daemons("goose-request"));
+
+  /** What its peers must know, if the application has no secret of its own. */
+  final String secret;
 
   private final RpcEnv rpc;
+  private final RpcEndpointRef endpoint;
   private final String address;
-  private final Function<Message, Object> handler;
+  private final Function<Message<?>, Object> handler;
   private final Map<String, CompletableFuture<RpcEndpointRef>> peers = new ConcurrentHashMap<>();
   private volatile UnaryOperator<byte[]> responder = UnaryOperator.identity();
 
   /**
    * Listens where this JVM's part of Spark does.
    *
-   * @param secret what its peers must know, if the application has no secret of its own
-   * @param handler replies to each message but the engine's requests, and may block
+   * @param handler replies to each message but pings and the engine's requests, and may block
    */
-  RpcNode(SparkEnv spark, String secret, Function<Message, Object> handler) {
+  RpcNode(SparkEnv spark, String secret, Function<Message<?>, Object> handler) {
+    this.secret = secret;
     this.handler = handler;
     SparkConf settings = spark.conf().clone();
     SecurityManager security = spark.securityManager();
@@ -75,8 +82,10 @@ final class RpcNode implements Transport, AutoCloseable {
             : host;
     int port = settings.getInt("spark.goose.port", 0);
     rpc = RpcEnv.create(NAME, bound, host, port, settings, security, 2, false);
-    address = new RpcEndpointAddress(rpc.address(), NAME).toString();
-    rpc.setupEndpoint(NAME, new Endpoint());
+    // A port may be used again, but an address never is.
+    String name = NAME + "-" + UUID.randomUUID();
+    address = new RpcEndpointAddress(rpc.address(), name).toString();
+    endpoint = rpc.setupEndpoint(name, new Endpoint());
   }
 
   @Override
@@ -91,7 +100,7 @@ final class RpcNode implements Transport, AutoCloseable {
 
   @Override
   public CompletableFuture<byte[]> send(String to, byte[] request) {
-    return ask(to, new Message.Request(request)).thenApply(byte[].class::cast);
+    return ask(to, new Message.Request(request));
   }
 
   @Override
@@ -100,16 +109,27 @@ final class RpcNode implements Transport, AutoCloseable {
   }
 
   /** Returns a node's reply, which fails with {@link NodeLostException} if it cannot be reached. */
-  CompletableFuture<Object> ask(String to, Message message) {
-    return find(to)
-        .thenCompose(
-            peer -> FutureConverters.asJava(peer.ask(message, NO_TIMEOUT, ClassTag.AnyRef())))
-        .exceptionallyCompose(
-            fault -> {
-              peers.remove(to);
-              return CompletableFuture.failedFuture(
-                  isOfTheConnection(fault) ? new NodeLostException(to) : fault);
-            });
+  <R> CompletableFuture<R> ask(String to, Message<R> message) {
+    CompletableFuture<R> reply = exchange(to, message);
+    keepAlive(to, reply);
+    return reply;
+  }
+
+  CompletableFuture<Boolean> ping(String to) {
+    return exchange(to, new Message.Ping());
+  }
+
+  /** Is lost to the other nodes from now on, but still replies to what they have asked. */
+  void stopAnswering() {
+    rpc.stop(endpoint);
+  }
+
+  static ThreadFactory daemons(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
   }
 
   /** Returns the engine's reply to one of its requests, such as a job. */
@@ -123,30 +143,56 @@ final class RpcNode implements Transport, AutoCloseable {
     threads.shutdown();
   }
 
+  private <R> CompletableFuture<R> exchange(String to, Message<R> message) {
+    return find(to)
+        .thenCompose(
+            peer -> FutureConverters.asJava(peer.ask(message, NO_TIMEOUT, ClassTag.AnyRef())))
+        .handle(
+            (reply, fault) -> {
+              if (fault != null) {
+                peers.remove(to);
+                Throwable cause = fault instanceof CompletionException ? fault.getCause() : fault;
+                throw new CompletionException(new NodeLostException(to).initCause(cause));
+              } else if (reply instanceof Throwable ofHandler) {
+                throw new CompletionException(ofHandler);
+              }
+              @SuppressWarnings("unchecked") // Each message names the type of its reply.
+              R typed = (R) reply;
+              return typed;
+            });
+  }
+
+  /** Pings a node while a reply is slow, or Spark would take their connection for dead. */
+  private void keepAlive(String to, CompletableFuture<?> reply) {
+    var unused =
+        reply
+            .handle((value, fault) -> true)
+            .completeOnTimeout(false, SECONDS_BETWEEN_PINGS, TimeUnit.SECONDS)
+            .thenAccept(
+                answered -> {
+                  if (!answered) {
+                    var unusedPing = ping(to).thenRun(() -> keepAlive(to, reply));
+                  }
+                });
+  }
+
   private CompletableFuture<RpcEndpointRef> find(String node) {
     return peers.computeIfAbsent(
         node,
         unused ->
-            new CompletableFuture<RpcEndpointRef>()
-                .completeAsync(() -> rpc.setupEndpointRefByURI(node), threads));
+            FutureConverters.asJava(rpc.asyncSetupEndpointRefByURI(node)).toCompletableFuture());
   }
 
-  private Object answer(Message message) {
-    return message instanceof Message.Request request
-        ? respond(request.bytes())
-        : handler.apply(message);
-  }
-
-  private static boolean isOfTheConnection(Throwable fault) {
-    return fault instanceof IOException
-        || fault instanceof RpcEnvStoppedException
-        || (fault.getCause() != null && isOfTheConnection(fault.getCause()));
-  }
-
-  static Thread newThread(Runnable work) {
-    Thread thread = new Thread(work, "goose-request");
-    thread.setDaemon(true);
-    return thread;
+  /** Returns the reply to a message, or why there is none. */
+  private Object answer(Message<?> message) {
+    try {
+      if (message instanceof Message.Request request) {
+        return respond(request.bytes());
+      }
+      return message instanceof Message.Ping ? true : handler.apply(message);
+    } catch (RuntimeException | Error e) {
+      return e;
+    }
   }
 
   private final class Endpoint implements RpcEndpoint {
@@ -162,19 +208,10 @@ final class RpcNode implements Transport, AutoCloseable {
 
     @Override
     public PartialFunction<Object, BoxedUnit> receiveAndReply(RpcCallContext asker) {
-      return onEach(
-          message ->
-              threads.execute(
-                  () -> {
-                    try {
-                      asker.reply(answer(message));
-                    } catch (RuntimeException | Error e) {
-                      asker.sendFailure(e);
-                    }
-                  }));
+      return onEach(message -> threads.execute(() -> asker.reply(answer(message))));
     }
 
-    private static PartialFunction<Object, BoxedUnit> onEach(Consumer<Message> action) {
+    private static PartialFunction<Object, BoxedUnit> onEach(Consumer<Message<?>> action) {
       return new AbstractPartialFunction<>() {
         @Override
         public boolean isDefinedAt(Object message) {
@@ -183,7 +220,7 @@ final class RpcNode implements Transport, AutoCloseable {
 
         @Override
         public BoxedUnit apply(Object message) {
-          action.accept((Message) message);
+          action.accept((Message<?>) message);
           return BoxedUnit.UNIT;
         }
       };

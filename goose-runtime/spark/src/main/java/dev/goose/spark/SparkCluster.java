@@ -3,14 +3,18 @@ package dev.goose.spark;
 import dev.goose.GooseException;
 import dev.goose.spi.Departure;
 import dev.goose.spi.JobDescription;
+import dev.goose.spi.NodeLostException;
 import dev.goose.spi.RemoteExecutor;
 import dev.goose.spi.Workload;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
@@ -31,26 +35,25 @@ public final class SparkCluster implements RemoteExecutor {
   private static final long SECONDS_TO_STOP = 10;
 
   private final SparkContext spark;
-  private final String secret = UUID.randomUUID().toString();
   private final OpenJobs open = new OpenJobs();
-  private final Slots slots;
+  private final SlotSize slots;
   private final SparkJobs jobs;
   private final RpcNode node;
   private final ExecutorPool executors;
 
   private SparkCluster(SparkContext spark) {
     this.spark = spark;
-    slots = Slots.of(spark.conf());
+    slots = SlotSize.of(spark.conf());
     jobs = new SparkJobs(spark);
-    node = new RpcNode(spark.env(), secret, open::answer);
-    executors = new ExecutorPool(spark, jobs, node.address(), secret, open::loseThoseOf);
+    node = new RpcNode(spark.env(), UUID.randomUUID().toString(), open::answer);
+    executors = new ExecutorPool(spark, jobs, node, open::loseThoseOf);
   }
 
   /**
    * Starts a worker on each executor that the application has, or gets later. Jobs take the calling
    * thread's scheduler pool, job group and tags. The context stays open when this closes.
    *
-   * @throws GooseException if the context has stopped, or is of a Spark before version 4
+   * @throws GooseException if the context has stopped, or GOOSE cannot use its version of Spark
    */
   public static SparkCluster of(JavaSparkContext context) {
     if (context.version().matches("[1-3]\\..*")) {
@@ -58,7 +61,11 @@ public final class SparkCluster implements RemoteExecutor {
     } else if (context.sc().isStopped()) {
       throw new GooseException("The Spark context has stopped");
     }
-    return new SparkCluster(context.sc());
+    try {
+      return new SparkCluster(context.sc());
+    } catch (LinkageError e) {
+      throw new GooseException("GOOSE does not work with Spark " + context.version() + ": " + e, e);
+    }
   }
 
   @Override
@@ -78,7 +85,13 @@ public final class SparkCluster implements RemoteExecutor {
 
   @Override
   public CompletableFuture<byte[]> send(String address, byte[] request) {
-    return node.send(address, request);
+    return node.send(address, request)
+        .whenComplete(
+            (reply, fault) -> {
+              if (fault != null && fault.getCause() instanceof NodeLostException) {
+                executors.lose(address);
+              }
+            });
   }
 
   @Override
@@ -89,7 +102,7 @@ public final class SparkCluster implements RemoteExecutor {
     }
     OpenJobs.Job job = open.open(worker, request);
     String name = nameOf(description);
-    var action = new ExecutorWorker.HoldSlot(address(), secret, worker, job.id());
+    var action = new ExecutorWorker.HoldSlot(address(), node.secret, worker, job.id());
     var submitted =
         jobs.submit(name, slots.neededBy(description), executors.executorOf(worker), action);
     var unusedEnd = submitted.result().whenComplete((ended, fault) -> settle(job, name, fault));
@@ -129,15 +142,28 @@ public final class SparkCluster implements RemoteExecutor {
         + " Spark's executors have no labels";
   }
 
+  /** Spark gives executors their own settings, and the driver's may hold its credentials. */
+  @Override
+  public boolean isSentToWorkers(Path classPathEntry) {
+    Stream<String> folders =
+        Stream.of("SPARK_CONF_DIR", "HADOOP_CONF_DIR", "YARN_CONF_DIR").map(System::getenv);
+    return !classPathEntry.toString().contains("__spark_conf__")
+        && folders
+            .filter(Objects::nonNull)
+            .map(folder -> Path.of(folder).toAbsolutePath().normalize())
+            .noneMatch(classPathEntry::equals);
+  }
+
   /** Stops the workers and deletes their files. The executors and the context go on. */
   @Override
   public void close() {
     executors.close();
-    open.loseAll();
-    CompletableFuture.allOf(
-            workers().stream()
-                .map(worker -> node.ask(worker, new Message.Stop()))
-                .toArray(CompletableFuture<?>[]::new))
+    CompletableFuture<?>[] stops =
+        workers().stream()
+            .map(worker -> node.ask(worker, new Message.Stop()))
+            .toArray(CompletableFuture<?>[]::new);
+    workers().forEach(executors::lose);
+    CompletableFuture.allOf(stops)
         .completeOnTimeout(null, SECONDS_TO_STOP, TimeUnit.SECONDS)
         .exceptionally(lost -> null)
         .join();
@@ -160,24 +186,24 @@ public final class SparkCluster implements RemoteExecutor {
     return names + more + (job.calls() > tasks.size() ? " (" + job.calls() + " calls)" : "");
   }
 
-  /** Fails a job that has no reply although its Spark job has ended. */
+  /**
+   * Fails a job that has no reply although its Spark job has ended. That is the worker's loss,
+   * unless the worker is still there and Spark gives a reason.
+   */
   private void settle(OpenJobs.Job job, String name, @Nullable Throwable fault) {
-    if (fault == null) {
-      job.lose();
-    } else if (!job.reply().isDone()) {
-      // Spark also fails a job whose executor is lost, if it allows tasks no retry.
+    if (!job.reply().isDone()) {
       var unused =
-          node.ask(job.worker(), new Message.Ping())
+          node.ping(job.worker())
               .whenComplete(
                   (there, lost) -> {
-                    if (lost != null && !spark.isStopped()) {
+                    if (fault != null && (lost == null || spark.isStopped())) {
+                      String reason =
+                          "Spark ended the job '%s': %s".formatted(name, fault.getMessage());
+                      job.reply().completeExceptionally(new GooseException(reason, fault));
+                    } else {
+                      executors.lose(job.worker());
                       job.lose();
                     }
-                    job.reply()
-                        .completeExceptionally(
-                            new GooseException(
-                                "Spark ended the job '%s': %s".formatted(name, fault.getMessage()),
-                                fault));
                   });
     }
   }

@@ -1,5 +1,5 @@
 /**
- * Runs GOOSE's jobs on a Spark application's executors. It uses only {@code dev.goose.spi}.
+ * Runs GOOSE's jobs on a Spark application's executors. It uses only GOOSE's public API.
  *
  * <p>Each executor hosts a worker, which holds its values. Each fused job is a Spark job whose
  * tasks hold slots of that executor while the worker runs it. The tasks carry only the job's

@@ -7,6 +7,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -18,7 +19,7 @@ import scala.runtime.BoxedUnit;
 /** The one Spark application of these tests: two executors of two slots, each in its own JVM. */
 final class LocalSpark {
   static final Path HOME = Path.of(System.getenv("SPARK_HOME"));
-  static final Path SCRATCH = HOME.resolve("scratch");
+  static final Path SCRATCH = HOME.resolve("scratch-" + UUID.randomUUID());
   static final JavaSparkContext CONTEXT = start();
 
   private static final SparkCluster CLUSTER = SparkCluster.of(CONTEXT);

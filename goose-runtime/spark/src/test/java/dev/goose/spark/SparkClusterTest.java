@@ -13,13 +13,19 @@ import dev.goose.Run;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Output;
 import dev.goose.spi.Departure;
+import dev.goose.spi.NodeLostException;
 import dev.goose.tables.Table;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobStart;
@@ -44,16 +50,19 @@ class SparkClusterTest {
 
   private static final class Listener extends SparkListener {
     final List<String> jobs = new CopyOnWriteArrayList<>();
-    final List<TaskInfo> tasks = new CopyOnWriteArrayList<>();
+    final Map<Integer, String> stages = new ConcurrentHashMap<>();
+    final Map<TaskInfo, String> tasks = new ConcurrentHashMap<>();
 
     @Override
     public void onJobStart(SparkListenerJobStart job) {
-      jobs.add(String.valueOf(job.properties().getProperty("spark.job.description")));
+      String name = String.valueOf(job.properties().getProperty("spark.job.description"));
+      jobs.add(name);
+      job.stageInfos().foreach(stage -> stages.put(stage.stageId(), name));
     }
 
     @Override
     public void onTaskStart(SparkListenerTaskStart task) {
-      tasks.add(task.taskInfo());
+      tasks.put(task.taskInfo(), stages.getOrDefault(task.stageId(), ""));
     }
   }
 
@@ -87,11 +96,12 @@ class SparkClusterTest {
   void aTaskHoldsASlotForEachOfItsCoresAndSparksRetriesDoNotRepeatIt() {
     Probe probe = Probe.in(folder);
     CompletableFuture<?> run = startWaiting(probe, 2);
-    LocalSpark.await(() -> running().size() == 2);
+    LocalSpark.await(() -> running("send").size() == 2);
 
-    running().forEach(task -> LocalSpark.CONTEXT.sc().killTaskAttempt(task.taskId(), true, "test"));
+    running("send")
+        .forEach(task -> LocalSpark.CONTEXT.sc().killTaskAttempt(task.taskId(), true, "test"));
     LocalSpark.await(
-        () -> running().stream().filter(task -> task.attemptNumber() > 0).count() == 2);
+        () -> running("send").stream().filter(task -> task.attemptNumber() > 0).count() == 2);
     probe.log("go");
 
     run.join();
@@ -119,17 +129,21 @@ class SparkClusterTest {
 
     try (Run<Object> run = goose.open(pipeline.build().bind(), executor, send)) {
       ExecutorId holder = (ExecutorId) run.get(executor);
-      LocalSpark.await(() -> running().isEmpty());
       String log = probe.folder().toString();
+      String id = holder.id();
+      // One task for each slot, of which only those on that executor stay.
       var others =
           new SparkJobs(LocalSpark.CONTEXT.sc())
-              .submit("other work", 2, holder, task -> new Probe(Path.of(log)).await("executor"));
-      LocalSpark.await(() -> running().size() == 2);
+              .submit("other work", 4, holder, task -> occupy(id, new Probe(Path.of(log))));
+      LocalSpark.await(() -> probe.lines("slot").size() == 4);
+      probe.log("all taken");
 
       run.get(send);
 
       others.result().join();
-      assertThat(probe.lines()).containsExactly(holder.toString());
+      assertThat(probe.lines("executor")).containsExactly(holder.toString());
+      LocalSpark.await(() -> attempts("send").count() == 1);
+      assertThat(attempts("send").map(TaskInfo::executorId)).doesNotContain(id);
     }
   }
 
@@ -170,7 +184,7 @@ class SparkClusterTest {
     var failure =
         assertThrows(GooseException.class, () -> goose.run(pipeline.build().bind(), train));
 
-    assertThat(failure).hasMessageThat().containsMatch("'train'.*needs.*1 GPU.*spark.executor");
+    assertThat(failure).hasMessageThat().containsMatch("'train'.*needs.*gpus = 1.*spark.executor");
   }
 
   @Test
@@ -203,12 +217,47 @@ class SparkClusterTest {
   }
 
   @Test
+  void aSecondClusterSharesTheExecutorsAndLeavesNoPortOpenWhenItCloses() {
+    var one = pipeline.task("one").returns(in -> 1);
+    SparkCluster second = SparkCluster.of(LocalSpark.CONTEXT);
+    List<URI> workers;
+    try (Goose other = Fixtures.builder(folder).executor(second).build()) {
+      assertThat(other.run(pipeline.build().bind(), one)).isEqualTo(1);
+      workers = second.workers().stream().map(URI::create).toList();
+    }
+
+    assertThat(workers).isNotEmpty();
+    LocalSpark.await(() -> workers.stream().noneMatch(SparkClusterTest::isListening));
+    assertThat(goose.run(pipeline.build().bind(), one)).isEqualTo(1);
+  }
+
+  @Test
+  void aWorkerThatCannotBeReachedIsReplacedOnItsExecutor() {
+    try (RpcNode driver = new RpcNode(SparkEnv.get(), "secret", message -> false);
+        var pool =
+            new ExecutorPool(
+                LocalSpark.CONTEXT.sc(),
+                new SparkJobs(LocalSpark.CONTEXT.sc()),
+                driver,
+                lost -> {})) {
+      LocalSpark.await(() -> pool.workers().size() == 2);
+      String first = pool.workers().get(0);
+
+      pool.lose(first);
+
+      LocalSpark.await(() -> pool.workers().size() == 2);
+      assertThat(pool.workers()).doesNotContain(first);
+      var failure = assertThrows(CompletionException.class, driver.ping(first)::join);
+      assertThat(failure).hasCauseThat().isInstanceOf(NodeLostException.class);
+    }
+  }
+
+  @Test
   void aNodeWithAnotherSecretIsNotAnswered() {
     String worker = LocalSpark.cluster().workers().get(0);
 
     try (RpcNode stranger = new RpcNode(SparkEnv.get(), "another", message -> false)) {
-      var failure =
-          assertThrows(CompletionException.class, stranger.ask(worker, new Message.Ping())::join);
+      var failure = assertThrows(CompletionException.class, stranger.ping(worker)::join);
 
       assertThat(Throwables.getStackTraceAsString(failure)).contains("DIGEST-MD5");
     }
@@ -216,12 +265,26 @@ class SparkClusterTest {
 
   @Test
   void sparksReasonsSayWhetherACallIsToBlame() {
-    assertThat(ExecutorPool.causeOf("Command exited with code 52"))
+    assertThat(RemovalReasons.departureFor("Command exited with code 52").cause())
         .isEqualTo(Departure.Cause.OUT_OF_MEMORY);
-    assertThat(ExecutorPool.causeOf("Executor killed by driver."))
+    assertThat(RemovalReasons.departureFor("Executor killed by driver.").cause())
         .isEqualTo(Departure.Cause.STOPPED);
-    assertThat(ExecutorPool.causeOf("Command exited with code 134"))
+    assertThat(RemovalReasons.departureFor("Command exited with code 134").cause())
         .isEqualTo(Departure.Cause.CRASHED);
+  }
+
+  private static boolean isListening(URI node) {
+    try (Socket socket = new Socket(node.getHost(), node.getPort())) {
+      return socket.isConnected();
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static String occupy(String executor, Probe probe) {
+    probe.log("slot");
+    probe.await("all taken");
+    return ExecutorId.here().id().equals(executor) ? probe.await("executor") : "";
   }
 
   /** Starts a run of a side effect, and returns once that is waiting for the line "go". */
@@ -243,7 +306,12 @@ class SparkClusterTest {
     return run;
   }
 
-  private List<TaskInfo> running() {
-    return seen.tasks.stream().filter(TaskInfo::running).toList();
+  /** Returns the attempts at the tasks of the Spark jobs with a name. */
+  private Stream<TaskInfo> attempts(String job) {
+    return seen.tasks.keySet().stream().filter(task -> seen.tasks.get(task).equals(job));
+  }
+
+  private List<TaskInfo> running(String job) {
+    return attempts(job).filter(TaskInfo::running).toList();
   }
 }

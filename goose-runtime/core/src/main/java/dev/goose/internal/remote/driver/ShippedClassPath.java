@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +43,15 @@ final class ShippedClassPath {
 
   final UUID id = UUID.randomUUID();
   private final List<Path> entries;
+  private final List<Path> sent;
   private final Map<Set<Long>, Shipment> shipments = new HashMap<>();
   private @Nullable Deque<ShippedJar> jars;
 
-  private ShippedClassPath(ClassLoader loader) {
+  private ShippedClassPath(ClassLoader loader, Predicate<Path> isSent) {
     codec = new Codec(loader);
     try {
       entries = SearchPath.of(loader);
+      sent = entries.stream().filter(isSent).toList();
     } catch (IOException e) {
       throw unreadable(e);
     }
@@ -59,7 +62,7 @@ final class ShippedClassPath {
     SoftReference<ShippedClassPath> kept = byLoader.get(loader);
     ShippedClassPath known = kept == null ? null : kept.get();
     if (known == null) {
-      known = new ShippedClassPath(loader);
+      known = new ShippedClassPath(loader, executor::isSentToWorkers);
       byLoader.put(loader, new SoftReference<>(known));
     }
     return known;
@@ -121,7 +124,7 @@ final class ShippedClassPath {
   private Deque<ShippedJar> jarsFromLast() throws IOException {
     if (jars == null) {
       Deque<ShippedJar> read = new ArrayDeque<>();
-      for (Path entry : entries) {
+      for (Path entry : sent) {
         Optional.ofNullable(ShippedJar.of(entry)).ifPresent(read::addFirst);
       }
       jars = read;

@@ -124,7 +124,8 @@ final class ShippedJar {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JarWriter jar = new JarWriter(bytes);
         Stream<Path> files = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
-      for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+      for (Path file :
+          files.filter(Files::isRegularFile).filter(Files::isReadable).sorted().toList()) {
         String name = root.relativize(file).toString().replace(File.separatorChar, '/');
         if (!codeOnly || name.endsWith(".class")) {
           jar.add(name, Files.newInputStream(file));

@@ -9,11 +9,11 @@ import org.apache.spark.status.api.v1.ExecutorSummary;
  *
  * @param gpus zero if Spark does not share out an executor's GPUs among its tasks
  */
-record Slots(double cpus, double gpus) {
+record SlotSize(double cpus, double gpus) {
   private static final String GPU = "gpu";
 
-  static Slots of(SparkConf settings) {
-    return new Slots(
+  static SlotSize of(SparkConf settings) {
+    return new SlotSize(
         settings.getDouble("spark.task.cpus", 1),
         settings.getDouble("spark.task.resource.gpu.amount", 0));
   }
@@ -23,7 +23,7 @@ record Slots(double cpus, double gpus) {
   }
 
   /** Returns how many tasks an executor runs at once. */
-  int on(ExecutorSummary executor) {
+  int countOn(ExecutorSummary executor) {
     double byCpus = executor.totalCores() / cpus;
     return (int) (gpus > 0 ? Math.min(byCpus, gpusOf(executor) / gpus) : byCpus);
   }
