@@ -3,7 +3,6 @@ package dev.goose.spark;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import com.google.common.base.Throwables;
 import dev.goose.Fixtures;
 import dev.goose.Goose;
 import dev.goose.GooseException;
@@ -253,13 +252,13 @@ class SparkClusterTest {
   }
 
   @Test
-  void aNodeWithAnotherSecretIsNotAnswered() {
-    String worker = LocalSpark.cluster().workers().get(0);
-
-    try (RpcNode stranger = new RpcNode(SparkEnv.get(), "another", message -> false)) {
-      var failure = assertThrows(CompletionException.class, stranger.ping(worker)::join);
-
-      assertThat(Throwables.getStackTraceAsString(failure)).contains("DIGEST-MD5");
+  void onlyANodeWithTheSameSecretIsAnswered() {
+    try (RpcNode node = new RpcNode(SparkEnv.get(), "secret", message -> false);
+        RpcNode peer = new RpcNode(SparkEnv.get(), "secret", message -> false);
+        RpcNode stranger = new RpcNode(SparkEnv.get(), "another", message -> false)) {
+      assertThat(peer.ping(node.address()).join()).isTrue();
+      var failure = assertThrows(CompletionException.class, stranger.ping(node.address())::join);
+      assertThat(failure).hasCauseThat().isInstanceOf(NodeLostException.class);
     }
   }
 
