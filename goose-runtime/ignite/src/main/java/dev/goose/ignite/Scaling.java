@@ -115,7 +115,7 @@ final class Scaling implements Runnable {
     boolean full = pool.entries().size() == pool.launcher.places();
     if (full && larger.fits(group.needs())) {
       for (Entry entry : pool.entries()) {
-        if (release(entry, runs)) {
+        if (entry.drained == null && release(entry, runs)) {
           return;
         }
       }
