@@ -252,9 +252,13 @@ public final class Scheduler {
     return permits.hasBudget(worker);
   }
 
-  /** Returns whether a worker could refuse a permit to some call of a job's stage. */
-  public boolean mayBeRefused(ScheduledJob job, WorkerCapacity worker) {
-    return job.needsPermits() && (job.stage.schedule.hasNeeds() || hasBudget(worker));
+  /**
+   * Returns whether a job must be handed out by itself. A worker could refuse it a permit, or it
+   * writes files in a caching run, where they would wait for the whole batch before they are read.
+   */
+  public boolean goesAlone(ScheduledJob job, WorkerCapacity worker) {
+    return job.needsPermits()
+        && (job.stage.schedule.hasNeeds() || hasBudget(worker) || planner.actions() != null);
   }
 
   /**
@@ -427,8 +431,8 @@ public final class Scheduler {
       ScheduledJob next = ready.peek();
       if (next == null
           || (batch.size() >= share && nanos >= leastNanos)
-          || mayBeRefused(job, worker)
-          || mayBeRefused(next, worker)) {
+          || goesAlone(job, worker)
+          || goesAlone(next, worker)) {
         return batch;
       }
       nanos += times.expected(next);

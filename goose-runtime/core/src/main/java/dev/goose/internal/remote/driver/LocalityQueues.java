@@ -47,7 +47,7 @@ final class LocalityQueues {
   /** Queues those of a batch's jobs that belong on another worker, and returns the rest. */
   List<ScheduledJob> keepNear(List<ScheduledJob> batch, RemoteWorker worker) {
     if (batch.get(0).hasPermit()
-        || scheduler.mayBeRefused(batch.get(0), worker.capacity)
+        || scheduler.goesAlone(batch.get(0), worker.capacity)
         || secondsToMove(batch, worker) < ROUND_TRIPS * backend.overheadSeconds()) {
       return batch;
     }
