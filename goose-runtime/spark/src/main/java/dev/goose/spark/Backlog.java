@@ -1,6 +1,7 @@
 package dev.goose.spark;
 
 import dev.goose.spi.Workload;
+import java.util.Collections;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkConf;
 import org.apache.spark.TaskContext;
@@ -54,12 +55,15 @@ final class Backlog implements AutoCloseable {
   }
 
   private synchronized void keepWaiting(int tasks) {
-    if (waiting != null && (tasks <= 0 || waiting.result().isDone())) {
+    if (waiting != null && (tasks <= 0 || waiting.job().isCompleted())) {
       waiting.cancel();
       waiting = null;
     }
     if (waiting == null && tasks > 0 && !closed) {
-      waiting = jobs.submit("GOOSE: wait for executors", tasks, null, new Nothing());
+      waiting =
+          jobs.submit(
+              "GOOSE: wait for executors",
+              Collections.nCopies(tasks, new SparkJobs.Task<>(null, new Nothing())));
     }
   }
 }

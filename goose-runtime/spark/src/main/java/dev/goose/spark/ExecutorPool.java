@@ -169,10 +169,13 @@ final class ExecutorPool implements AutoCloseable {
     var start =
         new ExecutorWorker.Start(
             executor, node.address(), node.secret, slot.countOn(summary), SlotSize.gpusOf(summary));
-    var job = jobs.submit("GOOSE: start a worker on " + executor, 1, executor, start);
+    var job =
+        jobs.submit(
+            "GOOSE: start a worker on " + executor, List.of(new SparkJobs.Task<>(executor, start)));
     starts.put(executor.id(), job);
     var unused =
-        job.result()
+        job.results()
+            .get(0)
             .whenComplete(
                 (addresses, fault) -> {
                   if (fault == null && !addresses.isEmpty()) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -37,7 +38,8 @@ final class ExecutorWorker {
     Path scratch = spark.blockManager().diskBlockManager().localDirs()[0].toPath();
     boolean sharesDisk = settings.executor().id().equals(ExecutorId.DRIVER);
     driver = settings.driver();
-    node = new RpcNode(spark, settings.secret(), this::answer);
+    node = new RpcNode(spark, settings.secret());
+    node.handle(this::answer);
     try {
       node.ping(driver).join();
       service =
@@ -80,26 +82,31 @@ final class ExecutorWorker {
 
   /**
    * Holds a slot while a worker runs a job. The worker is this executor's, unless Spark has put the
-   * task elsewhere. If it cannot be reached, the task fails and Spark tries it again.
+   * task elsewhere. It gives what kept it from the worker, if anything did, since a failure would
+   * in the end abort the other tasks of its Spark job.
    */
   record HoldSlot(String driver, String secret, String worker, long job)
-      implements SparkJobs.Action<Boolean> {
+      implements SparkJobs.Action<String> {
     @Override
-    public Boolean run(TaskContext task) {
+    public String run(TaskContext task) {
       ExecutorWorker here = IN_THIS_JVM.get(driver);
       if (here != null) {
         return awaitThrough(here.node, task);
       }
-      try (RpcNode temporary = new RpcNode(SparkEnv.get(), secret, message -> false)) {
+      try (RpcNode temporary = new RpcNode(SparkEnv.get(), secret)) {
         return awaitThrough(temporary, task);
       }
     }
 
-    private boolean awaitThrough(RpcNode node, TaskContext task) {
-      while (!node.ask(worker, new Message.Await(job)).join()) {
-        task.killTaskIfInterrupted();
+    private String awaitThrough(RpcNode node, TaskContext task) {
+      try {
+        while (!node.ask(worker, new Message.Await(job)).join()) {
+          task.killTaskIfInterrupted();
+        }
+        return "";
+      } catch (CompletionException e) {
+        return "From " + ExecutorId.here() + ": " + e.getCause();
       }
-      return true;
     }
 
     @Override

@@ -53,18 +53,13 @@ final class RpcNode implements Transport, AutoCloseable {
   private final RpcEnv rpc;
   private final RpcEndpointRef endpoint;
   private final String address;
-  private final Function<Message<?>, Object> handler;
   private final Map<String, CompletableFuture<RpcEndpointRef>> peers = new ConcurrentHashMap<>();
+  private volatile Function<Message<?>, Object> handler = message -> false;
   private volatile UnaryOperator<byte[]> responder = UnaryOperator.identity();
 
-  /**
-   * Listens where this JVM's part of Spark does.
-   *
-   * @param handler replies to each message but pings and the engine's requests, and may block
-   */
-  RpcNode(SparkEnv spark, String secret, Function<Message<?>, Object> handler) {
+  /** Listens where this JVM's part of Spark does. */
+  RpcNode(SparkEnv spark, String secret) {
     this.secret = secret;
-    this.handler = handler;
     SparkConf settings = spark.conf().clone();
     SecurityManager security = spark.securityManager();
     if (!security.isAuthenticationEnabled()) {
@@ -106,6 +101,11 @@ final class RpcNode implements Transport, AutoCloseable {
   @Override
   public void post(String to, byte[] request) {
     var unused = find(to).thenAccept(peer -> peer.send(new Message.Request(request)));
+  }
+
+  /** Sets what replies to each message but pings and the engine's requests. It may block. */
+  void handle(Function<Message<?>, Object> handler) {
+    this.handler = handler;
   }
 
   /** Returns a node's reply, which fails with {@link NodeLostException} if it cannot be reached. */

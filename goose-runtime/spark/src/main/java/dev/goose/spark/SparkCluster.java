@@ -17,7 +17,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs flows on the executors of a Spark application. It is the one line that differs from a local
@@ -31,22 +30,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SparkCluster implements RemoteExecutor {
   private static final Duration JOB_OVERHEAD = Duration.ofMillis(10);
-  private static final int MOST_NAMES = 5;
   private static final long SECONDS_TO_STOP = 10;
 
   private final SparkContext spark;
-  private final OpenJobs open = new OpenJobs();
-  private final SlotSize slots;
-  private final SparkJobs jobs;
+  private final JobSubmitter submitter;
   private final RpcNode node;
   private final ExecutorPool executors;
 
   private SparkCluster(SparkContext spark) {
     this.spark = spark;
-    slots = SlotSize.of(spark.conf());
-    jobs = new SparkJobs(spark);
-    node = new RpcNode(spark.env(), UUID.randomUUID().toString(), open::answer);
-    executors = new ExecutorPool(spark, jobs, node, open::loseThoseOf);
+    SparkJobs jobs = new SparkJobs(spark);
+    node = new RpcNode(spark.env(), UUID.randomUUID().toString());
+    submitter = new JobSubmitter(jobs, SlotSize.of(spark.conf()), node);
+    executors = new ExecutorPool(spark, jobs, node, submitter::loseThoseOf);
   }
 
   /**
@@ -85,34 +81,13 @@ public final class SparkCluster implements RemoteExecutor {
 
   @Override
   public CompletableFuture<byte[]> send(String address, byte[] request) {
-    return node.send(address, request)
-        .whenComplete(
-            (reply, fault) -> {
-              if (fault != null && fault.getCause() instanceof NodeLostException) {
-                executors.lose(address);
-              }
-            });
+    return notingLoss(address, node.send(address, request));
   }
 
   @Override
-  public CompletableFuture<byte[]> submit(
-      String worker, byte[] request, JobDescription description) {
-    if (spark.isStopped()) {
-      return CompletableFuture.failedFuture(new GooseException("The Spark context has stopped"));
-    }
-    OpenJobs.Job job = open.open(worker, request);
-    String name = nameOf(description);
-    var action = new ExecutorWorker.HoldSlot(address(), node.secret, worker, job.id());
-    var submitted =
-        jobs.submit(name, slots.neededBy(description), executors.executorOf(worker), action);
-    var unusedEnd = submitted.result().whenComplete((ended, fault) -> settle(job, name, fault));
-    return job.reply()
-        .whenComplete(
-            (reply, fault) -> {
-              if (fault != null) {
-                submitted.cancel();
-              }
-            });
+  public CompletableFuture<byte[]> submit(String worker, byte[] job, JobDescription description) {
+    return notingLoss(
+        worker, submitter.submit(worker, executors.executorOf(worker), description, job));
   }
 
   @Override
@@ -158,6 +133,7 @@ public final class SparkCluster implements RemoteExecutor {
   @Override
   public void close() {
     executors.close();
+    submitter.close();
     CompletableFuture<?>[] stops =
         workers().stream()
             .map(worker -> node.ask(worker, new Message.Stop()))
@@ -175,36 +151,12 @@ public final class SparkCluster implements RemoteExecutor {
     return "Spark at " + spark.master();
   }
 
-  /** Returns a name such as "load, clean (80 calls)". */
-  private static String nameOf(JobDescription job) {
-    List<String> tasks = job.tasks();
-    if (tasks.isEmpty()) {
-      return "GOOSE: gather or take keys";
-    }
-    String names = String.join(", ", tasks.subList(0, Math.min(MOST_NAMES, tasks.size())));
-    String more = tasks.size() > MOST_NAMES ? " and " + (tasks.size() - MOST_NAMES) + " more" : "";
-    return names + more + (job.calls() > tasks.size() ? " (" + job.calls() + " calls)" : "");
-  }
-
-  /**
-   * Fails a job that has no reply although its Spark job has ended. That is the worker's loss,
-   * unless the worker is still there and Spark gives a reason.
-   */
-  private void settle(OpenJobs.Job job, String name, @Nullable Throwable fault) {
-    if (!job.reply().isDone()) {
-      var unused =
-          node.ping(job.worker())
-              .whenComplete(
-                  (there, lost) -> {
-                    if (fault != null && (lost == null || spark.isStopped())) {
-                      String reason =
-                          "Spark ended the job '%s': %s".formatted(name, fault.getMessage());
-                      job.reply().completeExceptionally(new GooseException(reason, fault));
-                    } else {
-                      executors.lose(job.worker());
-                      job.lose();
-                    }
-                  });
-    }
+  private CompletableFuture<byte[]> notingLoss(String worker, CompletableFuture<byte[]> reply) {
+    return reply.whenComplete(
+        (bytes, fault) -> {
+          if (fault != null && fault.getCause() instanceof NodeLostException) {
+            executors.lose(worker);
+          }
+        });
   }
 }

@@ -4,7 +4,6 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.apache.spark.Dependency;
 import org.apache.spark.FutureAction;
@@ -21,12 +20,19 @@ import scala.reflect.ClassTag;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 
-/** Submits Spark jobs whose tasks all do the same, and prefer one executor. Thread-safe. */
+/** Submits Spark jobs of independent tasks. Thread-safe. */
 final class SparkJobs {
   /** What a task does. */
   interface Action<T> extends Serializable {
     T run(TaskContext task);
   }
+
+  /**
+   * One task of a job.
+   *
+   * @param executor where it should run, which Spark takes as a hint; or null for anywhere
+   */
+  record Task<T>(@Nullable ExecutorId executor, Action<T> action) implements Serializable {}
 
   private final SparkContext spark;
 
@@ -38,31 +44,38 @@ final class SparkJobs {
     properties = (Properties) spark.getLocalProperties().clone();
   }
 
-  /**
-   * Returns the result of one of a new job's tasks, once all have ended.
-   *
-   * @param name what Spark's UI calls the job and its stage
-   * @param executor where the tasks should run, which Spark takes as a hint; or null for anywhere
-   */
-  <T> Submitted<T> submit(String name, int tasks, @Nullable ExecutorId executor, Action<T> action) {
+  /** Returns whether a job failed because a user cancelled it or stopped the context. */
+  static boolean isCancellation(Throwable fault) {
+    return fault.getCause() == null && String.valueOf(fault.getMessage()).contains("cancelled");
+  }
+
+  /** Submits a job, with the name that Spark's UI is to give it and its stage. */
+  <T> Submitted<T> submit(String name, List<Task<T>> tasks) {
     Properties callers = spark.getLocalProperties();
     spark.setLocalProperties((Properties) properties.clone());
     try {
       spark.setJobDescription(name);
       spark.setLocalProperty("callSite.short", name);
       spark.setLocalProperty("callSite.long", name);
-      var result = new AtomicReference<T>();
-      FutureAction<T> job =
+      List<CompletableFuture<T>> results =
+          tasks.stream().map(task -> new CompletableFuture<T>()).toList();
+      FutureAction<BoxedUnit> job =
           spark.submitJob(
-              new Tasks<>(spark, tasks, executor, action),
+              new Tasks<>(spark, tasks),
               new First<T>(),
-              seq(IntStream.range(0, tasks).<Object>mapToObj(task -> task).toList()),
+              seq(IntStream.range(0, tasks.size()).<Object>mapToObj(task -> task).toList()),
               (task, value) -> {
-                result.set(value);
+                results.get((Integer) task).complete(value);
                 return BoxedUnit.UNIT;
               },
-              result::get);
-      return new Submitted<>(FutureConverters.asJava(job).toCompletableFuture(), job);
+              () -> BoxedUnit.UNIT);
+      FutureConverters.asJava(job)
+          .exceptionally(
+              fault -> {
+                results.forEach(result -> result.completeExceptionally(fault));
+                return BoxedUnit.UNIT;
+              });
+      return new Submitted<>(results, job);
     } finally {
       spark.setLocalProperties(callers);
     }
@@ -72,8 +85,8 @@ final class SparkJobs {
     return CollectionConverters.asScala(items).toList();
   }
 
-  /** A job that Spark has been given. */
-  record Submitted<T>(CompletableFuture<T> result, FutureAction<T> job) {
+  /** A job that Spark has been given, and the result of each of its tasks. */
+  record Submitted<T>(List<CompletableFuture<T>> results, FutureAction<?> job) {
     /** Frees its slots or its place in the queue, unless it has ended. */
     void cancel() {
       if (!job.isCompleted()) {
@@ -93,36 +106,37 @@ final class SparkJobs {
     }
   }
 
-  private record Index(int index) implements Partition {}
+  private record Numbered<T>(int index, Task<T> task) implements Partition {}
 
   /** It depends on no other, so Spark's lineage does not grow with a pipeline's depth. */
   private static final class Tasks<T> extends RDD<T> {
     private static final long serialVersionUID = 1;
 
-    private final int count;
-    private final @Nullable ExecutorId executor;
-    private final Action<T> action;
+    /** Spark sends each task its own partition. */
+    private final transient List<Task<T>> tasks;
 
-    Tasks(SparkContext spark, int count, @Nullable ExecutorId executor, Action<T> action) {
+    Tasks(SparkContext spark, List<Task<T>> tasks) {
       super(spark, seq(List.<Dependency<?>>of()), ClassTag.apply(Object.class));
-      this.count = count;
-      this.executor = executor;
-      this.action = action;
+      this.tasks = tasks;
     }
 
     @Override
     public Partition[] getPartitions() {
-      return IntStream.range(0, count).mapToObj(Index::new).toArray(Partition[]::new);
+      return IntStream.range(0, tasks.size())
+          .mapToObj(index -> new Numbered<>(index, tasks.get(index)))
+          .toArray(Partition[]::new);
     }
 
     @Override
     public Seq<String> getPreferredLocations(Partition partition) {
+      ExecutorId executor = tasks.get(partition.index()).executor();
       return seq(executor == null ? List.of() : List.of(executor.location()));
     }
 
     @Override
-    public Iterator<T> compute(Partition partition, TaskContext task) {
-      return Iterator.single(action.run(task));
+    @SuppressWarnings("unchecked") // It is one of this RDD's own.
+    public Iterator<T> compute(Partition partition, TaskContext context) {
+      return Iterator.single(((Numbered<T>) partition).task().action().run(context));
     }
   }
 }

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -133,13 +134,17 @@ class SparkClusterTest {
       // One task for each slot, of which only those on that executor stay.
       var others =
           new SparkJobs(LocalSpark.CONTEXT.sc())
-              .submit("other work", 4, holder, task -> occupy(id, new Probe(Path.of(log))));
+              .submit(
+                  "other work",
+                  Collections.nCopies(
+                      4,
+                      new SparkJobs.Task<>(holder, task -> occupy(id, new Probe(Path.of(log))))));
       LocalSpark.await(() -> probe.lines("slot").size() == 4);
       probe.log("all taken");
 
       run.get(send);
 
-      others.result().join();
+      others.results().forEach(CompletableFuture::join);
       assertThat(probe.lines("executor")).containsExactly(holder.toString());
       LocalSpark.await(() -> attempts("send").count() == 1);
       assertThat(attempts("send").map(TaskInfo::executorId)).doesNotContain(id);
@@ -232,7 +237,7 @@ class SparkClusterTest {
 
   @Test
   void aWorkerThatCannotBeReachedIsReplacedOnItsExecutor() {
-    try (RpcNode driver = new RpcNode(SparkEnv.get(), "secret", message -> false);
+    try (RpcNode driver = new RpcNode(SparkEnv.get(), "secret");
         var pool =
             new ExecutorPool(
                 LocalSpark.CONTEXT.sc(),
@@ -253,9 +258,9 @@ class SparkClusterTest {
 
   @Test
   void onlyANodeWithTheSameSecretIsAnswered() {
-    try (RpcNode node = new RpcNode(SparkEnv.get(), "secret", message -> false);
-        RpcNode peer = new RpcNode(SparkEnv.get(), "secret", message -> false);
-        RpcNode stranger = new RpcNode(SparkEnv.get(), "another", message -> false)) {
+    try (RpcNode node = new RpcNode(SparkEnv.get(), "secret");
+        RpcNode peer = new RpcNode(SparkEnv.get(), "secret");
+        RpcNode stranger = new RpcNode(SparkEnv.get(), "another")) {
       assertThat(peer.ping(node.address()).join()).isTrue();
       var failure = assertThrows(CompletionException.class, stranger.ping(node.address())::join);
       assertThat(failure).hasCauseThat().isInstanceOf(NodeLostException.class);

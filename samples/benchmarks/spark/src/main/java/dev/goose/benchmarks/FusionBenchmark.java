@@ -31,7 +31,7 @@ public final class FusionBenchmark {
   private static final double QUEUE_SECONDS = 60;
 
   private static final double TOTAL_BYTES = 1e6;
-  private static final int WARMING_JOBS = 400;
+  private static final int WARMING_JOBS = 300;
 
   /** GOOSE first, and then what it is compared with. */
   private final Map<String, Goose> ways = new LinkedHashMap<>();
@@ -87,28 +87,31 @@ public final class FusionBenchmark {
     return all.get(0).cluster().overheadSeconds();
   }
 
-  /** Times each way's second run, since the first also sends the pipeline to the executors. */
   private void compare(Path file, double timeScale) throws IOException {
     Graph workflow = GraphFiles.read(file);
     Replay replay = new Replay(workflow, timeScale * Replay.secondsOf(workflow), TOTAL_BYTES);
     costs = replay.costs();
-    Flow<Object> flow = replay.flow();
-    double[] row =
-        ways.values().stream()
-            .mapToDouble(
-                goose -> {
-                  goose.run(flow);
-                  long start = System.nanoTime();
-                  goose.run(flow);
-                  return (System.nanoTime() - start) / 1e9;
-                })
-            .toArray();
+    Replay.WithIdleTask pipeline = replay.flowWithIdleTask();
+    List<Goose> all = List.copyOf(ways.values());
+    double[] row = new double[all.size()];
+    for (int i = 0; i < row.length; i++) {
+      int way = (i + rows.size()) % row.length; // They take turns to go first.
+      row[way] = time(all.get(way), pipeline);
+    }
     rows.add(row);
     System.out.printf("%-48s %5d tasks", file.getFileName(), workflow.nodes().size());
     for (double seconds : row) {
       System.out.printf(" %7.3f", seconds);
     }
     System.out.println();
+  }
+
+  /** Times a first run, planning included, once a brief one has sent the executors the pipeline. */
+  private static double time(Goose goose, Replay.WithIdleTask pipeline) {
+    goose.run(pipeline.flow(), pipeline.idle());
+    long start = System.nanoTime();
+    goose.run(pipeline.flow());
+    return (System.nanoTime() - start) / 1e9;
   }
 
   private void summarise() {

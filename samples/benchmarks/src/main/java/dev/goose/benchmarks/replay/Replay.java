@@ -5,6 +5,7 @@ import dev.goose.cost.CostAnnotator;
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Flow;
+import dev.goose.flow.Output;
 import dev.goose.flow.TaskBuilder;
 import dev.goose.graph.Cost;
 import dev.goose.graph.Cost.Dimension;
@@ -30,6 +31,9 @@ import java.util.concurrent.locks.LockSupport;
 public final class Replay {
   private static final String PIPELINE = "Replay";
   private static final byte[] ZEROS = new byte[1 << 16];
+
+  /** A run of the idle task alone sends workers the whole pipeline. */
+  public record WithIdleTask(Flow<Object> flow, Output<Object, Integer> idle) {}
 
   private final Graph workflow;
   private final double timeScale;
@@ -78,13 +82,19 @@ public final class Replay {
     return tasks -> call -> costs.getOrDefault(call.task(), Cost.unknown());
   }
 
-  /** Returns the flow. */
-  public Flow<Object> flow() {
-    return flow((Runnable & Serializable) () -> {});
+  /** Returns the flow, and one more task of it that does nothing. */
+  public WithIdleTask flowWithIdleTask() {
+    Blueprint.Builder<Object> builder = declare((Runnable & Serializable) () -> {});
+    Output<Object, Integer> idle = builder.task("idle").returns(in -> 0);
+    return new WithIdleTask(builder.build().bind(), idle);
   }
 
   /** Returns the flow, whose tasks each run some code once their files are written. */
   public Flow<Object> flow(Runnable afterWriting) {
+    return declare(afterWriting).build().bind();
+  }
+
+  private Blueprint.Builder<Object> declare(Runnable afterWriting) {
     Blueprint.Builder<Object> builder = Blueprint.builder(PIPELINE);
     int[] sources = workflow.edges().stream().mapToInt(DirectedEdge::source).toArray();
     int[] targets = workflow.edges().stream().mapToInt(DirectedEdge::target).toArray();
@@ -100,7 +110,7 @@ public final class Replay {
       List<Long> sizes = List.copyOf(outputs.get(task).values());
       declared.returns(in -> run(seconds, sizes, in, afterWriting));
     }
-    return builder.build().bind();
+    return builder;
   }
 
   private static List<Object> run(
