@@ -14,7 +14,7 @@
 
   <properties>
     <module.name>dev.goose.spark</module.name>
-    <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argLine>
+    <argLine>${test.jit} --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencies>

@@ -14,7 +14,7 @@
 
   <properties>
     <module.name>dev.goose.samples.sales</module.name>
-    <argLine>${ignite.opens}</argLine>
+    <argLine>${test.jit} ${ignite.opens}</argLine>
   </properties>
 
   <dependencies>

@@ -10,6 +10,7 @@ import dev.goose.GooseException;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Output;
 import dev.goose.plan.WorkerSpec;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -104,6 +105,86 @@ class RemoteExecutorTest {
     assertThat(assertThrows(GooseException.class, () -> run(driver)))
         .hasMessageThat()
         .contains("No worker joined");
+  }
+
+  @Test
+  void whereJobsAreDearAFusedOneIsNotSplitForAWorkerThatIsBrieflyIdle() {
+    var slow =
+        pipeline
+            .task("slow")
+            .each(pipeline.input("keys"))
+            .returns(
+                in -> {
+                  Thread.sleep(40);
+                  return 1;
+                });
+    DearNode driver = new DearNode();
+
+    try (Goose goose =
+        Fixtures.builder(folder).optimiser(Fixtures.ONE_JOB).executor(driver).build()) {
+      goose.run(pipeline.build().bind(Fixtures.range(4)), slow);
+    }
+
+    assertThat(driver.jobs).contains(new JobDescription(List.of("slow"), 4, 1, 0));
+  }
+
+  @Test
+  void briefJobsThatWriteFilesGoTogether() {
+    var written =
+        pipeline
+            .task("written")
+            .each(pipeline.input("keys"))
+            .writesFiles()
+            .returns(in -> Files.size(in.scratch().create("empty").path()));
+    DearNode driver = new DearNode();
+
+    try (Goose goose = Fixtures.builder(folder).withoutFusion().executor(driver).build()) {
+      goose.run(pipeline.build().bind(Fixtures.range(200)), written);
+    }
+
+    assertThat(driver.jobs.stream().mapToInt(JobDescription::calls).sum()).isAtLeast(200);
+    assertThat(driver.jobs.size()).isLessThan(20);
+  }
+
+  @Test
+  void entriesOfTheClassPathThatTheExecutorKeepsAreNotSent() {
+    var options = new WorkerService.Options(WorkerSpec.universal(1), folder, Long.MAX_VALUE, false);
+    services.add(WorkerService.start(new Node("worker"), options));
+    listed.add("worker");
+    Node driver =
+        new Node("driver") {
+          @Override
+          public boolean isSentToWorkers(Path classPathEntry) {
+            return false;
+          }
+        };
+
+    assertThat(run(driver)).isEqualTo("yes");
+    assertThat(Fixtures.dataFilesIn(folder)).isEmpty();
+  }
+
+  /** A driver of two workers, whose jobs cost far more than any task here. */
+  private final class DearNode extends Node {
+    final List<JobDescription> jobs = new CopyOnWriteArrayList<>();
+
+    DearNode() {
+      super("driver");
+      for (String worker : List.of("first", "second")) {
+        start(worker);
+        listed.add(worker);
+      }
+    }
+
+    @Override
+    public Duration expectedOverhead() {
+      return Duration.ofMinutes(1);
+    }
+
+    @Override
+    public CompletableFuture<byte[]> submit(String worker, byte[] job, JobDescription description) {
+      jobs.add(description);
+      return send(worker, job);
+    }
   }
 
   private WorkerService start(String name) {

@@ -10,10 +10,10 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +22,12 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 final class JobSubmitter implements AutoCloseable {
-  private static final long QUIET_NANOS = 500_000;
-  private static final long MOST_GATHERING_NANOS = 10_000_000;
+  /** How long a job waits for others that were started with it. */
+  private static final long GATHERING_NANOS = 500_000;
+
+  /** Spark starts its jobs one at a time, and any that came faster than this would queue there. */
+  private static final long NANOS_BETWEEN_SPARK_JOBS = 6_000_000;
+
   private static final int MOST_SUBMISSIONS = 4;
   private static final int MOST_NAMES = 5;
   private static final byte[] CLAIMED = new byte[0];
@@ -95,8 +99,10 @@ final class JobSubmitter implements AutoCloseable {
 
   private void submitAll() {
     try {
-      while (true) {
-        List<Job> jobs = gather();
+      for (long due = System.nanoTime(); ; due = System.nanoTime() + NANOS_BETWEEN_SPARK_JOBS) {
+        List<Job> jobs = new ArrayList<>(List.of(unsubmitted.take()));
+        LockSupport.parkNanos(Math.max(GATHERING_NANOS, due - System.nanoTime()));
+        unsubmitted.drainTo(jobs);
         try {
           submitTogether(jobs);
         } catch (RuntimeException | Error e) {
@@ -106,18 +112,6 @@ final class JobSubmitter implements AutoCloseable {
     } catch (InterruptedException e) {
       // This has been closed.
     }
-  }
-
-  /** Waits for a job, and then for as long as others follow it closely. */
-  private List<Job> gather() throws InterruptedException {
-    List<Job> jobs = new ArrayList<>();
-    Job next = unsubmitted.take();
-    for (long start = System.nanoTime(); next != null; ) {
-      jobs.add(next);
-      boolean late = System.nanoTime() - start > MOST_GATHERING_NANOS;
-      next = late ? null : unsubmitted.poll(QUIET_NANOS, TimeUnit.NANOSECONDS);
-    }
-    return jobs;
   }
 
   private void submitTogether(List<Job> jobs) {

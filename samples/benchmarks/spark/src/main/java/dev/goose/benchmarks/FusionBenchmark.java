@@ -30,7 +30,9 @@ public final class FusionBenchmark {
   /** Sleeps are scaled so that Spark's cost for a job stands for this wait in a batch queue. */
   private static final double QUEUE_SECONDS = 60;
 
-  private static final double TOTAL_BYTES = 1e6;
+  /** The cost of making a file would not shrink with the sleeps, so tasks pass only a word. */
+  private static final double TOTAL_BYTES = 0;
+
   private static final int WARMING_JOBS = 300;
 
   /** GOOSE first, and then what it is compared with. */

@@ -30,6 +30,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Replay {
   private static final String PIPELINE = "Replay";
+  private static final String IDLE = "idle";
   private static final byte[] ZEROS = new byte[1 << 16];
 
   /** A run of the idle task alone sends workers the whole pipeline. */
@@ -59,6 +60,7 @@ public final class Replay {
     }
     double scale = totalBytes / outputs.stream().mapToDouble(Replay::sum).sum();
     outputs.forEach(sizes -> sizes.replaceAll((output, bytes) -> Math.round(bytes * scale)));
+    costs.put(PIPELINE + "." + IDLE, Cost.of(Dimension.TIME, 0).with(Dimension.BYTES_STORED, 0));
     for (int task = 0; task < outputs.size(); task++) {
       String name = PIPELINE + "." + name(task);
       costs.put(
@@ -85,7 +87,7 @@ public final class Replay {
   /** Returns the flow, and one more task of it that does nothing. */
   public WithIdleTask flowWithIdleTask() {
     Blueprint.Builder<Object> builder = declare((Runnable & Serializable) () -> {});
-    Output<Object, Integer> idle = builder.task("idle").returns(in -> 0);
+    Output<Object, Integer> idle = builder.task(IDLE).returns(in -> 0);
     return new WithIdleTask(builder.build().bind(), idle);
   }
 
