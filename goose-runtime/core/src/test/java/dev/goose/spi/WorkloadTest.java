@@ -3,6 +3,7 @@ package dev.goose.spi;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.util.Random;
 import dev.goose.Fixtures;
 import dev.goose.Goose;
 import dev.goose.GooseException;
@@ -227,6 +228,57 @@ class WorkloadTest {
 
       assertThat(run.get()).isEqualTo(40_045);
       assertThat(probe.lines("call")).hasSize(1 + KEYS.size());
+    }
+  }
+
+  @Test
+  void aDrainDoesNotSaveAValueThatARunningCallHasChanged() throws Exception {
+    Probe probe = Probe.in(folder);
+    var made = pipeline.task("made").returns(in -> new long[10_000]);
+    var other =
+        pipeline.task("other").returns(in -> new Random(probe.log("kept").length()).longs(10_000).toArray());
+    var changed =
+        pipeline
+            .task("changed")
+            .maxConcurrent(1)
+            .reads(made)
+            .returns(
+                in -> {
+                  long count = ++in.<long[]>get(0)[0];
+                  probe.log("changed");
+                  probe.await("go");
+                  return count;
+                });
+    var last =
+        pipeline.task("last").returns(changed, other, (count, array) -> count + array.length);
+    startWorker("old", 2);
+    try (Goose goose = Fixtures.builder(folder).executor(new Node("driver")).build()) {
+      var run = inBackground(() -> goose.run(pipeline.build().bind(), last));
+      probe.await("changed");
+      probe.await("kept");
+      await(() -> workload.demand().cores() == 1);
+
+      // Each round of a drain asks for all that it will save, so one answer is enough.
+      var saved = new CompletableFuture<Void>();
+      UnaryOperator<byte[]> old = responders.get("old");
+      responders.put(
+          "old",
+          request -> {
+            byte[] reply = old.apply(request);
+            if (reply.length > 1_000) {
+              saved.complete(null);
+            }
+            return reply;
+          });
+      var drained = workload.drain("old");
+      saved.get();
+      listed.remove("old");
+      drained.get();
+      responders.remove("old");
+      probe.log("go");
+      startWorker("new", 2);
+
+      assertThat(run.get()).isEqualTo(10_001);
     }
   }
 

@@ -54,6 +54,9 @@ final class JobRequest {
   private volatile List<Part> parts;
   private volatile boolean mayHaveRun;
 
+  /** What the calls that the worker still has read. Null while a reclaim is changing that. */
+  private volatile @Nullable List<Object> reads;
+
   // Guarded by this, which a reclaim holds from its request until it has acted on the reply.
   private boolean answered;
   private boolean reclaimed;
@@ -77,11 +80,19 @@ final class JobRequest {
     run = remote.run;
     program = remote.pass.program();
     inputs = new JobInputs(remote, worker);
+    List<Object> all = new ArrayList<>();
     for (Part part : parts) {
+      List<Object> handles = part.inputs();
+      all.addAll(handles);
       slices.add(
-          new JobMessages.SliceCalls(
-              part.slice(), inputs.refsOf(part.inputs()), part.destinations()));
+          new JobMessages.SliceCalls(part.slice(), inputs.refsOf(handles), part.destinations()));
     }
+    reads = all;
+  }
+
+  /** Returns the handles that the worker's calls read, or null if that is not known just now. */
+  @Nullable List<Object> reads() {
+    return reads;
   }
 
   /** Returns the inputs of which no copy is left. */
@@ -149,6 +160,7 @@ final class JobRequest {
     }
     inputs.noteFetched(Set.of());
     reclaimed = true;
+    reads = null; // The running call may read a value that this reply is the first to name.
     onReclaimed.accept(decode(reply));
     return true;
   }
@@ -158,6 +170,7 @@ final class JobRequest {
    */
   void keepOnlyNextCallOf(int part) {
     parts = List.of(Part.of(parts.get(part).calls(), 1, List.of()));
+    reads = parts.get(0).inputs();
   }
 
   /** Moves every job on as far as it got. */

@@ -35,6 +35,7 @@ abstract class RemoteJob extends Assignment {
 
   private List<RemoteValue> lostInputs = List.of();
   private volatile boolean started;
+  private volatile @Nullable JobRequest described;
 
   /**
    * Takes a core of the worker, or all of them for an isolated call, so that no later job does.
@@ -73,6 +74,12 @@ abstract class RemoteJob extends Assignment {
   /** Returns whether a worker has results that the driver will learn of only when this ends. */
   boolean involves(RemoteWorker other) {
     return worker == other;
+  }
+
+  /** Returns the handles that its calls read, or null if that is not known just now. */
+  final @Nullable List<Object> reads() {
+    JobRequest request = described;
+    return request == null ? null : request.reads();
   }
 
   boolean isUnsentTo(RemoteWorker other) {
@@ -151,6 +158,7 @@ abstract class RemoteJob extends Assignment {
       return DONE;
     }
     JobRequest request = newRequest();
+    described = request;
     lostInputs = request.lostInputs();
     if (!lostInputs.isEmpty()) {
       return DONE;

@@ -1,5 +1,7 @@
 package dev.goose.internal.remote.driver;
 
+import java.util.Set;
+import java.util.HashSet;
 import dev.goose.internal.dispatch.DemandBuilder;
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.dispatch.Waiting;
@@ -47,7 +49,7 @@ final class RemoteWorkload implements Workload {
 
   @Override
   public boolean release(String address) {
-    return release(address, true);
+    return release(address, Set.of());
   }
 
   @Override
@@ -65,19 +67,23 @@ final class RemoteWorkload implements Workload {
   }
 
   private void empty(RemoteWorker worker) {
-    boolean saving = true;
-    while (!release(worker.address, saving) && !Thread.currentThread().isInterrupted()) {
+    Set<RemoteValue> givenUp = new HashSet<>();
+    while (!release(worker.address, givenUp) && !Thread.currentThread().isInterrupted()) {
       takeBackCalls(worker);
-      saving = saving && saveValues(worker);
+      for (RemoteRun run : backend.runs()) {
+        List<RemoteValue> values = unchangingValues(run, worker);
+        values.removeAll(givenUp);
+        save(run, worker, values, givenUp);
+      }
       Waiting.pause(BETWEEN_ROUNDS);
     }
   }
 
-  private boolean release(String address, boolean keepingValues) {
+  private boolean release(String address, Set<RemoteValue> givenUp) {
     RemoteWorker worker;
     synchronized (backend.dispatcher) {
       worker = backend.workers.find(address);
-      if (worker != null && (isBusy(worker) || (keepingValues && holdsValues(worker)))) {
+      if (worker != null && (isBusy(worker) || holdsValues(worker, givenUp))) {
         return false;
       }
       backend.workers.retire(address);
@@ -93,9 +99,9 @@ final class RemoteWorkload implements Workload {
     return worker.jobs.get() > 0 || jobs().anyMatch(job -> job.involves(worker));
   }
 
-  private boolean holdsValues(RemoteWorker worker) {
+  private boolean holdsValues(RemoteWorker worker, Set<RemoteValue> givenUp) {
     return backend.runs().stream()
-        .anyMatch(run -> run.valuesRestingOn(worker).findAny().isPresent());
+        .anyMatch(run -> run.valuesRestingOn(worker).anyMatch(value -> !givenUp.contains(value)));
   }
 
   /** Has a worker's fused jobs stop after the calls that they are making. */
@@ -107,22 +113,51 @@ final class RemoteWorkload implements Workload {
     }
   }
 
-  /** Copies to the driver what only a worker holds, and returns whether it could. */
-  private boolean saveValues(RemoteWorker worker) {
-    try {
-      for (RemoteRun run : backend.runs()) {
-        List<RemoteValue> values = run.valuesRestingOn(worker).toList();
-        if (!values.isEmpty()) {
-          new ValueDownload(run.latest()).fetch(values, () -> !backend.runs().contains(run));
+  /**
+   * Returns the values that only a draining worker holds, but for those that its calls may be
+   * changing, as a value's only reader may. It gets no more jobs, and those elsewhere change copies
+   * of their own.
+   */
+  private List<RemoteValue> unchangingValues(RemoteRun run, RemoteWorker worker) {
+    synchronized (backend.dispatcher) {
+      // These are listed first, since a reclaim adds values before it says which are being read.
+      List<RemoteValue> values = new ArrayList<>(run.valuesRestingOn(worker).toList());
+      Set<RemoteValue> read = new HashSet<>();
+      for (RemoteJob job : jobs().filter(each -> each.worker == worker).toList()) {
+        List<Object> handles = job.reads();
+        if (handles == null) {
+          read.addAll(values);
+        } else {
+          handles.forEach(handle -> RemoteValue.forEachIn(handle, read::add));
         }
       }
-      return true;
+      values.removeIf(
+          value -> read.contains(value) && !run.latest().pass.context().isShared(value.port));
+      return values;
+    }
+  }
+
+  /** Copies values to the driver, and notes those that cannot be. */
+  private void save(
+      RemoteRun run, RemoteWorker worker, List<RemoteValue> values, Set<RemoteValue> givenUp) {
+    if (values.isEmpty()) {
+      return;
+    }
+    try {
+      new ValueDownload(run.latest())
+          .fetchFrom(worker, values, () -> !backend.runs().contains(run));
     } catch (RuntimeException | OutOfMemoryError e) {
+      List<RemoteValue> left = values.stream().filter(value -> value.restsOn(worker)).toList();
+      if (left.size() > 1 && e instanceof RuntimeException) {
+        // One value that cannot travel must not cost the others.
+        left.forEach(value -> save(run, worker, List.of(value), givenUp));
+        return;
+      }
       Peers.LOG.log(
-          System.Logger.Level.WARNING,
-          "The values on '%s' will be computed again, since the driver could not keep them: %s"
+          givenUp.isEmpty() ? System.Logger.Level.WARNING : System.Logger.Level.DEBUG,
+          "Values on '%s' will be computed again, since the driver could not keep them: %s"
               .formatted(worker, e));
-      return false;
+      givenUp.addAll(left);
     }
   }
 

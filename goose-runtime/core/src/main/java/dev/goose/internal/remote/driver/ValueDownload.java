@@ -1,5 +1,6 @@
 package dev.goose.internal.remote.driver;
 
+import java.util.function.Function;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.ValueFetcher;
 import dev.goose.internal.storage.Lease;
@@ -24,10 +25,22 @@ final class ValueDownload {
 
   /** Fetches some values, and gives up the copies of any that no holder could send. */
   void fetch(Collection<RemoteValue> wanted, BooleanSupplier cancelled) {
+    fetch(wanted, value -> value.locate(run.backend.peers.address()), cancelled);
+  }
+
+  /** As {@link #fetch(Collection, BooleanSupplier)}, but takes only one worker's copies. */
+  void fetchFrom(RemoteWorker holder, Collection<RemoteValue> wanted, BooleanSupplier cancelled) {
+    fetch(wanted, value -> new JobMessages.Stored(value.id(), holder.soleHolder), cancelled);
+  }
+
+  private void fetch(
+      Collection<RemoteValue> wanted,
+      Function<RemoteValue, JobMessages.Stored> locate,
+      BooleanSupplier cancelled) {
     List<JobMessages.Stored> located = new ArrayList<>();
     Map<Long, RemoteValue> byId = new HashMap<>();
     for (RemoteValue value : wanted) {
-      JobMessages.Stored stored = value.locate(run.backend.peers.address());
+      JobMessages.Stored stored = locate.apply(value);
       located.add(stored);
       byId.put(stored.id(), value);
     }
