@@ -1,5 +1,7 @@
 package dev.goose.spi;
 
+import dev.goose.GooseException;
+import dev.goose.internal.run.NeedsCheck;
 import dev.goose.graph.Needs;
 import java.util.List;
 
@@ -23,7 +25,17 @@ public record Demand(List<Group> groups) {
    *     start now; NaN if history lacks one
    * @param memory the bytes of heap that history expects a call of the hungriest task to take, or 0
    */
-  public record Group(String task, Needs needs, int calls, double seconds, long memory) {}
+  public record Group(String task, Needs needs, int calls, double seconds, long memory) {
+    /**
+     * Returns the error for calls that no worker can hold.
+     *
+     * @param workers what the workers have, to follow "but"
+     * @param advice as {@link RemoteExecutor#adviceOnNeeds} gives it
+     */
+    public GooseException cannotBeHeld(String workers, String advice) {
+      return NeedsCheck.cannotHold(task, needs, workers, advice);
+    }
+  }
 
   /** Copies the list. */
   public Demand {

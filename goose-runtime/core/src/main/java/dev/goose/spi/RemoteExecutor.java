@@ -1,5 +1,7 @@
 package dev.goose.spi;
 
+import java.util.Set;
+import dev.goose.graph.Needs;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -48,6 +50,19 @@ public non-sealed interface RemoteExecutor extends Executor, Transport {
    */
   default boolean expectsWorkers() {
     return false;
+  }
+
+  /**
+   * As {@link #expectsWorkers()}, given what the run's tasks need. An executor overrides this one
+   * if it may have workers for some runs and not for others.
+   */
+  default boolean expectsWorkersFor(Set<Needs> needs) {
+    return expectsWorkers();
+  }
+
+  /** Returns how to name in a message a worker that is listed but has not answered. */
+  default String describe(String worker) {
+    return "The worker at " + worker;
   }
 
   /**

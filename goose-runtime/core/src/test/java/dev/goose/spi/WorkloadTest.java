@@ -282,6 +282,17 @@ class WorkloadTest {
     }
   }
 
+  @Test
+  void aWorkerThatIsListedButNeverAnswersFailsTheRunByName() {
+    var one = pipeline.task("one").returns(in -> 1);
+    listed.add("mute");
+    try (Goose goose = Fixtures.builder(folder).executor(new Node("driver")).build()) {
+      assertThat(assertThrows(GooseException.class, () -> goose.run(pipeline.build().bind(), one)))
+          .hasMessageThat()
+          .startsWith("The worker at mute has joined, but has not answered");
+    }
+  }
+
   private Map<String, Integer> calls() {
     Map<String, Integer> calls = new ConcurrentHashMap<>();
     workload.demand().groups().forEach(group -> calls.put(group.task(), group.calls()));

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Refuses, before anything runs, a pass with a task that no worker can hold. */
-final class NeedsCheck {
+public final class NeedsCheck {
   private static final int MOST_NAMED = 4;
 
   private NeedsCheck() {}
@@ -17,11 +17,16 @@ final class NeedsCheck {
     requestPlan.needs.forEach(
         (needs, step) -> {
           if (workers.stream().noneMatch(worker -> worker.fits(needs))) {
-            throw new GooseException(
-                "No worker can hold task '%s'. It needs %s, but %s. Lower its needs, or %s."
-                    .formatted(step.name(), describe(needs), describe(workers), advice));
+            throw cannotHold(step.name(), needs, describe(workers), advice);
           }
         });
+  }
+
+  /** Returns the error for such a task, given what the workers have and how to get a larger one. */
+  public static GooseException cannotHold(String task, Needs needs, String workers, String advice) {
+    return new GooseException(
+        "No worker can hold task '%s'. It needs %s, but %s. Lower its needs, or %s."
+            .formatted(task, describe(needs), workers, advice));
   }
 
   private static String describe(List<WorkerSpec> workers) {

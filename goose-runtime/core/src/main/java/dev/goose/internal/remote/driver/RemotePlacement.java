@@ -1,5 +1,10 @@
 package dev.goose.internal.remote.driver;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+import dev.goose.graph.Needs;
+import dev.goose.spi.Demand;
+import dev.goose.internal.dispatch.DemandBuilder;
 import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
 import dev.goose.internal.dispatch.Assignment;
@@ -46,6 +51,11 @@ final class RemotePlacement extends Placement {
   private long lastActive = System.nanoTime();
   private int turn;
 
+  // Only the thread that watches the pass uses these.
+  private boolean idle;
+  private long idleSince;
+  private boolean workersComing;
+
   RemotePlacement(RemotePass remote, Pass pass, RemoteBackend backend) {
     super(pass);
     this.remote = remote;
@@ -59,6 +69,8 @@ final class RemotePlacement extends Placement {
   @Override
   protected void refreshWorkers() {
     backend.workers.refresh();
+    workersComing =
+        idle && !pass.status().hasEnded() && backend.workers.areComing(needs(), idleSince);
   }
 
   @Override
@@ -110,9 +122,13 @@ final class RemotePlacement extends Placement {
             || remote.recovery.isPausing()
             || pass.run().abandoned().areAwaited()
             || backend.workers.alive.stream().anyMatch(this::isFreeingDisk);
-    if (!backend.dispatcher.running().isEmpty()
-        || (pausing && !backend.workers.alive.isEmpty())
-        || (!pass.status().hasEnded() && backend.executor.expectsWorkers())) {
+    boolean wasIdle = idle;
+    idle = backend.dispatcher.running().isEmpty() && (!pausing || backend.workers.alive.isEmpty());
+    if (!idle || !wasIdle) {
+      // The executor cannot be asked under the lock, so the next look is the first to judge.
+      idleSince = System.nanoTime();
+      lastActive = idleSince;
+    } else if (workersComing) {
       lastActive = System.nanoTime();
     } else if (Duration.ofNanos(System.nanoTime() - lastActive).compareTo(patience) > 0) {
       pass.crash(
@@ -142,6 +158,11 @@ final class RemotePlacement extends Placement {
       remote.recovery.await(lost, () -> recovered.set(true));
     }
     backend.dispatcher.execute(this, recovered::get);
+  }
+
+  private Set<Needs> needs() {
+    return new DemandBuilder(pass.culled().steps(), pass.context().typical().memoryBytes())
+        .build().groups().stream().map(Demand.Group::needs).collect(Collectors.toSet());
   }
 
   /** Until files are freed, a storage budget would give way to a figure that is out of date. */

@@ -1,5 +1,6 @@
 package dev.goose.internal.remote.driver;
 
+import java.util.Objects;
 import dev.goose.GooseException;
 import dev.goose.graph.Needs;
 import dev.goose.internal.dispatch.Waiting;
@@ -33,6 +34,18 @@ final class WorkerRegistry {
     }
   }
 
+  /** However short the patience, a worker has this long to answer unless asking it has failed. */
+  private static final Duration LEAST_TIME_TO_ANSWER = Duration.ofSeconds(30);
+
+  /** Since when a listed worker has not been admitted, and why asking it last failed. */
+  private record Silence(long since, @Nullable String fault) {
+    boolean outlasts(Duration patience) {
+      long nanos = System.nanoTime() - since;
+      return Duration.ofNanos(nanos).compareTo(patience) > 0
+          && (fault != null || nanos > LEAST_TIME_TO_ANSWER.toNanos());
+    }
+  }
+
   /** The workers that have described themselves, and have not been lost since. */
   final List<RemoteWorker> alive = new CopyOnWriteArrayList<>();
 
@@ -43,6 +56,8 @@ final class WorkerRegistry {
 
   /** The listed addresses that the executor has been told it can stop. */
   private final Set<String> retired = ConcurrentHashMap.newKeySet();
+
+  private final Map<String, Silence> silent = new ConcurrentHashMap<>();
 
   private String driver = "";
   private int admitted;
@@ -57,6 +72,7 @@ final class WorkerRegistry {
     if (!address.equals(driver)) {
       driver = address;
       asked.clear();
+      silent.clear();
     }
     List<String> listed = backend.executor.workers();
     if (!retired.isEmpty()) {
@@ -64,12 +80,14 @@ final class WorkerRegistry {
       listed = listed.stream().filter(worker -> !retired.contains(worker)).toList();
     }
     asked.keySet().retainAll(Set.copyOf(listed));
+    silent.keySet().retainAll(asked.keySet());
     alive.stream().filter(worker -> !asked.containsKey(worker.address)).forEach(this::drop);
     Set<String> known = alive.stream().map(worker -> worker.address).collect(Collectors.toSet());
     for (String worker : listed) {
       Inquiry last = asked.get(worker);
       if (!known.contains(worker) && (last == null || (last.reply().isDone() && last.isOld()))) {
         boolean first = last == null;
+        silent.putIfAbsent(worker, new Silence(System.nanoTime(), null));
         CompletableFuture<?> reply = backend.threads.submit(() -> ask(worker, address, first));
         asked.put(worker, new Inquiry(reply, System.nanoTime(), first));
       }
@@ -88,7 +106,7 @@ final class WorkerRegistry {
       refresh();
       List<CompletableFuture<?>> replies = repliesToWaitFor();
       List<RemoteWorker> workers = List.copyOf(alive);
-      boolean coming = !holdAll(workers, needs) && backend.executor.expectsWorkers();
+      boolean coming = !holdAll(workers, needs) && areComing(needs, start);
       if (replies.isEmpty() && !workers.isEmpty() && !coming) {
         return workers;
       } else if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
@@ -104,6 +122,35 @@ final class WorkerRegistry {
                 .strip());
       }
     }
+  }
+
+  /**
+   * Returns whether the executor will provide workers for a run that has none to use. The caller
+   * must not hold the dispatcher's lock.
+   *
+   * @param waitingSince when the run began to wait, by {@link System#nanoTime}
+   * @throws GooseException if it will not, or if one that it has provided does not answer
+   */
+  boolean areComing(Set<Needs> needs, long waitingSince) {
+    if (!backend.executor.expectsWorkersFor(needs)) {
+      return false;
+    }
+    Duration patience = backend.executor.patience();
+    if (Duration.ofNanos(System.nanoTime() - waitingSince).compareTo(patience) > 0) {
+      silent.forEach(
+          (worker, silence) -> {
+            if (silence.outlasts(patience)) {
+              throw new GooseException(
+                  "%s has joined, but has not answered within %s s. %s"
+                      .formatted(
+                          backend.executor.describe(worker),
+                          patience.toSeconds(),
+                          Objects.requireNonNullElse(
+                              silence.fault(), "Is its port for data open?")));
+            }
+          });
+    }
+    return true;
   }
 
   /** Uses a worker no more. Whatever it alone held is lost. */
@@ -148,18 +195,21 @@ final class WorkerRegistry {
       admit(worker, from, backend.peers.describe(worker));
       backend.dispatcher.dispatch();
     } catch (NodeLostException | RuntimeException e) {
+      String fault = e instanceof GooseException ? e.getMessage() : e.toString();
+      silent.computeIfPresent(worker, (same, old) -> new Silence(old.since(), fault));
       Peers.LOG.log(
           first && e instanceof RuntimeException
               ? System.Logger.Level.WARNING
               : System.Logger.Level.DEBUG,
           "The worker at %s is not used: %s"
-              .formatted(worker, e instanceof GooseException ? e.getMessage() : e));
+              .formatted(worker, fault));
     }
   }
 
   private synchronized void admit(String worker, String from, Messages.WorkerDescription offered) {
     if (from.equals(driver) && find(worker) == null && !retired.contains(worker)) {
       alive.add(new RemoteWorker(backend, from, worker, ++admitted, offered));
+      silent.remove(worker);
     }
   }
 }
