@@ -1,8 +1,8 @@
 package dev.goose.spi;
 
 import dev.goose.GooseException;
-import dev.goose.internal.run.NeedsCheck;
 import dev.goose.graph.Needs;
+import dev.goose.internal.run.NeedsCheck;
 import java.util.List;
 
 /**

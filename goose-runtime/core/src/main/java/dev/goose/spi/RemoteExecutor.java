@@ -1,10 +1,10 @@
 package dev.goose.spi;
 
-import java.util.Set;
 import dev.goose.graph.Needs;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**

@@ -3,7 +3,6 @@ package dev.goose.spi;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import java.util.Random;
 import dev.goose.Fixtures;
 import dev.goose.Goose;
 import dev.goose.GooseException;
@@ -17,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -236,7 +236,9 @@ class WorkloadTest {
     Probe probe = Probe.in(folder);
     var made = pipeline.task("made").returns(in -> new long[10_000]);
     var other =
-        pipeline.task("other").returns(in -> new Random(probe.log("kept").length()).longs(10_000).toArray());
+        pipeline
+            .task("other")
+            .returns(in -> new Random(probe.log("kept").length()).longs(10_000).toArray());
     var changed =
         pipeline
             .task("changed")

@@ -1,13 +1,10 @@
 package dev.goose.internal.remote.driver;
 
-import java.util.Set;
-import java.util.stream.Collectors;
-import dev.goose.graph.Needs;
-import dev.goose.spi.Demand;
-import dev.goose.internal.dispatch.DemandBuilder;
 import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
+import dev.goose.graph.Needs;
 import dev.goose.internal.dispatch.Assignment;
+import dev.goose.internal.dispatch.DemandBuilder;
 import dev.goose.internal.dispatch.DriverAssignment;
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.dispatch.Placement;
@@ -20,6 +17,7 @@ import dev.goose.internal.schedule.PlanningJob;
 import dev.goose.internal.schedule.ScheduledJob;
 import dev.goose.internal.schedule.Scheduler;
 import dev.goose.internal.store.Handle;
+import dev.goose.spi.Demand;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,7 +26,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the calls of a pass's next remote job, and its worker. */

@@ -1,7 +1,5 @@
 package dev.goose.internal.remote.driver;
 
-import java.util.Set;
-import java.util.HashSet;
 import dev.goose.internal.dispatch.DemandBuilder;
 import dev.goose.internal.dispatch.Pass;
 import dev.goose.internal.dispatch.Waiting;
@@ -10,8 +8,10 @@ import dev.goose.spi.Demand;
 import dev.goose.spi.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;

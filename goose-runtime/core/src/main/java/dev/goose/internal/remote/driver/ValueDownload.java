@@ -1,6 +1,5 @@
 package dev.goose.internal.remote.driver;
 
-import java.util.function.Function;
 import dev.goose.internal.remote.protocol.JobMessages;
 import dev.goose.internal.remote.protocol.ValueFetcher;
 import dev.goose.internal.storage.Lease;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a run's values from its workers to the driver. */

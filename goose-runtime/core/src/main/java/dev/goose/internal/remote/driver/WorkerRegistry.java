@@ -1,6 +1,5 @@
 package dev.goose.internal.remote.driver;
 
-import java.util.Objects;
 import dev.goose.GooseException;
 import dev.goose.graph.Needs;
 import dev.goose.internal.dispatch.Waiting;
@@ -11,6 +10,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -201,8 +201,7 @@ final class WorkerRegistry {
           first && e instanceof RuntimeException
               ? System.Logger.Level.WARNING
               : System.Logger.Level.DEBUG,
-          "The worker at %s is not used: %s"
-              .formatted(worker, fault));
+          "The worker at %s is not used: %s".formatted(worker, fault));
     }
   }
 
