@@ -48,7 +48,6 @@ final class SlurmLauncher implements Launcher {
     List<Host> hosts = commands.hostsOf(slurm.partition);
     sizes = new SlurmSizes(hosts, slurm.options);
     Path home = UserFolder.prepared();
-    Path shared = WorkerScript.jar(home);
     try {
       folder = Files.createTempDirectory(home, "slurm-");
     } catch (IOException e) {
@@ -56,7 +55,7 @@ final class SlurmLauncher implements Launcher {
     }
     watchdog = new SlurmWatchdog(commands.jobName, folder);
     try {
-      jar = keep(shared, folder.resolve("goose-worker.jar"));
+      jar = WorkerScript.jarKeptIn(folder);
       network =
           DriverAddress.toward(
               hosts.stream().map(Host::address), slurm.options, UserKey.in(folder));
@@ -183,19 +182,6 @@ final class SlurmLauncher implements Launcher {
             WorkerScript.prepare(options),
             quote(jar),
             WorkerScript.command(options));
-  }
-
-  /** Keeps a jar for jobs that may be queued for days, while newer versions replace it. */
-  private static Path keep(Path jar, Path kept) {
-    try {
-      return Files.createLink(kept, jar);
-    } catch (IOException | UnsupportedOperationException noLinks) {
-      try {
-        return Files.copy(jar, kept);
-      } catch (IOException e) {
-        throw cannotWrite(kept, e);
-      }
-    }
   }
 
   private static GooseException cannotWrite(Path place, IOException cause) {

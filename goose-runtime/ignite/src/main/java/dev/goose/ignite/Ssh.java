@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /**
  * Workers on named hosts, which the user's own {@code ssh} reaches without a prompt. A host needs
- * only a POSIX shell and the driver's release of Java.
+ * only the driver's release of Java, a POSIX shell and the usual tools of Linux.
  *
  * <pre>{@code
  * Goose.on(IgniteCluster.launch(Ssh.hosts("node1", "node2")))

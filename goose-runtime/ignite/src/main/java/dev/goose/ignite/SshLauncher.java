@@ -31,7 +31,7 @@ final class SshLauncher implements Launcher {
   private final List<String> hosts;
   private final LaunchOptions options;
   private final List<SshWorker> workers = new ArrayList<>();
-  private final NodeFolder keyFolder = NodeFolder.in(LocalWorkers.TEMPORARY);
+  private final NodeFolder folder = NodeFolder.in(LocalWorkers.TEMPORARY);
   private final Network network;
   private final String key;
   private final Path jar;
@@ -40,12 +40,12 @@ final class SshLauncher implements Launcher {
     hosts = ssh.hosts;
     options = ssh.options;
     try {
-      Network.Tls tls = UserKey.in(keyFolder.path());
+      Network.Tls tls = UserKey.in(folder.path());
       key = Base64.getEncoder().encodeToString(Files.readAllBytes(tls.keyStore()));
       network = DriverAddress.toward(hosts.stream().map(this::realName), options, tls);
-      jar = WorkerScript.jar(UserFolder.prepared());
+      jar = WorkerScript.jarKeptIn(folder.path());
     } catch (IOException | RuntimeException e) {
-      keyFolder.close();
+      folder.close();
       throw e instanceof RuntimeException known
           ? known
           : new GooseException("Could not read the run's key: " + e, e);
@@ -94,7 +94,7 @@ final class SshLauncher implements Launcher {
     workers.forEach(SshWorker::stop);
     Polling.until(() -> workers.stream().allMatch(worker -> worker.ending() != null), STOPPING);
     workers.forEach(SshWorker::disconnect);
-    keyFolder.close();
+    folder.close();
   }
 
   private WorkerSpec specOr(int cores, long memory) {

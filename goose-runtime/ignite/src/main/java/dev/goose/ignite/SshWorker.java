@@ -45,7 +45,7 @@ final class SshWorker implements WorkerProcess {
   private final Deque<String> lastLines = new ArrayDeque<>();
 
   /** Completes once all that it printed has been read. */
-  private final CompletableFuture<Void> drained = new CompletableFuture<>();
+  private final CompletableFuture<Void> outputRead = new CompletableFuture<>();
 
   private volatile boolean ticketSent;
 
@@ -59,12 +59,12 @@ final class SshWorker implements WorkerProcess {
     Command.inBackground(() -> converse(jar, options, ticket));
     CompletableFuture.delayedExecutor(STARTING_MINUTES, MINUTES).execute(this::giveUpIfStarting);
     // A connection that ssh shares with later ones may hold the pipe open.
-    var unused = ssh.onExit().thenRun(() -> drained.completeOnTimeout(null, 2, SECONDS));
+    var unused = ssh.onExit().thenRun(() -> outputRead.completeOnTimeout(null, 2, SECONDS));
   }
 
   @Override
   public @Nullable Departure ending() {
-    if (ssh.isAlive() || !drained.isDone()) {
+    if (ssh.isAlive() || !outputRead.isDone()) {
       return null;
     } else if (ssh.exitValue() != NO_CONNECTION) {
       return Departures.exited(ssh.exitValue());
@@ -128,7 +128,7 @@ final class SshWorker implements WorkerProcess {
       keep(e.toString());
       disconnect();
     } finally {
-      drained.complete(null);
+      outputRead.complete(null);
     }
   }
 
@@ -153,6 +153,7 @@ final class SshWorker implements WorkerProcess {
     }
   }
 
+  /** Hosts may share a home folder, so the script never replaces a jar that another has open. */
   private String script(Path jar, LaunchOptions options) throws IOException {
     return WorkerScript.prepare(options)
         + """
@@ -165,8 +166,10 @@ final class SshWorker implements WorkerProcess {
         if [ ! -f "$jar" ]; then
           draft=$(mktemp "$folder/goose-worker.XXXXXX") || fail "Could not write in $folder."
           echo '%4$s'
-          head -c %3$d >"$draft" && [ $(wc -c <"$draft") -eq %3$d ] && mv -f -- "$draft" "$jar" ||
+          head -c %3$d >"$draft" && [ $(wc -c <"$draft") -eq %3$d ] &&
+            { ln -- "$draft" "$jar" 2>/dev/null || [ -f "$jar" ] || mv -- "$draft" "$jar"; } ||
             { rm -f -- "$draft"; fail "Could not copy GOOSE to $folder."; }
+          rm -f -- "$draft"
           (cd -- "$folder" && ls -t goose-worker-*.jar | tail -n +4 | xargs rm -f)
         fi
         touch -- "$jar"

@@ -1,5 +1,8 @@
 package dev.goose.ignite;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import dev.goose.GooseException;
 import dev.goose.spi.WorkerService;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,10 +18,24 @@ import org.apache.ignite.Ignite;
 final class WorkerScript {
   private WorkerScript() {}
 
-  /** Returns the jar that such a worker runs from, in the {@link UserFolder}. */
-  static Path jar(Path userFolder) {
-    return WorkerService.jarOf(
-        userFolder, List.of(LaunchedWorker.class, Ignite.class, Cache.class));
+  /**
+   * Returns the jar that such a worker runs from, in a launcher's own folder. Newer builds may push
+   * the original out of the {@link UserFolder} while workers are still to start.
+   */
+  static Path jarKeptIn(Path folder) {
+    Path jar =
+        WorkerService.jarOf(
+            UserFolder.prepared(), List.of(LaunchedWorker.class, Ignite.class, Cache.class));
+    Path kept = folder.resolve(String.valueOf(jar.getFileName()));
+    try {
+      return Files.createLink(kept, jar);
+    } catch (IOException | UnsupportedOperationException noLinks) {
+      try {
+        return Files.copy(jar, kept);
+      } catch (IOException e) {
+        throw new GooseException("Could not copy the workers' jar to " + folder + ": " + e, e);
+      }
+    }
   }
 
   /** Returns one word of shell that stands for some text. */
