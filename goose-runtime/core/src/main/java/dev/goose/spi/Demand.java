@@ -2,7 +2,7 @@ package dev.goose.spi;
 
 import dev.goose.GooseException;
 import dev.goose.graph.Needs;
-import dev.goose.internal.run.NeedsCheck;
+import dev.goose.internal.graph.format.Quantities;
 import java.util.List;
 
 /**
@@ -33,7 +33,16 @@ public record Demand(List<Group> groups) {
      * @param advice as {@link RemoteExecutor#adviceOnNeeds} gives it
      */
     public GooseException cannotBeHeld(String workers, String advice) {
-      return NeedsCheck.cannotHold(task, needs, workers, advice);
+      return new GooseException(
+          "No worker can hold task '%s'. It needs cpus = %s, memory = %s, gpus = %s, labels = %s, but %s. Lower its needs, or %s."
+              .formatted(
+                  task,
+                  needs.cpus(),
+                  Quantities.formatBytes((double) needs.memory()),
+                  needs.gpus(),
+                  needs.labels(),
+                  workers,
+                  advice));
     }
   }
 

@@ -252,7 +252,11 @@ class WorkloadTest {
                   return count;
                 });
     var last =
-        pipeline.task("last").returns(changed, other, (count, array) -> count + array.length);
+        pipeline
+            .task("last")
+            .reads(changed)
+            .reads(other)
+            .returns(in -> in.<Long>get(0) + in.<long[]>get(1).length);
     startWorker("old", 2);
     try (Goose goose = Fixtures.builder(folder).executor(new Node("driver")).build()) {
       var run = inBackground(() -> goose.run(pipeline.build().bind(), last));

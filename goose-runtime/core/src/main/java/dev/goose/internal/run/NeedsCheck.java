@@ -1,14 +1,13 @@
 package dev.goose.internal.run;
 
-import dev.goose.GooseException;
-import dev.goose.graph.Needs;
 import dev.goose.internal.graph.format.Quantities;
 import dev.goose.plan.WorkerSpec;
+import dev.goose.spi.Demand;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Refuses, before anything runs, a pass with a task that no worker can hold. */
-public final class NeedsCheck {
+final class NeedsCheck {
   private static final int MOST_NAMED = 4;
 
   private NeedsCheck() {}
@@ -17,16 +16,10 @@ public final class NeedsCheck {
     requestPlan.needs.forEach(
         (needs, step) -> {
           if (workers.stream().noneMatch(worker -> worker.fits(needs))) {
-            throw cannotHold(step.name(), needs, describe(workers), advice);
+            throw new Demand.Group(step.name(), needs, 1, Double.NaN, 0)
+                .cannotBeHeld(describe(workers), advice);
           }
         });
-  }
-
-  /** Returns the error for such a task, given what the workers have and how to get a larger one. */
-  public static GooseException cannotHold(String task, Needs needs, String workers, String advice) {
-    return new GooseException(
-        "No worker can hold task '%s'. It needs %s, but %s. Lower its needs, or %s."
-            .formatted(task, describe(needs), workers, advice));
   }
 
   private static String describe(List<WorkerSpec> workers) {
@@ -40,16 +33,12 @@ public final class NeedsCheck {
   }
 
   private static String describe(WorkerSpec worker) {
-    var has = new Needs(worker.cores(), worker.memory(), worker.gpus(), worker.labels(), 0);
-    return "'" + worker.name() + "' has " + describe(has);
-  }
-
-  private static String describe(Needs needs) {
-    return "cpus = %s, memory = %s, gpus = %s, labels = %s"
+    return "'%s' has cpus = %s, memory = %s, gpus = %s, labels = %s"
         .formatted(
-            needs.cpus(),
-            Quantities.formatBytes((double) needs.memory()),
-            needs.gpus(),
-            needs.labels());
+            worker.name(),
+            worker.cores(),
+            Quantities.formatBytes((double) worker.memory()),
+            worker.gpus(),
+            worker.labels());
   }
 }

@@ -84,7 +84,7 @@ public final class RemoteBackend implements Backend {
       Set<Needs> needs, Supplier<Demand> expected, BooleanSupplier cancelled) {
     workload.waiting.add(expected);
     try {
-      return workers.await(needs, cancelled).stream().map(worker -> worker.spec).toList();
+      return workers.await(needs, expected, cancelled).stream().map(worker -> worker.spec).toList();
     } finally {
       workload.waiting.remove(expected);
     }

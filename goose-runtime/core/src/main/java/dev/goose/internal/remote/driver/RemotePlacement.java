@@ -2,7 +2,6 @@ package dev.goose.internal.remote.driver;
 
 import dev.goose.GooseException;
 import dev.goose.annotations.Outcome;
-import dev.goose.graph.Needs;
 import dev.goose.internal.dispatch.Assignment;
 import dev.goose.internal.dispatch.DemandBuilder;
 import dev.goose.internal.dispatch.DriverAssignment;
@@ -26,9 +25,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the calls of a pass's next remote job, and its worker. */
@@ -70,7 +67,9 @@ final class RemotePlacement extends Placement {
   protected void refreshWorkers() {
     backend.workers.refresh();
     workersComing =
-        idle && !pass.status().hasEnded() && backend.workers.areComing(needs(), idleSince);
+        idle
+            && !pass.status().hasEnded()
+            && backend.workers.areComing(demandOfNoCalls(), idleSince);
   }
 
   @Override
@@ -160,9 +159,9 @@ final class RemotePlacement extends Placement {
     backend.dispatcher.execute(this, recovered::get);
   }
 
-  private Set<Needs> needs() {
-    return new DemandBuilder(pass.culled().steps(), pass.context().typical().memoryBytes())
-        .build().groups().stream().map(Demand.Group::needs).collect(Collectors.toSet());
+  /** Returns a group for each kind of need that the pass has. */
+  private Demand demandOfNoCalls() {
+    return new DemandBuilder(pass.culled().steps(), pass.context().typical().memoryBytes()).build();
   }
 
   /** Until files are freed, a storage budget would give way to a figure that is out of date. */

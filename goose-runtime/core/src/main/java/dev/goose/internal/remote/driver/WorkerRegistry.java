@@ -5,6 +5,7 @@ import dev.goose.graph.Needs;
 import dev.goose.internal.dispatch.Waiting;
 import dev.goose.internal.remote.protocol.Messages;
 import dev.goose.internal.remote.protocol.Peers;
+import dev.goose.spi.Demand;
 import dev.goose.spi.NodeLostException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -100,13 +102,13 @@ final class WorkerRegistry {
    *
    * @throws GooseException if none comes within the executor's patience
    */
-  List<RemoteWorker> await(Set<Needs> needs, BooleanSupplier cancelled) {
+  List<RemoteWorker> await(Set<Needs> needs, Supplier<Demand> expected, BooleanSupplier cancelled) {
     Duration patience = backend.executor.patience();
     for (long start = System.nanoTime(); ; ) {
       refresh();
       List<CompletableFuture<?>> replies = repliesToWaitFor();
       List<RemoteWorker> workers = List.copyOf(alive);
-      boolean coming = !holdAll(workers, needs) && areComing(needs, start);
+      boolean coming = !holdAll(workers, needs) && areComing(expected.get(), start);
       if (replies.isEmpty() && !workers.isEmpty() && !coming) {
         return workers;
       } else if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
@@ -131,7 +133,9 @@ final class WorkerRegistry {
    * @param waitingSince when the run began to wait, by {@link System#nanoTime}
    * @throws GooseException if it will not, or if one that it has provided does not answer
    */
-  boolean areComing(Set<Needs> needs, long waitingSince) {
+  boolean areComing(Demand demand, long waitingSince) {
+    Set<Needs> needs =
+        demand.groups().stream().map(Demand.Group::needs).collect(Collectors.toSet());
     if (!backend.executor.expectsWorkersFor(needs)) {
       return false;
     }
