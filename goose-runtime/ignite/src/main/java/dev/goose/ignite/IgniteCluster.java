@@ -1,11 +1,13 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
+import dev.goose.graph.Needs;
 import dev.goose.spi.Departure;
 import dev.goose.spi.RemoteExecutor;
 import dev.goose.spi.Workload;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
@@ -103,7 +105,10 @@ public final class IgniteCluster implements RemoteExecutor {
 
   @Override
   public List<String> workers() {
-    return driver.workers();
+    List<String> joined = driver.workers();
+    return supervisor == null
+        ? joined
+        : joined.stream().filter(supervisor.members::mayUse).toList();
   }
 
   @Override
@@ -135,7 +140,26 @@ public final class IgniteCluster implements RemoteExecutor {
 
   @Override
   public boolean expectsWorkers() {
-    return supervisor != null && supervisor.expectsWorkers();
+    return expectsWorkersFor(Set.of());
+  }
+
+  @Override
+  public boolean expectsWorkersFor(Set<Needs> needs) {
+    return supervisor != null && supervisor.expectsWorkersFor(needs);
+  }
+
+  @Override
+  public String describe(String worker) {
+    return supervisor == null
+        ? RemoteExecutor.super.describe(worker)
+        : supervisor.members.describe(worker);
+  }
+
+  @Override
+  public String adviceOnNeeds() {
+    return supervisor != null && supervisor.isOnDemand()
+        ? Scaling.ADVICE
+        : RemoteExecutor.super.adviceOnNeeds();
   }
 
   @Override

@@ -9,8 +9,11 @@ import dev.goose.spi.Demand;
 import dev.goose.spi.Workload;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,28 +23,33 @@ import org.jspecify.annotations.Nullable;
  * Supervisor}'s thread runs it.
  */
 final class Scaling implements Runnable {
+  /** How to get a worker for a task that none can hold. */
+  static final String ADVICE = "give more with cores(), memory(), gpus() or labels()";
+
   /** Is set once the cluster has a Goose. */
   volatile @Nullable Workload workload;
 
   private final WorkerPool pool;
   private final Duration keepIdle;
-  private final Stopwatch shortOfCores = new Stopwatch();
+  private final Stopwatch shortOfCores;
 
-  /** Why no worker will come, until a run has been told. The next run then has a new try. */
-  private final AtomicReference<@Nullable String> refusal = new AtomicReference<>();
-
-  private boolean gaveUp;
+  /**
+   * Why no worker will come for some needs, until a run that has them has been told. The next run
+   * then has a new try. Meanwhile they are left out of the demand.
+   */
+  private final Map<Needs, String> refusals = new ConcurrentHashMap<>();
 
   Scaling(WorkerPool pool, Duration keepIdle) {
     this.pool = pool;
     this.keepIdle = keepIdle;
+    shortOfCores = pool.newStopwatch();
   }
 
-  /** Throws if the workers that a run is waiting for will never come. Safe on any thread. */
-  void check() {
-    String why = refusal.getAndSet(null);
-    if (why != null) {
-      throw new GooseException(why);
+  /** Throws if no worker will come for one of a run's needs. Safe on any thread. */
+  void check(Set<Needs> needs) {
+    List<String> reasons = needs.stream().map(refusals::remove).filter(Objects::nonNull).toList();
+    if (!reasons.isEmpty()) {
+      throw new GooseException(reasons.get(0));
     }
   }
 
@@ -52,20 +60,27 @@ final class Scaling implements Runnable {
       return;
     }
     pool.entries().forEach(entry -> drainIfExpiring(entry, runs));
-    Sizing sizing = new Sizing(runs.demand());
-    if (gaveUp && (refusal.get() == null || sizing.unfitFor(specs()).isEmpty())) {
-      gaveUp = false;
-      refusal.set(null);
-      pool.forgetFailures();
-    } else if (!gaveUp) {
-      try {
-        grow(sizing, runs);
-      } catch (RuntimeException e) {
-        gaveUp = true;
-        refusal.set(e instanceof GooseException ? e.getMessage() : e.toString());
-      }
-      shrink(sizing, runs);
+    List<Demand.Group> groups = runs.demand().groups();
+    refusals
+        .keySet()
+        .removeIf(
+            needs ->
+                groups.stream().noneMatch(group -> group.needs().equals(needs))
+                    || specs().stream().anyMatch(worker -> worker.fits(needs)));
+    List<Demand.Group> open =
+        groups.stream().filter(group -> !refusals.containsKey(group.needs())).toList();
+    Sizing sizing = new Sizing(new Demand(open));
+    try {
+      grow(sizing, runs);
+    } catch (RuntimeException e) {
+      open.forEach(group -> refuse(group, e.toString()));
     }
+    shrink(sizing, runs);
+  }
+
+  private void refuse(Demand.Group group, String why) {
+    refusals.put(group.needs(), why);
+    pool.forgetFailures(); // A worker for other needs may yet start.
   }
 
   /**
@@ -73,27 +88,40 @@ final class Scaling implements Runnable {
    */
   private void drainIfExpiring(Entry entry, Workload runs) {
     Member member = entry.member();
-    if (entry.drained != null) {
-      // One that was lost meanwhile stays until it is known why.
-      if (entry.drained.isDone() && entry.isPresent()) {
+    if (member == null) {
+      return;
+    }
+    if (entry.drain != null) {
+      // One that was lost meanwhile stays until it is known why. After a drain that failed, it
+      // stays for as long as a run needs it.
+      if (entry.drain.isDone()
+          && entry.isPresent()
+          && (!entry.drain.isCompletedExceptionally() || runs.release(member.address()))) {
         pool.stop(entry);
       }
-    } else if (member != null && entry.process.isExpiring()) {
+    } else if (entry.process.isExpiring()) {
       Node.LOG.log(
           System.Logger.Level.INFO,
           entry.process + " is near its time limit, and is handing its values to the driver");
-      entry.drained = runs.drain(member.address());
+      entry.drain =
+          runs.drain(member.address())
+              .whenComplete(
+                  (done, fault) -> {
+                    if (fault != null) {
+                      Node.LOG.log(
+                          System.Logger.Level.WARNING, entry.process + " was not drained", fault);
+                    }
+                  });
     }
   }
 
   private void grow(Sizing sizing, Workload runs) {
     WorkerSpec largest = pool.launcher.largest();
-    sizing
-        .unfitFor(List.of(largest))
-        .ifPresent(
-            group -> {
-              throw cannotHold(group, "a worker can have at most " + describe(largest));
-            });
+    Optional<Demand.Group> tooLarge = sizing.unfitFor(List.of(largest));
+    if (tooLarge.isPresent()) {
+      refuseAsTooLarge(tooLarge.get(), "a worker can have at most " + describe(largest));
+      return;
+    }
     // A wait in the queue says nothing against a prediction.
     shortOfCores.runIf(!sizing.isMetBy(specs()) && (!sizing.isPredicted() || isSettled()));
     while (true) {
@@ -110,28 +138,30 @@ final class Scaling implements Runnable {
     }
   }
 
-  /** Frees a place for a larger worker, and throws if no worker will ever hold a group's calls. */
+  /** Frees a place for a larger worker, or refuses a group that no worker will ever hold. */
   private void makeRoom(Demand.Group group, WorkerSpec larger, Workload runs) {
     boolean full = pool.entries().size() == pool.launcher.places();
     if (full && larger.fits(group.needs())) {
       for (Entry entry : pool.entries()) {
-        if (entry.drained == null && release(entry, runs)) {
+        if (entry.drain == null && release(entry, runs)) {
           return;
         }
       }
     }
-    if (!isSettled()) {
+    if (!isSettled() || pool.hasPlaceToTry()) {
       return;
     }
     List<String> failures = pool.failures();
     if (!failures.isEmpty()) {
-      throw new GooseException(
+      refuse(
+          group,
           "No worker could be started%s.\n%s"
               .formatted(
                   pool.entries().isEmpty() ? "" : " for task '" + group.task() + "'",
                   String.join("\n", failures.stream().distinct().toList())));
+      return;
     }
-    throw cannotHold(
+    refuseAsTooLarge(
         group,
         specs().stream()
             .map(Scaling::describe)
@@ -159,7 +189,7 @@ final class Scaling implements Runnable {
 
   /** Stops a worker unless a run needs it, and returns whether it did. */
   private boolean release(Entry entry, Workload runs) {
-    Member member = entry.member();
+    Member member = entry.memberOrDismiss();
     boolean released = member == null || runs.release(member.address());
     if (released) {
       pool.stop(entry);
@@ -169,7 +199,7 @@ final class Scaling implements Runnable {
 
   /** Returns whether no worker is on its way in or out. */
   private boolean isSettled() {
-    return pool.entries().stream().allMatch(entry -> entry.isPresent() && entry.drained == null);
+    return pool.entries().stream().allMatch(entry -> entry.isPresent() && entry.drain == null);
   }
 
   /** Returns the workers that take jobs, or will. */
@@ -179,19 +209,13 @@ final class Scaling implements Runnable {
 
   private List<WorkerSpec> specs(Predicate<Entry> which) {
     return pool.entries().stream()
-        .filter(which.and(entry -> entry.drained == null))
+        .filter(which.and(entry -> entry.drain == null))
         .map(Entry::spec)
         .toList();
   }
 
-  private static GooseException cannotHold(Demand.Group group, String workers) {
-    Needs needs = group.needs();
-    return new GooseException(
-        "No worker can hold task '%s'. It needs %s, but %s. Lower its needs, or give more with cores(), memory(), gpus() or labels()."
-            .formatted(
-                group.task(),
-                describe(Launcher.spec(needs.cpus(), needs.memory(), needs.gpus(), needs.labels())),
-                workers));
+  private void refuseAsTooLarge(Demand.Group group, String workers) {
+    refusals.put(group.needs(), String.valueOf(group.cannotBeHeld(workers, ADVICE).getMessage()));
   }
 
   private static String describe(WorkerSpec spec) {

@@ -67,11 +67,11 @@ record Sizing(Demand demand) {
     return !Double.isNaN(demand.coreSeconds());
   }
 
-  /** Returns a group that none of some workers can hold. */
+  /** Returns the hardest group that none of some workers can hold. */
   Optional<Group> unfitFor(List<WorkerSpec> workers) {
     return demand.groups().stream()
         .filter(group -> workers.stream().noneMatch(worker -> worker.fits(group.needs())))
-        .findFirst();
+        .min(HARDEST_FIRST);
   }
 
   /** Returns whether some workers can hold every task, and run at once all that can start. */

@@ -2,6 +2,8 @@ package dev.goose.ignite;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,18 +22,21 @@ public final class Slurm extends Machines<Slurm> {
       Pattern.compile("--(\\w[\\w-]*)(=.*)?", Pattern.DOTALL);
 
   /** The options that would leave GOOSE wrong about its jobs, and why. */
-  private static final Map<String, String> REFUSED =
-      Map.of(
-          "cpus-per-task", "use cores()",
-          "mem", "use memory()",
-          "mem-per-cpu", "use memory()",
-          "mem-per-gpu", "use memory()",
-          "partition", "use Slurm.partition()",
-          "job-name", "GOOSE finds its jobs by their name",
-          "array", "each worker is one job; use upTo()",
-          "clusters", "set SLURM_CLUSTERS, which squeue and scancel read too",
-          "wrap", "GOOSE writes the script",
-          "wait", "GOOSE watches its jobs itself");
+  private static final NavigableMap<String, String> REFUSED =
+      new TreeMap<>(
+          Map.ofEntries(
+              Map.entry("cpus-per-task", "use cores()"),
+              Map.entry("mem", "use memory()"),
+              Map.entry("mem-per-cpu", "use memory()"),
+              Map.entry("mem-per-gpu", "use memory()"),
+              Map.entry("partition", "use Slurm.partition()"),
+              Map.entry("job-name", "GOOSE finds its jobs by their name"),
+              Map.entry("array", "each worker is one job; use upTo()"),
+              Map.entry("nodes", "each worker has one node; use upTo()"),
+              Map.entry("ntasks", "each worker is one task; use upTo() or cores()"),
+              Map.entry("clusters", "set SLURM_CLUSTERS, which squeue and scancel read too"),
+              Map.entry("wrap", "GOOSE writes the script"),
+              Map.entry("wait", "GOOSE watches its jobs itself")));
 
   final String partition;
   final int mostWorkers;
@@ -77,10 +82,12 @@ public final class Slurm extends Machines<Slurm> {
       if (!option.matches()) {
         throw new IllegalArgumentException(
             "An option for sbatch must be --name or --name=value, but is '" + argument + "'");
-      } else if (REFUSED.containsKey(option.group(1))) {
+      }
+      // sbatch takes the start of a name for the whole.
+      Map.Entry<String, String> refused = REFUSED.ceilingEntry(option.group(1));
+      if (refused != null && refused.getKey().startsWith(option.group(1))) {
         throw new IllegalArgumentException(
-            "sbatch cannot be given --%s: %s"
-                .formatted(option.group(1), REFUSED.get(option.group(1))));
+            "sbatch cannot be given --%s: %s".formatted(refused.getKey(), refused.getValue()));
       }
     }
     return withArguments(arguments);

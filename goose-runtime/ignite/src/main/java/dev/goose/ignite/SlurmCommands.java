@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntToLongFunction;
 import java.util.regex.Matcher;
@@ -48,6 +49,11 @@ final class SlurmCommands {
       String reason) {
     boolean isPending() {
       return state.equals("PENDING");
+    }
+
+    /** Returns whether it is queued or has a node, and is not on its way out. */
+    boolean isLive() {
+      return Set.of("PENDING", "CONFIGURING", "RUNNING", "SUSPENDED", "STOPPED").contains(state);
     }
   }
 
@@ -121,6 +127,14 @@ final class SlurmCommands {
       }
     }
     return jobs;
+  }
+
+  /** Returns the ids of the listed jobs that are live, but for some that are wanted. */
+  static List<String> straysIn(Map<String, Status> listed, List<String> wanted) {
+    return listed.entrySet().stream()
+        .filter(job -> job.getValue().isLive() && !wanted.contains(job.getKey()))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   void cancel(String job) {

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +20,15 @@ final class SlurmJob implements WorkerProcess {
   /** The exit code of a job that cannot see the driver's folder, and so has nowhere to print. */
   static final int NO_FOLDER_EXIT = 79;
 
-  /** The reasons for waiting that are the job's own fault, and that no wait can clear. */
+  /** The reasons for waiting that are the job's own fault, and that waiting seldom clears. */
   private static final Pattern HOPELESS =
       Pattern.compile(
           "BadConstraints|DependencyNeverSatisfied|Invalid(Account|QOS)|(Account|QOS)NotAllowed"
               + "|Partition(Config|TimeLimit)|MaxMemPerLimit|QOSMin.*"
               + "|(Assoc|QOS)Max.*Per(Job|Node)(Limit)?");
+
+  /** How long such a reason must last, since a new account or a node that is down can cause one. */
+  private static final Duration HOPELESS_FOR = Duration.ofMinutes(2);
 
   private static final int BYTES_SHOWN = 1_500;
 
@@ -37,6 +41,10 @@ final class SlurmJob implements WorkerProcess {
 
   private final SlurmCommands slurm;
   private final Path log;
+  private final boolean onePartition;
+  private final LongSupplier nanoClock;
+  private final Stopwatch hopeless;
+  private boolean givenUp;
   private @Nullable Departure ending;
 
   /** How long after the last listing it is to be drained, if ever. */
@@ -44,23 +52,28 @@ final class SlurmJob implements WorkerProcess {
 
   private long listedAt;
 
-  SlurmJob(SlurmCommands slurm, String id, Path log) {
+  SlurmJob(SlurmCommands slurm, String id, Path log, boolean onePartition, LongSupplier nanoClock) {
     this.slurm = slurm;
     this.id = id;
     this.log = log;
+    this.onePartition = onePartition;
+    this.nanoClock = nanoClock;
+    hopeless = new Stopwatch(nanoClock);
   }
 
-  /** Returns whether a job would be pending for ever. */
-  static boolean isHopeless(Status job) {
-    return job.isPending() && HOPELESS.matcher(job.reason()).matches();
+  /** Returns whether it was found to be pending for ever. Its launcher then cancels it. */
+  boolean isGivenUp() {
+    return givenUp;
   }
 
   /** Takes what the queue now lists for it, which is nothing if it ended some minutes ago. */
   void update(@Nullable Status status) {
+    hopeless.runIf(status != null && looksHopeless(status));
     if (status == null) {
       ending = new Departure(Cause.CRASHED, "Slurm no longer lists it.");
-    } else if (isHopeless(status)) {
-      stop();
+    } else if (hopeless.hasPassed(
+        status.reason().equals("PartitionTimeLimit") ? Duration.ZERO : HOPELESS_FOR)) {
+      givenUp = true;
       ending =
           new Departure(
               Cause.STOPPED,
@@ -69,7 +82,7 @@ final class SlurmJob implements WorkerProcess {
     } else {
       ending = endingOf(status);
       untilDrain = untilDrain(status);
-      listedAt = System.nanoTime();
+      listedAt = nanoClock.getAsLong();
     }
   }
 
@@ -80,7 +93,8 @@ final class SlurmJob implements WorkerProcess {
 
   @Override
   public boolean isExpiring() {
-    return untilDrain != null && untilDrain.minusNanos(System.nanoTime() - listedAt).isNegative();
+    return untilDrain != null
+        && untilDrain.minusNanos(nanoClock.getAsLong() - listedAt).isNegative();
   }
 
   @Override
@@ -101,13 +115,20 @@ final class SlurmJob implements WorkerProcess {
     } catch (GooseException e) {
       Node.LOG.log(
           System.Logger.Level.WARNING,
-          "%s stays until the cluster is closed, since %s".formatted(this, e.getMessage()));
+          "%s will be cancelled later, since %s".formatted(this, e.getMessage()));
     }
   }
 
   @Override
   public String toString() {
     return "Slurm job " + id;
+  }
+
+  /** With several partitions, Slurm gives the reason of whichever it tried last. */
+  private boolean looksHopeless(Status job) {
+    return job.isPending()
+        && HOPELESS.matcher(job.reason()).matches()
+        && (onePartition || !job.reason().startsWith("Partition"));
   }
 
   private @Nullable Departure endingOf(Status status) {

@@ -43,6 +43,9 @@ final class SlurmLauncher implements Launcher {
   private String reasonsTold = "";
   private boolean metHopelessJob;
 
+  /** Whether the queue may have a job that is not wanted, as when sbatch or scancel has failed. */
+  private boolean mayHaveStrays;
+
   SlurmLauncher(Slurm slurm) {
     this.slurm = slurm;
     List<Host> hosts = commands.hostsOf(slurm.partition);
@@ -104,11 +107,24 @@ final class SlurmLauncher implements Launcher {
     // The script opens its own log, since sbatch would read a path as a pattern.
     List<String> options =
         new ArrayList<>(
-            List.of("--partition=" + slurm.partition, "--output=/dev/null", "--no-requeue"));
+            List.of(
+                "--partition=" + slurm.partition,
+                "--nodes=1",
+                "--ntasks=1",
+                "--output=/dev/null",
+                "--no-requeue"));
     options.addAll(sizes.optionsFor(size));
     options.addAll(sized.arguments);
     Path log = folder.resolve(id + ".log");
-    var job = new SlurmJob(commands, commands.submit(options, script(ticket, log, sized)), log);
+    String submitted;
+    try {
+      submitted = commands.submit(options, script(ticket, log, sized));
+    } catch (GooseException e) {
+      mayHaveStrays = true; // An sbatch that timed out may have queued it all the same.
+      throw e;
+    }
+    boolean onePartition = !slurm.partition.contains(",");
+    var job = new SlurmJob(commands, submitted, log, onePartition, System::nanoTime);
     jobs.add(job);
     metHopelessJob = false;
     Node.LOG.log(Level.INFO, job + " is queued, with " + String.join(" ", sizes.optionsFor(size)));
@@ -118,20 +134,22 @@ final class SlurmLauncher implements Launcher {
 
   @Override
   public void refresh(boolean soon) {
-    jobs.removeIf(job -> job.ending() != null);
+    mayHaveStrays |= jobs.removeIf(job -> job.ending() != null);
     if (soon) {
       listSoon();
     }
-    if (jobs.isEmpty() || System.nanoTime() - listedAt < betweenListings.toNanos()) {
+    if ((jobs.isEmpty() && !mayHaveStrays)
+        || System.nanoTime() - listedAt < betweenListings.toNanos()) {
       return;
     }
     try {
       Map<String, Status> listed = commands.list();
       jobs.forEach(job -> job.update(listed.get(job.id)));
-      metHopelessJob |= listed.values().stream().anyMatch(SlurmJob::isHopeless);
+      metHopelessJob |= jobs.stream().anyMatch(SlurmJob::isGivenUp);
       tellReasons(listed);
+      cancelStrays(listed);
     } catch (GooseException e) {
-      Node.LOG.log(Level.WARNING, "Could not list Slurm's queue, for now: " + e.getMessage());
+      Node.LOG.log(Level.WARNING, "Could not reach Slurm's queue, for now: " + e.getMessage());
     }
     listedAt = System.nanoTime();
     Duration longer = betweenListings.multipliedBy(3).dividedBy(2);
@@ -141,6 +159,14 @@ final class SlurmLauncher implements Launcher {
   @Override
   public void close() {
     watchdog.close();
+  }
+
+  private void cancelStrays(Map<String, Status> listed) {
+    List<String> wanted =
+        jobs.stream().filter(job -> job.ending() == null).map(job -> job.id).toList();
+    List<String> strays = SlurmCommands.straysIn(listed, wanted);
+    mayHaveStrays = !strays.isEmpty();
+    strays.forEach(commands::cancel);
   }
 
   private void listSoon() {
@@ -154,7 +180,7 @@ final class SlurmLauncher implements Launcher {
   private void tellReasons(Map<String, Status> listed) {
     String reasons =
         listed.values().stream()
-            .filter(job -> job.isPending() && !SlurmJob.isHopeless(job))
+            .filter(Status::isPending)
             .map(Status::reason)
             .filter(reason -> !reason.equals("None"))
             .distinct()

@@ -14,15 +14,17 @@ import java.util.List;
 final class SlurmWatchdog implements AutoCloseable {
   /**
    * A driver that was killed may have left an sbatch running, and NFS keeps a folder while its
-   * files are open. Either calls for a second round.
+   * files are open. Either calls for a second round. The folder is deleted in the background, so
+   * that a stalled file system cannot hold up the cancelling.
    */
   private static final String SCRIPT =
       """
       trap '' HUP INT TERM
       name=$1 folder=$2
       tidy() {
-        rm -rf -- "$folder"
+        rm -rf -- "$folder" &
         for attempt in 1 2 3 4 5 6 7 8 9 10; do scancel --name="$name" && break; sleep 30; done
+        wait
       }
       read -r closed
       tidy
@@ -34,6 +36,9 @@ final class SlurmWatchdog implements AutoCloseable {
   private final String jobName;
   private final Process shell;
 
+  /** If the driver is itself a job, Slurm kills the shell as soon as the driver has ended. */
+  private final Thread atExit = new Thread(this::tidy, "goose-exit");
+
   SlurmWatchdog(String jobName, Path folder) {
     this.jobName = jobName;
     List<String> command =
@@ -43,11 +48,21 @@ final class SlurmWatchdog implements AutoCloseable {
             SlurmCommands.builder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD));
+    Runtime.getRuntime().addShutdownHook(atExit);
   }
 
   /** Has it tidy up now, and waits a while for that. */
   @Override
   public void close() {
+    tidy();
+    try {
+      Runtime.getRuntime().removeShutdownHook(atExit);
+    } catch (IllegalStateException exiting) {
+      // The hook finds nothing left to do.
+    }
+  }
+
+  private void tidy() {
     try (OutputStream pipe = shell.getOutputStream()) {
       pipe.write(new byte[] {'y', '\n'});
     } catch (IOException e) {

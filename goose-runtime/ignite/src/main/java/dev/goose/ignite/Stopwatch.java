@@ -1,16 +1,22 @@
 package dev.goose.ignite;
 
 import java.time.Duration;
+import java.util.function.LongSupplier;
 
 /** Times how long a condition has held without a break. Not thread-safe. */
 final class Stopwatch {
+  private final LongSupplier nanoClock;
   private boolean running;
   private long startNanos;
+
+  Stopwatch(LongSupplier nanoClock) {
+    this.nanoClock = nanoClock;
+  }
 
   /** Goes on, or starts, if the condition holds now; and otherwise goes back to zero. */
   void runIf(boolean holds) {
     if (holds && !running) {
-      startNanos = System.nanoTime();
+      startNanos = nanoClock.getAsLong();
     }
     running = holds;
   }
@@ -20,7 +26,7 @@ final class Stopwatch {
   }
 
   Duration elapsed() {
-    return Duration.ofNanos(running ? System.nanoTime() - startNanos : 0);
+    return Duration.ofNanos(running ? nanoClock.getAsLong() - startNanos : 0);
   }
 
   boolean hasPassed(Duration time) {

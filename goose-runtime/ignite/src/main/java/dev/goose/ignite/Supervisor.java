@@ -1,9 +1,11 @@
 package dev.goose.ignite;
 
 import dev.goose.GooseException;
+import dev.goose.graph.Needs;
 import dev.goose.spi.Departure;
 import dev.goose.spi.Workload;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,7 @@ final class Supervisor implements AutoCloseable {
   private volatile boolean closed;
 
   private Supervisor(Launcher launcher, @Nullable Duration keepIdle) {
-    pool = new WorkerPool(launcher, members);
+    pool = new WorkerPool(launcher, members, System::nanoTime);
     scaling = keepIdle == null ? null : new Scaling(pool, keepIdle);
     thread.setDaemon(true);
     thread.start();
@@ -50,14 +52,19 @@ final class Supervisor implements AutoCloseable {
   }
 
   /** Returns whether it starts the workers that runs ask for, and throws if it has failed to. */
-  boolean expectsWorkers() {
+  boolean expectsWorkersFor(Set<Needs> needs) {
     if (scaling == null) {
       return false;
     } else if (!thread.isAlive()) {
       throw new GooseException("The cluster is closed, and starts no more workers");
     }
-    scaling.check();
+    scaling.check(needs);
     return true;
+  }
+
+  /** Returns whether its workers' sizes come from {@link Machines}. */
+  boolean isOnDemand() {
+    return scaling != null;
   }
 
   /** Returns whether a worker has ended without joining. */

@@ -10,8 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +25,18 @@ final class WorkerPool {
   /** How long a worker that has left the cluster has to end, or to join again. */
   private static final Duration ABSENCE = Duration.ofMinutes(1);
 
+  /** A refusal may be a brief outage, so the next try waits this long for each failure so far. */
+  private static final Duration BACK_OFF = Duration.ofSeconds(15);
+
   /** A worker that is queued, starting or running. */
   final class Entry {
     final WorkerProcess process;
-    final Stopwatch spare = new Stopwatch();
+    final Stopwatch spare = newStopwatch();
 
     /** Is set once it is being drained, and completes when it can be stopped. */
-    @Nullable Future<?> drained;
+    @Nullable CompletableFuture<?> drain;
 
-    private final Stopwatch absent = new Stopwatch();
+    private final Stopwatch absent = newStopwatch();
     private final int place;
     private final String id;
     private final WorkerSpec promised;
@@ -47,6 +51,11 @@ final class WorkerPool {
     /** Returns it as the cluster knows it, if it has ever joined. */
     @Nullable Member member() {
       return members.find(id);
+    }
+
+    /** As {@link #member}, but one that has yet to join will now never be used. */
+    @Nullable Member memberOrDismiss() {
+      return members.findOrDismiss(id);
     }
 
     boolean isPresent() {
@@ -71,11 +80,19 @@ final class WorkerPool {
   private final List<Entry> entries = new ArrayList<>();
   private final List<Failure> failures = new ArrayList<>();
   private final Map<String, Departure> endings = new ConcurrentHashMap<>();
+  private final LongSupplier nanoClock;
+  private final Stopwatch sinceRefusal;
   private int started;
 
-  WorkerPool(Launcher launcher, Members members) {
+  WorkerPool(Launcher launcher, Members members, LongSupplier nanoClock) {
     this.launcher = launcher;
     this.members = members;
+    this.nanoClock = nanoClock;
+    sinceRefusal = new Stopwatch(nanoClock);
+  }
+
+  Stopwatch newStopwatch() {
+    return new Stopwatch(nanoClock);
   }
 
   List<Entry> entries() {
@@ -90,6 +107,7 @@ final class WorkerPool {
   /** Lets every place be tried again. */
   void forgetFailures() {
     failures.clear();
+    sinceRefusal.runIf(false);
   }
 
   /** Returns why a worker ended, if it is known to have. Safe on any thread. */
@@ -97,25 +115,35 @@ final class WorkerPool {
     return endings.get(id);
   }
 
-  /** Tries to start a worker, and returns false if there is no place for one. */
+  /** Returns whether a worker may yet be started, now or after a pause. */
+  boolean hasPlaceToTry() {
+    return placeToTry().isPresent();
+  }
+
+  /** Tries to start a worker, and returns false if there is no place for one, or it is too soon. */
   boolean start(WorkerSpec size) {
-    List<Integer> failed = failures.stream().map(Failure::place).toList();
-    OptionalInt free =
-        IntStream.range(0, launcher.places())
-            .filter(place -> entries.stream().noneMatch(entry -> entry.place == place))
-            .filter(place -> launcher.mayTry(place, failed))
-            .findFirst();
+    OptionalInt free = placeToTry();
+    if (free.isEmpty()
+        || (sinceRefusal.isRunning()
+            && !sinceRefusal.hasPassed(BACK_OFF.multipliedBy(failures.size())))) {
+      return false;
+    }
+    sinceRefusal.runIf(false);
+    String id = Integer.toString(++started);
     try {
-      free.ifPresent(place -> entries.add(new Entry(place, Integer.toString(++started), size)));
+      entries.add(new Entry(free.getAsInt(), id, size));
     } catch (GooseException refused) {
+      members.dismiss(id); // It may have been queued all the same, and is then cancelled.
+      sinceRefusal.runIf(true);
       fail(free.getAsInt(), String.valueOf(refused.getMessage()));
     }
-    return free.isPresent();
+    return true;
   }
 
   void stop(Entry entry) {
-    entries.remove(entry);
+    remove(entry);
     entry.process.stop();
+    forgetFailures(); // They may have met a limit on the user's jobs, which now has room.
   }
 
   /** Drops the workers that have ended, so that their places are free. */
@@ -130,12 +158,25 @@ final class WorkerPool {
     for (Entry entry : entries()) {
       Departure ending = entry.process.ending();
       if (ending != null) {
-        entries.remove(entry);
+        remove(entry);
         noteEnd(entry, ending);
       } else if (entry.absent.hasPassed(ABSENCE)) {
         stop(entry);
       }
     }
+  }
+
+  private OptionalInt placeToTry() {
+    List<Integer> failed = failures.stream().map(Failure::place).toList();
+    return IntStream.range(0, launcher.places())
+        .filter(place -> entries.stream().noneMatch(entry -> entry.place == place))
+        .filter(place -> launcher.mayTry(place, failed))
+        .findFirst();
+  }
+
+  private void remove(Entry entry) {
+    entries.remove(entry);
+    members.dismiss(entry.id);
   }
 
   private void noteEnd(Entry entry, Departure ending) {
@@ -153,7 +194,7 @@ final class WorkerPool {
                     ? ""
                     : " It printed:\n" + output.strip().indent(2).stripTrailing());
     if (joined) {
-      forgetFailures(); // They may have met a limit on the user's jobs, which now has room.
+      forgetFailures(); // As when one is stopped.
       Node.LOG.log(Level.INFO, why);
     } else {
       fail(entry.place, why);

@@ -1,9 +1,9 @@
 package dev.goose.ignite;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import dev.goose.GooseException;
 import dev.goose.spi.WorkerService;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -43,6 +43,10 @@ class MachinesTest {
     assertThat(refusalOf(() -> slurm.options("script.sh"))).contains("--name=value");
     assertThat(refusalOf(() -> slurm.options("--mem=4G"))).contains("use memory()");
     assertThat(refusalOf(() -> slurm.options("--job-name=x"))).contains("by their name");
+    assertThat(refusalOf(() -> slurm.options("--cluster=x"))).contains("SLURM_CLUSTERS");
+    assertThat(refusalOf(() -> slurm.options("--arr=1-9"))).contains("--array");
+    assertThat(refusalOf(() -> slurm.options("--part=x"))).contains("--partition");
+    assertThat(slurm.options("--mem-bind=local", "--nodelist=a").options.arguments).hasSize(2);
     assertThat(refusalOf(() -> slurm.upTo(0))).isEqualTo("upTo must be at least 1, but is 0");
     assertThat(refusalOf(() -> slurm.memory(16))).contains("in bytes");
     assertThat(refusalOf(() -> slurm.timeLimit(Duration.ZERO))).contains("must be positive");
@@ -73,15 +77,11 @@ class MachinesTest {
   void aLimitOnOneJobNeverClearsButOneOnAllOfAUsersDoes() {
     for (String reason :
         List.of("QOSMaxWallDurationPerJobLimit", "AssocMaxMemPerNode", "QOSMinGRES")) {
-      assertWithMessage(reason)
-          .that(SlurmJob.isHopeless(new Status("PENDING", 0, null, null, reason)))
-          .isTrue();
+      assertWithMessage(reason).that(isGivenUp(reason, true, 120)).isTrue();
     }
     for (String reason :
         List.of("QOSMaxSubmitJobPerUserLimit", "QOSMaxNodePerUserLimit", "AssocMaxJobsLimit")) {
-      assertWithMessage(reason)
-          .that(SlurmJob.isHopeless(new Status("PENDING", 0, null, null, reason)))
-          .isFalse();
+      assertWithMessage(reason).that(isGivenUp(reason, true, 120)).isFalse();
     }
   }
 
@@ -94,12 +94,44 @@ class MachinesTest {
     assertThat(jobOf("7  RUNNING  0  UNLIMITED  UNLIMITED  None").isExpiring()).isFalse();
   }
 
+  @Test
+  void aHopelessReasonMustLastUnlessItIsTheOnlyPartitionsTimeLimit() {
+    assertThat(isGivenUp("InvalidAccount", true, 119)).isFalse();
+    assertThat(isGivenUp("InvalidAccount", false, 120)).isTrue();
+    assertThat(isGivenUp("PartitionTimeLimit", true, 0)).isTrue();
+    assertThat(isGivenUp("PartitionTimeLimit", false, 9_999)).isFalse();
+  }
+
+  @Test
+  void aLiveJobThatIsNotTrackedIsAStray() {
+    var listed =
+        SlurmCommands.parse(
+            """
+            7 RUNNING 0 1:00 1:00 None
+            8 PENDING 0 1:00 1:00 Priority
+            9 CANCELLED 0 1:00 1:00 None
+            """);
+
+    assertThat(SlurmCommands.straysIn(listed, List.of("7"))).containsExactly("8");
+  }
+
+  private static boolean isGivenUp(String reason, boolean onePartition, int afterSeconds) {
+    long[] now = {0};
+    var job = new SlurmJob(new SlurmCommands(), "7", Path.of("7.log"), onePartition, () -> now[0]);
+    var pending = new Status("PENDING", 0, null, null, reason);
+    job.update(pending);
+    now[0] = Duration.ofSeconds(afterSeconds).toNanos();
+    job.update(pending);
+    return job.isGivenUp();
+  }
+
   private static Departure endingOf(String listed) {
     return jobOf(listed).ending();
   }
 
   private static SlurmJob jobOf(String listed) {
-    SlurmJob job = new SlurmJob(new SlurmCommands(), "7", Path.of("folder", "7.log"));
+    SlurmJob job =
+        new SlurmJob(new SlurmCommands(), "7", Path.of("folder", "7.log"), true, () -> 0);
     job.update(Objects.requireNonNull(SlurmCommands.parse(listed).get("7")));
     return job;
   }
