@@ -46,18 +46,11 @@ public non-sealed interface RemoteExecutor extends Executor, Transport {
    * takes, as through a batch queue. If so, a run waits for them beyond its {@link #patience}. It
    * is asked only by a run that has no worker to use, many times a second, and must not block.
    *
+   * @param needs those of that run's tasks
    * @throws dev.goose.GooseException to end that run, saying why they will never come
    */
-  default boolean expectsWorkers() {
-    return false;
-  }
-
-  /**
-   * As {@link #expectsWorkers()}, given what the run's tasks need. An executor overrides this one
-   * if it may have workers for some runs and not for others.
-   */
   default boolean expectsWorkersFor(Set<Needs> needs) {
-    return expectsWorkers();
+    return false;
   }
 
   /** Returns how to name in a message a worker that is listed but has not answered. */

@@ -9,6 +9,7 @@ import dev.goose.GooseException;
 import dev.goose.Probe;
 import dev.goose.annotations.DataFile;
 import dev.goose.flow.Blueprint;
+import dev.goose.graph.Needs;
 import dev.goose.plan.WorkerSpec;
 import dev.goose.report.Profile;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -64,7 +66,7 @@ class WorkloadTest {
     }
 
     @Override
-    public boolean expectsWorkers() {
+    public boolean expectsWorkersFor(Set<Needs> needs) {
       if (refusal != null) {
         throw new GooseException(refusal);
       }

@@ -139,11 +139,6 @@ public final class IgniteCluster implements RemoteExecutor {
   }
 
   @Override
-  public boolean expectsWorkers() {
-    return expectsWorkersFor(Set.of());
-  }
-
-  @Override
   public boolean expectsWorkersFor(Set<Needs> needs) {
     return supervisor != null && supervisor.expectsWorkersFor(needs);
   }

@@ -1,6 +1,7 @@
 package dev.goose.spark;
 
 import dev.goose.GooseException;
+import dev.goose.graph.Needs;
 import dev.goose.spi.Departure;
 import dev.goose.spi.JobDescription;
 import dev.goose.spi.NodeLostException;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -107,8 +109,13 @@ public final class SparkCluster implements RemoteExecutor {
 
   /** A run waits for an executor as long as a Spark job would. */
   @Override
-  public boolean expectsWorkers() {
+  public boolean expectsWorkersFor(Set<Needs> needs) {
     return executors.expectsWorkers();
+  }
+
+  @Override
+  public String describe(String worker) {
+    return "The worker of " + executors.executorOf(worker);
   }
 
   @Override
