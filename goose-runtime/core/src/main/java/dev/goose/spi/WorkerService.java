@@ -24,8 +24,26 @@ public final class WorkerService implements AutoCloseable {
    * @param storageBudget the bytes that its files should stay under, or {@link Long#MAX_VALUE}
    * @param sharesDisk whether it sees its drivers' files at the same paths. If so, it is sent no
    *     jars, and makes files in each run's own scratch folder.
+   * @param sharedPackages the packages, with those below them, whose classes tasks are to share
+   *     with this JVM, as they must those of an engine that it is part of. Of all others but
+   *     GOOSE's and the JDK's, each program gets its own copy.
    */
-  public record Options(WorkerSpec spec, Path scratch, long storageBudget, boolean sharesDisk) {}
+  public record Options(
+      WorkerSpec spec,
+      Path scratch,
+      long storageBudget,
+      boolean sharesDisk,
+      List<String> sharedPackages) {
+    /** Copies the list. */
+    public Options {
+      sharedPackages = List.copyOf(sharedPackages);
+    }
+
+    /** Shares no more packages than a worker must. */
+    public Options(WorkerSpec spec, Path scratch, long storageBudget, boolean sharesDisk) {
+      this(spec, scratch, storageBudget, sharesDisk, List.of());
+    }
+  }
 
   private final WorkerNode node;
 

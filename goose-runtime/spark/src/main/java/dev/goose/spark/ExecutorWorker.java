@@ -20,6 +20,10 @@ import org.apache.spark.TaskContext;
 final class ExecutorWorker {
   private static final long SECONDS_BETWEEN_PINGS = 5;
 
+  /** Their static fields hold the executor's state, such as its credentials for Hadoop. */
+  private static final List<String> SHARED_PACKAGES =
+      List.of("org.apache.spark", "org.apache.hadoop", "scala");
+
   /** By the address of their driver, since an application may have several. */
   private static final Map<String, ExecutorWorker> IN_THIS_JVM = new ConcurrentHashMap<>();
 
@@ -44,7 +48,9 @@ final class ExecutorWorker {
       node.ping(driver).join();
       service =
           WorkerService.start(
-              node, new WorkerService.Options(spec, scratch, Long.MAX_VALUE, sharesDisk));
+              node,
+              new WorkerService.Options(
+                  spec, scratch, Long.MAX_VALUE, sharesDisk, SHARED_PACKAGES));
     } catch (RuntimeException e) {
       node.close();
       throw e;

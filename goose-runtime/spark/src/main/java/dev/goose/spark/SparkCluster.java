@@ -120,8 +120,10 @@ public final class SparkCluster implements RemoteExecutor {
 
   @Override
   public String adviceOnNeeds() {
-    return "raise spark.executor.cores, spark.executor.memory or spark.executor.resource.gpu.amount."
-        + " Spark's executors have no labels";
+    return spark.isLocal()
+        ? "raise the n of local[n], or spark.driver.memory"
+        : "raise spark.executor.cores, spark.executor.memory or spark.executor.resource.gpu.amount."
+            + " Spark's executors have no labels";
   }
 
   /** Spark gives executors their own settings, and the driver's may hold its credentials. */

@@ -182,6 +182,21 @@ class SparkClusterTest {
   }
 
   @Test
+  void aTaskSeesTheExecutorsOwnSpark() {
+    var executor =
+        pipeline
+            .task("executor")
+            .returns(
+                in -> {
+                  ClassLoader programs = Thread.currentThread().getContextClassLoader();
+                  return programs.loadClass(SparkEnv.class.getName()).getMethod("get").invoke(null)
+                      != null;
+                });
+
+    assertThat(goose.run(pipeline.build().bind(), executor)).isEqualTo(true);
+  }
+
+  @Test
   void aNeedThatSparkCannotReserveIsRefusedByName() {
     var train = pipeline.task("train").gpus(1).returns(in -> 1);
 

@@ -19,7 +19,7 @@ import org.objectweb.asm.tree.VarInsnNode;
  * one does not change what the object means.
  *
  * <p>A field is lazy if it is private, and outside constructors is set only by getters, once they
- * have found that a field is still null, zero or false.
+ * have found that a field is still null, zero or false. So is a Scala {@code lazy val}.
  */
 final class LazyFields {
   private LazyFields() {}
@@ -53,6 +53,9 @@ final class LazyFields {
    * Returns the bounds of the code that a getter runs if the field that it first tests is unset.
    */
   private static int[] stillDefaultBranch(MethodNode method) {
+    if (method.name.endsWith("$lzycompute")) {
+      return new int[] {-1, method.instructions.size()};
+    }
     boolean getter = method.desc.startsWith("()") && !method.desc.endsWith("V");
     for (AbstractInsnNode instruction : method.instructions) {
       if (getter && instruction instanceof JumpInsnNode jump) {

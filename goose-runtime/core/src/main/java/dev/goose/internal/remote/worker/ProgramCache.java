@@ -45,6 +45,7 @@ final class ProgramCache {
 
   private final Path folder;
   private final @Nullable JarStore store;
+  private final List<String> sharedPackages;
   private final Map<String, Code> versions = new HashMap<>();
   private final LruCache<UUID, Installed> programs =
       new LruCache<>(MOST_PROGRAMS, each -> 1, Installed::release);
@@ -54,7 +55,8 @@ final class ProgramCache {
    *
    * @param store has them for longer. With none, the driver's are read where they are.
    */
-  ProgramCache(Path folder, @Nullable JarStore store) {
+  ProgramCache(Path folder, @Nullable JarStore store, List<String> sharedPackages) {
+    this.sharedPackages = sharedPackages;
     this.folder = folder;
     this.store = store;
   }
@@ -185,7 +187,8 @@ final class ProgramCache {
       loader =
           UserLoader.open(
               jars,
-              jar -> jar.isWorkers() ? OwnJars.get().pathOf(jar.digest()) : pathOf(jar.name()));
+              jar -> jar.isWorkers() ? OwnJars.get().pathOf(jar.digest()) : pathOf(jar.name()),
+              sharedPackages);
       codec = new Codec(loader);
       statics = new WorkerStatics(loader, codec);
     }

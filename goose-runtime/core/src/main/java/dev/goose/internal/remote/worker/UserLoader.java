@@ -14,6 +14,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.security.CodeSigner;
 import java.security.CodeSource;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.HashMap;
@@ -27,9 +28,9 @@ import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads one version of a driver's code. It shares only the JDK's classes and GOOSE's with the
- * worker. Where a jar has borrowed a folder of {@link OwnJars}, only the bytes come from there, so
- * the library has its own static fields and sees the user's other libraries.
+ * Loads one version of a driver's code. It shares only the JDK's classes, GOOSE's and some named
+ * packages with the worker. Where a jar has borrowed a folder of {@link OwnJars}, only the bytes
+ * come from there, so the library has its own static fields and sees the user's other libraries.
  */
 final class UserLoader extends URLClassLoader {
   private static final ClassLoader JDK = ClassLoader.getPlatformClassLoader();
@@ -42,14 +43,18 @@ final class UserLoader extends URLClassLoader {
   /** For each borrowed folder, the jar that it was left out of. */
   private final Map<String, Path> borrowers = new HashMap<>();
 
+  private final List<String> sharedPrefixes = new ArrayList<>(List.of("dev.goose."));
+
   private UserLoader() {
     // Java finds the JDK's own services through the parents, though nothing else comes from there.
     super("goose-user", new URL[0], ClassLoader.getSystemClassLoader());
   }
 
   /** Opens some jars, given where each is, and registers their JDBC drivers. */
-  static UserLoader open(List<Messages.Jar> jars, Function<Messages.Jar, Path> pathOf) {
+  static UserLoader open(
+      List<Messages.Jar> jars, Function<Messages.Jar, Path> pathOf, List<String> sharedPackages) {
     UserLoader loader = new UserLoader();
+    sharedPackages.forEach(name -> loader.sharedPrefixes.add(name + "."));
     for (Messages.Jar jar : jars) {
       Path path = pathOf.apply(jar);
       loader.addURL(urlOf(path));
@@ -99,7 +104,7 @@ final class UserLoader extends URLClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    Class<?> type = name.startsWith("dev.goose.") ? fromWorker(name) : null;
+    Class<?> type = sharedPrefixes.stream().anyMatch(name::startsWith) ? fromWorker(name) : null;
     if (type != null) {
       return type;
     }

@@ -61,7 +61,8 @@ public final class WorkerNode {
     programs =
         new ProgramCache(
             jarFolder.path(),
-            options.sharesDisk() ? null : JarStore.in(options.scratch(), jarFolder.path()));
+            options.sharesDisk() ? null : JarStore.in(options.scratch(), jarFolder.path()),
+            options.sharedPackages());
     TaskOutput.install();
     if (!options.sharesDisk()) {
       threads.execute(OwnJars::get);

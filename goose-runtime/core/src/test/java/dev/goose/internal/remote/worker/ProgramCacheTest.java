@@ -30,7 +30,7 @@ class ProgramCacheTest {
 
   @Test
   void oldCodeIsClosedAndDeletedOnceNoRunHoldsIt() throws IOException {
-    ProgramCache cache = new ProgramCache(folder, new JarStore(kept, Long.MAX_VALUE));
+    ProgramCache cache = new ProgramCache(folder, new JarStore(kept, Long.MAX_VALUE), List.of());
     ProgramCache.Installed running = cache.take(install(cache, "first"));
     for (int version = 0; version < 2 * ProgramCache.MOST_PROGRAMS; version++) {
       install(cache, "v" + version);
@@ -52,7 +52,7 @@ class ProgramCacheTest {
     try (ZipFile jar = new ZipFile(library.toFile())) {
       digest = JarIndex.of(jar).whole().digest();
     }
-    ProgramCache cache = new ProgramCache(folder, new JarStore(kept, Long.MAX_VALUE));
+    ProgramCache cache = new ProgramCache(folder, new JarStore(kept, Long.MAX_VALUE), List.of());
     var install =
         new Messages.Install(
             UUID.randomUUID(), "own", List.of(Messages.Jar.ofWorker(digest)), source("own"));
@@ -66,7 +66,7 @@ class ProgramCacheTest {
 
   @Test
   void halfAJarGoesWithItsDriver() {
-    ProgramCache cache = new ProgramCache(folder, new JarStore(kept, Long.MAX_VALUE));
+    ProgramCache cache = new ProgramCache(folder, new JarStore(kept, Long.MAX_VALUE), List.of());
     cache.receive(new Messages.JarChunk(DRIVER, "0".repeat(64), 0, new byte[Messages.CHUNK]));
     assertThat(Fixtures.filesIn(folder)).hasSize(1);
 

@@ -28,8 +28,8 @@ class UserLoaderTest {
     List<ClassLoader> deregistered = new ArrayList<>();
     System.getProperties().put(Shop.ON_DEREGISTER, (Consumer<ClassLoader>) deregistered::add);
     try {
-      UserLoader first = UserLoader.open(jars, jar -> Path.of(jar.name()));
-      UserLoader second = UserLoader.open(jars, jar -> Path.of(jar.name()));
+      UserLoader first = UserLoader.open(jars, jar -> Path.of(jar.name()), List.of());
+      UserLoader second = UserLoader.open(jars, jar -> Path.of(jar.name()), List.of());
 
       first.close();
       assertThat(deregistered).containsExactly(first);
