@@ -31,9 +31,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The packages of the API, for Javadoc and ApiTest. All others are internal. -->
     <api.sources>dev/goose/*.java,dev/goose/annotations/*.java,dev/goose/flow/*.java,dev/goose/report/*.java,dev/goose/tables/*.java,dev/goose/ignite/*.java,dev/goose/spark/*.java,dev/goose/graph/*.java,dev/goose/graph/format/*.java,dev/goose/cost/*.java,dev/goose/history/*.java,dev/goose/plan/*.java,dev/goose/optimise/*.java,dev/goose/optimise/json/*.java,dev/goose/optimise/remote/*.java,dev/goose/spi/*.java,dev/goose/server/*.java</api.sources>
-    <!-- Tests start many short JVMs, whose optimising compilers would take half of their time. -->
-    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
-    <argLine>${test.jit}</argLine>
+    <argLine/>
     <ignite.opens>--add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED</ignite.opens>
     <!-- InvalidBlockTag does not know @hidden; javac's doclint checks tags instead. -->
     <errorprone.options>-Xep:InvalidBlockTag:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>

@@ -15,7 +15,7 @@
   <properties>
     <module.name>dev.goose.cli</module.name>
     <maven.javadoc.skip>true</maven.javadoc.skip>
-    <argLine>${test.jit} ${ignite.opens}</argLine>
+    <argLine>${ignite.opens}</argLine>
   </properties>
 
   <dependencies>

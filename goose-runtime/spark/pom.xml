@@ -14,7 +14,7 @@
 
   <properties>
     <module.name>dev.goose.spark</module.name>
-    <argLine>${test.jit} --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencies>

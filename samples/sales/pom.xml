@@ -14,7 +14,7 @@
 
   <properties>
     <module.name>dev.goose.samples.sales</module.name>
-    <argLine>${test.jit} ${ignite.opens}</argLine>
+    <argLine>${ignite.opens}</argLine>
   </properties>
 
   <dependencies>

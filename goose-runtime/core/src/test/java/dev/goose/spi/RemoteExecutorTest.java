@@ -143,7 +143,7 @@ class RemoteExecutorTest {
     }
 
     assertThat(driver.jobs.stream().mapToInt(JobDescription::calls).sum()).isAtLeast(200);
-    assertThat(driver.jobs.size()).isLessThan(20);
+    assertThat(driver.jobs.size()).isLessThan(60);
   }
 
   @Test

@@ -17,7 +17,7 @@ final class JvmFlags {
   private static final Pattern INHERITED =
       Pattern.compile(
           "-(D(?!com\\.sun\\.management)|Xm[nsx]|Xss|[de]a\\b|-add-|-enable-|-sun-misc"
-              + "|XX:([+-]Use|[+-]AlwaysPreTouch|Max|Initial|TieredStop)).*",
+              + "|XX:([+-]Use|[+-]AlwaysPreTouch|Max|Initial)).*",
           Pattern.DOTALL);
 
   /** Those of them that mean the same on any machine. A property may be a secret. */

@@ -56,8 +56,6 @@ public final class Scheduler {
   /** A batch should take this many times the overhead, which then costs a few percent. */
   public static final int OVERHEADS_IN_A_BATCH = 30;
 
-  private static final int LEAST_OVERHEADS_IN_A_BATCH = 2;
-
   private final CulledProgram culled;
   private final RetainedValues retained;
   private final StagePlanner planner;
@@ -420,9 +418,8 @@ public final class Scheduler {
   }
 
   private List<ScheduledJob> batch(ScheduledJob first, WorkerCapacity worker) {
-    // A few brief jobs still spread over the cores, but not so thinly that overhead is most of it.
+    // Never more than a share, so that a few brief jobs still spread over the cores.
     int share = 1 + ready.size() / cores;
-    double leastNanos = (double) batchNanos * LEAST_OVERHEADS_IN_A_BATCH / OVERHEADS_IN_A_BATCH;
     double nanos = times.expected(first);
     List<ScheduledJob> batch = new ArrayList<>((int) Math.min(share, 1 + batchNanos / nanos));
     for (ScheduledJob job = first; ; job = Objects.requireNonNull(ready.poll())) {
@@ -430,7 +427,7 @@ public final class Scheduler {
       batch.add(job);
       ScheduledJob next = ready.peek();
       if (next == null
-          || (batch.size() >= share && nanos >= leastNanos)
+          || batch.size() == share
           || goesAlone(job, worker)
           || goesAlone(next, worker)) {
         return batch;

@@ -181,10 +181,7 @@ class SchedulerTest {
     optimiser = twoLevels;
     Scheduler scheduler = start(2);
     finishAllThatCanRun(scheduler, job -> job.calls().step().name().equals("close"));
-    List<ScheduledJob> batch = scheduler.next(worker);
-    assertThat(batch).hasSize(2); // Each alone would be less work than it costs to hand out.
-    ScheduledJob stuck = batch.get(0);
-    scheduler.handBack(batch.get(1));
+    ScheduledJob stuck = scheduler.next(worker).get(0);
     finishAllThatCanRun(scheduler, job -> false);
     assertThat(made).containsExactly("close[1]");
 
