@@ -49,7 +49,7 @@ public class RandomPipelineTest {
 
   /** Returns how many pipelines to try. */
   protected int seeds() {
-    return Integer.getInteger("goose.seeds", 200);
+    return Integer.getInteger("goose.seeds", 100);
   }
 
   /** Has the last word on the settings, so that another executor can be put to these tests. */

@@ -81,6 +81,7 @@ public final class Heap {
 
   public void register(Spiller spiller) {
     spillers.add(spiller);
+    usage.allowCollection(); // The program may have come to hold more since the last run.
   }
 
   public void unregister(Spiller spiller) {

@@ -83,6 +83,11 @@ public final class HeapUsage {
     return due;
   }
 
+  /** Lets the next claim succeed, however recent the last collection was. */
+  synchronized void allowCollection() {
+    nextCollection = System.nanoTime();
+  }
+
   /** Collects all the garbage, and returns the bytes that are left. */
   long collect() {
     long start = System.nanoTime();

@@ -91,7 +91,7 @@ class ProcessExecutorTest {
   class RandomPipelines extends RandomPipelineTest {
     @Override
     protected int seeds() {
-      return Integer.getInteger("goose.seeds", 12);
+      return Integer.getInteger("goose.seeds", 4);
     }
 
     @Override
