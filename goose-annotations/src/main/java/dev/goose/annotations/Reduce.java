@@ -16,4 +16,7 @@ import java.lang.annotation.Target;
 public @interface Reduce {
   /** The mapped task or output to fold. */
   String value();
+
+  /** The one axis to fold, leaving this task mapped over the others. Without it, all are folded. */
+  String along() default "";
 }

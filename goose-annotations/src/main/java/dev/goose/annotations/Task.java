@@ -22,7 +22,7 @@ public @interface Task {
    */
   String timeout() default "";
 
-  /** How many of a worker's cores the task occupies. */
+  /** How many of a worker's cores the task occupies: 0 if it waits rather than computes. */
   int cpus() default 1;
 
   /** How much of a worker's memory to set aside, such as {@code "512MB"} or {@code "2GiB"}. */
@@ -42,6 +42,12 @@ public @interface Task {
    * the same key if this task is mapped over all its axes, and otherwise for every key.
    */
   String[] after() default {};
+
+  /** A boolean input or task that must be true, or this is skipped. A mapped one pairs by key. */
+  String when() default "";
+
+  /** A boolean input or task that must be false, or this is skipped. */
+  String unless() default "";
 
   /** Whether to run once for each combination of keys of unrelated {@link Each} parameters. */
   boolean cross() default false;

@@ -22,4 +22,19 @@ public @interface Use {
 
   /** Whether to run once for each combination of keys of unrelated {@link Each} parameters. */
   boolean cross() default false;
+
+  /** A boolean input or task that must be true, or this is skipped. A mapped one pairs by key. */
+  String when() default "";
+
+  /** A boolean input or task that must be false, or this is skipped. */
+  String unless() default "";
+
+  /** For a loop, the sub-pipeline's input that gets the {@link #output} of the round before. */
+  String feeds() default "";
+
+  /** For a loop, the sub-pipeline's boolean task that is true in the last round. */
+  String until() default "";
+
+  /** For a loop, the most rounds. To need more is a failure. */
+  int limit() default 0;
 }

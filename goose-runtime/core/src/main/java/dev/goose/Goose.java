@@ -146,6 +146,7 @@ public final class Goose implements AutoCloseable {
     private long mostHeldBytes = Runtime.getRuntime().maxMemory() / 16;
     private boolean progressBar = true;
     private Duration backOff = Duration.ofMillis(100);
+    private boolean keepGoing;
     private Path scratch = Path.of(".goose", "scratch");
     private Path outputs = Path.of("goose-outputs");
     private long storageBudget = StorageOptions.UNLIMITED;
@@ -256,6 +257,15 @@ public final class Goose implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Lets all that does not rest on a failure finish, and be cached, before the run throws with
+     * {@linkplain TaskFailedException#failures() every failure}.
+     */
+    public Builder keepGoing() {
+      keepGoing = true;
+      return this;
+    }
+
     /** Makes intermediate files under this folder. The default is {@code .goose/scratch}. */
     public Builder scratch(Path folder) {
       scratch = folder;
@@ -363,7 +373,7 @@ public final class Goose implements AutoCloseable {
                   caching,
                   cacheLimit,
                   mostHeldBytes,
-                  new RunContext.Options(backOff, cacheFolder, !listeners.isEmpty()),
+                  new RunContext.Options(backOff, cacheFolder, !listeners.isEmpty(), keepGoing),
                   watchers.stream().map(ListenerAdapter::new).toList()),
               machine));
     }

@@ -6,15 +6,26 @@ import java.util.List;
 /** A task failed after its retries, and the run needed it. The cause is what the task threw. */
 public final class TaskFailedException extends GooseException {
   private static final long serialVersionUID = 1;
+  private static final int MOST_DESCRIBED = 10;
 
   private final String task;
-  private final transient List<Object> keys;
+  private final transient List<Outcome.Failure<?>> failures;
 
   /** Takes the task, its keys and what it threw. */
   public TaskFailedException(Outcome.Failure<?> failure) {
-    super(failure.toString(), failure.cause());
-    task = failure.task();
-    keys = failure.keys();
+    this(List.of(failure));
+  }
+
+  /** Takes the failures of a run that kept going, of which there is at least one. */
+  public TaskFailedException(List<Outcome.Failure<?>> failures) {
+    super(describe(failures), failures.get(0).cause());
+    this.failures = List.copyOf(failures);
+    task = failures.get(0).task();
+    failures.stream()
+        .limit(MOST_DESCRIBED)
+        .skip(1)
+        .map(Outcome.Failure::cause)
+        .forEach(this::addSuppressed);
   }
 
   /** Returns the task's name; inside a sub-pipeline, a path such as {@code signal/close}. */
@@ -24,6 +35,23 @@ public final class TaskFailedException extends GooseException {
 
   /** Returns the keys that it failed for, outermost first; none if it is not mapped. */
   public List<Object> keys() {
-    return keys;
+    return failures.get(0).keys();
+  }
+
+  /** Returns this failure and, after {@link Goose.Builder#keepGoing()}, all the others. */
+  public List<Outcome.Failure<?>> failures() {
+    return failures;
+  }
+
+  private static String describe(List<Outcome.Failure<?>> failures) {
+    if (failures.size() == 1) {
+      return failures.get(0).toString();
+    }
+    StringBuilder text = new StringBuilder(failures.size() + " calls failed:");
+    failures.stream()
+        .limit(MOST_DESCRIBED)
+        .forEach(failure -> text.append("%n  %s".formatted(failure)));
+    int more = failures.size() - MOST_DESCRIBED;
+    return text + (more > 0 ? "%n  ... and %s more".formatted(more) : "");
   }
 }

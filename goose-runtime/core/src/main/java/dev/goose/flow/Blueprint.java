@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -116,12 +117,13 @@ public final class Blueprint<P> {
     return name;
   }
 
-  /** Declares a pipeline. A value is declared before it is read, so there can be no cycle. */
+  /** Declares a pipeline. A value is declared before it is read, except as the key before. */
   public static final class Builder<P> {
     private final String name;
     private final Scope scope;
     private final List<Value> inputs = new ArrayList<>();
     private final List<Declaration> declarations = new ArrayList<>();
+    private final List<Consumer<Scope>> lastChecks = new ArrayList<>();
     private boolean built;
 
     private Builder(String name) {
@@ -160,6 +162,7 @@ public final class Blueprint<P> {
 
     /** Returns the pipeline, after which this builder takes no more. */
     public Blueprint<P> build() {
+      lastChecks.forEach(check -> check.accept(scope));
       built = true;
       return new Blueprint<>(this);
     }
@@ -169,6 +172,11 @@ public final class Blueprint<P> {
         throw new IllegalStateException(name + " is already built");
       }
       return scope;
+    }
+
+    /** Puts off a check of a name that may be declared later. */
+    void whenBuilt(Consumer<Scope> check) {
+      lastChecks.add(check);
     }
 
     void add(Declaration declaration) {

@@ -10,6 +10,7 @@ import dev.goose.internal.flow.Value;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,6 +91,37 @@ public final class TaskBuilder<P> {
     return outcomes(Output.named(source));
   }
 
+  /** Pairs by key with a mapped task, and takes its {@link dev.goose.annotations.Outcome}. */
+  public TaskBuilder<P> eachOutcome(Output<P, ?> source) {
+    return parameter(source, Mode.PAIRED_OUTCOME);
+  }
+
+  /** As {@link #eachOutcome(Output)}, by name. */
+  public TaskBuilder<P> eachOutcome(String source) {
+    return eachOutcome(Output.named(source));
+  }
+
+  /**
+   * Takes a mapped task's value for the key before.
+   *
+   * @param task its name, since it may be this task or one that is yet to be declared
+   * @param first what the first key gets
+   */
+  public TaskBuilder<P> previous(String task, Output<P, ?> first) {
+    Parameter previous =
+        new Parameter(find(first), Mode.PREVIOUS, List.of(), List.of(), false, task);
+    int position = signature.arguments();
+    signature.add(previous);
+    pipeline.whenBuilt(
+        scope -> signature.checkPrevious(signature.parameters().get(position), scope.find(task)));
+    return this;
+  }
+
+  /** As {@link #previous(String, Output)}, by name. */
+  public TaskBuilder<P> previous(String task, String first) {
+    return previous(task, Output.named(first));
+  }
+
   /** Folds a mapped task in key order. The body takes two values, and must be associative. */
   public TaskBuilder<P> reduces(Output<P, ?> source) {
     return parameter(source, Mode.REDUCED);
@@ -108,6 +140,47 @@ public final class TaskBuilder<P> {
   /** As {@link #after(Output)}, by name. */
   public TaskBuilder<P> after(String source) {
     return after(Output.named(source));
+  }
+
+  /** Skips the task if a boolean value is false. A mapped one pairs by key. */
+  public TaskBuilder<P> when(Output<P, ?> source) {
+    return parameter(source, Mode.WHEN);
+  }
+
+  /** As {@link #when(Output)}, by name. */
+  public TaskBuilder<P> when(String source) {
+    return when(Output.named(source));
+  }
+
+  /** Skips the task if a boolean value is true. A mapped one pairs by key. */
+  public TaskBuilder<P> unless(Output<P, ?> source) {
+    return parameter(source, Mode.UNLESS);
+  }
+
+  /** As {@link #unless(Output)}, by name. */
+  public TaskBuilder<P> unless(String source) {
+    return unless(Output.named(source));
+  }
+
+  /** Takes the latest argument as an {@code Optional}, which is empty if it was skipped. */
+  public TaskBuilder<P> optional() {
+    signature.optional();
+    return this;
+  }
+
+  /**
+   * Gathers or folds the latest argument over these axes alone, and pairs by key on its others.
+   * After {@link #previous}, it names the one axis to follow.
+   */
+  public TaskBuilder<P> along(String... axes) {
+    signature.along(Stream.of(axes).map(pipeline.scope()::find).toList());
+    return this;
+  }
+
+  /** As {@link #along(String...)}, for one axis. */
+  public TaskBuilder<P> along(Output<P, ?> axis) {
+    signature.along(List.of(find(axis)));
+    return this;
   }
 
   /** Promises to read only these columns of the latest argument, so that no others need be kept. */
@@ -236,7 +309,7 @@ public final class TaskBuilder<P> {
   }
 
   private TaskBuilder<P> parameter(Output<P, ?> source, Mode mode) {
-    signature.add(find(source), mode);
+    signature.add(new Parameter(find(source), mode));
     return this;
   }
 

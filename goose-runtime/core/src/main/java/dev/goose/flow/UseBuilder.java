@@ -9,6 +9,7 @@ import dev.goose.internal.flow.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Ends the declaration of a sub-pipeline by choosing which of its outputs to take. */
 public final class UseBuilder<P> {
@@ -19,6 +20,8 @@ public final class UseBuilder<P> {
   private final Blueprint<?> subPipeline;
   private final List<Value> inputs = new ArrayList<>();
   private final List<Choice> choices = new ArrayList<>();
+  private final Signature signature;
+  private Declaration.@Nullable Loop loop;
 
   private record Choice(String name, Value inner) {}
 
@@ -31,6 +34,7 @@ public final class UseBuilder<P> {
     this.pipeline = pipeline;
     this.name = name;
     this.subPipeline = subPipeline;
+    this.signature = signature;
     parameters = signature.parameters();
     axes = signature.axes();
     if (signature.has(Mode.AFTER)
@@ -39,13 +43,37 @@ public final class UseBuilder<P> {
       throw signature.misuse("is a sub-pipeline, so it cannot wait, reduce or take a resource");
     }
     inputNames.forEach(input -> inputs.add(subPipeline.find(Output.named(input))));
-    if (inputs.size() != parameters.size()
+    if (inputs.size() != signature.arguments()
         || inputs.size() != subPipeline.inputs().size()
         || !Set.copyOf(inputs).containsAll(subPipeline.inputs())) {
       throw signature.misuse(
           "must bind each of the inputs %s of %s once, but its %s parameters bind %s"
-              .formatted(subPipeline.inputs(), subPipeline, parameters.size(), inputs));
+              .formatted(subPipeline.inputs(), subPipeline, signature.arguments(), inputs));
     }
+  }
+
+  /**
+   * Makes it a loop, which runs the sub-pipeline again until a task of it is true.
+   *
+   * @param feeds the input that gets the {@link #output} of the round before
+   * @param until the boolean task that is true in the last round
+   * @param limit the most rounds; to need more is a failure
+   */
+  public UseBuilder<P> loops(String feeds, String until, int limit) {
+    loop =
+        new Declaration.Loop(
+            subPipeline.find(Output.named(feeds)), subPipeline.find(Output.named(until)), limit);
+    if (loop.feeds().kind() != Value.Kind.INPUT) {
+      throw signature.misuse(
+          "feeds '%s', which is not an input of %s".formatted(feeds, subPipeline));
+    } else if (loop.until().kind() != Value.Kind.RESULT || !loop.until().axes().isEmpty()) {
+      throw signature.misuse(
+          "loops until '%s', which must be a boolean task that runs once in a round"
+              .formatted(until));
+    } else if (limit < 1) {
+      throw signature.misuse("needs a limit of at least 1 round, not " + limit);
+    }
+    return this;
   }
 
   /** Takes one output, under the name of this use. */
@@ -71,6 +99,10 @@ public final class UseBuilder<P> {
   }
 
   private List<Export> declare() {
+    if (loop != null
+        && (choices.size() != 1 || choices.get(0).inner().kind() == Value.Kind.EFFECT)) {
+      throw signature.misuse("is a loop, so it takes one output, which must return a value");
+    }
     List<Export> exports = new ArrayList<>();
     for (Choice choice : choices) {
       Value.Kind kind =
@@ -79,7 +111,7 @@ public final class UseBuilder<P> {
     }
     pipeline.add(
         new Declaration.Use(
-            name, axes, parameters, subPipeline, List.copyOf(inputs), List.copyOf(exports)));
+            name, axes, parameters, subPipeline, List.copyOf(inputs), List.copyOf(exports), loop));
     return exports;
   }
 }

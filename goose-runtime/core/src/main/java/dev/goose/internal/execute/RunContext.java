@@ -33,8 +33,9 @@ public final class RunContext implements AutoCloseable {
    * @param backOff the pause before a first retry
    * @param cacheFolder what gives up disk for scratch files, whether or not this run caches
    * @param listening whether anyone wants an event for each attempt
+   * @param keepGoing whether a failure ends the run only once all else has finished
    */
-  public record Options(Duration backOff, Path cacheFolder, boolean listening) {}
+  public record Options(Duration backOff, Path cacheFolder, boolean listening, boolean keepGoing) {}
 
   final Resources resources = new Resources();
   final RunningCalls runningCalls = new RunningCalls();

@@ -3,6 +3,7 @@ package dev.goose.internal.flow;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Body;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One checked statement of a blueprint. It reads only values that earlier ones declare. */
 public sealed interface Declaration {
@@ -12,7 +13,7 @@ public sealed interface Declaration {
   /** A value that each worker makes from inputs. */
   record Resource(Value value, List<Value> inputs, Body body) implements Declaration {}
 
-  /** A task, with its {@link Parameter.Mode#AFTER} parameters last. */
+  /** A task, with the parameters that are no arguments last. */
   record Task(Value value, List<Parameter> parameters, Policy policy, Body body, List<Part> parts)
       implements Declaration {}
 
@@ -26,8 +27,12 @@ public sealed interface Declaration {
       List<Parameter> parameters,
       Blueprint<?> pipeline,
       List<Value> inputs,
-      List<Export> exports)
+      List<Export> exports,
+      @Nullable Loop loop)
       implements Declaration {}
+
+  /** Has a sub-pipeline run again, with its one export as an input, until a value of it is true. */
+  record Loop(Value feeds, Value until, int limit) {}
 
   /** A value that is the sub-pipeline's value {@code inner}. */
   record Export(Value value, Value inner) {}

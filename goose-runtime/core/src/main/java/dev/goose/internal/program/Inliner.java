@@ -210,6 +210,7 @@ final class Inliner {
       case PAIRED, REDUCED -> port(source);
       case ELEMENT -> out.key(axisOf(source));
       case MAP_VALUE -> out.mapValue(axisOf(source), port(source));
+      case PAIRED_OUTCOME, PREVIOUS, WHEN, UNLESS -> throw new UnsupportedOperationException();
       case AFTER -> {
         Port done = source.kind() == Value.Kind.EFFECT ? port(source) : out.done(port(source));
         yield readerAxes.containsAll(source.axes()) ? done : gathered(done, source.axes(), false);
