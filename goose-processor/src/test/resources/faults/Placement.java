@@ -5,6 +5,7 @@ class Placement {
   @Task static int a() { return 0; } // [OutsidePipeline] @Task method 'a' is not in a pipeline. Annotate Placement
   @Resource static int b() { return 0; } // [OutsidePipeline] @Resource method 'b'
   @Outputs static int c() { return 0; } // [StrayAnnotation] @Outputs has no effect here
+  static void d(@Previous(first = "a") int a) {} // [StrayAnnotation] @Previous has no effect here
   Placement(@From("a") int x) {} // [StrayAnnotation] @From has no effect here
 
   @Pipeline interface Empty {} // [EmptyPipeline] Empty has no tasks

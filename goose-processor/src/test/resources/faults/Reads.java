@@ -27,7 +27,8 @@ interface Reads {
   @Task static int file(@Each DataFile files) { return 0; } // [BadKey] would be DataFile
   @Task static int grid(@Each double close, @Each int spans) { return 0; } // [UnrelatedAxes] 'symbols' and 'spans'. To run every combination, add cross = true
   @Task(cross = true) static int pairs(@Each double close, @Each("symbols") String other) { return 0; } // [NothingToCross] all follow 'symbols'
-  @Task static int tolerant(@Each Outcome<Double> close) { return 0; } // [TypeMismatch] Only a gather can receive failures
+  @Task static int tolerant(Outcome<Long> count) { return 0; } // [TypeMismatch] Only a mapped task of V has outcomes
+  @Task static int unpairedOutcome(Outcome<Double> close) { return 0; } // [TypeMismatch] add @Each
   @Task static Map<String, Long> sizes() { return null; }
   @Task static int byKey(@Each String sizes) { return 0; } // [TypeMismatch] take a TaskContext for the key
 

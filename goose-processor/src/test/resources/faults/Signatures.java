@@ -24,7 +24,7 @@ abstract class Signatures {
   @Task(
       retries = -1, // [BadOption] Option 'retries' of 'options' is invalid: it must be at least 0, but is -1
       timeout = "30", // [BadOption] '30' is not a duration such as 500ms
-      cpus = 0, // [BadOption] at least 1
+      cpus = -1, // [BadOption] at least 0
       memory = "lots", // [BadOption] 'lots' is not a size
       gpus = -1, // [BadOption] 'gpus'
       requires = " ", // [BadOption] a label cannot be blank

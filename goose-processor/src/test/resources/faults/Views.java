@@ -15,6 +15,8 @@ interface Views {
 
   @Task static int boxed(Frame<Boxed> rows) { return 0; }
   @Task static int each(@Each Frame<Boxed> named) { return 0; }
+  @Task static int optional(Optional<Frame<Boxed>> rows) { return 0; }
+  @Task static int maybe(Optional<Frame<Misspelt>> rows) { return 0; } // [UnknownColumn] Did you mean 'price'?
   @Task static int misspelt(Frame<Misspelt> rows) { return 0; } // [UnknownColumn] 'prise', but 'rows' is a table of Row, which does not. Did you mean 'price'?
   @Task static int widened(Frame<Widened> rows) { return 0; } // [TypeMismatch] 'Widened.price' takes long, but Row.price is int
   @Task static int inside(Map<String, Frame<Boxed>> named) { return 0; } // [TypeMismatch] is Map<String, Frame<Row>>

@@ -4,7 +4,7 @@ import dev.goose.annotations.*;
 import java.nio.file.Path;
 import java.util.*;
 
-/** Uses every part of the language. */
+/** Uses fan-outs, sub-pipelines, resources and options. */
 @Pipeline
 public interface Momentum {
   record Inputs(Path prices, String url, List<Integer> spans) {}

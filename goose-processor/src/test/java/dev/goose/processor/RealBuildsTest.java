@@ -91,10 +91,15 @@ class RealBuildsTest {
   @ParameterizedTest
   @EnumSource
   void everyCompilerWritesTheGoldenFiles(Compiler compiler) throws Exception {
-    Map<String, String> files =
-        project("app").fixture("golden/Momentum.java").build(compiler).generated();
-    assertThat(files).hasSize(4);
-    for (String file : List.of("MomentumGraph.java", "golden.Momentum.json")) {
+    Project app = project("app").fixture("golden/Momentum.java").fixture("golden/Backtest.java");
+    Map<String, String> files = app.build(compiler).generated();
+    assertThat(files).hasSize(8);
+    for (String file :
+        List.of(
+            "MomentumGraph.java",
+            "golden.Momentum.json",
+            "BacktestGraph.java",
+            "golden.Backtest.json")) {
       assertThat(files.get(file))
           .isEqualTo(Files.readString(Project.FIXTURES.resolve("golden/" + file)));
     }
@@ -135,6 +140,26 @@ class RealBuildsTest {
 
     assertThat(app.run("AppGraph", "SIZES", 10, "a bc")).isEqualTo(Map.of("a", 20, "bc", 30));
     assertThat(together.build(JAVAC).generated()).containsAtLeastEntriesIn(app.generated());
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"JAVAC", "ECJ"})
+  void conditionsStatesAndLoopsAreReadFromAJar(Compiler compiler) throws Exception {
+    String user =
+        IMPORTS
+            + """
+            @Pipeline interface App {
+              record Inputs(List<String> symbols, List<java.time.YearMonth> months, double seed, boolean dryRun) {}
+              @Use(value = golden.Backtest.class, output = "total") Map<java.time.YearMonth, Double> total(
+                  List<String> symbols, List<java.time.YearMonth> months, double seed, boolean dryRun);
+            }
+            """;
+    Project library = project("lib").fixture("golden/Backtest.java").build(JAVAC, "-g:none");
+    Path jar = Project.jar(library.classes(), folder.resolve("lib.jar"));
+    Project app = project("app").dependsOn(jar).source("App.java", user).build(compiler);
+    assertThat(app.generated()).hasSize(2);
+    assertThat(library.source("App.java", user).build(JAVAC).generated())
+        .containsAtLeastEntriesIn(app.generated());
   }
 
   @Test

@@ -41,6 +41,11 @@ public final class Annotations {
     return mirrors.containsKey(annotation.getName());
   }
 
+  /** Returns whether a member is written out, rather than left to its default. */
+  public boolean gives(Class<? extends Annotation> annotation, String member) {
+    return value(annotation, member) != null;
+  }
+
   /** Returns a member's value, or the fallback if it is not given or does not compile. */
   public <T> T get(
       Class<? extends Annotation> annotation, String member, Class<T> type, T fallback) {

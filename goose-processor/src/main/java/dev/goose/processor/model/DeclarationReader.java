@@ -3,10 +3,12 @@ package dev.goose.processor.model;
 import dev.goose.annotations.Each;
 import dev.goose.annotations.From;
 import dev.goose.annotations.Outputs;
+import dev.goose.annotations.Previous;
 import dev.goose.annotations.Reduce;
 import dev.goose.annotations.Scratch;
 import dev.goose.annotations.Task;
 import dev.goose.annotations.TaskContext;
+import dev.goose.annotations.Use;
 import dev.goose.processor.model.DeclaredStep.Dependency;
 import dev.goose.processor.model.DeclaredStep.Dependency.Mode;
 import dev.goose.processor.model.DeclaredStep.Kind;
@@ -14,9 +16,12 @@ import dev.goose.processor.model.DeclaredStep.Parameter;
 import dev.goose.processor.model.DeclaredStep.Parameter.Supply;
 import dev.goose.processor.model.DeclaredStep.Part;
 import dev.goose.processor.model.DeclaredValue.Origin;
+import java.lang.annotation.Annotation;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -50,6 +55,7 @@ public final class DeclarationReader {
         inputs = type;
       }
     }
+    steps.sort(Comparator.comparingInt(step -> signatures.position(step.name())));
     return new DeclaredPipeline(
         pipeline, inputs, inputs == null ? List.of() : inputs(inputs), steps);
   }
@@ -104,9 +110,9 @@ public final class DeclarationReader {
     List<Dependency> dependencies = new ArrayList<>();
     if (kind == Kind.REDUCE) {
       String source = annotations.text(Reduce.class, "value");
-      dependencies.add(
-          new Dependency(
-              source, source, Mode.FOLD, result, annotations.site(Reduce.class, "value")));
+      Site site = annotations.site(Reduce.class, "value");
+      String along = annotations.text(Reduce.class, "along");
+      dependencies.add(new Dependency(source, source, Mode.FOLD, result, site, "", along));
     } else {
       for (Parameter parameter : parameters) {
         if (parameter.supply() == Supply.ARGUMENT) {
@@ -119,20 +125,44 @@ public final class DeclarationReader {
           new Dependency(
               source, source, Mode.AFTER, result, annotations.site(Task.class, "after")));
     }
+    Class<? extends Annotation> options = kind == Kind.USE ? Use.class : Task.class;
+    for (Mode mode : List.of(Mode.WHEN, Mode.UNLESS)) {
+      String member = mode.name().toLowerCase(Locale.ROOT);
+      String source = annotations.text(options, member);
+      if (!source.isEmpty()) {
+        dependencies.add(
+            new Dependency(source, source, mode, result, annotations.site(options, member)));
+      }
+    }
     return dependencies;
   }
 
   private static Dependency dependency(Parameter parameter) {
     Annotations annotations = parameter.annotations();
-    String each = annotations.text(Each.class, "value");
+    if (annotations.has(Previous.class)) {
+      return new Dependency(
+          parameter.name(),
+          annotations.text(Previous.class, "first"),
+          Mode.PREVIOUS,
+          parameter.type(),
+          parameter.site(),
+          named(parameter, Previous.class),
+          annotations.text(Previous.class, "along"));
+    }
     return new Dependency(
         parameter.name(),
-        each.isEmpty()
-            ? annotations.get(From.class, "value", String.class, parameter.name())
-            : each,
+        named(parameter, Each.class),
         annotations.has(Each.class) ? Mode.EACH : Mode.WHOLE,
         parameter.type(),
         parameter.site());
+  }
+
+  /** Returns the name in an annotation, or else in {@link From}, or else the parameter's own. */
+  private static String named(Parameter parameter, Class<? extends Annotation> annotation) {
+    String name = parameter.annotations().text(annotation, "value");
+    return name.isEmpty()
+        ? parameter.annotations().get(From.class, "value", String.class, parameter.name())
+        : name;
   }
 
   private List<Part> parts(DeclaredValue result) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A pipeline as it is written.
  *
  * @param inputsType its member type named {@code Inputs}, if it has one
+ * @param steps in the order of the source, at least among those that provide a boolean
  */
 public record DeclaredPipeline(
     TypeElement type,

@@ -75,18 +75,51 @@ public record DeclaredStep(
    * A name that the method must have resolved before it can run.
    *
    * @param name what the method calls it
-   * @param source what the pipeline calls it
+   * @param source what the pipeline calls it; for {@link Mode#PREVIOUS}, what the first key gets
    * @param type the type in which the method takes it
+   * @param carried for {@link Mode#PREVIOUS}, the mapped value, which need not come earlier
+   * @param along the axis to fold or to follow, or an empty string
    */
-  public record Dependency(String name, String source, Mode mode, TypeMirror type, Site site) {
+  public record Dependency(
+      String name,
+      String source,
+      Mode mode,
+      TypeMirror type,
+      Site site,
+      String carried,
+      String along) {
+    Dependency(String name, String source, Mode mode, TypeMirror type, Site site) {
+      this(name, source, mode, type, site, "", "");
+    }
+
     /** How much of its source a method asks for. */
     public enum Mode {
       WHOLE,
       EACH,
+      PREVIOUS,
       FOLD,
-      AFTER
+      AFTER,
+      WHEN,
+      UNLESS;
+
+      /** Returns whether the method is given a value. */
+      public boolean isArgument() {
+        return this != AFTER && !isCondition();
+      }
+
+      public boolean isCondition() {
+        return this == WHEN || this == UNLESS;
+      }
+    }
+
+    /** Returns whether it makes its step a mapped one. */
+    public boolean maps() {
+      return mode == Mode.EACH || (mode == Mode.FOLD && !along.isEmpty());
     }
   }
+
+  /** What makes a sub-pipeline a loop. A part that is left out is empty, or 0. */
+  public record Loop(String feeds, String until, int limit) {}
 
   /**
    * A component of the result.
@@ -107,6 +140,21 @@ public record DeclaredStep(
   /** Returns the output of its sub-pipeline that the step takes whole, or an empty string. */
   public String output() {
     return annotations.text(Use.class, "output");
+  }
+
+  /** Returns the step's loop, if it gives any part of one. */
+  public Optional<Loop> loop() {
+    Loop loop =
+        new Loop(
+            annotations.text(Use.class, "feeds"),
+            annotations.text(Use.class, "until"),
+            annotations.get(Use.class, "limit", Integer.class, 0));
+    return loop.equals(new Loop("", "", 0)) ? Optional.empty() : Optional.of(loop);
+  }
+
+  /** Returns whether it provides a value that could be a condition, here or in another pipeline. */
+  public boolean providesBoolean() {
+    return values().stream().anyMatch(DeclaredValue::isBoolean);
   }
 
   /** Returns whether any parameter is supplied in a given way. */

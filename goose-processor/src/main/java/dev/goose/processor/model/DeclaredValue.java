@@ -29,6 +29,11 @@ public record DeclaredValue(String name, Origin origin, TypeMirror type, Site si
     return type.getKind() == TypeKind.VOID;
   }
 
+  /** Returns whether this is a {@code boolean}, boxed or not, for each key. */
+  public boolean isBoolean() {
+    return type.getKind() == TypeKind.BOOLEAN || JavaTypes.is(type, Boolean.class);
+  }
+
   /** Returns the name of this output's constant: {@code parseURLs2} has {@code PARSE_URLS2}. */
   public String constant() {
     return constant(name);

@@ -3,6 +3,7 @@ package dev.goose.processor.model;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.StringJoiner;
 import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
@@ -52,6 +53,17 @@ public final class JavaTypes {
       }
       default -> List.of();
     };
+  }
+
+  /** Returns what an {@code Optional} is written to hold, and nothing for any other type. */
+  public static Optional<TypeMirror> inOptional(TypeMirror type) {
+    if (!is(type, Optional.class) || within(type).isEmpty()) {
+      return Optional.empty();
+    }
+    TypeMirror held = within(type).get(0);
+    return held.getKind() == TypeKind.WILDCARD
+        ? Optional.ofNullable(((WildcardType) held).getExtendsBound())
+        : Optional.of(held);
   }
 
   /** Spells a type with simple names and no annotations. */

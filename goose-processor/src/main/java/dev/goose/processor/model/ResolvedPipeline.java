@@ -4,6 +4,7 @@ import dev.goose.processor.model.DeclaredStep.Dependency;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,12 @@ public record ResolvedPipeline(
    *
    * @param name the value that holds the collection
    */
-  public record Axis(String name, TypeMirror key) {}
+  public record Axis(String name, TypeMirror key) {
+    /** Returns the names of some axes. Axes are compared by name, as types have no equality. */
+    public static List<String> names(List<Axis> axes) {
+      return axes.stream().map(Axis::name).toList();
+    }
+  }
 
   /**
    * A value, with the axes that it is mapped over, outermost first.
@@ -47,14 +53,55 @@ public record ResolvedPipeline(
     EACH,
     /** Each value of a plain map. */
     EACH_VALUE,
+    /** Each key of a mapped value, even one that failed. */
+    EACH_OUTCOME,
+    /** A mapped value's key before. The read's source is what the first key gets. */
+    PREVIOUS,
     GATHER,
     OUTCOMES,
     REDUCE,
-    AFTER
+    AFTER,
+    WHEN,
+    UNLESS
   }
 
-  /** A dependency, resolved. */
-  public record Read(Dependency dependency, DeclaredValue source, Access access) {}
+  /**
+   * A dependency, resolved.
+   *
+   * @param along the axes that it gathers or folds, if it leaves others; or the one that a state
+   *     follows
+   * @param optional whether the value is wrapped in an {@code Optional}, which is empty if skipped
+   */
+  public record Read(
+      Dependency dependency,
+      DeclaredValue source,
+      Access access,
+      List<String> along,
+      boolean optional) {
+    public Read(Dependency dependency, DeclaredValue source, Access access) {
+      this(dependency, source, access, List.of(), false);
+    }
+
+    /** Returns the same read, along some axes. */
+    public Read along(List<String> axes) {
+      return new Read(dependency, source, access, axes, optional);
+    }
+
+    /** Returns the same read, wrapped in an {@code Optional}. */
+    public Read asOptional() {
+      return new Read(dependency, source, access, along, true);
+    }
+
+    /** Returns the row that the step sees of its source, if that is a table. */
+    public Optional<RowType> view() {
+      if (!dependency.mode().isArgument()) {
+        return Optional.empty();
+      }
+      return optional
+          ? JavaTypes.inOptional(dependency.type()).flatMap(RowType::ofTable)
+          : RowType.ofTable(dependency.type());
+    }
+  }
 
   /**
    * A step, resolved.

@@ -9,19 +9,24 @@ import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 
 /**
- * The names of a pipeline's parameters. Source has them; for a compiled pipeline they come from the
- * {@link Generated} annotation on its graph class.
+ * The names of a pipeline's parameters, and the order of its conditions. Source has them; for a
+ * compiled pipeline they come from the {@link Generated} annotation on its graph class.
  */
 public final class Signatures {
   public static final int VERSION = 3;
 
   /** Takes every name from the parameter itself. */
-  public static final Signatures IN_SOURCE = new Signatures(Map.of());
+  public static final Signatures IN_SOURCE = new Signatures(List.of());
 
-  private final Map<String, List<String>> byMethod;
+  private final Map<String, List<String>> byMethod = new HashMap<>();
+  private final Map<String, Integer> positions = new HashMap<>();
 
-  private Signatures(Map<String, List<String>> byMethod) {
-    this.byMethod = byMethod;
+  private Signatures(List<String> recorded) {
+    for (String signature : recorded) {
+      List<String> names = List.of(signature.split(" ", -1));
+      byMethod.put(names.get(0), names.subList(1, names.size()));
+      positions.put(names.get(0), positions.size());
+    }
   }
 
   /** Returns the names recorded on a graph class, if this version of the processor wrote it. */
@@ -30,12 +35,7 @@ public final class Signatures {
     if (annotations.get(Generated.class, "version", Integer.class, 0) != VERSION) {
       return Optional.empty();
     }
-    Map<String, List<String>> byMethod = new HashMap<>();
-    for (String signature : annotations.texts(Generated.class, "signatures")) {
-      List<String> names = List.of(signature.split(" ", -1));
-      byMethod.put(names.get(0), names.subList(1, names.size()));
-    }
-    return Optional.of(new Signatures(byMethod));
+    return Optional.of(new Signatures(annotations.texts(Generated.class, "signatures")));
   }
 
   /** Returns the signature to record for a step. */
@@ -45,6 +45,11 @@ public final class Signatures {
       signature.append(' ').append(parameter.name());
     }
     return signature.toString();
+  }
+
+  /** Returns where a method was recorded, or 0 if it was not. */
+  int position(String method) {
+    return positions.getOrDefault(method, 0);
   }
 
   String parameterName(ExecutableElement method, int position) {

@@ -47,7 +47,7 @@ final class BindingValidator {
     sub.declaration().inputs().forEach(input -> unbound.put(input.name(), input));
     List<Dependency> unknown = new ArrayList<>();
     for (Dependency parameter : step.dependencies()) {
-      if (parameter.mode() == Dependency.Mode.AFTER) {
+      if (!parameter.mode().isArgument()) {
         continue;
       }
       DeclaredValue input = unbound.remove(parameter.name());

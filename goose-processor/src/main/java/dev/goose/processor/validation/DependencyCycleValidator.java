@@ -83,6 +83,13 @@ final class DependencyCycleValidator {
             .filter(on -> Objects.equals(providers.get(on.source()), cycle[cycle.length - 1]))
             .findFirst()
             .orElseThrow();
-    problems.add(start.site(), Fault.DEPENDENCY_CYCLE, first.name(), path);
+    boolean couldCarry =
+        start.mode().isArgument()
+            && start.mode() != Dependency.Mode.PREVIOUS
+            && Arrays.stream(cycle)
+                .allMatch(
+                    step -> steps.get(step).dependencies().stream().anyMatch(Dependency::maps));
+    String otherwise = couldCarry ? ", or take the value for the key before with @Previous" : "";
+    problems.add(start.site(), Fault.DEPENDENCY_CYCLE, first.name(), path, otherwise);
   }
 }

@@ -8,7 +8,7 @@ public enum Fault {
   OUTSIDE_PIPELINE("%s method '%s' is not in a pipeline. Annotate %s with @Pipeline."),
   STRAY_ANNOTATION("@%s has no effect here: it belongs on %s. Move or remove it."),
   CONFLICTING_ANNOTATIONS("'%s' cannot be both %s and %s. Remove one of them."),
-  TWO_SOURCES("'%s' names its source in both @Each and @From. Keep one, as in @Each(\"%s\")."),
+  TWO_SOURCES("'%s' names its source in both @%s and @From. Keep one, as in @%2$s(%s)."),
 
   // The pipeline itself.
   NOT_A_CLASS("@Pipeline cannot go on the annotation %s. Put it on an interface or a class."),
@@ -49,7 +49,7 @@ public enum Fault {
   CONSTANT_CLASH("'%s' and '%s' would both have the constant %s. Rename one."),
   UNKNOWN_NAME("'%s' is neither an input nor a task of %s. %s"),
   DEPENDENCY_CYCLE(
-      "'%s' depends on itself: %s, where each needs the next. Remove one of these dependencies."),
+      "'%s' depends on itself: %s, where each needs the next. Remove one of these dependencies%s."),
 
   // Reading a value.
   TYPE_MISMATCH("'%s' takes %s, but %s is %s. %s"),
@@ -69,8 +69,23 @@ public enum Fault {
   NOTHING_TO_CROSS(
       "'%s' says cross = true, but its @Each parameters all follow '%s', so they would only pair by"
           + " key. To cross a collection with itself, return it again from a task of another name."),
-  NOT_MAPPED(
-      "@Reduce folds a mapped task, but '%s' runs once. Name a task that has an @Each parameter."),
+  NOT_MAPPED("%s a mapped task, but '%s' runs once. Name a task that has an @Each parameter."),
+  UNKNOWN_AXIS("'%s' is not an axis of '%s', which is mapped over %s. %s"),
+  MISSING_AXIS(
+      "'%s' is not mapped over %s, so it cannot pair by key with %s. Give it an @Each parameter that is, or name another value."),
+
+  // Conditions.
+  NOT_A_CONDITION("'%s' is %s, so it cannot be a condition. Name a boolean input or task."),
+  NEVER_RUNS("'%s' has '%s' as both 'when' and 'unless', so it could never run. Remove one."),
+  BAD_OPTIONAL("'%s' cannot be an Optional, since %s. Take it as %s."),
+
+  // Carried states.
+  AMBIGUOUS_AXIS(
+      "'%s' is mapped over %s, so the key before could be of any of them. Name one, as in along = \"%s\"."),
+  MAPPED_FIRST(
+      "'%s' is mapped over %s, so it cannot be what '%s' starts from along '%s'. Name a value that %s."),
+  CARRIED_CYCLE(
+      "'%s' depends on itself: it takes the previous '%s', but on the way to that, '%s' waits for '%s' at every key of '%s'. Read it by key, with @Each, or carry a value that does not need it."),
 
   // Tables.
   UNKNOWN_COLUMN("%s has the column '%s', but '%s' is a table of %s, which does not. %s"),
@@ -91,7 +106,15 @@ public enum Fault {
       "'%s' must name what it takes from %s with either output = \"...\" or @Outputs, and not both."),
   UNKNOWN_OUTPUT("'%s' is not an output of %s. %s"),
   UNKNOWN_INPUT("'%s' is not an input of %s. %s"),
-  UNBOUND_INPUT("'%s' leaves an input of %s unbound. Add the parameter: %s %s");
+  UNBOUND_INPUT("'%s' leaves an input of %s unbound. Add the parameter: %s %s"),
+
+  // Loops.
+  INCOMPLETE_LOOP(
+      "'%s' is a loop, which needs feeds, until and limit. Add %s, or remove the rest."),
+  LOOP_OUTPUT(
+      "'%s' is a loop, so it must return one value, to feed the next round. Name that with output = \"...\"; to carry several, have a task return a record of them."),
+  BAD_UNTIL(
+      "'%s' cannot end a loop, since it is %s. Name a boolean task that runs once in a round.");
 
   private final String template;
 

@@ -20,7 +20,7 @@ final class OptionValidator {
     OptionValidator validator = new OptionValidator(step, problems);
     TaskOptions options = step.options();
     validator.atLeast(0, "retries", options.retries());
-    validator.atLeast(1, "cpus", options.cpus());
+    validator.atLeast(0, "cpus", options.cpus());
     validator.atLeast(0, "gpus", options.gpus());
     validator.atLeast(0, "maxConcurrent", options.maxConcurrent());
     validator.positive(
@@ -29,7 +29,7 @@ final class OptionValidator {
     validator.caching(options);
     if (step.kind() == DeclaredStep.Kind.REDUCE
         && step.annotations().get(Task.class, "cross", Boolean.class, false)) {
-      validator.refuse("cross", "a @Reduce folds one task, over all its keys");
+      validator.refuse("cross", "a @Reduce folds one task, so it has nothing to cross");
     }
     for (String label : options.requires()) {
       if (label.isBlank()) {

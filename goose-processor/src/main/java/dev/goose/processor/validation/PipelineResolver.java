@@ -53,10 +53,16 @@ final class PipelineResolver {
       shape(input, List.of());
     }
     List<ResolvedStep> steps = new ArrayList<>();
+    List<DeclaredStep> ordered =
+        DependencyCycleValidator.order(pipeline.steps(), ambiguous, problems);
+    // With a fault there may be a cycle, and nothing is generated.
     for (DeclaredStep step :
-        DependencyCycleValidator.order(pipeline.steps(), ambiguous, problems)) {
+        problems.valid() ? ConditionOrder.of(pipeline.steps(), ordered) : ordered) {
       steps.add(wire(step));
     }
+    // A state may come from downstream, so it is resolved once every value has its axes.
+    steps.replaceAll(new PreviousResolver(pipeline, names, shapes, rules, problems)::resolve);
+    CarriedCycleValidator.check(steps, problems);
     size.check();
     Map<RowType, Site> rows = RowValidator.rowsOf(pipeline);
     rows.forEach((row, site) -> problems.addAll(RowValidator.check(row, site)));
@@ -138,6 +144,8 @@ final class PipelineResolver {
           step.name(), sub.resolution().declaration().type().asType(), step.result().site());
     }
     new BindingValidator(step, sub.resolution(), rules, problems).check();
+    step.loop()
+        .ifPresent(loop -> new LoopValidator(step, sub.resolution(), rules, problems).check(loop));
     return sub.resolution();
   }
 }

@@ -4,6 +4,7 @@ import dev.goose.annotations.Each;
 import dev.goose.annotations.From;
 import dev.goose.annotations.Outputs;
 import dev.goose.annotations.Pipeline;
+import dev.goose.annotations.Previous;
 import dev.goose.processor.model.AnnotatedElements;
 import dev.goose.processor.model.Annotations;
 import dev.goose.processor.model.DeclaredStep.Kind;
@@ -33,7 +34,7 @@ public final class PlacementValidator {
     for (Element method : annotated.with(Outputs.class)) {
       validator.needsStep(method, method, Outputs.class, "a @Task or @Use method");
     }
-    for (Class<? extends Annotation> annotation : List.of(Each.class, From.class)) {
+    for (Class<? extends Annotation> annotation : List.of(Each.class, From.class, Previous.class)) {
       for (Element element : annotated.with(annotation)) {
         if (annotation != From.class || !isOfRecord(element)) {
           validator.needsStep(

@@ -2,6 +2,8 @@ package dev.goose.processor.validation;
 
 import dev.goose.processor.model.DeclaredValue;
 import dev.goose.processor.model.JavaTypes;
+import dev.goose.processor.model.ResolvedPipeline.Axis;
+import dev.goose.processor.model.ResolvedPipeline.ResolvedValue;
 import dev.goose.processor.model.Site;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,6 +38,13 @@ final class Problems {
     add(site, Fault.TYPE_MISMATCH, taker, spell.apply(taken), giver, spell.apply(given), advice);
   }
 
+  /** Reports an {@code along} that names no axis of a mapped value. */
+  void unknownAxis(Site site, String along, ResolvedValue mapped) {
+    List<String> axes = Axis.names(mapped.axes());
+    String hint = suggest(along, axes, "An axis has the name of its collection.");
+    add(site, Fault.UNKNOWN_AXIS, along, mapped.value().name(), list(axes), hint);
+  }
+
   /** Takes on the state of a sub-pipeline, whose own problems are reported where they lie. */
   void inherit(Analysis sub) {
     inherited |= !sub.valid();
@@ -54,6 +63,11 @@ final class Problems {
 
   boolean valid() {
     return found.isEmpty() && !inherited;
+  }
+
+  /** Lists names as in {@code 'a' and 'b'}. */
+  static String list(Collection<String> names) {
+    return "'" + String.join("' and '", names) + "'";
   }
 
   static String describe(DeclaredValue value) {

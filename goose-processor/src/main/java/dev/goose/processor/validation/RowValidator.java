@@ -72,15 +72,20 @@ public final class RowValidator {
   }
 
   /**
-   * Returns whether a dependency is a view of a table, and reports any column that does not fit.
+   * Returns whether the type that a dependency wants is a view of a table, and reports any column
+   * that does not fit.
    */
   static boolean checkView(
-      DeclaredStep.Dependency dependency, TypeMirror given, Problems problems) {
-    RowType view = RowType.ofTable(dependency.type()).orElse(null);
+      DeclaredStep.Dependency dependency,
+      String source,
+      TypeMirror given,
+      TypeMirror wanted,
+      Problems problems) {
+    RowType view = RowType.ofTable(wanted).orElse(null);
     RowType whole = view == null ? null : RowType.ofTable(given).orElse(null);
     if (view == null
         || whole == null
-        || !JavaTypes.element(given).equals(JavaTypes.element(dependency.type()))) {
+        || !JavaTypes.element(given).equals(JavaTypes.element(wanted))) {
       return false;
     }
     Map<String, TypeMirror> offered = whole.columns();
@@ -95,13 +100,7 @@ public final class RowValidator {
                         offered.keySet(),
                         "It has " + String.join(", ", offered.keySet()) + ".");
                 problems.add(
-                    dependency.site(),
-                    Fault.UNKNOWN_COLUMN,
-                    view,
-                    name,
-                    dependency.source(),
-                    whole,
-                    hint);
+                    dependency.site(), Fault.UNKNOWN_COLUMN, view, name, source, whole, hint);
               } else if (!RowType.kindOf(type).equals(RowType.kindOf(actual))) {
                 problems.mismatch(
                     dependency.site(),

@@ -3,6 +3,7 @@ package dev.goose.processor.validation;
 import dev.goose.annotations.Each;
 import dev.goose.annotations.From;
 import dev.goose.annotations.Outputs;
+import dev.goose.annotations.Previous;
 import dev.goose.processor.model.Annotations;
 import dev.goose.processor.model.DeclaredPipeline;
 import dev.goose.processor.model.DeclaredStep;
@@ -188,11 +189,28 @@ final class SignatureValidator {
     if (supplied || step.kind() == Kind.REDUCE) {
       stray(annotations, Each.class, "a parameter that names its source");
       stray(annotations, From.class, "a parameter that names its source");
+      stray(annotations, Previous.class, "a parameter that names its source");
     } else if (step.kind() == Kind.RESOURCE) {
       stray(annotations, Each.class, "a parameter of a @Task or @Use method");
-    } else if (annotations.has(From.class) && !annotations.text(Each.class, "value").isEmpty()) {
-      String source = annotations.text(Each.class, "value");
-      problems.add(parameter.site(), Fault.TWO_SOURCES, parameter.name(), source);
+      stray(annotations, Previous.class, "a parameter of a @Task or @Use method");
+    } else if (annotations.has(Each.class) && annotations.has(Previous.class)) {
+      problems.add(
+          parameter.site(), Fault.CONFLICTING_ANNOTATIONS, parameter.name(), "@Each", "@Previous");
+    } else if (annotations.has(From.class)) {
+      oneSource(parameter, Each.class, "\"%s\"");
+      oneSource(parameter, Previous.class, "value = \"%s\", ...");
+    }
+  }
+
+  private void oneSource(Parameter parameter, Class<? extends Annotation> other, String example) {
+    String source = parameter.annotations().text(other, "value");
+    if (!source.isEmpty()) {
+      problems.add(
+          parameter.site(),
+          Fault.TWO_SOURCES,
+          parameter.name(),
+          other.getSimpleName(),
+          example.formatted(source));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.goose.processor.validation;
 
 import dev.goose.annotations.Outcome;
+import dev.goose.annotations.Reduce;
 import dev.goose.processor.model.DeclaredStep;
 import dev.goose.processor.model.DeclaredStep.Dependency;
 import dev.goose.processor.model.DeclaredStep.Dependency.Mode;
@@ -26,6 +27,8 @@ final class StepResolver {
   private final TypeRules rules;
   private final NameableTypeValidator nameable;
   private final Problems problems;
+  private final ReadMatcher matcher;
+  private final ConditionValidator conditions;
   private final List<Read> reads = new ArrayList<>();
   private final Map<String, Axis> axes = new LinkedHashMap<>();
   private int mappedSources;
@@ -38,27 +41,33 @@ final class StepResolver {
     this.rules = rules;
     this.nameable = nameable;
     this.problems = problems;
+    matcher = new ReadMatcher(rules, problems);
+    conditions = new ConditionValidator(step, problems);
   }
 
   /** Notes a dependency whose source is obscured by a fault that is already reported. */
   void skip(Dependency dependency) {
-    axesKnown &= dependency.mode() != Mode.EACH;
+    axesKnown &= !dependency.maps();
   }
 
   void resolve(Dependency dependency, ResolvedValue source) {
-    if (!mayRead(dependency, source.value())) {
+    if (dependency.mode().isCondition()) {
+      conditions.check(dependency, source);
+    } else if (!mayRead(dependency, source.value())) {
       skip(dependency);
       return;
     }
-    Access access =
+    reads.add(
         switch (dependency.mode()) {
           case WHOLE -> whole(dependency, source);
           case EACH ->
               source.axes().isEmpty() ? fanOut(dependency, source) : pair(dependency, source);
           case FOLD -> fold(dependency, source);
-          case AFTER -> Access.AFTER;
-        };
-    reads.add(new Read(dependency, source.value(), access));
+          case PREVIOUS -> new Read(dependency, source.value(), Access.PREVIOUS);
+          case AFTER -> new Read(dependency, source.value(), Access.AFTER);
+          case WHEN -> new Read(dependency, source.value(), Access.WHEN);
+          case UNLESS -> new Read(dependency, source.value(), Access.UNLESS);
+        });
   }
 
   List<Read> reads() {
@@ -69,15 +78,19 @@ final class StepResolver {
   Optional<List<Axis>> finish() {
     // A source that has all the axes already says which of their keys go together.
     if (axesKnown && axes.size() > mostAxesOfOneSource && !step.cross()) {
-      String names = "'" + String.join("' and '", axes.keySet()) + "'";
-      problems.add(step.result().site(), Fault.UNRELATED_AXES, step.name(), names);
+      problems.add(
+          step.result().site(), Fault.UNRELATED_AXES, step.name(), Problems.list(axes.keySet()));
       return Optional.empty();
     }
     if (axesKnown && axes.size() == 1 && mappedSources > 1 && step.cross()) {
       String axis = axes.keySet().iterator().next();
       problems.add(step.result().site(), Fault.NOTHING_TO_CROSS, step.name(), axis);
     }
-    return axesKnown ? Optional.of(List.copyOf(axes.values())) : Optional.empty();
+    if (!axesKnown) {
+      return Optional.empty();
+    }
+    conditions.checkAxes(axes.keySet());
+    return Optional.of(List.copyOf(axes.values()));
   }
 
   private boolean mayRead(Dependency dependency, DeclaredValue source) {
@@ -103,6 +116,14 @@ final class StepResolver {
           "be passed to a sub-pipeline",
           "Pass its inputs, and declare a @Resource there.");
     }
+    if (dependency.mode() == Mode.PREVIOUS) {
+      return refuse(
+          dependency,
+          Fault.RESOURCE_NOT_SHIPPED,
+          name,
+          "start a state",
+          "Return the first value from a @Task.");
+    }
     return dependency.mode() != Mode.EACH
         || refuse(
             dependency,
@@ -112,60 +133,51 @@ final class StepResolver {
             "Return the collection from a @Task.");
   }
 
-  private boolean fitsOrViews(TypeMirror given, Dependency dependency) {
-    return rules.fits(given, dependency.type())
-        || RowValidator.checkView(dependency, given, problems);
-  }
-
   private boolean refuse(Dependency dependency, Fault fault, Object... arguments) {
     problems.add(dependency.site(), fault, arguments);
     return false;
   }
 
-  private Access whole(Dependency dependency, ResolvedValue source) {
+  private Read whole(Dependency dependency, ResolvedValue source) {
     DeclaredValue value = source.value();
-    boolean mapped = !source.axes().isEmpty();
-    if (fitsOrViews(source.whole(), dependency)) {
-      return mapped
-          ? Access.GATHER
-          : value.origin() == Origin.RESOURCE ? Access.RESOURCE : Access.PLAIN;
+    Read read = matcher.whole(dependency, source).orElse(null);
+    if (read == null) {
+      mismatchOfWhole(dependency, source);
+      return new Read(dependency, value, Access.PLAIN);
     }
-    if (mapped
-        && rules.fits(
-            rules.gathered(source.axes(), rules.outcome(value.type())), dependency.type())) {
-      return Access.OUTCOMES;
+    if (read.optional() && step.kind() == Kind.RESOURCE) {
+      badOptional(dependency, "a resource is made from inputs as they are", value.type());
+    } else if (read.optional() && read.access() == Access.RESOURCE) {
+      badOptional(dependency, "a resource is never skipped", value.type());
     }
-    Optional<TypeMirror> one =
-        mapped ? Optional.of(value.type()) : contents(value.type()).map(Contents::item);
-    boolean forgotEach = one.filter(type -> rules.fits(type, dependency.type())).isPresent();
-    problems.mismatch(
-        dependency.site(),
-        dependency.name(),
-        dependency.type(),
-        "'" + value.name() + "'" + (mapped ? ", gathered over its keys," : ""),
-        source.whole(),
-        forgotEach ? "To run once for each, add @Each." : advice(dependency));
-    return Access.PLAIN;
+    return read;
   }
 
-  private Access pair(Dependency dependency, ResolvedValue source) {
-    mapOver(source.axes());
+  private Read pair(Dependency dependency, ResolvedValue source) {
+    Read read = matcher.byKey(dependency, source).orElse(null);
+    if (read != null) {
+      mapOver(without(source.axes(), read.along()));
+      return read;
+    }
     TypeMirror type = source.value().type();
-    if (!fitsOrViews(type, dependency)) {
-      boolean nested =
-          contents(type).filter(of -> rules.fits(of.item(), dependency.type())).isPresent();
-      mismatchOfEach(
-          dependency,
-          source,
-          type,
-          nested
-              ? "@Each pairs with a mapped task by key; to fan out again within a key, @Use a sub-pipeline."
-              : advice(dependency));
+    String advice = advice(dependency);
+    if (source.axes().size() > 1 && JavaTypes.is(rules.unwrapped(dependency.type()), Map.class)) {
+      skip(dependency);
+      advice =
+          "To gather some of its axes, take their maps as they nest in %s, and leave at least one out."
+              .formatted(JavaTypes.simple(source.whole()));
+    } else {
+      mapOver(source.axes());
+      if (contents(type).filter(of -> rules.fits(of.item(), dependency.type())).isPresent()) {
+        advice =
+            "@Each pairs with a mapped task by key; to fan out again within a key, @Use a sub-pipeline.";
+      }
     }
-    return Access.EACH;
+    mismatchOfEach(dependency, source, type, advice);
+    return new Read(dependency, source.value(), Access.EACH);
   }
 
-  private Access fanOut(Dependency dependency, ResolvedValue source) {
+  private Read fanOut(Dependency dependency, ResolvedValue source) {
     DeclaredValue value = source.value();
     Contents contents = contents(value.type()).orElse(null);
     if (contents == null || TypeRules.isFaulty(value.type())) {
@@ -173,37 +185,90 @@ final class StepResolver {
         refuse(dependency, Fault.NOT_A_COLLECTION, value.name(), JavaTypes.simple(value.type()));
       }
       skip(dependency);
-      return Access.EACH;
+      return new Read(dependency, value, Access.EACH);
     }
     mapOver(List.of(new Axis(value.name(), contents.key())));
     if (nameable.check(value.name(), contents.key(), dependency.site())
         && rules.lacksValueEquality(contents.key())) {
       refuse(dependency, Fault.BAD_KEY, value.name(), JavaTypes.simple(contents.key()));
     }
-    if (!fitsOrViews(contents.item(), dependency)) {
-      String advice =
-          contents.access() == Access.EACH_VALUE
-              ? "@Each over a Map gives its values; take a TaskContext for the key."
-              : advice(dependency);
-      mismatchOfEach(dependency, source, contents.item(), advice);
+    if (!matcher.fitsOrViews(dependency, value.name(), contents.item(), dependency.type())) {
+      mismatchOfItem(dependency, source, contents);
     }
-    return contents.access();
+    return new Read(dependency, value, contents.access());
   }
 
-  private Access fold(Dependency dependency, ResolvedValue source) {
+  private Read fold(Dependency dependency, ResolvedValue source) {
     DeclaredValue value = source.value();
+    Read read = new Read(dependency, value, Access.REDUCE);
     if (source.axes().isEmpty()) {
-      refuse(dependency, Fault.NOT_MAPPED, value.name());
-    } else if (!step.result().isVoid() && !rules.fits(value.type(), dependency.type())) {
+      refuse(dependency, Fault.NOT_MAPPED, "@Reduce folds", value.name());
+      skip(dependency);
+      return read;
+    }
+    if (!step.result().isVoid() && !rules.fits(value.type(), dependency.type())) {
       mismatchOfEach(dependency, source, value.type(), Problems.CHANGE_A_TYPE);
     }
-    return Access.REDUCE;
+    if (dependency.along().isEmpty()) {
+      return read;
+    }
+    if (!Axis.names(source.axes()).contains(dependency.along())) {
+      problems.unknownAxis(
+          step.annotations().site(Reduce.class, "along"), dependency.along(), source);
+      skip(dependency);
+      return read;
+    }
+    List<String> along = List.of(dependency.along());
+    mapOver(without(source.axes(), along));
+    return source.axes().size() == 1 ? read : read.along(along);
+  }
+
+  private static List<Axis> without(List<Axis> axes, List<String> names) {
+    return names.isEmpty()
+        ? axes
+        : axes.stream().filter(axis -> !names.contains(axis.name())).toList();
+  }
+
+  private void badOptional(Dependency dependency, String reason, TypeMirror plain) {
+    refuse(dependency, Fault.BAD_OPTIONAL, dependency.name(), reason, JavaTypes.simple(plain));
+  }
+
+  private void mismatchOfWhole(Dependency dependency, ResolvedValue source) {
+    DeclaredValue value = source.value();
+    boolean mapped = !source.axes().isEmpty();
+    boolean forgotEach =
+        mapped
+            ? new ReadMatcher(rules, new Problems()).byKey(dependency, source).isPresent()
+            : contents(value.type())
+                .filter(of -> rules.fits(of.item(), dependency.type()))
+                .isPresent();
+    problems.mismatch(
+        dependency.site(),
+        dependency.name(),
+        dependency.type(),
+        "'" + value.name() + "'" + (mapped ? ", gathered over its keys," : ""),
+        source.whole(),
+        forgotEach ? "To run once for each, add @Each." : advice(dependency));
+  }
+
+  private void mismatchOfItem(Dependency dependency, ResolvedValue source, Contents contents) {
+    if (rules.fits(contents.item(), rules.unwrapped(dependency.type()))) {
+      badOptional(
+          dependency, "a task is skipped with the collection that it maps over", contents.item());
+      return;
+    }
+    String advice =
+        contents.access() == Access.EACH_VALUE
+            ? "@Each over a Map gives its values; take a TaskContext for the key."
+            : advice(dependency);
+    mismatchOfEach(dependency, source, contents.item(), advice);
   }
 
   private void mismatchOfEach(
       Dependency dependency, ResolvedValue source, TypeMirror each, String advice) {
     boolean forgotToGather =
-        dependency.mode() == Mode.EACH && rules.fits(source.whole(), dependency.type());
+        dependency.mode() == Mode.EACH
+            && rules.fits(source.whole(), rules.unwrapped(dependency.type()));
     problems.mismatch(
         dependency.site(),
         dependency.mode() == Mode.FOLD ? step.name() : dependency.name(),
@@ -215,7 +280,7 @@ final class StepResolver {
 
   private static String advice(Dependency dependency) {
     return JavaTypes.is(dependency.type(), Outcome.class)
-        ? "Only a gather can receive failures: take a mapped task as Map<K, Outcome<V>>."
+        ? "Only a mapped task of V has outcomes: take them as @Each Outcome<V>, or as Map<K, Outcome<V>>."
         : Problems.CHANGE_A_TYPE;
   }
 

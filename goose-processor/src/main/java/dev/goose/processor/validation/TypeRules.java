@@ -77,6 +77,13 @@ final class TypeRules {
     return types.getDeclaredType(element(Outcome.class), boxed(type));
   }
 
+  /** Returns what can be read from an {@code Optional}, and any other type as it is. */
+  TypeMirror unwrapped(TypeMirror type) {
+    return JavaTypes.is(type, Optional.class)
+        ? JavaTypes.inOptional(type).orElseGet(() -> element(Object.class).asType())
+        : type;
+  }
+
   /** Returns what can be read from a type as a generic supertype: a type for each parameter. */
   Optional<List<TypeMirror>> argumentsAs(TypeMirror type, Class<?> supertype) {
     if (type.getKind() != TypeKind.DECLARED) {

@@ -15,6 +15,7 @@ import dev.goose.processor.model.DeclaredStep.Parameter.Supply;
 import dev.goose.processor.model.DeclaredStep.Part;
 import dev.goose.processor.model.DeclaredValue;
 import dev.goose.processor.model.ResolvedPipeline;
+import dev.goose.processor.model.ResolvedPipeline.Access;
 import dev.goose.processor.model.ResolvedPipeline.Read;
 import dev.goose.processor.model.ResolvedPipeline.ResolvedStep;
 import dev.goose.processor.model.RowType;
@@ -47,8 +48,8 @@ final class BuilderCalls {
     DeclaredStep step = resolved.step();
     int bytes = 80 + 15 * step.parts().size() + 8 * step.options().requires().size();
     for (Read read : resolved.reads()) {
-      bytes +=
-          22 + 8 * RowType.ofTable(read.dependency().type()).map(r -> r.names().size()).orElse(0);
+      bytes += 22 + 8 * read.view().map(row -> row.names().size()).orElse(0);
+      bytes += (read.optional() ? 3 : 0) + 16 * read.along().size();
     }
     return bytes;
   }
@@ -64,14 +65,7 @@ final class BuilderCalls {
       return;
     }
     List<CodeBlock> calls = new ArrayList<>(List.of(CodeBlock.of(".task($S)", step.name())));
-    for (Read read : resolved.reads()) {
-      calls.add(CodeBlock.of(format(read.access()), read.source().name()));
-      if (read.access() != ResolvedPipeline.Access.AFTER) {
-        RowType.ofTable(read.dependency().type())
-            .map(row -> columnLists.computeIfAbsent(row, this::columnList))
-            .ifPresent(columns -> calls.add(CodeBlock.of(".viewing($N())", columns)));
-      }
-    }
+    resolved.reads().forEach(read -> calls.addAll(read(read)));
     if (step.cross()) {
       calls.add(CodeBlock.of(".cross()"));
     }
@@ -93,15 +87,33 @@ final class BuilderCalls {
         "builder.resource($S, $L$L)", step.name(), methods.call(step), inputs.build());
   }
 
-  private static String format(ResolvedPipeline.Access access) {
-    return switch (access) {
-      case PLAIN, RESOURCE, GATHER -> ".reads($S)";
-      case EACH -> ".each($S)";
-      case EACH_VALUE -> ".eachValue($S)";
-      case OUTCOMES -> ".outcomes($S)";
-      case REDUCE -> ".reduces($S)";
-      case AFTER -> ".after($S)";
-    };
+  private List<CodeBlock> read(Read read) {
+    String source = read.source().name();
+    List<CodeBlock> calls = new ArrayList<>();
+    calls.add(
+        switch (read.access()) {
+          case PLAIN, RESOURCE, GATHER -> CodeBlock.of(".reads($S)", source);
+          case EACH -> CodeBlock.of(".each($S)", source);
+          case EACH_VALUE -> CodeBlock.of(".eachValue($S)", source);
+          case EACH_OUTCOME -> CodeBlock.of(".eachOutcome($S)", source);
+          case PREVIOUS -> CodeBlock.of(".previous($S, $S)", read.dependency().carried(), source);
+          case OUTCOMES -> CodeBlock.of(".outcomes($S)", source);
+          case REDUCE -> CodeBlock.of(".reduces($S)", source);
+          case AFTER -> CodeBlock.of(".after($S)", source);
+          case WHEN -> CodeBlock.of(".when($S)", source);
+          case UNLESS -> CodeBlock.of(".unless($S)", source);
+        });
+    boolean implied = read.access() == Access.PREVIOUS && read.dependency().along().isEmpty();
+    if (!read.along().isEmpty() && !implied) {
+      calls.add(CodeBlock.of(".along($L)", literals(read.along())));
+    }
+    if (read.optional()) {
+      calls.add(CodeBlock.of(".optional()"));
+    }
+    read.view()
+        .map(row -> columnLists.computeIfAbsent(row, this::columnList))
+        .ifPresent(columns -> calls.add(CodeBlock.of(".viewing($N())", columns)));
+    return calls;
   }
 
   private MethodSpec columnList(RowType row) {
@@ -170,6 +182,9 @@ final class BuilderCalls {
       uses.add(",$W$S", parameter.name());
     }
     List<CodeBlock> calls = new ArrayList<>(List.of(uses.add(")").build()));
+    step.loop()
+        .map(loop -> CodeBlock.of(".loops($S, $S, $L)", loop.feeds(), loop.until(), loop.limit()))
+        .ifPresent(calls::add);
     for (Part part : step.parts()) {
       calls.add(CodeBlock.of(".takes($S, $S)", part.value().name(), part.from()));
     }

@@ -39,7 +39,7 @@ final class GraphClass {
     String pipeline = names.pipeline.topLevelClassName().simpleName();
     boolean hidesPipeline = false;
     for (ResolvedStep resolved : resolution.steps()) {
-      if (!resolved.step().parameters().isEmpty()) {
+      if (!resolved.step().parameters().isEmpty() || resolved.step().providesBoolean()) {
         signatures.add(Signatures.of(resolved.step()));
       }
       for (DeclaredValue value : resolved.step().values()) {

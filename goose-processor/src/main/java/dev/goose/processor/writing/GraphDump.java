@@ -9,13 +9,11 @@ import dev.goose.graph.Node;
 import dev.goose.processor.model.DeclaredStep;
 import dev.goose.processor.model.DeclaredStep.Part;
 import dev.goose.processor.model.DeclaredValue;
-import dev.goose.processor.model.JavaTypes;
 import dev.goose.processor.model.ResolvedPipeline;
 import dev.goose.processor.model.ResolvedPipeline.Access;
 import dev.goose.processor.model.ResolvedPipeline.Axis;
 import dev.goose.processor.model.ResolvedPipeline.Read;
 import dev.goose.processor.model.ResolvedPipeline.ResolvedStep;
-import dev.goose.processor.model.RowType;
 import dev.goose.processor.model.TaskOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
-import javax.lang.model.type.TypeMirror;
 
 /** Turns a pipeline into the graph that docs/formats.md describes as a build's dump. */
 final class GraphDump {
@@ -49,14 +46,14 @@ final class GraphDump {
     GraphDump dump = new GraphDump(resolution);
     List<Endpoint> inputs = new ArrayList<>();
     for (DeclaredValue input : resolution.declaration().inputs()) {
-      inputs.add(endpoint(input.name(), input.type(), Access.PLAIN));
+      inputs.add(DumpEndpoints.of(input.name(), input.type()));
     }
     List<Endpoint> outputs = new ArrayList<>();
     List<Port> sources = new ArrayList<>();
     for (ResolvedStep resolved : resolution.steps()) {
       for (DeclaredValue value : resolved.step().values()) {
         if (dump.isFinal(value, resolved.step())) {
-          outputs.add(endpoint(value.name(), resolution.shape(value.name()).whole(), Access.PLAIN));
+          outputs.add(DumpEndpoints.of(value.name(), resolution.shape(value.name()).whole()));
           sources.add(dump.producer(value.name()));
         }
       }
@@ -79,24 +76,19 @@ final class GraphDump {
       if (read.access() == Access.RESOURCE) {
         resources.add(source.name());
       } else {
-        TypeMirror type = read.access() == Access.AFTER ? source.type() : read.dependency().type();
         connect(source.name(), inputs.size());
-        inputs.add(endpoint(read.dependency().name(), type, read.access()));
+        inputs.add(DumpEndpoints.input(read));
       }
     }
     List<Endpoint> outputs = new ArrayList<>();
     for (DeclaredValue value : step.values()) {
       producers.put(value.name(), new Port(nodes.size(), outputs.size()));
-      outputs.add(endpoint(value.name(), value.type(), Access.PLAIN));
-    }
-    List<String> axes = new ArrayList<>();
-    for (Axis axis : resolved.axes()) {
-      axes.add(axis.name());
+      outputs.add(DumpEndpoints.of(value.name(), value.type()));
     }
     String task = resolution.declaration().qualifiedName() + "." + step.name();
-    Node.Builder node = Node.builder(step.name()).task(task).axes(axes);
+    Node.Builder node = Node.builder(step.name()).task(task).axes(Axis.names(resolved.axes()));
     if (resolved.sub() != null) {
-      node.attributes(Map.of("pipeline", resolved.sub().declaration().qualifiedName()));
+      node.attributes(attributes(step, resolved.sub()));
       GraphDump sub = new GraphDump(resolved.sub());
       nodes.add(sub.region(node, inputs, outputs, sub.exports(step, task, outputs.get(0))));
     } else {
@@ -117,7 +109,7 @@ final class GraphDump {
       exports.add(producer(part.from()));
       connect(part.from(), parts.size());
       Access access = resolution.shape(part.from()).axes().isEmpty() ? Access.PLAIN : Access.GATHER;
-      parts.add(endpoint(part.value().name(), part.value().type(), access));
+      parts.add(DumpEndpoints.input(part.value(), access));
     }
     // No method can have this name, so no other member does.
     nodes.add(
@@ -152,11 +144,28 @@ final class GraphDump {
       Node.Builder node, List<Endpoint> inputs, List<Endpoint> outputs, List<Port> sources) {
     List<List<Port>> targets = new ArrayList<>();
     for (Endpoint input : inputs) {
-      targets.add(inputTargets.getOrDefault(input.name(), List.of()));
+      // A condition feeds no member, even if one of the sub-pipeline's inputs has its name.
+      targets.add(
+          DumpEndpoints.isCondition(input)
+              ? List.of()
+              : inputTargets.getOrDefault(input.name(), List.of()));
     }
     return node.inputs(inputs)
         .outputs(outputs)
         .build(Graph.Kind.REGION, new Graph.Members(nodes, edges, targets, sources));
+  }
+
+  private static Map<String, String> attributes(DeclaredStep use, ResolvedPipeline sub) {
+    Map<String, String> attributes = new HashMap<>();
+    attributes.put("pipeline", sub.declaration().qualifiedName());
+    use.loop()
+        .ifPresent(
+            loop -> {
+              attributes.put("feeds", loop.feeds());
+              attributes.put("until", loop.until());
+              attributes.put("limit", Integer.toString(loop.limit()));
+            });
+    return attributes;
   }
 
   private static Map<String, String> attributes(TaskOptions options, String resources) {
@@ -171,27 +180,5 @@ final class GraphDump {
       attributes.put("resources", resources);
     }
     return attributes;
-  }
-
-  private static Endpoint endpoint(String name, TypeMirror type, Access access) {
-    String reads =
-        switch (access) {
-          case PLAIN, RESOURCE -> "";
-          case EACH, EACH_VALUE -> "each";
-          case GATHER -> "gather";
-          case OUTCOMES -> "outcomes";
-          case REDUCE -> "reduce";
-          case AFTER -> "after";
-        };
-    Map<String, String> attributes = new HashMap<>();
-    attributes.put("type", JavaTypes.qualified(type));
-    if (!reads.isEmpty()) {
-      attributes.put("reads", reads);
-    }
-    if (access != Access.AFTER) {
-      RowType.ofTable(type)
-          .ifPresent(row -> attributes.put("columns", String.join(",", row.names())));
-    }
-    return new Endpoint(name, attributes);
   }
 }

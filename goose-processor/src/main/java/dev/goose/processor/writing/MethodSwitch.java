@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import javax.lang.model.type.TypeMirror;
 
 /**
@@ -110,12 +111,36 @@ final class MethodSwitch {
     return CodeBlock.of("body($S)", name);
   }
 
-  /** Returns an argument, narrowed to the parameter's record if it is a table. */
+  /** Returns an argument, narrowed to the parameter's record if it is a table, optional or not. */
   private CodeBlock argument(TypeMirror type, int position) {
-    return RowType.ofTable(type)
-        .map(row -> views.computeIfAbsent(JavaTypes.qualified(type), unused -> view(type, row)))
+    return narrowing(type)
+        .or(
+            () ->
+                JavaTypes.inOptional(type)
+                    .flatMap(this::narrowing)
+                    .map(view -> optional(type, view)))
         .map(view -> CodeBlock.of("$N(values[$L])", view, position))
         .orElseGet(() -> cast(type, position));
+  }
+
+  private Optional<MethodSpec> narrowing(TypeMirror type) {
+    return RowType.ofTable(type)
+        .map(row -> views.computeIfAbsent(JavaTypes.qualified(type), unused -> view(type, row)));
+  }
+
+  private MethodSpec optional(TypeMirror optional, MethodSpec view) {
+    return views.computeIfAbsent(
+        JavaTypes.qualified(optional),
+        unused ->
+            MethodSpec.methodBuilder(viewNames.newName(view.name() + "IfPresent"))
+                .addModifiers(PRIVATE, STATIC)
+                .returns(TypeName.get(optional))
+                .addParameter(Object.class, "table")
+                .addStatement(
+                    "return table == null ? null : $1T.ofNullable($2N((($1T<?>) table).orElse(null)))",
+                    Optional.class,
+                    view)
+                .build());
   }
 
   private MethodSpec view(TypeMirror table, RowType row) {
