@@ -98,7 +98,7 @@ public final class Pass {
 
   /** Moves on from running jobs to fetching outputs, which can also fail or be cancelled. */
   public void beginDelivery() {
-    status = new PassStatus(culled::tolerates, run.events());
+    status = new PassStatus(culled::tolerates, false, run.events());
   }
 
   /** Ends the pass with a fault that is no task's. */

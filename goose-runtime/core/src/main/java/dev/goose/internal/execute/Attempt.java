@@ -61,14 +61,15 @@ final class Attempt implements Arguments, TaskContext, Scratch {
   }
 
   /**
-   * Replaces handles by values, but for those that {@link #load} is to. Returns the first failure
-   * among them, if any.
+   * Replaces handles by values, but for those that {@link #load} is to. Returns what the call is to
+   * write if any is absent.
    */
-  Handle.@Nullable Failed unwrap() {
+  Handle.@Nullable Absent unwrap() {
+    Handle.Absent found = null;
     for (int i = 0; i < values.length; i++) {
       if (values[i] instanceof Handle handle) {
-        if (handle instanceof Handle.Failed failed) {
-          return failed;
+        if (handle instanceof Handle.Absent absent) {
+          found = found == null ? absent : found.orElse(absent);
         } else if (i < size && PinnedInputs.takes(handle)) {
           inputs = inputs == PinnedInputs.NONE ? new PinnedInputs() : inputs;
           inputs.add(handle);
@@ -78,7 +79,7 @@ final class Attempt implements Arguments, TaskContext, Scratch {
         }
       }
     }
-    return null;
+    return found;
   }
 
   /** Pins the large arguments, and reads back those that have been spilled. */

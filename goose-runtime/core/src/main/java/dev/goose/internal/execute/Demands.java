@@ -1,6 +1,5 @@
 package dev.goose.internal.execute;
 
-import dev.goose.internal.program.CachedSteps;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
@@ -75,8 +74,7 @@ public final class Demands {
   synchronized long[] usesOf(Port source) {
     indexOnce();
     if (waves == null) {
-      List<Step> all = steps.stream().mapToObj(program.steps()::get).toList();
-      waves = new Waves(program, all, CachedSteps.NONE);
+      waves = new Waves(program, steps, Step::reads, false);
     }
     List<Long> ranks = new ArrayList<>(List.of(ValueKind.LAST));
     long firstRepeated = ValueKind.LAST;
@@ -139,7 +137,8 @@ public final class Demands {
         if (step.gathers()) {
           continue;
         }
-        boolean once = step.space().equals(port.space());
+        // A carried table is worked out at each key, or its query would grow with the keys.
+        boolean once = step.space().equals(port.space()) && step.shape() != Step.Shape.CARRY;
         readers += once ? 1 : 2;
         together &= once && port.equals(source) && now.get(step.index());
         tasks.add(reader(read));
@@ -161,7 +160,11 @@ public final class Demands {
 
   private Demand.Reader reader(Read read) {
     Step step = read.step();
-    Supplier<List<Demand>> results = () -> step.writes().stream().map(this::of).toList();
+    Supplier<List<Demand>> results =
+        () ->
+            step.shape() == Step.Shape.CARRY
+                ? List.of()
+                : step.writes().stream().map(this::of).toList();
     return step.operation() instanceof Operation.Call call
         ? new Demand.Reader(
             call.views().get(read.position()),

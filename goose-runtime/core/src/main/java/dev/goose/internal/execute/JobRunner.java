@@ -42,6 +42,7 @@ final class JobRunner {
   private final RunnerHost host;
   private final PassStatus status;
   private final boolean listening;
+  private final boolean conditional;
 
   JobRunner(PassContext context, RunnerState state, Batch batch, RunnerHost host) {
     this.context = context;
@@ -53,6 +54,7 @@ final class JobRunner {
     memory = state.memory;
     status = host.status();
     listening = run.options().listening();
+    conditional = !context.program.conditions().isEmpty();
   }
 
   /** Runs each job as far as it will go, and stops early if they prove far slower than expected. */
@@ -78,20 +80,32 @@ final class JobRunner {
   private boolean advance(JobCursor job) {
     Headroom.await();
     Step step = job.step();
-    CacheAction action = job.cacheAction();
+    Handle.Absent unmet = conditional ? job.absence() : null;
+    CacheAction action = Handle.isSkipped(unmet) ? null : job.cacheAction();
+    // A hit needs none of its reads, so its conditions may well have been left out.
     if (action != null && !(action instanceof CacheAction.Keep)) {
       return loadOrSkip(job, action);
+    } else if (unmet != null) {
+      return passOn(job, unmet);
     }
     Object[] handles = job.arguments();
+    if (HandOn.applies(step, handles)) {
+      HandOn.run(job, handles, status);
+      if (step.operation() instanceof Operation.Call) {
+        settleWithoutAttempt(step);
+      }
+      return true;
+    }
     if (!(step.operation() instanceof Operation.Call call)) {
       int taken = step.operation() == Operation.BuiltIn.DONE ? 0 : handles.length;
       builtIn(job, new Attempt(job, step, handles, taken, run.scratch()));
       return true;
     }
     Attempt in = new Attempt(job, step, handles, call.arguments(), run.scratch());
-    Handle.Failed upstream = in.unwrap();
+    Handle.Absent upstream = in.unwrap();
     if (upstream != null) {
-      job.completeAll(status.skip(step, upstream));
+      return passOn(job, upstream);
+
     } else if (call.effect() && run.effects().contains(step, in.keys())) {
       job.complete(Handle.of(null));
     } else if (!(step.needsPermits()
@@ -101,6 +115,24 @@ final class JobRunner {
     }
     state.countSettled();
     return true;
+  }
+
+  /** Ends a call that is not to be made. */
+  private boolean passOn(JobCursor job, Handle.Absent absent) {
+    Step step = job.step();
+    job.completeAll(status.passOn(step, absent));
+    if (step.operation() instanceof Operation.Call) {
+      settleWithoutAttempt(step);
+    }
+    return true;
+  }
+
+  /** The job may have been handed out with the call's permit. */
+  private void settleWithoutAttempt(Step step) {
+    if (step.needsPermits()) {
+      host.release(batch.position(), Double.NaN);
+    }
+    state.countSettled();
   }
 
   /** Skips or loads a call, neither of which is timed, and returns whether the job can go on. */
@@ -113,7 +145,9 @@ final class JobRunner {
     if (action instanceof CacheAction.Load load) {
       load(job, load, new Attempt(job, step, new Object[0], 0, run.scratch()));
     } else {
-      job.completeAll(Handle.of(null));
+      // A side effect that is done is skipped too, and what waits for it must go on.
+      boolean effect = step.operation() instanceof Operation.Call call && call.effect();
+      job.completeAll(effect ? Handle.of(null) : Handle.Skipped.UNNEEDED);
     }
     if (needsPermits) {
       host.release(batch.position(), Double.NaN);
@@ -344,10 +378,13 @@ final class JobRunner {
         cause instanceof ArgumentChangedException changed
             ? changed.asFailure()
             : new Outcome.Failure<>(culprit.name(), keys, cause);
-    if (fatal || culprit.space().isRoot()) {
+    if (fatal) {
       status.end(new PassStatus.TaskFailed(failure));
     }
-    job.completeAll(status.fail(in.step, failure));
+    job.completeAll(
+        culprit.space().isRoot()
+            ? status.failAllKeys(in.step, failure)
+            : status.fail(in.step, failure));
     return true;
   }
 
@@ -366,16 +403,23 @@ final class JobRunner {
 
   /** Runs a step of GOOSE's own, which is neither timed nor retried. */
   private void builtIn(JobCursor job, Attempt in) {
-    Handle.Failed upstream = in.unwrap();
+    Handle.Absent upstream = in.unwrap();
     Operation operation = in.step.operation();
     try {
       if (upstream != null) {
-        job.completeAll(status.skip(in.step, upstream));
+        Object instead = BuiltIns.inPlaceOf(upstream, operation, host);
+        if (instead instanceof Handle.Absent absent) {
+          job.completeAll(status.passOn(in.step, absent));
+        } else {
+          write(job, in, instead, List.of(), -1);
+        }
         return;
       }
       in.load();
-      if (operation instanceof Operation.BuiltIn builtIn) {
-        write(job, in, builtIn.body().run(in), builtIn.parts(), -1);
+      if (!(operation instanceof Operation.TakeKeys || operation instanceof Operation.Describe)) {
+        List<Body> parts =
+            operation instanceof Operation.BuiltIn builtIn ? builtIn.parts() : List.of();
+        write(job, in, BuiltIns.valueOf(operation, in), parts, -1);
         return;
       }
       Object made =
@@ -388,12 +432,11 @@ final class JobRunner {
     } catch (OutOfMemoryError | SpillException e) {
       throw e; // It says nothing about this key.
     } catch (Throwable cause) {
-      Outcome.Failure<?> failure = in.failure(cause);
-      if (operation instanceof Operation.TakeKeys keys) {
-        failure = new Outcome.Failure<>(keys.collection(), in.keys(), cause);
-        status.end(new PassStatus.TaskFailed(failure));
-      }
-      job.completeAll(status.fail(in.step, failure));
+      job.completeAll(
+          operation instanceof Operation.TakeKeys keys
+              ? status.failAllKeys(
+                  in.step, new Outcome.Failure<>(keys.collection(), in.keys(), cause))
+              : status.fail(in.step, in.failure(cause)));
     } finally {
       in.inputs.unpin();
     }

@@ -1,5 +1,6 @@
 package dev.goose.internal.execute;
 
+import dev.goose.annotations.Outcome;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.schedule.PassStatus;
@@ -31,6 +32,11 @@ public interface RunnerHost {
 
   /** Learns, before its permit goes back, of an attempt that timed out and has not stopped. */
   void abandoned(Step step, CompletableFuture<?> ended);
+
+  /** Returns a failure in a form that can go wherever the values that are made here may. */
+  default Outcome.Failure<?> asValue(Outcome.Failure<?> failure) {
+    return failure;
+  }
 
   /** Learns that a task left the thread interrupted, which has been cleared for the next. */
   default void interrupted() {}

@@ -40,7 +40,7 @@ final class SharedValues {
       return runningCalls.passesOnSharedParts(step);
     }
     // GOOSE's own steps hand on what they read. A gather's other reads are its keys.
-    List<Port> sources = step.gathers() ? step.reads().subList(0, 1) : step.reads();
+    List<Port> sources = step.gathers() ? step.reads().subList(0, 1) : step.inputs();
     return sources.stream().anyMatch(this::isShared);
   }
 
@@ -58,7 +58,9 @@ final class SharedValues {
 
   private boolean hasOtherReaders(Port port) {
     Operation operation = port.step().operation();
-    if (operation instanceof Operation.Constant || operation instanceof Operation.Key) {
+    if (operation instanceof Operation.Constant
+        || operation instanceof Operation.Key
+        || operation instanceof Operation.Previous) {
       return true;
     }
     // The first of a step's writes is the record that holds the others.

@@ -9,6 +9,7 @@ import dev.goose.internal.program.Axis;
 import dev.goose.internal.program.CachedSteps;
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.GraphInliner;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.NodePrototype;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
@@ -61,7 +62,8 @@ final class UnrolledGraph implements Stage.Costs {
     program = inlined.program;
     BitSet outputs = new BitSet();
     program.results().forEach(port -> outputs.set(port.index()));
-    CulledProgram culled = new CulledProgram(program, inlined.needed, outputs, CachedSteps.NONE);
+    CulledProgram culled =
+        new CulledProgram(program, inlined.needed, outputs, CachedSteps.NONE, Guards.NONE);
     checkSize(culled, mostElements);
     bytes = sizes(culled);
     assembler = new GraphAssembler(graph.inputs().size());
@@ -240,8 +242,8 @@ final class UnrolledGraph implements Stage.Costs {
     double[] amounts = new double[program.ports().size()];
     for (Step step : culled.steps()) {
       double sum = step.handsOn().stream().mapToDouble(port -> amounts[port.index()]).sum();
-      if (sum > 0 && step.operation() instanceof Operation.Gather gather) {
-        sum *= cells(gather.axes(), widths);
+      if (sum > 0 && step.operation() instanceof Operation.Gather) {
+        sum *= cells(step.along(), widths);
       }
       for (Port port : step.writes()) {
         amounts[port.index()] =

@@ -1,9 +1,6 @@
 package dev.goose.internal.program;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 
@@ -22,40 +19,13 @@ public record CachedSteps(
   public static final CachedSteps NONE =
       new CachedSteps(new BitSet(), new BitSet(), new BitSet(), Map.of());
 
-  /** Returns what a step reads in this pass, and then what it waits for. */
-  public List<Port> reads(Step step) {
+  /** Returns what a step reads in this pass, then its guard, and then what else it waits for. */
+  public List<Port> reads(Step step, Guards guards) {
     if (loaded.get(step.index())) {
       return List.of();
     } else if (waits.isEmpty() || !waits.containsKey(step)) {
-      return step.reads();
+      return guards.reads(step);
     }
-    List<Port> all = new ArrayList<>(step.reads());
-    all.addAll(waits.get(step));
-    return all;
-  }
-
-  /** Returns some steps, each after those of them that it reads or waits for. */
-  List<Step> inOrder(Program program, BitSet needed) {
-    List<Step> ordered = new ArrayList<>(needed.cardinality());
-    if (waits.isEmpty()) {
-      needed.stream().forEach(step -> ordered.add(program.steps().get(step)));
-      return ordered;
-    }
-    BitSet left = (BitSet) needed.clone();
-    Deque<Step> path = new ArrayDeque<>();
-    while (!left.isEmpty()) {
-      Step step = path.isEmpty() ? program.steps().get(left.nextSetBit(0)) : path.pop();
-      List<Port> sources = new ArrayList<>(reads(step));
-      step.order().forEach(axis -> sources.add(axis.keys()));
-      sources.removeIf(source -> !left.get(source.step().index()));
-      if (sources.isEmpty()) {
-        ordered.add(step);
-        left.clear(step.index());
-      } else {
-        path.push(step);
-        path.push(sources.get(0).step());
-      }
-    }
-    return ordered;
+    return ProgramBuilder.joined(guards.reads(step), waits.get(step));
   }
 }

@@ -17,22 +17,24 @@ public record Cull(BitSet steps, BitSet reused) {
   }
 
   /**
-   * As {@link #of(Program, BitSet, BitSet)}, for steps that may not need all their reads.
+   * As {@link #of(Program, BitSet, BitSet)}, for steps whose reads differ in some pass.
    *
-   * @param reads asked once of each step that is needed, after all the steps that read it
+   * @param reads asked once of each step that is needed
    */
   public static Cull of(
       Program program, BitSet wanted, BitSet atHand, Function<Step, List<Port>> reads) {
     BitSet demanded = (BitSet) wanted.clone();
     BitSet steps = new BitSet(program.steps().size());
-    // Ports are numbered in the order of their steps, so one sweep backwards is enough.
+    // Ports are numbered in the order of their steps, so the sweep seldom has to go back up.
     for (int port = demanded.length() - 1; port >= 0; port = demanded.previousSetBit(port - 1)) {
       Step step = program.ports().get(port).step();
       if (!atHand.get(port) && !steps.get(step.index())) {
         steps.set(step.index());
         List<Port> needed = reads.apply(step);
         for (int i = 0; i < needed.size(); i++) {
-          demanded.set(needed.get(i).index());
+          int source = needed.get(i).index();
+          port = demanded.get(source) ? port : Math.max(port, source + 1);
+          demanded.set(source);
         }
       }
     }

@@ -3,25 +3,26 @@ package dev.goose.internal.program;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** What one pass over a program does: which steps, in which stages, and what it leaves behind. */
 public final class CulledProgram {
   /**
    * What a pass does in one space.
    *
-   * @param supplied the constants and keys, which the scheduler supplies itself
-   * @param gathers the steps of the parent space that gather from this one
+   * @param supplied the constants, keys and starts of rounds, which the scheduler supplies itself
+   * @param gathers the steps of the parent space, or of a factor, that gather from this one
    * @param imports the ports outside this space that it, or a space inside it, reads
-   * @param factors the spaces beside this one that it reads, as a cross product does
+   * @param factors the spaces beside this one that it reads or is gathered into, as a cross product
+   *     may be
    * @param children the spaces directly inside this one that have work
    */
   public record Work(
-      Map<Integer, StageTemplate> templatesByWave,
+      List<StageTemplate> templates,
       List<Step> supplied,
       List<Step> gathers,
       Set<Port> imports,
@@ -29,7 +30,7 @@ public final class CulledProgram {
       Set<Space> children) {
     Work() {
       this(
-          new TreeMap<>(),
+          new ArrayList<>(),
           new ArrayList<>(),
           new ArrayList<>(),
           new LinkedHashSet<>(),
@@ -38,10 +39,14 @@ public final class CulledProgram {
     }
   }
 
+  private record TemplateKey(Space space, int wave, int cycle) {}
+
   private final Program program;
   private final BitSet retained;
   private final CachedSteps cachedSteps;
+  private final Guards guards;
   private final List<Step> steps;
+  private final Map<TemplateKey, StageTemplate> templatesByKey = new HashMap<>();
   private final List<Work> work = new ArrayList<>();
   private final List<StageTemplate> templates = new ArrayList<>();
   private final Set<TaskId> tasks = new LinkedHashSet<>();
@@ -57,14 +62,18 @@ public final class CulledProgram {
    * @param needed the steps to do, by index
    * @param retained the ports whose values outlive the pass, by index
    */
-  public CulledProgram(Program program, BitSet needed, BitSet retained, CachedSteps cachedSteps) {
+  public CulledProgram(
+      Program program, BitSet needed, BitSet retained, CachedSteps cachedSteps, Guards guards) {
+    this.guards = guards;
     this.cachedSteps = cachedSteps;
     this.program = program;
     this.retained = retained;
 
     program.spaces().forEach(space -> work.add(new Work()));
-    steps = cachedSteps.inOrder(program, needed);
-    waves = new Waves(program, steps, cachedSteps);
+    waves =
+        new Waves(
+            program, needed, this::reads, !cachedSteps.waits().isEmpty() || !guards.isEmpty());
+    steps = waves.steps();
     steps.forEach(this::add);
     retained.stream().forEach(port -> markRetaining(program.ports().get(port).space()));
     if (program.fansOut()) {
@@ -72,7 +81,10 @@ public final class CulledProgram {
         traceBack(steps.get(i));
       }
     }
-    work.forEach(each -> templates.addAll(each.templatesByWave().values()));
+    for (Work each : work) {
+      each.templates().sort(Comparator.comparingInt(StageTemplate::wave));
+      templates.addAll(each.templates());
+    }
     templates.sort(Comparator.comparingInt(StageTemplate::wave));
     templates.forEach(template -> tasks.addAll(template.tasks()));
   }
@@ -94,7 +106,12 @@ public final class CulledProgram {
 
   /** Returns what a step reads in this pass. */
   public List<Port> reads(Step step) {
-    return cachedSteps.reads(step);
+    return cachedSteps.reads(step, guards);
+  }
+
+  /** Returns what keeps steps from running that only skipped ones need. */
+  public Guards guards() {
+    return guards;
   }
 
   /** Returns the template of every stage, by wave. */
@@ -127,31 +144,42 @@ public final class CulledProgram {
     return shared.get(port.index()) && readOutsideGathers.get(port.index());
   }
 
-  /** Returns whether a failure of a step reaches only readers that take outcomes. */
+  /**
+   * Returns whether a failure of a step may reach only readers that take outcomes or are skipped.
+   */
   public boolean tolerates(Step step) {
-    return !step.space().isRoot() && !critical.get(step.index());
+    return program.conditions().isEmpty()
+        ? !step.space().isRoot() && !critical.get(step.index())
+        : !guards.isCritical(step);
   }
 
   private void add(Step step) {
 
-    Work here = in(step.space());
     if (step.operation() instanceof Operation.OnWorker) {
-      int wave = waves.of(step);
-      StageTemplate template = here.templatesByWave().get(wave);
-      if (template == null) {
-        template = new StageTemplate(step.space(), wave);
-        here.templatesByWave().put(wave, template);
-      }
-      template.add(step);
+      templateOf(step).add(step);
     } else if (step.gathers()) {
       Space source = step.reads().get(0).space();
       in(source).gathers().add(step);
+      if (source.isLevelWith(step.space())) {
+        in(source).factors().add(step.space());
+      }
       enter(source);
     } else {
-      here.supplied().add(step);
+      in(step.space()).supplied().add(step);
     }
 
     enter(step.space());
+  }
+
+  private StageTemplate templateOf(Step step) {
+    Waves.WideCycle cycle = waves.cycleOf(step);
+    return templatesByKey.computeIfAbsent(
+        new TemplateKey(step.space(), waves.of(step), cycle.number()),
+        key -> {
+          StageTemplate template = new StageTemplate(key.space(), key.wave(), cycle);
+          in(key.space()).templates().add(template);
+          return template;
+        });
   }
 
   private void markRetaining(Space space) {
@@ -169,21 +197,24 @@ public final class CulledProgram {
   /** Tells the producers of what a step reads how far their values and failures go. */
   private void traceBack(Step step) {
     boolean fatal = !tolerates(step);
-    boolean absorbs = step.operation() instanceof Operation.Gather gather && gather.outcomes();
+
     List<Port> reads = reads(step);
+    // A gather is put to work with the cells that it gathers, so their space imports its reads.
+    Space reader = step.gathers() ? reads.get(0).space() : step.space();
     for (int i = 0; i < reads.size(); i++) {
       Port port = reads.get(i);
       int producer = port.step().index();
-      // The failure of what it only waits for is nothing to it.
-      if (fatal && !(absorbs && i == 0) && i < step.reads().size()) {
+      // The failure of what it only waits for is nothing to it, nor is that of a carry's last key.
+      if (fatal && !step.absorbsFailureOf(i) && !step.carries(i) && i < step.reads().size()) {
         critical.set(producer);
       }
       if (!step.gathers() || i > 0) {
         readOutsideGathers.set(port.index());
       }
-      if (!waves.areTogether(step, port)) {
+      boolean fromLastRoundAlone = i == 0 && step.operation() instanceof Operation.Loop;
+      if (!waves.areTogether(step, port) && !fromLastRoundAlone) {
         shared.set(port.index());
-        for (Space space = step.space(); !space.encloses(port.space()); space = space.parent()) {
+        for (Space space = reader; !space.encloses(port.space()); space = space.parent()) {
           in(space).imports().add(port);
           if (port.space().isLevelWith(space)) {
             in(space).factors().add(port.space());

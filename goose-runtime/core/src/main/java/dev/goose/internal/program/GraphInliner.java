@@ -1,5 +1,7 @@
 package dev.goose.internal.program;
 
+import static dev.goose.internal.program.ProgramBuilder.joined;
+
 import dev.goose.graph.Cost;
 import dev.goose.graph.DirectedEdge;
 import dev.goose.graph.Endpoint;
@@ -22,7 +24,6 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,17 +94,8 @@ public final class GraphInliner {
     List<Source> outputs =
         scope.inline(inputs, member -> chosen.contains(member.id()) ? Wanted.ALL : Wanted.NONE);
     List<Port> results = outputs.stream().map(scope::whole).toList();
-    program =
-        new Program(
-            graph.id(),
-            out.steps,
-            out.ports,
-            out.spaces,
-            out.tasks,
-            results,
-            results,
-            false,
-            false);
+    program = out.build(graph.id(), results, results);
+
     // An output is kept if it is made anyway.
     BitSet made = Cull.of(program, wantedPorts, new BitSet()).steps();
     for (int i = 0; i < outputs.size(); i++) {
@@ -157,10 +149,6 @@ public final class GraphInliner {
 
   private static String type(Endpoint endpoint) {
     return endpoint.attributes().getOrDefault("type", "");
-  }
-
-  private static <T> List<T> joined(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
   }
 
   /** Returns a graph's members as listed, unless an edge points backwards. */
@@ -271,7 +259,7 @@ public final class GraphInliner {
     private List<Port> step(Node member, Operation operation, List<Port> reads) {
       List<String> parts = member.outputs().stream().skip(1).map(Endpoint::name).toList();
       Place mapped = out.within(place, axesOf(member.axes()));
-      return out.add(prefix + member.id(), operation, Step.Shape.MAP, mapped, reads, parts);
+      return out.add(prefix + member.id(), operation, mapped, reads, List.of(), parts);
     }
 
     private static boolean folds(Node task, List<Source> sources) {
@@ -294,7 +282,8 @@ public final class GraphInliner {
               leaves.port(),
               axesOf(leaves.axes()),
               place,
-              after.stream().map(Source::port).toList());
+              after.stream().map(Source::port).toList(),
+              List.of());
       return task.outputs().size() == 1 ? List.of(result) : step(task, NO_CODE, List.of(result));
     }
 

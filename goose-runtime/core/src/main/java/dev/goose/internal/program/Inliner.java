@@ -1,20 +1,23 @@
 package dev.goose.internal.program;
 
+import static dev.goose.internal.program.ProgramBuilder.joined;
+
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Body;
+import dev.goose.flow.Output;
 import dev.goose.internal.flow.Declaration;
 import dev.goose.internal.flow.Parameter;
 import dev.goose.internal.flow.Parameter.Mode;
 import dev.goose.internal.flow.Value;
 import dev.goose.internal.program.ProgramBuilder.Place;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the declarations of one use of a blueprint into steps. */
@@ -28,6 +31,14 @@ final class Inliner {
   private final Map<Value, Port> overrides = new HashMap<>();
   private final Map<Value, Axis> axes = new HashMap<>();
   private final BitSet read = new BitSet();
+
+  /** The conditions that every task here has, since the sub-pipelines around it do. */
+  private final List<Port> conditions = new ArrayList<>();
+
+  /** The steps that take the key before, and the value of each, which may be declared later. */
+  private final Map<Port, Value> carries = new HashMap<>();
+
+  private ProgramBuilder.@Nullable Rounds rounds;
 
   /** The side effects of sub-pipelines, each gathered into this pipeline's place. */
   private final List<Port> innerEffects = new ArrayList<>();
@@ -54,11 +65,24 @@ final class Inliner {
     blueprint = use.pipeline();
     prefix = outer.prefix + use.name() + "/";
     depth = outer.depth + 1;
-    place = outer.placeOf(use.axes());
     ports = new Port[blueprint.values().size()];
+    conditions.addAll(outer.conditionsOf(use.parameters()));
     for (int i = 0; i < use.inputs().size(); i++) {
-      ports[use.inputs().get(i).index()] = outer.read(use.parameters().get(i), use.axes());
+      Port port = outer.read(use.parameters().get(i), use.axes());
+      ports[use.inputs().get(i).index()] = port;
+      conditions.addAll(port.step().conditions());
     }
+    Place mapped = outer.placeOf(use.axes());
+    Declaration.Loop loop = use.loop();
+    if (loop != null) {
+      rounds =
+          out.startLoop(
+              outer.prefix + use.name(), outer.depth, port(loop.feeds()), mapped, conditions);
+      ports[loop.feeds().index()] = rounds.state();
+      conditions.add(rounds.running());
+      mapped = rounds.place();
+    }
+    place = mapped;
   }
 
   Program program() {
@@ -72,16 +96,7 @@ final class Inliner {
         finals.add(results.get(value.index()));
       }
     }
-    return new Program(
-        blueprint.name(),
-        out.steps,
-        out.ports,
-        out.spaces,
-        out.tasks,
-        results,
-        finals,
-        out.caches,
-        out.writesFiles);
+    return out.build(blueprint.name(), results, finals);
   }
 
   private void inline() {
@@ -98,47 +113,62 @@ final class Inliner {
         bind(input.value(), port(input.value()));
       }
     }
+    carries.forEach((previous, value) -> out.carry(previous, port(value)));
   }
 
   private void task(Declaration.Task task) {
     Value value = task.value();
     List<Parameter> parameters = task.parameters();
-    Port[] reads = new Port[parameters.size()];
+    List<Port> reads = new ArrayList<>(parameters.size());
     int arguments = 0;
-    for (int i = 0; i < reads.length; i++) {
-      Parameter parameter = parameters.get(i);
-      // Bundling a sub-pipeline's outputs leaves each of them a final output.
-      reads[i] =
-          value.kind() == Value.Kind.ASSEMBLY
-              ? port(parameter.source())
-              : read(parameter, value.axes());
-      arguments += parameter.mode() == Mode.AFTER ? 0 : 1;
+    for (Parameter parameter : parameters) {
+      if (value.kind() == Value.Kind.ASSEMBLY) {
+        // Bundling a sub-pipeline's outputs leaves each of them a final output.
+        reads.add(port(parameter.source()));
+      } else if (!parameter.mode().isCondition()) {
+        reads.add(read(parameter, value.axes()));
+      }
+      arguments += parameter.mode().isArgument() ? 1 : 0;
     }
     boolean reduces = arguments == 1 && parameters.get(0).mode() == Mode.REDUCED;
     if (reduces) {
-      List<Axis> over = axesOf(parameters.get(0).source().axes());
-      List<Port> after = Arrays.asList(reads).subList(1, reads.length);
-      bind(value, out.fold(nameOf(value), call(task, 2, List.of()), reads[0], over, place, after));
+      List<Axis> over = axesOf(parameters.get(0).collectedAxes());
+      List<Port> after = reads.subList(1, reads.size());
+      bind(
+          value,
+          out.fold(
+              nameOf(value),
+              call(task, 2, List.of()),
+              reads.get(0),
+              over,
+              placeOf(value.axes()),
+              after,
+              conditionsOf(parameters)));
     } else if (value.kind() == Value.Kind.ASSEMBLY) {
-      bind(value, out.builtIn(nameOf(value), task.body(), placeOf(value.axes()), List.of(reads)));
+      bind(
+          value,
+          out.builtIn(nameOf(value), task.body(), placeOf(value.axes()), List.copyOf(reads)));
     } else {
-      bind(value, add(task, nameOf(value), call(task, arguments, accessors(task)), List.of(reads)));
+      Operation call = call(task, arguments, accessors(task));
+      bind(value, add(task, nameOf(value), call, List.copyOf(reads), conditionsOf(parameters)));
     }
+
     if (!task.parts().isEmpty() && (reduces || overrides.containsKey(value))) {
       // No one call of the task writes this result, so its parts are taken afterwards.
       Operation pass = new Operation.BuiltIn(in -> in.get(0), accessors(task));
-      add(task, "parts(" + nameOf(value) + ")", pass, List.of(port(value)));
+      add(task, "parts(" + nameOf(value) + ")", pass, List.of(port(value)), List.of());
     }
   }
 
   /** Adds a step that writes a task's result and its parts, binds these, and returns the first. */
-  private Port add(Declaration.Task task, String name, Operation operation, List<Port> reads) {
+  private Port add(
+      Declaration.Task task, String name, Operation operation, List<Port> reads, List<Port> own) {
     List<String> parts = new ArrayList<>(task.parts().size());
     for (Declaration.Part part : task.parts()) {
       parts.add(nameOf(part.value()));
     }
     Place mapped = placeOf(task.value().axes());
-    List<Port> writes = out.add(name, operation, Step.Shape.MAP, mapped, reads, parts);
+    List<Port> writes = out.add(name, operation, mapped, reads, own, parts);
     for (int i = 0; i < parts.size(); i++) {
       bind(task.parts().get(i).value(), writes.get(i + 1));
     }
@@ -172,18 +202,39 @@ final class Inliner {
   private void use(Declaration.Use use) {
     Inliner inner = new Inliner(this, use);
     inner.inline();
+    List<Port> effects = inner.effects();
     boolean replaced = true;
     for (Declaration.Export export : use.exports()) {
       Port port = inner.whole(export.inner());
       if (export.inner().kind() == Value.Kind.INPUT) {
         // An input may lie in an outer space, but an export has a value for each key of the use.
-        port = out.builtIn(nameOf(export.value()), in -> in.get(0), inner.place, List.of(port));
+        Operation pass = new Operation.BuiltIn(in -> in.get(0), List.of());
+        port =
+            out.add(
+                    nameOf(export.value()),
+                    pass,
+                    inner.place,
+                    List.of(port),
+                    inner.conditions,
+                    List.of())
+                .get(0);
+      }
+      Declaration.Loop loop = use.loop();
+      if (loop != null) {
+        port =
+            out.endLoop(
+                Objects.requireNonNull(inner.rounds),
+                port,
+                inner.port(loop.until()),
+                effects,
+                loop.limit());
+        effects = effects.isEmpty() ? effects : List.of(out.done(port));
       }
       bind(export.value(), port);
       replaced &= overrides.containsKey(export.value());
     }
     if (!replaced) {
-      for (Port effect : inner.effects()) {
+      for (Port effect : effects) {
         innerEffects.add(gathered(effect, use.axes(), false));
       }
     }
@@ -199,23 +250,64 @@ final class Inliner {
     return effects;
   }
 
+  /** Returns the conditions of a task or a use, less those that come with what it reads. */
+  private List<Port> conditionsOf(List<Parameter> parameters) {
+    List<Port> all = List.copyOf(conditions);
+    for (Parameter parameter : parameters) {
+      Value source = parameter.source();
+      if (parameter.mode().isCondition()) {
+        read.set(source.index());
+        all = joined(all, List.of(out.condition(port(source), parameter.mode() == Mode.WHEN)));
+      } else if (parameter.mode() == Mode.PREVIOUS && !parameter.optional()) {
+        all = joined(all, port(source).step().conditions());
+      }
+    }
+    return all;
+  }
+
   private Port read(Parameter parameter, List<Value> readerAxes) {
     Value source = parameter.source();
     if (parameter.mode() != Mode.AFTER) {
       read.set(source.index());
     }
-    return switch (parameter.mode()) {
-      case WHOLE -> whole(source);
-      case OUTCOMES -> gathered(port(source), source.axes(), true);
-      case PAIRED, REDUCED -> port(source);
-      case ELEMENT -> out.key(axisOf(source));
-      case MAP_VALUE -> out.mapValue(axisOf(source), port(source));
-      case PAIRED_OUTCOME, PREVIOUS, WHEN, UNLESS -> throw new UnsupportedOperationException();
-      case AFTER -> {
-        Port done = source.kind() == Value.Kind.EFFECT ? port(source) : out.done(port(source));
-        yield readerAxes.containsAll(source.axes()) ? done : gathered(done, source.axes(), false);
-      }
-    };
+    Port port =
+        switch (parameter.mode()) {
+          case WHOLE -> parameter.mappedAxes().isEmpty() ? whole(source) : gathered(parameter);
+          case OUTCOMES -> gathered(parameter);
+          case PAIRED, REDUCED, WHEN, UNLESS -> port(source);
+          case PAIRED_OUTCOME -> out.wrap(port(source), Operation.Wrap.OUTCOME);
+          case PREVIOUS -> previous(parameter);
+          case ELEMENT -> out.key(axisOf(source));
+          case MAP_VALUE -> out.mapValue(axisOf(source), port(source));
+          case AFTER -> {
+            Port done =
+                source.kind() == Value.Kind.EFFECT
+                    ? out.finished(port(source))
+                    : out.done(port(source));
+            // Gathering the keys of a collection that was skipped is skipped too.
+            yield readerAxes.containsAll(source.axes())
+                ? done
+                : out.finished(gathered(done, source.axes(), false));
+          }
+        };
+    return parameter.optional() ? out.wrap(port, Operation.Wrap.OPTIONAL) : port;
+  }
+
+  private Port previous(Parameter parameter) {
+    Value carried = blueprint.find(Output.named(parameter.carried()));
+    Axis axis = axisOf((parameter.along().isEmpty() ? carried.axes() : parameter.along()).get(0));
+    Port previous =
+        out.previous(nameOf(carried), port(parameter.source()), axis, placeOf(carried.axes()));
+    carries.put(previous, carried);
+    return previous;
+  }
+
+  private Port gathered(Parameter parameter) {
+    return out.gather(
+        port(parameter.source()),
+        axesOf(parameter.collectedAxes()),
+        parameter.mode() == Mode.OUTCOMES,
+        placeOf(parameter.mappedAxes()));
   }
 
   private Port whole(Value value) {

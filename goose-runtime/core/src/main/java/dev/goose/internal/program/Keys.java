@@ -8,6 +8,8 @@ import java.util.Currency;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of an axis: distinct, in the collection's order, and quick to find. */
@@ -86,6 +88,12 @@ public final class Keys {
   @SuppressWarnings("NullAway") // As everywhere, a list of keys may hold null.
   public List<Object> asList() {
     return new ArrayList<>(Arrays.asList(keys));
+  }
+
+  /** Returns the keys whose positions pass a test. */
+  public Keys where(IntPredicate kept) {
+    return new Keys(
+        "keys", IntStream.range(0, size()).filter(kept).mapToObj(this::get).toList(), arbitrary);
   }
 
   /** Returns a key's position, or -1 if it is not one of these. */

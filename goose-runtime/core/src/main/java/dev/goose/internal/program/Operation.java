@@ -60,21 +60,50 @@ public sealed interface Operation {
   /** Pairs a resource's code with its arguments, so that each worker can make its own. */
   record Describe(Body body) implements OnWorker {}
 
+  /** Gives whether the steps that have it as a condition are to run: if a boolean is as wanted. */
+  record Condition(String name, boolean wanted) implements OnWorker {}
+
+  /** Makes a value of one that may be absent. */
+  enum Wrap implements OnWorker {
+    /** An {@code Optional}, which is empty if the value was skipped. */
+    OPTIONAL,
+    /** An outcome, which may be a failure. */
+    OUTCOME
+  }
+
+  /** Hands on a value of the key before, or at the first key another. */
+  record Previous() implements OnWorker {}
+
+  /**
+   * Ends a round of a loop. It reads whether the round was to run, the state before and after it,
+   * whether that has settled, and the side effects. It writes the state, and whether to go on.
+   */
+  record EndOfRound() implements OnWorker {}
+
   /** Supplies one of the flow's inputs or overrides. */
   record Constant(int position) implements Operation {}
 
   /** Supplies each cell's key. */
   record Key() implements Operation {}
 
-  /** Brings values out of the space of the first port read. The others are its axes' keys. */
-  sealed interface Collect extends Operation {
-    /** Returns that space's axes, outermost first, as users see them. */
-    List<Axis> axes();
-  }
+  /** Supplies the first of some rounds of a loop with what an {@link EndOfRound} would write. */
+  record StartOfRounds() implements Operation {}
+
+  /**
+   * Brings values out of the space of the first port read, {@linkplain Step#along along} some or
+   * all of that space's axes.
+   */
+  sealed interface Collect extends Operation {}
 
   /** Bundles every cell. */
-  record Gather(List<Axis> axes, boolean outcomes) implements Collect {}
+  record Gather(boolean outcomes) implements Collect {}
 
   /** Takes the result of a fold from the first cell. */
-  record Folded(List<Axis> axes) implements Collect {}
+  record Folded() implements Collect {}
+
+  /** Gives whether a condition holds in any cell. */
+  record Any() implements Collect {}
+
+  /** Takes a loop's state from the round that settles it. */
+  record Loop(int limit) implements Collect {}
 }

@@ -3,12 +3,17 @@ package dev.goose.internal.program;
 import dev.goose.flow.Blueprint;
 import dev.goose.internal.flow.Value;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * A blueprint with its sub-pipelines dissolved.
  *
  * @param results for each of the blueprint's values, the port of the root space that has all of it
  * @param finals the results that nothing in the blueprint reads, and every side effect
+ * @param conditions each condition, in the order in which they are asked, with the ports that say
+ *     whether it holds for any key of some of its axes, those with the most axes left first
+ * @param carried the axes along which a value is carried from key to key
  * @param caches whether any task keeps its results between runs
  * @param writesFiles whether any task takes scratch space
  */
@@ -20,6 +25,8 @@ public record Program(
     List<TaskId> tasks,
     List<Port> results,
     List<Port> finals,
+    Map<Port, List<Port>> conditions,
+    Set<Axis> carried,
     boolean caches,
     boolean writesFiles) {
 

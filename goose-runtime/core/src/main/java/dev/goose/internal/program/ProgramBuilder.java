@@ -2,11 +2,17 @@ package dev.goose.internal.program;
 
 import dev.goose.flow.Body;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers a program's steps, ports and spaces, and makes each of GOOSE's own steps only once. */
@@ -18,20 +24,60 @@ final class ProgramBuilder {
     }
   }
 
+  /** Where a step runs, and which cells it reads. */
+  private record Cells(Step.Shape shape, Place place, List<Axis> along) {}
+
+  /** The steps that start each round of a loop. */
+  record Rounds(String name, Place outer, Place place, Port state, Port running) {}
+
   private record Derivation(String how, Port source, Space space) {}
 
   final List<Step> steps = new ArrayList<>();
   final List<Port> ports = new ArrayList<>();
   final List<Space> spaces = new ArrayList<>(List.of(new Space(0, null, List.of())));
   final List<TaskId> tasks = new ArrayList<>();
-  boolean caches;
-  boolean writesFiles;
+  private boolean caches;
+  private boolean writesFiles;
   final Place root = new Place(spaces.get(0), List.of());
 
   private final Map<String, Map<String, TaskId>> tasksByPipeline = new HashMap<>();
   private final List<Operation.@Nullable Call> latestCalls = new ArrayList<>();
   private final Map<List<Axis>, Space> spacesByAxes = new HashMap<>();
   private final Map<Derivation, Port> derived = new HashMap<>();
+  private final Set<Axis> carried = new HashSet<>();
+
+  /**
+   * Each condition's place in the order of asking, which is that of the booleans that they test.
+   */
+  private final Map<Port, Integer> ranks = new HashMap<>();
+
+  /**
+   * Returns the program.
+   *
+   * @throws IllegalArgumentException if a carried value can never come round to the next key
+   */
+  Program build(String name, List<Port> results, List<Port> finals) {
+    Map<Port, List<Port>> conditions = new LinkedHashMap<>();
+    ranks.keySet().stream()
+        .sorted(Comparator.comparing(ranks::get))
+        .toList()
+        .forEach(each -> conditions.put(each, projections(each)));
+    if (!carried.isEmpty()) {
+      Component.of(steps, Step::reads).forEach(Component::check);
+    }
+    return new Program(
+        name,
+        steps,
+        ports,
+        spaces,
+        tasks,
+        results,
+        finals,
+        conditions,
+        carried,
+        caches,
+        writesFiles);
+  }
 
   TaskId task(String pipeline, String name) {
     Map<String, TaskId> known =
@@ -82,18 +128,49 @@ final class ProgramBuilder {
 
   /** Adds a step with one output, and returns that. */
   Port add(String name, Operation operation, Place place, List<Port> reads) {
-    return add(name, operation, Step.Shape.MAP, place, reads, List.of()).get(0);
+    return add(name, operation, place, reads, List.of(), List.of()).get(0);
   }
 
-  /** Adds a step, and returns its result and then its parts. */
+  /** Adds a step that has some conditions of its own, and returns its result and then its parts. */
   List<Port> add(
       String name,
       Operation operation,
-      Step.Shape shape,
       Place place,
       List<Port> reads,
+      List<Port> conditions,
       List<String> parts) {
-    Step step = new Step(steps.size(), name, operation, shape, place.space(), place.order(), reads);
+    return add(
+        name, operation, new Cells(Step.Shape.MAP, place, List.of()), reads, conditions, parts);
+  }
+
+  private Port add(
+      String name, Operation operation, Cells cells, List<Port> reads, List<Port> conditions) {
+    return add(name, operation, cells, reads, conditions, List.of()).get(0);
+  }
+
+  private List<Port> add(
+      String name,
+      Operation operation,
+      Cells cells,
+      List<Port> inputs,
+      List<Port> own,
+      List<String> parts) {
+    Place place = cells.place();
+    List<Port> conditions =
+        ranks.isEmpty() || !isSkippedWithInputs(operation)
+            ? List.copyOf(own)
+            : conditionsOf(cells, inputs, own);
+    Step step =
+        new Step(
+            steps.size(),
+            name,
+            operation,
+            cells.shape(),
+            place.space(),
+            place.order(),
+            cells.along(),
+            conditions.isEmpty() ? inputs : joined(inputs, conditions),
+            conditions);
     steps.add(step);
     Port[] writes = new Port[1 + parts.size()];
     for (int i = 0; i < writes.length; i++) {
@@ -103,6 +180,30 @@ final class ProgramBuilder {
     }
     step.writes = List.of(writes);
     return step.writes;
+  }
+
+  private static boolean isSkippedWithInputs(Operation operation) {
+    return !(operation == Operation.Wrap.OPTIONAL
+        || operation == Operation.BuiltIn.DONE
+        || operation instanceof Operation.Previous
+        || operation instanceof Operation.Describe
+        || operation instanceof Operation.Key
+        || operation instanceof Operation.StartOfRounds
+        || operation instanceof Operation.Any);
+  }
+
+  /**
+   * Returns a step's own conditions, and those of its inputs and keys that do not vary along it.
+   */
+  private List<Port> conditionsOf(Cells cells, List<Port> inputs, List<Port> own) {
+    Stream<Port> inherited =
+        Stream.concat(inputs.stream(), cells.place().order().stream().map(Axis::keys))
+            .flatMap(source -> source.step().conditions().stream())
+            .filter(condition -> Collections.disjoint(condition.step().order(), cells.along()));
+    return Stream.concat(own.stream(), inherited)
+        .distinct()
+        .sorted(Comparator.comparing(ranks::get))
+        .toList();
   }
 
   Port builtIn(String name, Body body, Place place, List<Port> reads) {
@@ -133,30 +234,154 @@ final class ProgramBuilder {
     return once("done", port.name(), port, Operation.BuiltIn.DONE, Place.of(port), List.of(port));
   }
 
-  /** Returns a port in the parent space that has a map of a port's values, by the given axes. */
-  Port gather(Port port, List<Axis> axes, boolean outcomes, Place outer) {
-    String how = outcomes ? "outcomes" : "all";
-    return once(
-        how, port.name(), port, new Operation.Gather(axes, outcomes), outer, reads(port, axes));
+  /** Returns a port that is written once another is done or skipped, and fails with it. */
+  Port finished(Port effect) {
+    return ranks.isEmpty() && carried.isEmpty() ? effect : done(effect);
   }
 
-  /** Adds the steps that fold a port's values by the given axes, and returns their result. */
+  Port wrap(Port port, Operation.Wrap how) {
+    return once(
+        how.name().toLowerCase(Locale.ROOT), port.name(), port, how, Place.of(port), List.of(port));
+  }
+
+  /** Returns the condition that a boolean is true, or that it is false. */
+  Port condition(Port tested, boolean wanted) {
+    Operation test = new Operation.Condition(tested.name(), wanted);
+    Port condition =
+        once(
+            wanted ? "when" : "unless",
+            tested.name(),
+            tested,
+            test,
+            Place.of(tested),
+            List.of(tested));
+    ranks.put(condition, 2 * tested.index() + (wanted ? 0 : 1));
+    return condition;
+  }
+
+  /** Adds a step that has a value of the key before, which {@link #carry} is to name. */
+  Port previous(String name, Port first, Axis axis, Place place) {
+    carried.add(axis);
+    Cells cells = new Cells(Step.Shape.CARRY, place, List.of(axis));
+    return add(
+        "previous(" + name + ")", new Operation.Previous(), cells, List.of(first), List.of());
+  }
+
+  void carry(Port previous, Port value) {
+    previous.step().reads = List.of(previous.step().reads.get(0), value);
+  }
+
+  /** Starts a loop, whose tasks are to have {@link Rounds#running} as a condition. */
+  Rounds startLoop(String name, int depth, Port first, Place outer, List<Port> conditions) {
+    Operation one = new Operation.BuiltIn(in -> List.of(1), List.of());
+    Port firstRound =
+        add("start(" + name + ")", one, outer, List.of(first), conditions, List.of()).get(0);
+    Axis axis = axis(name + "/rounds", depth, firstRound, outer);
+    Place place = within(outer, List.of(axis));
+    place.space().loop = true;
+    List<Port> start =
+        add(
+            "first(" + name + ")",
+            new Operation.StartOfRounds(),
+            place,
+            List.of(first),
+            List.of(),
+            List.of("true"));
+    Port running = previous(name + " goes on", start.get(1), axis, place);
+    ranks.put(running, 2 * running.index());
+    return new Rounds(name, outer, place, previous(name, start.get(0), axis, place), running);
+  }
+
+  /** Ends a loop, and returns the port that has its last state. */
+  Port endLoop(Rounds rounds, Port next, Port settled, List<Port> effects, int limit) {
+    String name = rounds.name();
+    List<Axis> axis = rounds.place().space().axes();
+    List<Port> end =
+        add(
+            "round(" + name + ")",
+            new Operation.EndOfRound(),
+            new Cells(Step.Shape.MAP, rounds.place(), axis),
+            joined(
+                List.of(rounds.running(), rounds.state(), next, settled),
+                effects.stream().map(this::done).toList()),
+            List.of(),
+            List.of(name + " goes on"));
+    carry(rounds.state(), end.get(0));
+    carry(rounds.running(), end.get(1));
+    return collect(name, new Operation.Loop(limit), end.get(0), axis, rounds.outer());
+  }
+
+  /** Returns a port in a place without some axes that has a map of a port's values by them. */
+  Port gather(Port port, List<Axis> axes, boolean outcomes, Place target) {
+    String how = outcomes ? "outcomes" : "all";
+    return derived.computeIfAbsent(
+        new Derivation(how, port, target.space()),
+        unused ->
+            collect(
+                how + "(" + port.name() + ")", new Operation.Gather(outcomes), port, axes, target));
+  }
+
+  /** Adds the steps that fold a port's values along some axes, and returns their result. */
   Port fold(
       String name,
       Operation.Call call,
       Port leaves,
       List<Axis> axes,
-      Place outer,
-      List<Port> after) {
-    Place place = within(outer, axes);
-    List<Port> reads = new ArrayList<>(List.of(leaves));
-    reads.addAll(after);
-    Port branches = add(name, call, Step.Shape.BRANCH, place, reads, List.of()).get(0);
-    reads = new ArrayList<>(List.of(leaves, branches));
-    reads.addAll(after);
+      Place target,
+      List<Port> after,
+      List<Port> conditions) {
+    Place place = new Place(leaves.space(), joined(target.order(), axes));
+    Port branches =
+        add(
+            name,
+            call,
+            new Cells(Step.Shape.BRANCH, place, axes),
+            joined(List.of(leaves), after),
+            conditions);
     Operation pass = new Operation.BuiltIn(in -> in.get(0), List.of());
-    Port top = add("root(" + name + ")", pass, Step.Shape.ROOT, place, reads, List.of()).get(0);
-    return add(name, new Operation.Folded(axes), outer, reads(top, axes));
+    Port top =
+        add(
+            "root(" + name + ")",
+            pass,
+            new Cells(Step.Shape.ROOT, place, axes),
+            joined(List.of(leaves, branches), after),
+            List.of());
+    return collect(name, new Operation.Folded(), top, axes, target);
+  }
+
+  static <T> List<T> joined(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  private Port collect(
+      String name, Operation.Collect how, Port port, List<Axis> axes, Place target) {
+    List<Port> reads = joined(List.of(port), axes.stream().map(Axis::keys).toList());
+    return add(name, how, new Cells(Step.Shape.MAP, target, axes), reads, List.of());
+  }
+
+  /** Adds a step for whether a condition holds for any key, in each space that lacks some axes. */
+  private List<Port> projections(Port condition) {
+    List<Port> projections = new ArrayList<>();
+    for (Port port = condition;
+        !port.space().isRoot() && !port.space().isLoop();
+        port = projections.get(projections.size() - 1)) {
+      Space space = port.space();
+      List<Space> targets = new ArrayList<>(space.parent().children());
+      targets.removeIf(other -> other.equals(space) || !space.sees(other));
+      targets.sort(Comparator.comparingInt(other -> -other.axes().size()));
+      targets.add(space.parent());
+      for (Space target : targets) {
+        List<Axis> along =
+            space.axes().stream().filter(axis -> !target.axes().contains(axis)).toList();
+        Place place =
+            new Place(
+                target,
+                port.step().order().stream().filter(axis -> !along.contains(axis)).toList());
+        projections.add(
+            collect("any(" + condition.name() + ")", new Operation.Any(), port, along, place));
+      }
+    }
+    return projections;
   }
 
   private static @Nullable Object valueIn(String name, Map<?, ?> map, @Nullable Object key) {
@@ -167,12 +392,6 @@ final class ProgramBuilder {
               .formatted(name, key));
     }
     return value;
-  }
-
-  private static List<Port> reads(Port gathered, List<Axis> axes) {
-    List<Port> reads = new ArrayList<>(List.of(gathered));
-    axes.forEach(axis -> reads.add(axis.keys()));
-    return List.copyOf(reads);
   }
 
   private Port once(

@@ -16,6 +16,7 @@ public final class Space {
   private final List<Axis> axes;
   final List<Space> children = new ArrayList<>();
   final List<Port> ports = new ArrayList<>();
+  boolean loop;
 
   Space(int index, @Nullable Space parent, List<Axis> axes) {
     this.index = index;
@@ -32,6 +33,16 @@ public final class Space {
   /** Returns whether steps here run just once. */
   public boolean isRoot() {
     return parent == null;
+  }
+
+  /** Returns whether its one axis counts the rounds of a loop. */
+  public boolean isLoop() {
+    return loop;
+  }
+
+  /** Returns whether it is a loop's, or lies inside a loop's. */
+  public boolean isInLoop() {
+    return loop || (parent != null && parent.isInLoop());
   }
 
   /** Returns the enclosing space. */
@@ -65,6 +76,11 @@ public final class Space {
   /** Returns whether another space is this one or has the same parent. */
   public boolean isLevelWith(Space other) {
     return parent == other.parent;
+  }
+
+  /** Returns whether each of its cells has one cell of another space to read. */
+  boolean sees(Space other) {
+    return isLevelWith(other) ? axes.containsAll(other.axes) : parent != null && parent.sees(other);
   }
 
   /** Returns whether another space is this one or lies inside it. */

@@ -10,7 +10,7 @@ import java.util.function.ToDoubleFunction;
 /**
  * Steps of one space that are planned together, as a stage for each set of keys. Whatever they read
  * from elsewhere is written in an earlier wave, so no way of fusing them can make jobs wait for
- * each other.
+ * each other, unless they {@linkplain #awaitedAlong lie on a wide cycle}.
  */
 public final class StageTemplate {
   private final Space space;
@@ -18,10 +18,12 @@ public final class StageTemplate {
   private final List<Step> steps = new ArrayList<>();
   private final Map<TaskId, int[]> callsByTask = new LinkedHashMap<>();
 
+  private final List<Axis> awaitedAlong;
   private int callingSteps;
   private int folds;
 
-  StageTemplate(Space space, int wave) {
+  StageTemplate(Space space, int wave, Waves.WideCycle cycle) {
+    awaitedAlong = space.axes().stream().filter(cycle.axes()::contains).toList();
     this.space = space;
     this.wave = wave;
   }
@@ -34,6 +36,11 @@ public final class StageTemplate {
   /** Returns how many fan-outs and gathers lie on the longest path to it. */
   public int wave() {
     return wave;
+  }
+
+  /** Returns the axes along which a key's calls wait for later stages of the key before. */
+  public List<Axis> awaitedAlong() {
+    return awaitedAlong;
   }
 
   /** Returns the steps, each after those that it reads. All run on workers. */

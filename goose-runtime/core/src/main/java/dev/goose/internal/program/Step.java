@@ -3,6 +3,7 @@ package dev.goose.internal.program;
 import dev.goose.graph.Needs;
 import dev.goose.internal.flow.Policy;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One operation, done once for each cell of a space. */
 public final class Step {
@@ -13,7 +14,9 @@ public final class Step {
     /** Every cell but the first joins two branches of a balanced tree over the port read. */
     BRANCH,
     /** The first cell alone reads the root of that tree; the step reads the leaves and branches. */
-    ROOT
+    ROOT,
+    /** A cell reads the second port in the cell of the key before, or else the first port. */
+    CARRY
   }
 
   private final int index;
@@ -22,7 +25,9 @@ public final class Step {
   private final Shape shape;
   private final Space space;
   private final List<Axis> order;
-  private final List<Port> reads;
+  private final List<Axis> along;
+  private final List<Port> conditions;
+  List<Port> reads;
   List<Port> writes = List.of();
 
   Step(
@@ -32,17 +37,23 @@ public final class Step {
       Shape shape,
       Space space,
       List<Axis> order,
-      List<Port> reads) {
+      List<Axis> along,
+      List<Port> reads,
+      List<Port> conditions) {
     this.index = index;
     this.name = name;
     this.operation = operation;
     this.shape = shape;
     this.space = space;
     this.order = order;
+    this.along = along;
     this.reads = reads;
+    this.conditions = conditions;
   }
 
-  /** Returns the position among the program's steps, where each follows those that it reads. */
+  /**
+   * Returns the position among the program's steps. Each follows what it reads, but for a carry.
+   */
   public int index() {
     return index;
   }
@@ -77,9 +88,52 @@ public final class Step {
     return order.subList(order.size() - space.axes().size(), order.size());
   }
 
-  /** Returns what it reads, in order. */
+  /** Returns the axes that it gathers, folds or carries a value along, outermost first. */
+  public List<Axis> along() {
+    return along;
+  }
+
+  /** Returns what it reads, in order: its inputs, then its conditions. */
   public List<Port> reads() {
     return reads;
+  }
+
+  /** Returns what it reads, less its conditions. */
+  public List<Port> inputs() {
+    return conditions.isEmpty() ? reads : reads.subList(0, reads.size() - conditions.size());
+  }
+
+  /**
+   * Returns the booleans that must be true, or it is skipped, in the order in which they are asked.
+   * They include those of its inputs.
+   */
+  public List<Port> conditions() {
+    return conditions;
+  }
+
+  /** Returns some ports, and then those that give it its keys. */
+  public List<Port> withKeys(List<Port> ports) {
+    return order.isEmpty()
+        ? ports
+        : Stream.concat(ports.stream(), order.stream().map(Axis::keys)).toList();
+  }
+
+  /** Returns how many values a call is given for its inputs. */
+  public int operands() {
+    int inputs = reads.size() - conditions.size();
+    return shape == Shape.MAP ? inputs : shape == Shape.BRANCH ? inputs + 1 : inputs - 1;
+  }
+
+  /** Returns whether the read at a position is of another key's value. */
+  public boolean carries(int read) {
+    return shape == Shape.CARRY && read == 1;
+  }
+
+  /** Returns whether it takes a failure of the read at a position as an outcome. */
+  public boolean absorbsFailureOf(int read) {
+    return read == 0
+        && (operation == Operation.Wrap.OUTCOME
+            || (operation instanceof Operation.Gather gather && gather.outcomes()));
   }
 
   /** Returns what it writes: the result, then each part of it. */
@@ -97,7 +151,12 @@ public final class Step {
     if (operation instanceof Operation.Key) {
       return List.of(space.axes().get(0).keys());
     }
-    return gathers() ? reads.subList(0, 1) : shape == Shape.ROOT ? reads.subList(1, 2) : reads;
+    if (operation instanceof Operation.EndOfRound) {
+      return reads.subList(2, 3);
+    } else if (gathers() || shape == Shape.CARRY) {
+      return reads.subList(0, 1);
+    }
+    return shape == Shape.ROOT ? reads.subList(1, 2) : inputs();
   }
 
   /** Returns whether its calls may have to wait for resources or for room to write files. */
@@ -105,7 +164,7 @@ public final class Step {
     return policy().writesFiles() || !policy().needs().equals(Needs.DEFAULT);
   }
 
-  /** Returns whether it brings values out of a child space. */
+  /** Returns whether it brings values out of a space that has more axes. */
   public boolean gathers() {
     return operation instanceof Operation.Collect;
   }

@@ -10,6 +10,7 @@ import dev.goose.internal.execute.ArgumentChangedException;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.CachedSteps;
 import dev.goose.internal.program.Cull;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
@@ -91,11 +92,13 @@ final class CachedPasses {
 
   /** Returns the pass for some ports, as far as can be told without running anything. */
   String preview(BitSet wanted) {
-    CachePlanner cachePlanner = cachePlanner(null, null);
+    Guards guards = compiled.guards(wanted, new BitSet());
+    CachePlanner cachePlanner = cachePlanner(guards, null, null);
     cachePlanner.toObserve(wanted, new BitSet());
     CachedSteps cachedSteps = cachePlanner.decide(wanted, new BitSet());
     RequestPlan requestPlan =
-        compiled.requestPlan(new RequestPlan.Request(wanted, wanted, new BitSet(), cachedSteps));
+        compiled.requestPlan(
+            new RequestPlan.Request(wanted, wanted, new BitSet(), cachedSteps, guards));
     Map<Step, String> found = new HashMap<>(cachePlanner.findings());
     requestPlan.culled.steps().stream()
         .filter(step -> step.policy().caching() != null)
@@ -110,22 +113,25 @@ final class CachedPasses {
       BitSet later,
       RetainedValues kept,
       Function<RetainedValues, Function<Pass, T>> reader) {
+    Guards guards = compiled.guards(wanted, new BitSet());
     KeyedValues attempt = current;
-    if (attempt == null || !attempt.canAnswerMore(later)) {
+    // Keys that rest on what guards left out are those of one request alone.
+    if (attempt == null || !guards.isEmpty() || !attempt.canAnswerMore(later)) {
       kept.keepOnly(new BitSet());
-      attempt = new KeyedValues(kept, cachePlanner(null, null));
+      attempt = new KeyedValues(kept, cachePlanner(guards, null, null));
     }
-    current = attempt;
+    current = guards.isEmpty() ? attempt : null;
     BitSet expected = later;
     if (attempt.wouldMixVersions(wanted, later)) {
       // It must not meet values that came from an earlier version of what it computes again.
-      attempt = new KeyedValues(new RetainedValues(compiled.program), cachePlanner(null, null));
+      attempt =
+          new KeyedValues(new RetainedValues(compiled.program), cachePlanner(guards, null, null));
       expected = new BitSet();
     }
     int faults = 0;
     for (int restarts = 0; ; restarts++) {
       try {
-        T result = attempt.compute(wanted, expected, reader);
+        T result = attempt.compute(wanted, expected, guards, reader);
         answered.or(wanted);
         return result;
       } catch (RuntimeException e) {
@@ -148,7 +154,7 @@ final class CachedPasses {
                 ? failure.getMessage()
                 : faults < 2 ? null : "it failed twice during the run. " + failure.getMessage();
         kept.keepOnly(new BitSet());
-        attempt = new KeyedValues(kept, cachePlanner(attempt.cachePlanner, distrust));
+        attempt = new KeyedValues(kept, cachePlanner(guards, attempt.cachePlanner, distrust));
         expected = new BitSet();
       }
     }
@@ -166,9 +172,11 @@ final class CachedPasses {
     }
   }
 
-  private CachePlanner cachePlanner(@Nullable CachePlanner earlier, @Nullable String distrust) {
+  private CachePlanner cachePlanner(
+      Guards guards, @Nullable CachePlanner earlier, @Nullable String distrust) {
     return new CachePlanner(
         compiled.program,
+        guards,
         constants,
         new CachePlanner.Options(
             settings.cacheFolder(), settings.cacheLimit(), settings.mostHeldBytes()),
@@ -203,7 +211,7 @@ final class CachedPasses {
     boolean wouldMixVersions(BitSet wanted, BitSet later) {
       RequestPlan requestPlan = compiled.requestPlan(wanted, later, values.held());
       return wouldObserveAgain(wanted)
-          || (requestPlan.mixesVersions
+          || (requestPlan.mixesVersions(step -> true)
               && requestPlan.culled.steps().stream().anyMatch(step -> ran.get(step.index())));
     }
 
@@ -215,7 +223,11 @@ final class CachedPasses {
               .anyMatch(cachePlanner::hasObserved);
     }
 
-    <T> T compute(BitSet wanted, BitSet later, Function<RetainedValues, Function<Pass, T>> reader) {
+    <T> T compute(
+        BitSet wanted,
+        BitSet later,
+        Guards guards,
+        Function<RetainedValues, Function<Pass, T>> reader) {
       for (BitSet next = cachePlanner.toObserve(wanted, values.held());
           !next.isEmpty();
           next = cachePlanner.toObserve(wanted, values.held())) {
@@ -226,6 +238,7 @@ final class CachedPasses {
         pass(
             ports,
             RequestPlan.union(RequestPlan.union(later, wanted), axes),
+            guards,
             false,
             pass -> observe(pass, ports));
       }
@@ -235,6 +248,7 @@ final class CachedPasses {
           pass(
               wanted,
               expected,
+              guards,
               true,
               pass -> {
                 cachePlanner.settle();
@@ -244,12 +258,13 @@ final class CachedPasses {
       return result;
     }
 
-    private <T> T pass(BitSet wanted, BitSet expected, boolean last, Function<Pass, T> reader) {
+    private <T> T pass(
+        BitSet wanted, BitSet expected, Guards guards, boolean last, Function<Pass, T> reader) {
       CachedSteps cachedSteps = cachePlanner.decide(wanted, values.held());
       publishFindings();
       RequestPlan requestPlan =
           compiled.requestPlan(
-              new RequestPlan.Request(wanted, expected, values.held(), cachedSteps));
+              new RequestPlan.Request(wanted, expected, values.held(), cachedSteps, guards));
       requestPlan.culled.steps().stream()
           .filter(step -> step.operation() instanceof Operation.Call)
           .filter(step -> !cachedSteps.loaded().get(step.index()))
@@ -299,7 +314,7 @@ final class CachedPasses {
             port,
             (keys, held) -> {
               Object handle = runner.fetch(pass, held);
-              if (!(handle instanceof Handle.Failed)) {
+              if (!(handle instanceof Handle.Absent)) {
                 cachePlanner.observe(port, keys, Handle.valueOf(handle));
               }
               Handle.release(handle);

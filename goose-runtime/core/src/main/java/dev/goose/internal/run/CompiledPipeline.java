@@ -3,6 +3,7 @@ package dev.goose.internal.run;
 import dev.goose.flow.Blueprint;
 import dev.goose.internal.flow.Value;
 import dev.goose.internal.program.CachedSteps;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.storage.LruCache;
 import java.util.BitSet;
@@ -17,6 +18,8 @@ final class CompiledPipeline {
   private final LruCache<RequestPlan.Request, RequestPlan> requestPlans =
       new LruCache<>(MOST_REQUEST_PLANS);
 
+  private final LruCache<List<BitSet>, Guards> guards = new LruCache<>(MOST_REQUEST_PLANS);
+
   private CompiledPipeline(Blueprint<?> blueprint, List<Value> overridden) {
     program = Program.of(blueprint, overridden);
   }
@@ -28,7 +31,15 @@ final class CompiledPipeline {
 
   /** Returns the route for a request. Its sets are of ports, and must not be changed afterwards. */
   RequestPlan requestPlan(BitSet wanted, BitSet expected, BitSet held) {
-    return requestPlan(new RequestPlan.Request(wanted, expected, held, CachedSteps.NONE));
+    return requestPlan(
+        new RequestPlan.Request(wanted, expected, held, CachedSteps.NONE, guards(wanted, held)));
+  }
+
+  /** Returns the guards of a request, given the ports that earlier ones have left. */
+  Guards guards(BitSet wanted, BitSet held) {
+    return program.conditions().isEmpty()
+        ? Guards.NONE
+        : guards.get(List.of(wanted, held), unused -> Guards.of(program, wanted, held));
   }
 
   RequestPlan requestPlan(RequestPlan.Request request) {

@@ -148,7 +148,8 @@ final class PassRunner {
             context.abandoned(),
             context.events(),
             planner.cluster(),
-            !storage.ordering());
+            !storage.ordering(),
+            settings.runOptions().keepGoing());
     var runners =
         new PassContext(plan.culled.program(), context, plan.demands, planner.taskCosts(), null);
     return new Pass(source, constants, context, plan.culled, scheduler, runners);

@@ -1,6 +1,8 @@
 package dev.goose.internal.run;
 
+import dev.goose.SkippedException;
 import dev.goose.TaskFailedException;
+import dev.goose.annotations.Outcome;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
@@ -10,6 +12,7 @@ import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.execute.FinishedEffects;
 import dev.goose.internal.execute.RunContext;
 import dev.goose.internal.flow.Value;
+import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
@@ -59,6 +62,12 @@ public final class PipelineRun implements AutoCloseable {
   private final Map<Port, @Nullable Object> delivered = new HashMap<>();
   private @Nullable RetainedValues retained;
   private boolean closed;
+
+  /**
+   * Whether the last request failed only at its end, and so may have left failures among the
+   * values.
+   */
+  private boolean hasKeptGoing;
 
   /**
    * Opens a run, and runs nothing yet.
@@ -194,18 +203,29 @@ public final class PipelineRun implements AutoCloseable {
       if (context.scratch().forgetTouchedOutputs()) {
         kept.keepOnly(new BitSet()); // Any of it may hold that file.
       }
+      if (!program.conditions().isEmpty() || hasKeptGoing) {
+        kept.forget(
+            handle ->
+                handle == Handle.Skipped.UNNEEDED
+                    || (hasKeptGoing && handle instanceof Handle.Failed));
+        hasKeptGoing = false;
+      }
+      record.startRequest();
       if (cached != null) {
         BitSet later = lazy ? expected : new BitSet();
         return cached.compute(wanted, later, kept, values -> pass -> deliver(pass, values, ports));
       }
       RequestPlan plan = compiled.requestPlan(wanted, expected, kept.held());
       // It must not meet values that came from an earlier version of what it computes again.
-      return plan.mixesVersions
+      return plan.mixesVersions(step -> program.conditions().isEmpty() || record.hasRun(step))
           ? run(
               compiled.requestPlan(wanted, new BitSet(), new BitSet()),
               new RetainedValues(program),
               ports)
           : run(plan, kept, ports);
+    } catch (TaskFailedException e) {
+      record.thrown(e.failures());
+      throw e;
     } finally {
       requesting.unlock();
     }
@@ -217,13 +237,24 @@ public final class PipelineRun implements AutoCloseable {
   }
 
   private Map<Port, @Nullable Object> deliver(Pass pass, RetainedValues values, List<Port> wanted) {
+    List<Outcome.Failure<?>> failures = new ArrayList<>();
+    for (Port port : wanted) {
+      if (values.handle(port) instanceof Handle.Failed failed) {
+        failures.add(failed.failure());
+      }
+    }
+    if (!failures.isEmpty()) {
+      hasKeptGoing = true;
+      throw new TaskFailedException(
+          settings.runOptions().keepGoing()
+              ? record.failuresBehind(indexes(wanted), failures)
+              : failures.subList(0, 1));
+    }
     Map<Port, @Nullable Object> results = new HashMap<>();
     for (Port port : wanted) {
       Object handle = passes.fetch(pass, values.handle(port));
-      if (handle instanceof Handle.Failed failed) {
-        throw new TaskFailedException(failed.failure());
-      }
-      results.put(port, context.values().deliver(handle));
+      results.put(
+          port, handle instanceof Handle.Skipped ? handle : context.values().deliver(handle));
       if (expected.get(port.index())) {
         delivered.put(port, results.get(port));
       }
@@ -258,8 +289,13 @@ public final class PipelineRun implements AutoCloseable {
     return program.result(blueprint.find(output));
   }
 
-  /** A side effect has no value, even if it is mapped. */
+  /** A side effect has no value, even if it is mapped. What was skipped cannot be asked for. */
   private @Nullable Object visible(Output<?, ?> output, @Nullable Object value) {
+    if (value instanceof Handle.Skipped skipped) {
+      var condition =
+          (Operation.Condition) program.ports().get(skipped.condition()).step().operation();
+      throw new SkippedException(output.name(), condition.name(), !condition.wanted());
+    }
     return blueprint.find(output).kind() == Value.Kind.EFFECT ? null : value;
   }
 

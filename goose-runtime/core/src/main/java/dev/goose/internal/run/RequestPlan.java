@@ -5,6 +5,7 @@ import dev.goose.internal.execute.Demands;
 import dev.goose.internal.program.CachedSteps;
 import dev.goose.internal.program.Cull;
 import dev.goose.internal.program.CulledProgram;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
@@ -12,9 +13,11 @@ import dev.goose.optimise.Optimiser;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Predicate;
 
 /** The pass that answers one request: what it runs, and what it keeps for requests to come. */
 final class RequestPlan {
@@ -25,8 +28,10 @@ final class RequestPlan {
    * @param expected what has been or may yet be asked for
    * @param held what earlier passes kept
    * @param cachedSteps what the cache spares this pass
+   * @param guards those of the whole request, of which this may be an early pass
    */
-  record Request(BitSet wanted, BitSet expected, BitSet held, CachedSteps cachedSteps) {}
+  record Request(
+      BitSet wanted, BitSet expected, BitSet held, CachedSteps cachedSteps, Guards guards) {}
 
   final Request request;
   final CulledProgram culled;
@@ -38,8 +43,8 @@ final class RequestPlan {
   /** The held ports that this pass or a later one needs. */
   final BitSet stillNeeded;
 
-  /** Whether it would compute again something that a held value came from, and so might differ. */
-  final boolean mixesVersions;
+  /** The tasks' steps that it computes, though a held value may have come from them. */
+  private final List<Step> recomputed;
 
   /** Each distinct need, and the first step that has it. */
   final Map<Needs, Step> needs = new LinkedHashMap<>();
@@ -51,7 +56,13 @@ final class RequestPlan {
 
   RequestPlan(Program program, Request request) {
     this.request = request;
-    Cull now = Cull.of(program, request.wanted(), request.held(), request.cachedSteps()::reads);
+    Guards guards = request.guards();
+    Cull now =
+        Cull.of(
+            program,
+            request.wanted(),
+            request.held(),
+            step -> request.cachedSteps().reads(step, guards));
     BitSet atHand = (BitSet) request.held().clone();
     for (int i = now.steps().nextSetBit(0); i >= 0; i = now.steps().nextSetBit(i + 1)) {
       Step step = program.steps().get(i);
@@ -69,8 +80,20 @@ final class RequestPlan {
         needs.putIfAbsent(step.policy().needs(), step);
       }
     }
-    Cull later = Cull.of(program, request.expected(), atHand);
+    Cull later = Cull.of(program, request.expected(), atHand, guards::reads);
     kept.or(later.reused());
+    if (!guards.isEmpty() && request.cachedSteps().equals(CachedSteps.NONE)) {
+      // What a guard leaves out now, a later request may have to make.
+      now.steps().stream()
+          .mapToObj(program.steps()::get)
+          .filter(guards::isAvoidable)
+          .forEach(
+              step ->
+                  step.writes()
+                      .forEach(port -> atHand.set(port.index(), request.held().get(port.index()))));
+      later = Cull.of(program, request.expected(), atHand);
+      kept.or(later.reused());
+    }
     demands =
         new Demands(
             program,
@@ -79,17 +102,24 @@ final class RequestPlan {
             union(union(request.wanted(), request.expected()), request.cachedSteps().streamed()),
             now.steps());
     // Keys give the values that are kept their places.
-    later.reused().stream()
-        .mapToObj(program.ports()::get)
+    kept.stream().mapToObj(program.ports()::get).toList().stream()
         .flatMap(port -> port.step().order().stream())
         .forEach(axis -> kept.set(axis.keys().index()));
     stillNeeded = union(now.reused(), kept);
     stillNeeded.and(request.held());
     culled =
         new CulledProgram(
-            program, now.steps(), union(kept, request.wanted()), request.cachedSteps());
+            program, now.steps(), union(kept, request.wanted()), request.cachedSteps(), guards);
     culled.tasks().forEach(task -> historyNames.add(task.qualifiedName()));
-    mixesVersions = recomputesSourceOf(request.held(), program, now.steps());
+    recomputed = sourcesOf(request.held(), program, now.steps());
+  }
+
+  /**
+   * Returns whether it would compute again something that a held value came from, which might
+   * differ.
+   */
+  boolean mixesVersions(Predicate<Step> hasRun) {
+    return recomputed.stream().anyMatch(hasRun);
   }
 
   /** Returns the plans that an optimiser has made of this request's stages. */
@@ -103,16 +133,21 @@ final class RequestPlan {
     return all;
   }
 
-  private static boolean recomputesSourceOf(BitSet held, Program program, BitSet steps) {
+  private static List<Step> sourcesOf(BitSet held, Program program, BitSet steps) {
     BitSet sources = Cull.of(program, held, new BitSet()).steps();
     sources.and(steps);
     return sources.stream()
         .mapToObj(program.steps()::get)
-        .anyMatch(step -> step.operation() instanceof Operation.Call);
+        .filter(step -> step.operation() instanceof Operation.Call)
+        .toList();
   }
 
-  /** Returns whether a step's values are worth keeping, as the scheduler supplies others free. */
+  /**
+   * Returns whether a step's values can be kept, and are worth it: the scheduler supplies some
+   * free.
+   */
   private static boolean isComputed(Step step) {
-    return step.operation() instanceof Operation.OnWorker || step.gathers();
+    return (step.operation() instanceof Operation.OnWorker || step.gathers())
+        && !step.space().isInLoop();
   }
 }

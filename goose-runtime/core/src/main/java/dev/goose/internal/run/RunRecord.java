@@ -5,6 +5,8 @@ import dev.goose.internal.events.AttemptSpans;
 import dev.goose.internal.events.RunClock;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.events.Total;
+import dev.goose.internal.program.Cull;
+import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.program.TaskId;
@@ -15,11 +17,14 @@ import dev.goose.report.Timeline;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +54,9 @@ final class RunRecord implements Consumer<RunEvent> {
   /** By task and keys, since a request that starts again meets the same failures again. */
   private final Map<List<?>, Outcome.Failure<?>> tolerated = new LinkedHashMap<>();
 
+  /** Those of them that the latest request has met. */
+  private final Map<List<?>, Outcome.Failure<?>> ofRequest = new LinkedHashMap<>();
+
   private boolean timelineIsFull;
   private long unexplained;
   private double predictedSeconds;
@@ -77,7 +85,8 @@ final class RunRecord implements Consumer<RunEvent> {
       }
     } else if (event instanceof RunEvent.FailureTolerated failed) {
       Outcome.Failure<?> failure = failed.failure();
-      tolerated.putIfAbsent(Arrays.asList(failure.task(), failure.keys()), failure);
+      tolerated.putIfAbsent(keyOf(failure), failure);
+      ofRequest.putIfAbsent(keyOf(failure), failure);
     } else if (event instanceof RunEvent.StorageUsed used) {
       storageByWorker.put(used.address(), used.storage());
     } else if (event instanceof RunEvent.OperationTimed timed) {
@@ -90,6 +99,48 @@ final class RunRecord implements Consumer<RunEvent> {
       predictedSeconds += planners.getLast().predictedSeconds();
       timelineIsFull |= spans.stream().mapToLong(AttemptSpans::size).sum() >= Timeline.MOST_SPANS;
     }
+  }
+
+  synchronized void startRequest() {
+    ofRequest.clear();
+  }
+
+  /** Returns whether a step's task has been called. */
+  synchronized boolean hasRun(Step step) {
+    return step.operation() instanceof Operation.Call call && totals.containsKey(call.task());
+  }
+
+  /**
+   * Returns the latest request's failures that no outcome stands between and some ports, given a
+   * few.
+   */
+  synchronized List<Outcome.Failure<?>> failuresBehind(
+      BitSet ports, List<Outcome.Failure<?>> known) {
+    BitSet reaching =
+        Cull.of(
+                program,
+                ports,
+                new BitSet(),
+                step -> step.reads().subList(step.absorbsFailureOf(0) ? 1 : 0, step.reads().size()))
+            .steps();
+    Set<String> absorbed = new HashSet<>();
+    program.steps().stream()
+        .filter(step -> !step.space().isRoot())
+        .forEach(step -> absorbed.add(step.name()));
+    reaching.stream().forEach(step -> absorbed.remove(program.steps().get(step).name()));
+    Map<List<?>, Outcome.Failure<?>> all = new LinkedHashMap<>(ofRequest);
+    all.values().removeIf(failure -> absorbed.contains(failure.task()));
+    known.forEach(failure -> all.putIfAbsent(keyOf(failure), failure));
+    return List.copyOf(all.values());
+  }
+
+  /** Notes that the caller is told of some failures, which were only put off. */
+  synchronized void thrown(List<Outcome.Failure<?>> failures) {
+    failures.forEach(failure -> tolerated.remove(keyOf(failure)));
+  }
+
+  private static List<?> keyOf(Outcome.Failure<?> failure) {
+    return Arrays.asList(failure.task(), failure.keys());
   }
 
   /** Logs the failures that outcomes took, which would otherwise pass unseen. */

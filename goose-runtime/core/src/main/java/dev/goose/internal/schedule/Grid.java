@@ -20,8 +20,8 @@ final class Grid extends CellTree<Grid> implements JobCursor.KeySource, Stage.Va
   /** A reader that waits for a slot, and the others that do. */
   record Waiter(SlotReader reader, @Nullable Waiter next) {}
 
-  /** Why there are no keys, if the step that was to give them failed. */
-  final Handle.@Nullable Failed failure;
+  /** Why there are no keys, if the step that was to give them failed or did not run. */
+  final Handle.@Nullable Absent absence;
 
   /** Each slot's handle, from when it is written until its last reader has it. */
   final @Nullable Object[] handles;
@@ -46,11 +46,11 @@ final class Grid extends CellTree<Grid> implements JobCursor.KeySource, Stage.Va
       @Nullable Grid parent,
       int parentCell,
       List<Keys> keys,
-      Handle.@Nullable Failed failure) {
+      Handle.@Nullable Absent absence) {
     super(
-        Extent.of(space, axis -> failure == null ? keys.get(axis).size() : 0), parent, parentCell);
+        Extent.of(space, axis -> absence == null ? keys.get(axis).size() : 0), parent, parentCell);
     this.keys = keys;
-    this.failure = failure;
+    this.absence = absence;
     handles = new Object[slots()];
     readers = new int[handles.length];
     waiters = new Waiter[handles.length];
@@ -71,19 +71,26 @@ final class Grid extends CellTree<Grid> implements JobCursor.KeySource, Stage.Va
     Grid child = child(cell, inner);
     if (child == null) {
       List<Keys> found = new ArrayList<>();
-      Handle.Failed failed = null;
+      Handle.Absent absent = null;
       for (Axis axis : inner.axes()) {
         Object handle = Objects.requireNonNull(handles[slot(axis.keys(), cell)]);
-        if (handle instanceof Handle.Failed upstream) {
-          failed = upstream;
+        if (handle instanceof Handle.Absent upstream) {
+          absent = absent == null ? upstream : absent.orElse(upstream);
         } else {
           found.add((Keys) Objects.requireNonNull(Handle.valueOf(handle)));
         }
       }
-      child = new Grid(inner, this, cell, found, failed);
+      child = new Grid(inner, this, cell, found, absent);
       setChild(cell, inner, child);
     }
     return child;
+  }
+
+  /** Returns a grid that takes the place of this one of a loop, for some further rounds. */
+  Grid followedBy(Keys rounds) {
+    Grid next = new Grid(space, parent(), parentCell(), List.of(rounds), null);
+    parent().setChild(parentCell(), space, next);
+    return next;
   }
 
   @Override

@@ -17,10 +17,14 @@ import org.jspecify.annotations.Nullable;
  * so it has one hold on everything that it will read, given up once the real readers have theirs.
  */
 final class GridActivator {
+  /** The rounds of a loop that are planned together may take as long as so many batches. */
+  private static final int BATCHES_IN_ROUNDS = 10;
+
   private final CulledProgram culled;
   private final List<@Nullable Object> constants;
   private final Slots slots;
   private final PassStatus status;
+  private final long batchNanos;
   private final BiConsumer<StageTemplate, Grid> starter;
 
   GridActivator(
@@ -28,7 +32,9 @@ final class GridActivator {
       List<@Nullable Object> constants,
       Slots slots,
       PassStatus status,
+      long batchNanos,
       BiConsumer<StageTemplate, Grid> starter) {
+    this.batchNanos = batchNanos;
     this.culled = culled;
     this.constants = constants;
     this.slots = slots;
@@ -37,15 +43,22 @@ final class GridActivator {
   }
 
   void activate(Grid grid) {
+    activate(grid, () -> retire(grid));
+  }
+
+  /** Puts a grid to work, given what to do once it has no more. */
+  void activate(Grid grid, Runnable onIdle) {
     CulledProgram.Work work = culled.in(grid.space);
-    grid.open(this, () -> retire(grid));
+    grid.open(this, onIdle);
     // One user is whoever waited for its keys, which for the root is the pass, and never leaves.
     grid.enter(1 + grid.extent.cells() * work.children().size());
     work.supplied().forEach(step -> supply(step, grid));
     if (grid.extent.cells() > 0) {
-      work.templatesByWave().values().forEach(template -> starter.accept(template, grid));
+      work.templates().forEach(template -> starter.accept(template, grid));
     }
-    work.gathers().forEach(step -> new GatherReader(step, grid, slots, status).start());
+    if (!grid.space.isLoop()) {
+      work.gathers().forEach(step -> GatherReader.start(step, grid, slots, status));
+    }
     if (!grid.space.isRoot()) {
       holdForProducts(grid);
     }
@@ -57,6 +70,9 @@ final class GridActivator {
   }
 
   private void supply(Step step, Grid grid) {
+    if (step.operation() instanceof Operation.StartOfRounds) {
+      return; // Its loop has done so.
+    }
     Port port = step.writes().get(0);
     for (int cell = 0; cell < grid.extent.cells(); cell++) {
       Object value =
@@ -121,7 +137,11 @@ final class GridActivator {
       for (Port port : culled.in(space).imports()) {
         if (!port.space().isLevelWith(space)) {
           Grid holder = parent.holderOf(port.space());
-          slots.hold(holder, holder.slot(port, parent.cellIn(port.space(), cell)));
+          int slot = holder.slot(port, parent.cellIn(port.space(), cell));
+          slots.hold(holder, slot);
+          if (space.isLoop() && culled.in(space).gathers().get(0).conditions().contains(port)) {
+            slots.waitFor(holder, slot, this);
+          }
         }
       }
       slots.countDown(this);
@@ -129,7 +149,30 @@ final class GridActivator {
 
     @Override
     void ready() {
-      Grid grid = open(parent, cell, space);
+      if (space.isLoop()) {
+        Grid first = parent.expand(cell, space);
+        Runnable onFinished =
+            () -> {
+              releaseImports();
+              retire(first);
+            };
+        new LoopExecution(
+                culled.in(space),
+                first,
+                GridActivator.this,
+                slots,
+                status,
+                BATCHES_IN_ROUNDS * batchNanos,
+                onFinished)
+            .start();
+      } else {
+        Grid grid = open(parent, cell, space);
+        releaseImports();
+        grid.leave();
+      }
+    }
+
+    private void releaseImports() {
       for (Axis axis : space.axes()) {
         slots.release(parent, parent.slot(axis.keys(), cell));
       }
@@ -144,7 +187,6 @@ final class GridActivator {
           slots.release(holder, holder.slot(port, parent.cellIn(port.space(), cell)));
         }
       }
-      grid.leave();
     }
   }
 }

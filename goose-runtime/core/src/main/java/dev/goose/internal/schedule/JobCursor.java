@@ -51,6 +51,10 @@ public final class JobCursor {
   @Nullable CallActions actions;
 
   private final Program program;
+
+  /** The length of each clause of each step's guard, by the step's index. */
+  private final Map<Integer, int[]> guards;
+
   private final int[] code;
   private int start;
   private int end;
@@ -64,8 +68,16 @@ public final class JobCursor {
   private long nanos;
 
   JobCursor(
-      Program program, int[] code, int start, int end, int registers, int attempt, KeySource keys) {
+      Program program,
+      Map<Integer, int[]> guards,
+      int[] code,
+      int start,
+      int end,
+      int registers,
+      int attempt,
+      KeySource keys) {
     this.program = program;
+    this.guards = guards;
     this.code = code;
     this.start = start;
     this.end = end;
@@ -117,15 +129,25 @@ public final class JobCursor {
 
   /** Returns a new array of the handles that the next call reads, but not those it waits for. */
   public Object[] arguments() {
-    int count = code[cursor + 2];
-    if (step().shape() == Step.Shape.MAP) {
-      count = Math.min(count, step().reads().size());
-    }
-    Object[] handles = new Object[count];
+    Object[] handles = new Object[Math.min(code[cursor + 2], step().operands())];
     for (int i = 0; i < handles.length; i++) {
-      handles[i] = Objects.requireNonNull(registers[code[cursor + Schedule.HEADER + i] >> 1]);
+      handles[i] = argument(i);
     }
     return handles;
+  }
+
+  /** Returns what the next call is to write if a condition or its guard stops it, or else null. */
+  public Handle.@Nullable Absent absence() {
+    Step step = step();
+    int first = step.operands();
+    return code[cursor + 2] <= first
+        ? null
+        : Conditions.absenceOf(
+            step, guards.isEmpty() ? null : guards.get(step.index()), i -> argument(first + i));
+  }
+
+  private Object argument(int position) {
+    return Objects.requireNonNull(registers[code[cursor + Schedule.HEADER + position] >> 1]);
   }
 
   /** Ends a call that has one write: frees what it read last, and takes over the handle. */
@@ -312,6 +334,7 @@ public final class JobCursor {
     IntList inputs = new IntList(4);
     BitSet known = new BitSet();
     List<Object> allKeys = new ArrayList<>();
+    Map<Integer, int[]> ownGuards = new HashMap<>();
     for (int call = 0, at = cursor, before = at; call < calls; call++, before = at, at = next(at)) {
       Step step = stepAt(at);
       if (call > 0
@@ -321,6 +344,9 @@ public final class JobCursor {
       } else {
         keyStarts[call] = allKeys.size();
         allKeys.addAll(keys(step, code[at + 1]));
+      }
+      if (!guards.isEmpty() && guards.containsKey(step.index())) {
+        ownGuards.put(step.index(), guards.get(step.index()));
       }
       int writes = writesOf(at);
       starts[call + 1] = next(at) - cursor;
@@ -339,7 +365,15 @@ public final class JobCursor {
       copy[starts[call] + 1] = call; // Its cell becomes its position, by which its keys are found.
     }
     return new JobSlice(
-        copy, starts, registers.length, inputs.toArray(), attempt, allKeys, keyStarts, callActions);
+        copy,
+        starts,
+        registers.length,
+        inputs.toArray(),
+        attempt,
+        allKeys,
+        keyStarts,
+        callActions,
+        ownGuards);
   }
 
   /**

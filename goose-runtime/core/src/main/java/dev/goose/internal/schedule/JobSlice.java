@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
  * @param keys those of all the calls, end to end
  * @param keyStarts where in the keys each call's start
  * @param actions the cache's, by the position of the call
+ * @param guards the length of each clause of each step's guard, by the step's index
  */
 @SuppressWarnings("ArrayRecordComponent") // Sent, never compared.
 public record JobSlice(
@@ -31,7 +32,8 @@ public record JobSlice(
     int attempt,
     List<Object> keys,
     int[] keyStarts,
-    Map<Integer, CacheAction> actions) {
+    Map<Integer, CacheAction> actions,
+    Map<Integer, int[]> guards) {
   /**
    * How far a slice got.
    *
@@ -60,7 +62,7 @@ public record JobSlice(
   /** Returns calls that take over a handle for each input. */
   public JobCursor open(Program program, List<Object> handles) {
     JobCursor calls =
-        new JobCursor(program, code, 0, starts[size()], registers, attempt, this::keysOf);
+        new JobCursor(program, guards, code, 0, starts[size()], registers, attempt, this::keysOf);
     if (!actions.isEmpty()) {
       calls.actions = new CallActions.OfSlice(actions);
     }
@@ -84,7 +86,7 @@ public record JobSlice(
         .forEach(call -> again.put(call, new CacheAction.Skip()));
     int[] first = Arrays.copyOf(starts, count + 1);
     JobCursor calls =
-        new JobSlice(code, first, registers, inputs, 1, keys, keyStarts, again)
+        new JobSlice(code, first, registers, inputs, 1, keys, keyStarts, again, guards)
             .open(program, handles);
     BitSet borrowed = new BitSet();
     Arrays.stream(inputs).forEach(borrowed::set);

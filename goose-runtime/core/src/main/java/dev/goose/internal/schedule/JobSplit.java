@@ -81,7 +81,9 @@ final class JobSplit {
       }
       jobs[task] = cut || follows < 0 ? task : follows;
     }
-    return new ScheduleWriter(schedule.program, all, Plan.unfused(graph).regroup(jobs)).write();
+    return new ScheduleWriter(
+            schedule.program, schedule.guards, all, Plan.unfused(graph).regroup(jobs))
+        .write();
   }
 
   /**

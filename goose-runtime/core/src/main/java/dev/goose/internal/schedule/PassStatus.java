@@ -35,12 +35,19 @@ public final class PassStatus {
   }
 
   private final Predicate<Step> tolerates;
+  private final boolean keepGoing;
   private final Consumer<RunEvent> events;
   private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
   private final CountDownLatch ended = new CountDownLatch(1);
 
-  /** Starts with no ending, given which steps may fail without ending the pass. */
-  public PassStatus(Predicate<Step> tolerates, Consumer<RunEvent> events) {
+  /**
+   * Starts with no ending.
+   *
+   * @param tolerates says which steps may fail without ending the pass
+   * @param keepGoing whether they all may
+   */
+  public PassStatus(Predicate<Step> tolerates, boolean keepGoing, Consumer<RunEvent> events) {
+    this.keepGoing = keepGoing;
     this.events = events;
     this.tolerates = tolerates;
   }
@@ -77,19 +84,37 @@ public final class PassStatus {
   }
 
   /** Takes a step's final failure, and returns the handle to write in place of its values. */
-  public Handle.Failed fail(Step step, Outcome.Failure<?> failure) {
+  public Handle.Absent fail(Step step, Outcome.Failure<?> failure) {
     // Once the pass has ended, a failure may only be an effect of that.
-    if (tolerates.test(step) && !hasEnded()) {
+    if (tolerates(step) && !hasEnded()) {
       events.accept(new RunEvent.FailureTolerated(failure));
     }
-    return skip(step, new Handle.Failed(failure));
+    return passOn(step, new Handle.Failed(failure, true));
   }
 
-  /** Passes on a failure that a step read, ending the pass if nothing is to take it. */
-  public Handle.Failed skip(Step step, Handle.Failed failed) {
-    if (!tolerates.test(step)) {
+  /** As {@link #fail}, for a failure that is not some keys' own, and so is never an outcome. */
+  public Handle.Absent failAllKeys(Step step, Outcome.Failure<?> failure) {
+
+    if (!keepGoing) {
+      end(new TaskFailed(failure));
+    }
+    var unused = fail(step, failure);
+    return new Handle.Failed(failure, false);
+  }
+
+  /**
+   * Passes on an absence that a step read, ending the pass at a failure that nothing is to take.
+   */
+  public Handle.Absent passOn(Step step, Handle.Absent absent) {
+    if (!(absent instanceof Handle.Failed failed)) {
+      return absent;
+    } else if (!tolerates(step)) {
       end(new TaskFailed(failed.failure()));
     }
-    return failed;
+    return step.space().isRoot() ? new Handle.Failed(failed.failure(), false) : failed;
+  }
+
+  private boolean tolerates(Step step) {
+    return keepGoing || tolerates.test(step);
   }
 }

@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /** The values that a run keeps from one pass to the next. */
 public final class RetainedValues {
@@ -47,6 +48,32 @@ public final class RetainedValues {
     held = (BitSet) wanted.clone();
     unmarkIncomplete(root);
     clear(root);
+  }
+
+  /** Frees the ports in which any handle passes a test, so that they are made again if needed. */
+  public void forget(Predicate<Object> stale) {
+    BitSet sound = (BitSet) held.clone();
+    unmark(root, sound, stale);
+    if (!sound.equals(held)) {
+      keepOnly(sound);
+    }
+  }
+
+  private static void unmark(Grid grid, BitSet ports, Predicate<Object> stale) {
+    for (int slot = 0; slot < grid.handles.length; slot++) {
+      Object handle = grid.handles[slot];
+      if (handle != null && stale.test(handle)) {
+        ports.clear(grid.portAt(slot).index());
+      }
+    }
+    for (Space inner : grid.space.children()) {
+      for (int cell = 0; cell < grid.extent.cells(); cell++) {
+        Grid child = grid.child(cell, inner);
+        if (child != null) {
+          unmark(child, ports, stale);
+        }
+      }
+    }
   }
 
   Grid root() {

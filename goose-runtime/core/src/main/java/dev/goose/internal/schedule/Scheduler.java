@@ -45,8 +45,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Three invariants make that safe. Every reader of a slot, or a hold that stands for it, is
  * counted before the slot can be written, so a count of zero means that the value is dead. A stage
- * reads only earlier waves, and a plan's jobs form no cycle, so some job can always run. And the
- * storage budget gives way when no job is out, so holding back never deadlocks.
+ * reads only earlier waves or keys, and a plan's jobs form no cycle, so some job can always run.
+ * And the storage budget gives way when no job is out, so holding back never deadlocks.
  *
  * <p>Later waves go first, which finishes with values before more are made; within a stage, the
  * plan's order holds. Not thread-safe: the dispatcher guards it, together with the {@link
@@ -95,7 +95,8 @@ public final class Scheduler {
       AbandonedAttempts abandonedAttempts,
       Consumer<RunEvent> events,
       Cluster cluster,
-      boolean firstComeFirstServed) {
+      boolean firstComeFirstServed,
+      boolean keepGoing) {
     this.culled = culled;
     this.retained = retained;
     this.planner = planner;
@@ -104,7 +105,7 @@ public final class Scheduler {
         firstComeFirstServed ? 0 : (long) (OVERHEADS_IN_A_BATCH * cluster.overheadSeconds() * 1e9);
     cores = cluster.cores();
     retrying = new RetryingJobs(cores, ready::add);
-    status = new PassStatus(culled::tolerates, events);
+    status = new PassStatus(culled::tolerates, keepGoing, events);
     slots = new Slots(culled);
     permits = new Permits(budget, abandonedAttempts);
     this.abandonedAttempts = abandonedAttempts;
@@ -136,7 +137,7 @@ public final class Scheduler {
 
   /** Starts the pass, given the flow's inputs and then its overrides. */
   public void start(List<@Nullable Object> constants) {
-    new GridActivator(culled, constants, slots, status, this::startStages)
+    new GridActivator(culled, constants, slots, status, batchNanos, this::startStages)
         .activate(retained.root());
     advance();
   }
@@ -158,7 +159,12 @@ public final class Scheduler {
     if (!status.hasEnded()) {
       for (int i = 0; i < planned.requests.size(); i++) {
         PlanningJob.Request request = planned.requests.get(i);
-        startJobs(planned.schedules.get(i), request.grid(), request.rank(), request.onFinished());
+        startJobs(
+            request.stage().template(),
+            planned.schedules.get(i),
+            request.grid(),
+            request.rank(),
+            request.onFinished());
         request.imports().forEach(request.stage().window(), slots::release);
         request.grid().leave();
         unfinished--;
@@ -385,7 +391,7 @@ public final class Scheduler {
     long rank = ((long) -template.wave() << Integer.SIZE) + stages++;
     Schedule known = planner.cachedPlan(stage);
     if (known != null) {
-      startJobs(known, grid, rank, onFinished);
+      startJobs(template, known, grid, rank, onFinished);
       return;
     }
     StageImports imports = new StageImports(culled, template, grid);
@@ -395,10 +401,12 @@ public final class Scheduler {
     unplanned.add(new PlanningJob.Request(stage, grid, imports, rank, onFinished));
   }
 
-  private void startJobs(Schedule schedule, Grid grid, long rank, Runnable onFinished) {
+  private void startJobs(
+      StageTemplate template, Schedule schedule, Grid grid, long rank, Runnable onFinished) {
     unfinished += schedule.jobs();
     var stage =
         new StageExecution(schedule, grid, rank, slots, times, planner.actions(), ready::add);
+    stage.mayHoldBack = template.awaitedAlong().isEmpty();
     running.add(stage);
     stage.start(
         () -> {

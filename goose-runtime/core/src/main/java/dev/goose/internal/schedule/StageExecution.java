@@ -40,6 +40,9 @@ final class StageExecution {
   /** Its place among the pass's stages, where the lowest goes first. */
   final long rank;
 
+  /** Whether all that its jobs wait for can be made while others of them are held back. */
+  boolean mayHoldBack;
+
   private final Slots slots;
   private final @Nullable CacheActions actions;
   private final Consumer<ScheduledJob> onReady;
@@ -112,7 +115,7 @@ final class StageExecution {
    * did. Those wait for earlier waves, which never wait for this.
    */
   boolean holdBack(ScheduledJob job) {
-    return idleBytes > MOST_IDLE_BYTES && job.startsAKey() && heldBack.add(job);
+    return idleBytes > MOST_IDLE_BYTES && mayHoldBack && job.startsAKey() && heldBack.add(job);
   }
 
   /** Moves a job's imports into its registers, so that it frees each straight after its use. */
@@ -250,6 +253,7 @@ final class StageExecution {
     IntRows code = schedule.code;
     return new JobCursor(
         schedule.program,
+        schedule.guards.clauseSizes(),
         code.backing(),
         code.start(job.index),
         code.end(job.index),
@@ -271,6 +275,7 @@ final class StageExecution {
   /** Starts the jobs that take over from one that is split, and returns how many they are. */
   private int startInstead(ScheduledJob job, JobSplit split, Schedule rest) {
     var parts = new StageExecution(rest, grid, rank, slots, times, actions, onReady);
+    parts.mayHoldBack = mayHoldBack;
     splits.add(parts);
     parts.start(
         () -> {

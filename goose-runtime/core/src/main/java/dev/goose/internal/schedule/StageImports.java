@@ -19,6 +19,7 @@ final class StageImports {
   private final Grid grid;
   private final Set<Port> imports = new LinkedHashSet<>();
   private final List<Port> branches = new ArrayList<>();
+  private final List<Step> carries = new ArrayList<>();
 
   StageImports(CulledProgram culled, StageTemplate template, Grid grid) {
     this.grid = grid;
@@ -29,8 +30,10 @@ final class StageImports {
           imports.add(port);
         }
       }
-      if (step.shape() == Step.Shape.BRANCH) {
+      if (step.shape() == Step.Shape.BRANCH && Window.foldsAllAxes(step)) {
         branches.add(step.writes().get(0));
+      } else if (step.shape() == Step.Shape.CARRY) {
+        carries.add(step);
       }
     }
   }
@@ -41,6 +44,14 @@ final class StageImports {
       Grid holder = grid.holderOf(port.space());
       for (int cell = window.from(); cell < window.to(); cell++) {
         visit.accept(holder, holder.slot(port, grid.cellIn(port.space(), cell)));
+      }
+    }
+    for (Step carry : carries) {
+      for (int cell = window.from(); window.from() > 0 && cell < window.to(); cell++) {
+        int before = grid.extent.before(cell, carry.along().get(0));
+        if (before >= 0 && before < window.from()) {
+          visit.accept(grid, grid.slot(carry.reads().get(1), before));
+        }
       }
     }
     for (Port branch : branches) {

@@ -3,6 +3,7 @@ package dev.goose.internal.stage;
 import dev.goose.internal.program.Axis;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Space;
+import dev.goose.internal.program.Step;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -99,6 +100,17 @@ public abstract class CellTree<T extends CellTree<T>> {
     return space.isLevelWith(target)
         ? extent.project(cell, target)
         : parent().cellIn(target, parentCell());
+  }
+
+  /** Returns the cells whose child has what a step gathers into one of these. */
+  @SuppressWarnings("unchecked") // T is the class of this.
+  public final T parentOfGathered(Step step) {
+    return step.reads().get(0).space().isLevelWith(space) ? parent() : (T) this;
+  }
+
+  /** Returns which of those cells it is. */
+  public final int parentCellOfGathered(Step step, int cell) {
+    return step.reads().get(0).space().isLevelWith(space) ? parentCell() : cell;
   }
 
   /** Returns the position of a cell's key on an axis of this space, or of one that encloses it. */

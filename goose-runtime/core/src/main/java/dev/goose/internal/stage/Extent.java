@@ -2,6 +2,8 @@ package dev.goose.internal.stage;
 
 import dev.goose.internal.program.Axis;
 import dev.goose.internal.program.Space;
+import dev.goose.internal.program.Step;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -106,6 +108,39 @@ public final class Extent {
       position = position * widths[axis] + coordinate(cell, axis);
     }
     return position;
+  }
+
+  /** Returns how many combinations of keys some of the axes have. */
+  public int cellsAlong(List<Axis> axes) {
+    int product = 1;
+    for (Axis axis : axes) {
+      product *= widths[space.axes().indexOf(axis)];
+    }
+    return product;
+  }
+
+  /** Returns the cell that has the key before a cell's on an axis, or -1 if that is the first. */
+  public int before(int cell, Axis axis) {
+    int own = space.axes().indexOf(axis);
+    return coordinate(cell, own) == 0 ? -1 : cell - strides[own];
+  }
+
+  /** Returns the cell that has the key after a cell's on an axis, or -1 if that is the last. */
+  int after(int cell, Axis axis) {
+    int own = space.axes().indexOf(axis);
+    return coordinate(cell, own) == widths[own] - 1 ? -1 : cell + strides[own];
+  }
+
+  /** Returns the cells that a step gathers into one of its own, by their position in the gather. */
+  public IntUnaryOperator gatheredBy(Step step, int cell) {
+    if (!step.space().isLevelWith(space)) {
+      return inOrder(step.along());
+    }
+    List<Axis> order = new ArrayList<>(step.space().axes());
+    order.addAll(step.along());
+    IntUnaryOperator cellAt = inOrder(order);
+    int first = cell * cellsAlong(step.along());
+    return position -> cellAt.applyAsInt(first + position);
   }
 
   /** Returns the cell at each position, when the axes are nested in another order. */

@@ -102,7 +102,7 @@ public final class GraphAssembler {
     StringJoiner name = new StringJoiner("/");
     boolean branch = step.shape() == Step.Shape.BRANCH;
     List<Axis> axes = step.order();
-    int named = axes.size() - (branch ? step.ownAxes().size() : 0);
+    int named = axes.size() - (branch ? step.along().size() : 0);
     for (int depth = 0, next = 0; depth < path.size(); depth++) {
       StringJoiner positions = new StringJoiner(",", "[", "]").setEmptyValue("");
       while (next < named && axes.get(next).depth() == depth) {
@@ -115,10 +115,11 @@ public final class GraphAssembler {
 
   /** Returns the keys that a branch of a fold covers, or nothing if that is all of them. */
   private static String range(Extent extent, StageCall branch) {
-    int middle = extent.positionOf(branch.cell(), branch.step().ownAxes());
+    int leaves = extent.cellsAlong(branch.step().along());
+    int middle = extent.positionOf(branch.cell(), branch.step().along());
     int from = middle - Integer.lowestOneBit(middle);
-    int to = Math.min(extent.cells(), middle + Integer.lowestOneBit(middle));
-    return to - from == extent.cells() ? "" : "[" + from + ".." + (to - 1) + "]";
+    int to = Math.min(leaves, middle + Integer.lowestOneBit(middle));
+    return to - from == leaves ? "" : "[" + from + ".." + (to - 1) + "]";
   }
 
   /** A later pass may repeat a call, and a blueprint may use one name for many tasks. */
@@ -177,17 +178,23 @@ public final class GraphAssembler {
         return List.of();
       }
       int own = cellIn(port.space(), cell);
-      return operation instanceof Operation.Collect collect
-          ? holder.collected(port.step().reads().get(0), collect, own)
+      return port.step().gathers()
+          ? holder.collected(port.step(), own)
           : holder.bySlot.getOrDefault(holder.slot(port, own), List.of());
     }
 
-    private List<Graph.Port> collected(Port port, Operation.Collect collect, int cell) {
-      Sources inner = child(cell, port.space());
+    private List<Graph.Port> collected(Step step, int cell) {
+      Port port = step.reads().get(0);
+      Sources inner = parentOfGathered(step).child(parentCellOfGathered(step, cell), port.space());
       List<Graph.Port> sources = new ArrayList<>();
       if (inner != null) {
-        IntUnaryOperator cellAt = inner.extent.inOrder(collect.axes());
-        int count = collect instanceof Operation.Folded ? 1 : inner.extent.cells();
+        IntUnaryOperator cellAt = inner.extent.gatheredBy(step, cell);
+        int count = inner.extent.cellsAlong(step.along());
+        if (step.operation() instanceof Operation.Loop) {
+          return inner.of(port, count - 1);
+        }
+        count = step.operation() instanceof Operation.Folded ? Math.min(1, count) : count;
+
         for (int position = 0; position < count; position++) {
           sources.addAll(inner.of(port, cellAt.applyAsInt(position)));
         }

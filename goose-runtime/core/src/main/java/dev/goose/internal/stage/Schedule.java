@@ -1,6 +1,7 @@
 package dev.goose.internal.stage;
 
 import dev.goose.internal.plan.Links;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
@@ -23,6 +24,7 @@ public final class Schedule {
   public static final int EXPORT = 5;
 
   public final Program program;
+  public final Guards guards;
   public final Links links;
   public final IntRows code;
   public final int[] registers;
@@ -42,8 +44,9 @@ public final class Schedule {
   boolean needsPermits;
   boolean hasNeeds;
 
-  Schedule(Program program, Links links, int jobs, int codeLength, int crossings) {
+  Schedule(Program program, Guards guards, Links links, int jobs, int codeLength, int crossings) {
     this.program = program;
+    this.guards = guards;
     this.links = links;
     code = new IntRows(jobs, codeLength);
     registers = new int[jobs];

@@ -1,6 +1,7 @@
 package dev.goose.internal.stage;
 
 import dev.goose.graph.Needs;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
@@ -22,7 +23,7 @@ public final class ScheduleWriter {
   private final int[] registerOf;
   private final int[] usesLeft;
 
-  public ScheduleWriter(Program program, CallGraph calls, Plan plan) {
+  public ScheduleWriter(Program program, Guards guards, CallGraph calls, Plan plan) {
     this.calls = calls;
     this.plan = plan;
     graph = calls.graph();
@@ -32,7 +33,7 @@ public final class ScheduleWriter {
     for (int value = 0; value < importers.length; value++) {
       crossings += importers[value] > 0 && graph.producer(value) >= 0 ? 1 : 0;
     }
-    out = new Schedule(program, plan.links(), plan.jobs(), codeLength, crossings);
+    out = new Schedule(program, guards, plan.links(), plan.jobs(), codeLength, crossings);
     registerOf = new int[graph.values()];
     usesLeft = new int[graph.values()];
   }

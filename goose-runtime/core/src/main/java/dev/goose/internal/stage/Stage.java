@@ -103,7 +103,7 @@ public final class Stage {
   /** Compiles a plan of the graph that {@link #expand} returned. */
   public Schedule compile(Plan plan, double overheadSeconds) {
     Plan cut = cut(plan, overheadSeconds);
-    return new ScheduleWriter(culled.program(), unrolled().calls, cut).write();
+    return new ScheduleWriter(culled.program(), culled.guards(), unrolled().calls, cut).write();
   }
 
   /** Returns a plan of that graph, with its long jobs cut where they meet other stages. */
@@ -111,7 +111,8 @@ public final class Stage {
     if (!plan.graph().equals(unrolled().calls.graph())) {
       throw new IllegalArgumentException("The plan is of another graph than the one to be run");
     }
-    return unrolled().boundaries.cut(plan, overheadSeconds);
+    Plan cut = unrolled().boundaries.cut(plan, overheadSeconds);
+    return template.awaitedAlong().isEmpty() ? cut : StageBoundaries.cutForCycle(cut);
   }
 
   /** Returns the call that a task of that graph stands for. */

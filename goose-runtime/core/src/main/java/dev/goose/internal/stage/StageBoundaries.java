@@ -2,6 +2,7 @@ package dev.goose.internal.stage;
 
 import dev.goose.plan.Plan;
 import dev.goose.plan.TaskGraph;
+import java.util.Arrays;
 import java.util.BitSet;
 
 /**
@@ -40,6 +41,38 @@ final class StageBoundaries {
       jobs[position] = piece.number - 1;
     }
     return piece.number == plan.jobs() ? plan : Plan.unfused(graph, order).regroup(jobs);
+  }
+
+  /**
+   * Cuts the jobs of a stage on a wide cycle, where a value from outside may rest on any of them. A
+   * call stays with those before it only if it reads one of them, and waits for nothing new.
+   */
+  static Plan cutForCycle(Plan plan) {
+    TaskGraph graph = plan.graph();
+    int[] order = new int[graph.tasks()];
+    int[] jobs = new int[order.length];
+    int[] madeIn = new int[graph.values()];
+    int[] readIn = new int[graph.values()];
+    int piece = 0;
+    for (int position = 0; position < order.length; position++) {
+      int task = plan.taskAt(position);
+      boolean follows = false;
+      boolean waits = position == plan.start(plan.jobOf(task));
+      for (int i = 0; i < graph.readCount(task); i++) {
+        int value = graph.read(task, i);
+        follows |= madeIn[value] == piece;
+        waits |= madeIn[value] != piece && readIn[value] != piece;
+      }
+      piece += follows && !waits ? 0 : 1;
+      for (int i = 0; i < graph.readCount(task); i++) {
+        readIn[graph.read(task, i)] = piece;
+      }
+      Arrays.fill(
+          madeIn, graph.firstWrite(task), graph.firstWrite(task) + graph.writeCount(task), piece);
+      order[position] = task;
+      jobs[position] = piece - 1;
+    }
+    return Plan.unfused(graph, order).regroup(jobs);
   }
 
   /** The job being made. An unknown time is NaN, and so is never brief. */

@@ -29,6 +29,7 @@ final class StageUnroller {
   private final Stage.Costs costs;
   private final TaskGraph.Builder builder = TaskGraph.builder();
   private final IntList arguments = new IntList(4);
+  private final List<Step> carries;
   private double[] bytes;
 
   // One more than the value in each slot, so that zero is none.
@@ -50,10 +51,13 @@ final class StageUnroller {
     valuePlaces = new IntList(tasks);
     ownValues = new int[window.width() * template.space().ports().size()];
     List<Step> roots = new ArrayList<>();
+    carries = template.steps().stream().filter(step -> step.shape() == Step.Shape.CARRY).toList();
     for (int cell = window.from(); cell < window.to(); cell++) {
       for (Step step : template.steps()) {
         if (step.shape() == Step.Shape.MAP) {
           add(step, cell, 0);
+        } else if (step.shape() == Step.Shape.CARRY) {
+          carry(step, cell);
         } else if (step.shape() == Step.Shape.ROOT && cell == window.from()) {
           roots.add(step);
         }
@@ -64,30 +68,51 @@ final class StageUnroller {
     calls = new CallGraph(builder.build(), taskSteps, taskCells, valuePorts, valuePlaces);
   }
 
-  /** Adds a balanced tree, whose shape depends only on the number of keys. */
-  private void fold(Step root) {
-    Port leaves = root.reads().get(0);
-    Step branch = root.reads().get(1).step();
+  private void carry(Step step, int cell) {
+    int before = extent.before(cell, step.along().get(0));
+    Port carried = step.reads().get(1);
+    if (before < 0) {
+      arguments.add(value(step.reads().get(0), cell));
+    } else {
+      arguments.add(before < window.from() ? outside(carried, before) : value(carried, before));
+    }
+    add(step, cell, 2);
+  }
 
+  /** Adds the trees of a fold: one, or one for each key of the axes that it leaves. */
+  private void fold(Step root) {
+    boolean whole = Window.foldsAllAxes(root);
+    int width = whole ? window.width() : extent.cellsAlong(root.along());
     IntUnaryOperator cellAt = extent.inOrder(root.ownAxes());
-    int[] folded = new int[window.width()];
-    Arrays.setAll(folded, position -> value(leaves, cellAt.applyAsInt(window.from() + position)));
-    for (int half = 1; half < folded.length; half *= 2) {
-      for (int left = 0; left + half < folded.length; left += 2 * half) {
-        arguments.add(folded[left]);
-        arguments.add(folded[left + half]);
-        folded[left] = add(branch, cellAt.applyAsInt(window.from() + left + half), 1);
+    Port branches = root.reads().get(1);
+    for (int from = window.from(); from < window.to(); from += width) {
+      int top = tree(root, cellAt, from, width);
+      for (Window.Join join : whole ? window.joins() : List.<Window.Join>of()) {
+        arguments.add(outside(branches, join.earlierCell()));
+        arguments.add(top);
+        top = add(branches.step(), join.cell(), 1);
+      }
+      if (!whole || window.isLast()) {
+        arguments.add(top);
+        add(root, whole ? 0 : cellAt.applyAsInt(from), 2);
       }
     }
-    for (Window.Join join : window.joins()) {
-      arguments.add(outside(root.reads().get(1), join.earlierCell()));
-      arguments.add(folded[0]);
-      folded[0] = add(branch, join.cell(), 1);
+  }
+
+  /** Adds a balanced tree, whose shape depends only on the number of keys, and returns its top. */
+  private int tree(Step root, IntUnaryOperator cellAt, int from, int width) {
+    Port leaves = root.reads().get(0);
+    Step branch = root.reads().get(1).step();
+    int[] folded = new int[width];
+    Arrays.setAll(folded, position -> value(leaves, cellAt.applyAsInt(from + position)));
+    for (int half = 1; half < width; half *= 2) {
+      for (int left = 0; left + half < width; left += 2 * half) {
+        arguments.add(folded[left]);
+        arguments.add(folded[left + half]);
+        folded[left] = add(branch, cellAt.applyAsInt(from + left + half), 1);
+      }
     }
-    if (window.isLast()) {
-      arguments.add(folded[0]);
-      add(root, 0, 2);
-    }
+    return folded[0];
   }
 
   /** Adds a call that takes the pending arguments, then its reads from one on. */
@@ -120,17 +145,33 @@ final class StageUnroller {
       Port port = step.writes().get(i);
       double fraction = parts == 0 ? 1 : costs.shares(step)[i];
       double share = fraction == 0 ? 0 : total * fraction;
-      boolean carried = step.shape() == Step.Shape.BRANCH && cell == window.carried();
-      int value = builder.writes(share, carried || culled.escapes(port));
+      int value = builder.writes(share, culled.escapes(port) || isReadByLaterWindow(port, cell));
       if (culled.isAwaited(port)) {
         boundaries.awaited.set(value);
       }
       describe(value, port, slot(port, cell), share);
-      if (step.shape() == Step.Shape.MAP) {
+      if (step.shape() == Step.Shape.MAP || step.shape() == Step.Shape.CARRY) {
         ownValues[slot(port, cell - window.from())] = value + 1;
       }
     }
     return first;
+  }
+
+  private boolean isReadByLaterWindow(Port port, int cell) {
+    Step step = port.step();
+    if (step.shape() == Step.Shape.BRANCH) {
+      return Window.foldsAllAxes(step) && cell == window.carried();
+    } else if (window.isLast()) {
+      // The rounds of a loop go on in another grid.
+      return step.operation() instanceof Operation.EndOfRound && cell == window.to() - 1;
+    }
+    for (Step carry : carries) {
+      if (carry.reads().get(1).equals(port)
+          && extent.after(cell, carry.along().get(0)) >= window.to()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private int value(Port port, int cell) {

@@ -1,5 +1,6 @@
 package dev.goose.internal.stage;
 
+import dev.goose.internal.program.Axis;
 import dev.goose.internal.program.StageTemplate;
 import dev.goose.internal.program.Step;
 import java.util.ArrayList;
@@ -7,7 +8,7 @@ import java.util.List;
 
 /**
  * The cells of a fan-out that are planned together. All but the last of its windows have one width,
- * a power of two, so that each holds a whole subtree of any fold.
+ * such that each holds a whole subtree of any fold: a power of two, or some whole trees.
  *
  * <p>In a fold, the branch in a cell joins the subtree that starts there to the one on its left.
  *
@@ -36,12 +37,24 @@ public record Window(int from, int to, int cells) {
     if (extent.cells() <= most) {
       return extent.cells();
     }
-    // A fold in another order of the axes takes its leaves from all over the grid.
-    boolean inOrder =
-        template.steps().stream()
-            .filter(step -> step.shape() == Step.Shape.ROOT)
-            .allMatch(step -> step.ownAxes().equals(template.space().axes()));
-    return inOrder ? Integer.highestOneBit(most) : extent.cells();
+    List<Axis> axes = template.space().axes();
+    List<Step> folds =
+        template.steps().stream().filter(step -> step.shape() == Step.Shape.ROOT).toList();
+    // A fold in another order of the axes takes its leaves from all over the grid. On a wide cycle
+    // along an inner axis, an early window may wait for a late one.
+    if (!folds.stream().allMatch(step -> step.ownAxes().equals(axes))
+        || !axes.subList(0, 1).containsAll(template.awaitedAlong())) {
+      return extent.cells();
+    } else if (folds.stream().allMatch(Window::foldsAllAxes)) {
+      return Integer.highestOneBit(most);
+    }
+    int tree = folds.stream().mapToInt(step -> extent.cellsAlong(step.along())).max().orElse(1);
+    return Math.max(tree, most / tree * tree);
+  }
+
+  /** Returns whether a step of a fold has one tree, rather than one for each key of other axes. */
+  public static boolean foldsAllAxes(Step step) {
+    return step.along().size() == step.space().axes().size();
   }
 
   /** Returns the window of some width that starts at a cell. */

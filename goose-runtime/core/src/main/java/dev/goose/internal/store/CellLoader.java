@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,11 +74,10 @@ final class CellLoader {
 
     /** Returns the plain values of the cells that did not fail, given the keys of all. */
     KeyedMap successes(Keys keys) {
-      int[] kept =
-          IntStream.range(0, size()).filter(i -> !(cells[i] instanceof Handle.Failed)).toArray();
+      Object[] succeeded =
+          Stream.of(cells).filter(cell -> !(cell instanceof Handle.Failed)).toArray();
       return new KeyedMap(
-          Keys.of("keys", Arrays.stream(kept).mapToObj(keys::get).toList(), keys.isArbitrary()),
-          new Cells(Arrays.stream(kept).mapToObj(i -> cells[i]).toArray(), false));
+          keys.where(i -> !(cells[i] instanceof Handle.Failed)), new Cells(succeeded, false));
     }
   }
 

@@ -9,13 +9,14 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The handles of a mapped step, which a reader sees as a map, nested for a cross product. If their
- * values fit on the heap, the first reader brings them all there. If not, each is loaded as it is
- * read. Thread-safe.
+ * The handles of a mapped step, which a reader sees as a map, nested for a cross product, without
+ * the keys that were skipped. If their values fit on the heap, the first reader brings them all
+ * there. If not, each is loaded as it is read. Thread-safe.
  */
 public final class Gathered extends Handle {
   private static final int SIZED_CELLS = 64;
@@ -33,6 +34,7 @@ public final class Gathered extends Handle {
 
   private final boolean hasFiles;
   private final boolean nested;
+  private boolean skips;
 
   private final AtomicInteger readers = new AtomicInteger();
 
@@ -50,6 +52,7 @@ public final class Gathered extends Handle {
     this.outcomes = outcomes;
     List<Lease> leases = new ArrayList<>();
     for (Object handle : handles) {
+      skips |= isSkipped(handle);
       Lease own = leaseOf(handle);
       if (own != null) {
         leases.add(own);
@@ -251,15 +254,21 @@ public final class Gathered extends Handle {
     Keys keys = axes.get(depth);
     int first = outer * keys.size();
     boolean innermost = depth + 1 == axes.size();
-    if (innermost && lazy != null && !nested) {
-      Object[] cells = Arrays.copyOfRange(handles, first, first + keys.size());
-      return new KeyedMap(keys, lazy.listOf(cells, outcomes));
+    if (!innermost) {
+      return mapOf(keys, position -> map(depth + 1, first + position, lazy));
     }
-    // Each map has its own values, so that keeping an inner one does not keep them all.
+    Object[] all = Arrays.copyOfRange(handles, first, first + keys.size());
+    Object[] cells = skips ? Stream.of(all).filter(cell -> !isSkipped(cell)).toArray() : all;
+    Keys left = skips ? keys.where(position -> !isSkipped(all[position])) : keys;
+    return lazy != null && !nested
+        ? new KeyedMap(left, lazy.listOf(cells, outcomes))
+        : mapOf(left, position -> entryOf(cells[position], lazy));
+  }
+
+  /** Each map has its own values, so that keeping an inner one does not keep them all. */
+  private static KeyedMap mapOf(Keys keys, IntFunction<@Nullable Object> valueAt) {
     @Nullable Object[] values = new Object[keys.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = innermost ? entryOf(handles[first + i], lazy) : map(depth + 1, first + i, lazy);
-    }
+    Arrays.setAll(values, valueAt);
     return new KeyedMap(keys, Collections.unmodifiableList(Arrays.asList(values)));
   }
 

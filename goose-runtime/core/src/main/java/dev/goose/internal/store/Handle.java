@@ -110,12 +110,37 @@ public abstract class Handle {
    */
   void unpin(boolean read, boolean nowShared) {}
 
-  /** Stands where a value would have been, had a task not failed. */
-  public static final class Failed extends Handle {
-    private final Outcome.Failure<?> failure;
+  /** Stands where a value would have been. */
+  public abstract static sealed class Absent extends Handle {
+    /**
+     * Returns what becomes of a call that reads this and another. If either was left out, so is the
+     * call; otherwise a failure counts before a skip.
+     */
+    public Absent orElse(Absent other) {
+      return other == Skipped.UNNEEDED || (other instanceof Failed && isSkipped(this))
+          ? other
+          : this;
+    }
 
-    public Failed(Outcome.Failure<?> failure) {
+    @Override
+    protected double bytes() {
+      return 0;
+    }
+  }
+
+  /** Returns whether a condition skipped the call that was to write a handle. */
+  public static boolean isSkipped(@Nullable Object handle) {
+    return handle instanceof Skipped && handle != Skipped.UNNEEDED;
+  }
+
+  /** Stands for the value of a call that failed, or that read a failure. */
+  public static final class Failed extends Absent {
+    private final Outcome.Failure<?> failure;
+    private final boolean ofKeys;
+
+    public Failed(Outcome.Failure<?> failure, boolean ofKeys) {
       this.failure = failure;
+      this.ofKeys = ofKeys;
     }
 
     /** Returns the task that failed, its keys and the cause. */
@@ -123,14 +148,41 @@ public abstract class Handle {
       return failure;
     }
 
+    /** Returns whether it has reached only mapped steps, and so can be some keys' outcome. */
+    public boolean isOfKeys() {
+      return ofKeys;
+    }
+
     @Override
     protected @Nullable Object value() {
       return failure.value();
     }
+  }
+
+  /** Stands for the value of a call that did not run. */
+  public static final class Skipped extends Absent {
+    /** That of a call which was left out, since nothing that runs in this request reads it. */
+    public static final Skipped UNNEEDED = new Skipped(-1);
+
+    private final int condition;
+
+    private Skipped(int condition) {
+      this.condition = condition;
+    }
+
+    /** Returns the handle that has some {@link #condition}. */
+    public static Skipped by(int condition) {
+      return condition < 0 ? UNNEEDED : new Skipped(condition);
+    }
+
+    /** Returns the index of the port that was false, or -1 if it is {@link #UNNEEDED}. */
+    public int condition() {
+      return condition;
+    }
 
     @Override
-    protected double bytes() {
-      return 0;
+    protected @Nullable Object value() {
+      return null;
     }
   }
 

@@ -9,6 +9,7 @@ import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.CachedSteps;
 import dev.goose.internal.program.Cull;
 import dev.goose.internal.program.CulledProgram;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Keys;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
@@ -242,7 +243,11 @@ class SchedulerTest {
     wanted.set(result.index());
     CulledProgram culled =
         new CulledProgram(
-            program, Cull.of(program, wanted, new BitSet()).steps(), wanted, CachedSteps.NONE);
+            program,
+            Cull.of(program, wanted, new BitSet()).steps(),
+            wanted,
+            CachedSteps.NONE,
+            Guards.NONE);
     retained = new RetainedValues(program);
     var budget = new StorageBudget(culled, StorageOptions.UNLIMITED, () -> 0, task -> 0);
     Scheduler scheduler =
@@ -254,6 +259,7 @@ class SchedulerTest {
             abandoned,
             event -> {},
             Cluster.local(2, 1),
+            false,
             false);
     scheduler.start(List.of(IntStream.range(0, keys).boxed().toList()));
     return scheduler;

@@ -4,6 +4,8 @@ import dev.goose.internal.cache.CacheStore;
 import dev.goose.internal.cache.ContentDigest;
 import dev.goose.internal.cache.FileFingerprints;
 import dev.goose.internal.code.UnsureException;
+import dev.goose.internal.program.Component;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Keys;
 import dev.goose.internal.program.Observation;
 import dev.goose.internal.program.Operation;
@@ -12,16 +14,20 @@ import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.value.Hasher;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,31 +59,42 @@ final class CacheKeys {
   private final Set<Path> newFiles = new LinkedHashSet<>();
 
   CacheKeys(
-      Program program, List<@Nullable Object> constants, CacheStore store, InputChanges changes) {
+      Program program,
+      Guards guards,
+      List<@Nullable Object> constants,
+      CacheStore store,
+      InputChanges changes) {
     this.program = program;
     this.store = store;
     calls = new CallKeys(program);
     files = new FileFingerprints(store);
     code = new CodeFingerprints(program, files);
-    roles = new StepRoles(program, code);
+    roles = new StepRoles(program, guards, code);
     this.changes = changes;
     causes = new MissCauses(changes);
     stepDigests = new StepDigests(constants, store, files, code, roles, changes);
   }
 
-  /** Gives keys to those of some steps that can have them, and returns the ones to observe next. */
-  List<Step> advance(BitSet steps) {
+  /**
+   * Gives keys to those of some steps that can have them, and returns the ones to observe next.
+   *
+   * @param mayStream whether a cycle that has an observed step can be left to be keyed as it runs
+   */
+  List<Step> advance(BitSet steps, boolean mayStream) {
     List<Step> next = new ArrayList<>();
     stepDigests.reads.forget();
-    for (int i = steps.nextSetBit(0); i >= 0; i = steps.nextSetBit(i + 1)) {
-      Step step = program.steps().get(i);
-      if (roles.isKeyed(step) && StepRoles.sources(step).stream().allMatch(this::isSettled)) {
-        if (!calls.has(step)) {
-          key(step);
+    for (Component component : keyedOf(steps)) {
+      if (roles.sources(component).stream().allMatch(this::isSettled)) {
+        List<Step> members = component.steps();
+        if (!calls.has(members.get(0))) {
+          members.forEach(this::create);
+          if (!component.isCycle()) {
+            key(members.get(0));
+          } else if (!findsObserved(members) || !mayStream) {
+            keyCycle(members);
+          }
         }
-        if (!isSettled(step)) {
-          next.add(step);
-        }
+        members.stream().filter(step -> !isSettled(step)).forEach(next::add);
       }
     }
     return next;
@@ -88,21 +105,21 @@ final class CacheKeys {
    * them. Returns the late steps whose values the driver must see before their readers have keys.
    */
   List<Step> stream(List<Step> streamed, BitSet steps) {
-    streamed.forEach(step -> late.set(step.index()));
     List<Step> next = new ArrayList<>();
-    for (int i = steps.nextSetBit(0); i >= 0; i = steps.nextSetBit(i + 1)) {
-      Step step = program.steps().get(i);
-      if (roles.isKeyed(step)
-          && !calls.has(step)
-          && StepRoles.sources(step).stream()
+    for (Component component : keyedOf(steps)) {
+      List<Step> members = component.steps();
+      if (members.stream().anyMatch(streamed::contains)) {
+        members.forEach(step -> late.set(step.index()));
+      } else if (!calls.has(members.get(0))
+          && roles.sources(component).stream()
               .allMatch(
                   source -> isSettled(source) || (isLate(source) && !next.contains(source)))) {
-        late.set(i);
-        create(step);
-        of(step).findRole();
-        noteFiles(step);
-        if (roles.isObserved(step) && !(step.operation() instanceof Operation.Call)) {
-          next.add(step);
+        members.forEach(step -> late.set(step.index()));
+        members.forEach(this::create);
+        if (findsObserved(members)
+            && !component.isCycle()
+            && !StepRoles.isObservedByRunner(members.get(0))) {
+          next.add(members.get(0));
         }
       }
     }
@@ -119,7 +136,12 @@ final class CacheKeys {
 
   /** Returns the late steps, in order. */
   List<Step> lateSteps() {
-    return late.stream().mapToObj(program.steps()::get).toList();
+    return late.isEmpty()
+        ? List.of()
+        : roles.components().stream()
+            .flatMap(component -> component.steps().stream())
+            .filter(this::isLate)
+            .toList();
   }
 
   /** Returns whether all a step's values have been observed. */
@@ -128,17 +150,24 @@ final class CacheKeys {
   }
 
   /** Gives a call of a late step its key, once all the calls upstream of it have ended. */
-  void keyNow(Step step, CallKey call) {
-    if (!call.keyed) {
-      for (int read = 0; read < step.reads().size(); read++) {
-        Step source = step.reads().get(read).step();
-        if (isLate(source)) {
-          CallKeys.sources(step, call, read).forEach(each -> keyNow(source, each));
+  void keyNow(CallKey call) {
+    keyAfterSources(call, keyed -> {});
+  }
+
+  /** Returns one of the calls of a family, given its placeholder and all its keys. */
+  CallKey memberOf(CallKey family, List<Object> keys) {
+    Hasher own = new Hasher();
+    try {
+      for (int i = 0; i < keys.size(); i++) {
+        if (roles.placeholdersOf(family.step.order().get(i).keys().step()) > 0) {
+          own.add(ValueFingerprint.of(keys.get(i), code, files, new HashSet<>()));
         }
       }
-      of(step).key(call);
-      of(step).prepareForReaders(call);
-      noteFiles(step);
+      return family.member(own.finish());
+    } catch (UnsureException e) {
+      return family.member(null);
+    } finally {
+      noteFiles(family.step);
     }
   }
 
@@ -183,7 +212,7 @@ final class CacheKeys {
 
   /** Gives keys to the calls of late steps that nothing asked about, once their pass has ended. */
   void keyTheRest() {
-    lateSteps().forEach(step -> calls.of(step).forEach(call -> keyNow(step, call)));
+    lateSteps().forEach(step -> calls.of(step).forEach(this::keyNow));
   }
 
   /**
@@ -193,7 +222,8 @@ final class CacheKeys {
    */
   void settleLateSteps(boolean complete) {
     for (Step step : lateSteps()) {
-      causes.traceKeys(step, of(step), calls.of(step));
+      causes.traceStep(step, of(step), calls.of(step));
+      calls.of(step).forEach(causes::traceKey);
       if (complete && roles.isObserved(step)) {
         settle(step);
       }
@@ -227,39 +257,101 @@ final class CacheKeys {
   BitSet withdrawOvertaken() {
     files.forget();
     BitSet steps = new BitSet();
-    for (Step step : program.steps()) {
-      boolean own =
-          named.getOrDefault(step, Map.of()).entrySet().stream()
-              .anyMatch(file -> !files.matches(file.getKey(), file.getValue()));
-      if (calls.has(step)
-          && (own
-              || StepRoles.sources(step).stream().anyMatch(source -> steps.get(source.index())))) {
-        steps.set(step.index());
-        calls.of(step).forEach(call -> call.withdraw(own));
+    for (Component component : roles.components()) {
+      List<Step> members = component.steps();
+      List<Step> own = members.stream().filter(this::namesChangedFile).toList();
+      if (calls.has(members.get(0))
+          && (!own.isEmpty()
+              || roles.sources(component).stream().anyMatch(source -> steps.get(source.index())))) {
+        for (Step step : members) {
+          steps.set(step.index());
+          calls.of(step).forEach(call -> call.withdraw(own.contains(step)));
+        }
       }
     }
     return steps;
+  }
+
+  private boolean namesChangedFile(Step step) {
+    return named.getOrDefault(step, Map.of()).entrySet().stream()
+        .anyMatch(file -> !files.matches(file.getKey(), file.getValue()));
+  }
+
+  private List<Component> keyedOf(BitSet steps) {
+    return roles.components().stream()
+        .filter(
+            component ->
+                steps.get(component.steps().get(0).index())
+                    && roles.isKeyed(component.steps().get(0)))
+        .toList();
   }
 
   private boolean isSettled(Step step) {
     return calls.has(step) && !isLate(step) && (hasBeenObserved(step) || !roles.isObserved(step));
   }
 
-  private List<CallKey> create(Step step) {
+  private void create(Step step) {
     byStep.put(step, new StepKeys(step, store, files, roles, stepDigests));
-    return calls.create(step);
+    int placeholders = roles.placeholdersOf(step);
+    for (CallKey call : calls.create(step)) {
+      if (placeholders > 0) {
+        call.hasPlaceholders = true;
+        call.keyDigests = new String[placeholders];
+      }
+    }
+  }
+
+  /** Finds the roles of steps whose calls have no keys yet, and returns whether any is observed. */
+  private boolean findsObserved(List<Step> steps) {
+    for (Step step : steps) {
+      of(step).findRole();
+      noteFiles(step);
+    }
+    return steps.stream().anyMatch(roles::isObserved);
   }
 
   private void key(Step step) {
-    List<CallKey> made = create(step);
+    List<CallKey> made = calls.of(step);
     StepKeys keys = of(step);
     if (made.isEmpty()) {
       keys.findRole();
     }
     made.forEach(keys::key);
     made.forEach(keys::prepareForReaders);
-    causes.traceKeys(step, keys, made);
+    causes.traceStep(step, keys, made);
+    made.forEach(causes::traceKey);
     noteFiles(step);
+  }
+
+  private void keyCycle(List<Step> members) {
+    List<CallKey> inOrder = new ArrayList<>();
+    members.forEach(step -> calls.of(step).forEach(call -> keyAfterSources(call, inOrder::add)));
+    members.forEach(step -> causes.traceStep(step, of(step), calls.of(step)));
+    inOrder.forEach(causes::traceKey);
+  }
+
+  /** It keeps a stack of its own, since a carried value may rest on a million earlier keys. */
+  private void keyAfterSources(CallKey last, Consumer<CallKey> onKeyed) {
+    Deque<CallKey> pending = new ArrayDeque<>(List.of(last));
+    while (!pending.isEmpty()) {
+      CallKey call = pending.element();
+      int before = pending.size();
+      if (!call.keyed) {
+        CallKeys.forEachSource(
+            call,
+            source -> {
+              if (!source.keyed) {
+                pending.push(source);
+              }
+            });
+      }
+      if (pending.size() == before && !pending.pop().keyed) {
+        of(call.step).key(call);
+        of(call.step).prepareForReaders(call);
+        noteFiles(call.step);
+        onKeyed.accept(call);
+      }
+    }
   }
 
   private void takeFingerprints(Step step, CallKey call) {
@@ -271,6 +363,9 @@ final class CacheKeys {
         String what = "'" + step.writes().get(write) + "'";
         values[write] = fingerprint(call, what, observation.writes().get(write));
       }
+      call.isFalse =
+          step.operation() instanceof Operation.Condition
+              && observation.writes().get(0).equals(ContentDigest.of(false, files));
       noteFiles(step);
     }
   }
@@ -283,7 +378,10 @@ final class CacheKeys {
         digests, position -> fingerprint(call, what, ContentDigest.of(axis.get(position), files)));
     call.keys = axis;
     call.keyDigests = digests;
-    call.sorted = axis.isArbitrary();
+    // What is carried from key to key does rest on their order.
+    call.sorted =
+        axis.isArbitrary()
+            && program.carried().stream().noneMatch(each -> each.keys().step().equals(step));
     if (call.sorted) {
       // The order that chance gave them in this JVM is no part of a gather's key.
       List<Integer> sorted =

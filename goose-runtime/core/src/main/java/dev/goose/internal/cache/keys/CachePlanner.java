@@ -7,8 +7,9 @@ import dev.goose.internal.code.UnsureException;
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.CachedSteps;
+import dev.goose.internal.program.Component;
 import dev.goose.internal.program.Cull;
-import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
@@ -43,6 +44,7 @@ public final class CachePlanner {
   public record Options(Path folder, long mostBytes, long mostHeldBytes) {}
 
   private final Program program;
+  private final Guards guards;
   private final Options options;
   private final CacheStore store;
   private final CacheKeys cacheKeys;
@@ -61,6 +63,7 @@ public final class CachePlanner {
   /**
    * Opens the store. If it cannot be used, that costs a warning, and every call runs.
    *
+   * @param guards those of every request that it is to answer
    * @param constants the inputs and overrides, in which sets are given their {@link FirstOrders}
    * @param outputs the ports that the run is for
    * @param earlier that of the attempt at this request which had to start again, if one did
@@ -68,12 +71,14 @@ public final class CachePlanner {
    */
   public CachePlanner(
       Program program,
+      Guards guards,
       List<@Nullable Object> constants,
       Options options,
       BitSet outputs,
       @Nullable CachePlanner earlier,
       @Nullable String distrust) {
     this.program = program;
+    this.guards = guards;
     this.options = options;
     store = new CacheStore(options.folder());
     String identity = "";
@@ -99,6 +104,7 @@ public final class CachePlanner {
     cacheKeys =
         new CacheKeys(
             program,
+            guards,
             constants,
             store,
             new InputChanges(
@@ -121,8 +127,8 @@ public final class CachePlanner {
       return new BitSet();
     }
     lookAgain();
-    BitSet steps = Cull.of(program, wanted, new BitSet()).steps();
-    List<Step> next = cacheKeys.advance(steps);
+    BitSet steps = Cull.of(program, wanted, new BitSet(), guards::reads).steps();
+    List<Step> next = cacheKeys.advance(steps, !holdsAll);
     List<Step> toHold = next.stream().filter(step -> !streams(step)).toList();
     if (!toHold.isEmpty() || next.isEmpty()) {
       return portsOf(toHold);
@@ -143,7 +149,7 @@ public final class CachePlanner {
   /** Works back from the wanted ports, call by call, stopping at held ports and at hits. */
   public CachedSteps decide(BitSet wanted, BitSet held) {
     lookups.startPass();
-    plan = new CallCull(program, cacheKeys, lookups, wanted, held);
+    plan = new CallCull(program, guards, cacheKeys, lookups, wanted, held);
     return plan.cachedSteps;
   }
 
@@ -198,10 +204,10 @@ public final class CachePlanner {
 
   /**
    * Returns whether the driver must be shown a port's values. Runners observe those of tasks, but
-   * not those of GOOSE's own steps.
+   * not those of most of GOOSE's own steps.
    */
   public boolean needsToSee(Port port) {
-    return isUnobserved(port.step()) && !(port.step().operation() instanceof Operation.Call);
+    return isUnobserved(port.step()) && !StepRoles.isObservedByRunner(port.step());
   }
 
   /** Takes the value of such a port for some keys. One that failed is left out. */
@@ -274,13 +280,19 @@ public final class CachePlanner {
 
   private boolean mayStream(Step step) {
     return cacheKeys.calls.has(step)
-        && step.operation() instanceof Operation.Call
+        && StepRoles.isObservedByRunner(step)
         && !step.space().isRoot()
         && cacheKeys.roles.isObserved(step);
   }
 
   private boolean streams(Step step) {
+    if (cacheKeys.roles.isOnCycle(step)) {
+      return cacheKeys.calls.of(step).stream().anyMatch(call -> !call.keyed);
+    }
+    // A family's keys rest on all that any of its calls reads, which must be known before the
+    // first.
     return !holdsAll
+        && !cacheKeys.roles.hasFamilies()
         && mayStream(step)
         && streaming.streams(step, cacheKeys.of(step).identity(), cacheKeys.calls.of(step).size());
   }
@@ -297,22 +309,27 @@ public final class CachePlanner {
     BitSet blocked = new BitSet();
     BitSet downstream = new BitSet();
     BitSet computable = new BitSet();
-    for (int i : Cull.of(program, wanted, held).steps().stream().toArray()) {
-      Step step = program.steps().get(i);
-      for (Step source : StepRoles.sources(step)) {
-        if (blocked.get(source.index()) || awaited.contains(source)) {
-          blocked.set(i);
-        } else if (downstream.get(source.index()) || cacheKeys.isLate(source)) {
-          downstream.set(i);
+    BitSet needed = Cull.of(program, wanted, held, guards::reads).steps();
+    for (Component component : cacheKeys.roles.components()) {
+      List<Step> sources = cacheKeys.roles.sources(component);
+      boolean waits =
+          sources.stream()
+              .anyMatch(source -> blocked.get(source.index()) || awaited.contains(source));
+      boolean follows = sources.stream().anyMatch(source -> downstream.get(source.index()));
+      for (Step step : component.steps()) {
+        if (needed.get(step.index())) {
+          blocked.set(step.index(), waits);
+          downstream.set(step.index(), follows || cacheKeys.isLate(step));
+          if (!waits && downstream.get(step.index()) && !step.space().isInLoop()) {
+            step.writes().forEach(port -> computable.set(port.index()));
+          }
         }
       }
-      if (!blocked.get(i) && (downstream.get(i) || cacheKeys.isLate(step))) {
-        step.writes().forEach(port -> computable.set(port.index()));
-      }
     }
+
     BitSet atHand = (BitSet) held.clone();
     atHand.or(computable);
-    computable.and(Cull.of(program, wanted, atHand).reused());
+    computable.and(Cull.of(program, wanted, atHand, guards::reads).reused());
     return computable;
   }
 
@@ -339,7 +356,7 @@ public final class CachePlanner {
     if (holdsAll || cacheKeys.lateSteps().isEmpty()) {
       return false;
     }
-    holdsAll = SettingsCheck.findsChange(program, cacheKeys);
+    holdsAll = SettingsCheck.findsChange(cacheKeys);
     if (holdsAll) {
       writes.discard(cacheKeys::isLate, SETTING_CHANGED, SETTING_CHANGED);
       cacheKeys.lateSteps().stream()

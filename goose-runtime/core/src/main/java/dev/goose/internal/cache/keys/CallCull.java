@@ -2,13 +2,17 @@ package dev.goose.internal.cache.keys;
 
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.CachedSteps;
-import dev.goose.internal.program.Cull;
+import dev.goose.internal.program.Component;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,31 +27,60 @@ final class CallCull {
   static final CacheAction SKIP = new CacheAction.Skip();
 
   /** The steps of the pass. */
-  final BitSet steps;
+  final BitSet steps = new BitSet();
 
   final CachedSteps cachedSteps;
 
   /** The steps whose calls hits that are found during the pass may yet make needless. */
   final BitSet skippable = new BitSet();
 
+  private final Guards guards;
   private final CacheKeys cacheKeys;
   private final CallLookups lookups;
   private final BitSet held;
+  private final BitSet demandedSteps = new BitSet();
   private final BitSet wholeSteps = new BitSet();
   private final BitSet loaded = new BitSet();
   private final BitSet partial = new BitSet();
   private final BitSet streamed = new BitSet();
-  private final Map<Step, BitSet> demanded = new HashMap<>();
+  private final Map<Step, StepCalls> calls = new HashMap<>();
   private final Map<Step, List<Step>> readers = new HashMap<>();
-  private final Map<Step, @Nullable CacheAction[]> actions = new HashMap<>();
+
+  /** Whether anything has been demanded since the current sweep began. */
+  private boolean hasNews;
+
+  /** What is known of one step's calls, by their index. */
+  private static final class StepCalls {
+    final BitSet demanded = new BitSet();
+    final Deque<CallKey> undecided = new ArrayDeque<>();
+    final @Nullable CacheAction[] actions;
+
+    /** Whether the step's reads have been demanded, since it is not all hits. */
+    boolean reads;
+
+    StepCalls(int count) {
+      actions = new CacheAction[count];
+      Arrays.fill(actions, SKIP);
+    }
+  }
 
   /** Works back from the wanted ports, call by call, stopping at held ports and at hits. */
-  CallCull(Program program, CacheKeys cacheKeys, CallLookups lookups, BitSet wanted, BitSet held) {
+  CallCull(
+      Program program,
+      Guards guards,
+      CacheKeys cacheKeys,
+      CallLookups lookups,
+      BitSet wanted,
+      BitSet held) {
+    this.guards = guards;
     this.cacheKeys = cacheKeys;
     this.lookups = lookups;
     this.held = held;
     wanted.stream().mapToObj(program.ports()::get).forEach(this::demandAll);
-    steps = Cull.of(program, wanted, held, this::decide).steps();
+    List<Component> components = cacheKeys.roles.components();
+    for (int i = components.size() - 1; i >= 0; i--) {
+      decide(components.get(i));
+    }
     Map<Step, List<Port>> waits =
         skippable.isEmpty() ? Map.of() : new KeyWaits(program, cacheKeys, this).find();
     cachedSteps = new CachedSteps(loaded, partial, streamed, waits);
@@ -55,12 +88,12 @@ final class CallCull {
 
   /** Returns whether a step is in the pass and has keys. */
   boolean covers(Step step) {
-    return actions.containsKey(step);
+    return steps.get(step.index()) && calls.containsKey(step);
   }
 
   /** Returns what is planned for a call: null if it is simply to run, or has no key yet. */
   @Nullable CacheAction actionFor(Step step, CallKey call) {
-    return Objects.requireNonNull(actions.get(step))[call.index];
+    return Objects.requireNonNull(calls.get(step)).actions[call.index];
   }
 
   /** Returns the steps that read a step in this pass, of those that have keys. */
@@ -68,53 +101,64 @@ final class CallCull {
     return readers.getOrDefault(step, List.of());
   }
 
-  private void demandAll(Port port) {
-    if (!held.get(port.index())) {
-      wholeSteps.set(port.step().index());
+  /**
+   * Decides a component's calls, once all its readers' are decided. A cycle takes a sweep a key.
+   */
+  private void decide(Component component) {
+    List<Step> members = component.steps();
+    do {
+      hasNews = false;
+      for (int i = members.size() - 1; i >= 0; i--) {
+        if (demandedSteps.get(members.get(i).index())) {
+          decide(members.get(i));
+        }
+      }
+    } while (hasNews && component.isCycle());
+    for (Step step : members) {
+      if (steps.get(step.index()) && covers(step)) {
+        StepCalls own = callsOf(step);
+        partial.set(step.index(), own.demanded.cardinality() < own.actions.length);
+        loaded.set(step.index(), !own.reads);
+        skippable.set(step.index(), !component.isCycle() && isSkippable(step));
+      }
     }
   }
 
-  /** Decides a step's calls, once all its readers' are decided, and returns what it reads. */
-  private List<Port> decide(Step step) {
+  private void decide(Step step) {
+    boolean first = !steps.get(step.index());
+    steps.set(step.index());
     if (!cacheKeys.calls.has(step)) {
-      lookups.noteUnkeyed(step);
-      step.reads().forEach(this::demandAll);
-      return step.reads();
+      if (first) {
+        lookups.noteUnkeyed(step);
+        guards.reads(step).forEach(this::demandAll);
+      }
+      return;
     }
     boolean late = cacheKeys.isLate(step);
-    if (late && cacheKeys.roles.isObserved(step)) {
-      wholeSteps.set(step.index());
+    if (first && late && cacheKeys.roles.isObserved(step)) {
       step.writes().forEach(port -> streamed.set(port.index()));
+      demandAll(step);
     }
-    List<CallKey> calls = cacheKeys.calls.of(step);
-    BitSet needed = demandedOf(step);
-    needed.set(0, wholeSteps.get(step.index()) ? calls.size() : 0);
-    @Nullable CacheAction[] own = new CacheAction[calls.size()];
-    boolean runs = late;
-    for (CallKey call : calls) {
-      if (!needed.get(call.index)) {
-        own[call.index] = SKIP;
-        continue;
-      }
-      own[call.index] = late ? null : lookups.consult(step, call);
-      if (!(own[call.index] instanceof CacheAction.Load)) {
+    boolean atItsTurn = late || cacheKeys.roles.isFamily(step);
+    StepCalls own = callsOf(step);
+    boolean runs = late || step.policy().caching() == null;
+    for (CallKey call = own.undecided.poll(); call != null; call = own.undecided.poll()) {
+      own.actions[call.index] = atItsTurn ? null : lookups.consult(call);
+      if (!(own.actions[call.index] instanceof CacheAction.Load)) {
         runs = true;
-        demandSources(step, call);
+        demandSources(call);
       }
     }
-    actions.put(step, own);
-    partial.set(step.index(), needed.cardinality() < calls.size());
-    skippable.set(step.index(), isSkippable(step));
-    if (step.policy().caching() != null && !runs) {
-      loaded.set(step.index());
-      return List.of();
-    }
-    for (Port port : step.reads()) {
-      if (!held.get(port.index())) {
-        readers.computeIfAbsent(port.step(), unused -> new ArrayList<>()).add(step);
+    if (runs && !own.reads) {
+      own.reads = true;
+      guards.of(step).forEach(this::demandAll);
+      for (Port port : step.reads()) {
+        if (!held.get(port.index())) {
+          demand(port.step());
+          readers.computeIfAbsent(port.step(), unused -> new ArrayList<>()).add(step);
+        }
       }
     }
-    return step.reads();
   }
 
   /** Only a reader with the same keys can be found from a call, and known when its turn comes. */
@@ -122,6 +166,7 @@ final class CallCull {
     List<Step> own = readersOf(step);
     return !wholeSteps.get(step.index())
         && isPlainCall(step)
+        && !cacheKeys.roles.isFamily(step)
         && own.stream().allMatch(each -> isPlainCall(each) && each.space().equals(step.space()))
         && own.stream().anyMatch(each -> skippable.get(each.index()) || mayProveAHit(each));
   }
@@ -135,17 +180,52 @@ final class CallCull {
     return step.operation() instanceof Operation.OnWorker && step.shape() == Step.Shape.MAP;
   }
 
-  private void demandSources(Step step, CallKey call) {
-    for (int read = 0; read < step.reads().size(); read++) {
+  private void demandSources(CallKey call) {
+    Step step = call.step;
+    // Any key of a family may be the first, and its placeholder stands for the key before as well.
+    boolean anyKey =
+        step.shape() == Step.Shape.CARRY
+            && CallKeys.source(call, step.along().get(0).keys()).hasPlaceholders;
+    for (int read = call.skipped ? step.inputs().size() : 0; read < step.reads().size(); read++) {
       Port port = step.reads().get(read);
       if (!held.get(port.index())) {
-        BitSet sources = demandedOf(port.step());
-        CallKeys.sources(step, call, read).forEach(source -> sources.set(source.index));
+        (anyKey ? List.of(CallKeys.source(call, port)) : CallKeys.sources(call, read))
+            .forEach(this::demand);
       }
     }
   }
 
-  private BitSet demandedOf(Step step) {
-    return demanded.computeIfAbsent(step, unused -> new BitSet());
+  private void demandAll(Port port) {
+    if (!held.get(port.index())) {
+      demandAll(port.step());
+    }
+  }
+
+  private void demandAll(Step step) {
+    demand(step);
+    if (!wholeSteps.get(step.index())) {
+      wholeSteps.set(step.index());
+      if (cacheKeys.calls.has(step)) {
+        cacheKeys.calls.of(step).forEach(this::demand);
+      }
+    }
+  }
+
+  private void demand(Step step) {
+    hasNews |= !demandedSteps.get(step.index());
+    demandedSteps.set(step.index());
+  }
+
+  private void demand(CallKey call) {
+    StepCalls own = callsOf(call.step);
+    if (!own.demanded.get(call.index)) {
+      own.demanded.set(call.index);
+      own.undecided.add(call);
+      hasNews = true;
+    }
+  }
+
+  private StepCalls callsOf(Step step) {
+    return calls.computeIfAbsent(step, unused -> new StepCalls(cacheKeys.calls.of(step).size()));
   }
 }

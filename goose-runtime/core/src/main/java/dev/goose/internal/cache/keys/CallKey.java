@@ -4,6 +4,8 @@ import dev.goose.internal.code.UnsureException;
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.Keys;
 import dev.goose.internal.program.Observation;
+import dev.goose.internal.program.Step;
+import dev.goose.internal.value.Hasher;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class CallKey {
   private static final @Nullable String[] NO_KEYS = {};
 
+  final Step step;
   final CallKeys.Cells cells;
   final int cell;
 
@@ -49,6 +52,12 @@ final class CallKey {
   /** The digests of the values written, for a step that is known by them. */
   @Nullable String @Nullable [] values;
 
+  /** For a condition, whether it was observed to be false. */
+  boolean isFalse;
+
+  /** Whether one of its conditions was, so that it rests on nothing else. */
+  boolean skipped;
+
   /** Whether a runner has reported on those values. */
   boolean reported;
 
@@ -61,13 +70,17 @@ final class CallKey {
   /** For a step that takes an axis's keys, those keys once they have been observed. */
   @Nullable Keys keys;
 
+  /** Whether it has placeholders instead, of which the last stands for every key. */
+  boolean hasPlaceholders;
+
   /** Whether they were sorted, and so may be in another order than the run has them. */
   boolean sorted;
 
   /** The digest of each of those, or null for one in doubt. */
   @Nullable String[] keyDigests = NO_KEYS;
 
-  CallKey(CallKeys.Cells cells, int cell, int index) {
+  CallKey(Step step, CallKeys.Cells cells, int cell, int index) {
+    this.step = step;
     this.cells = cells;
     this.cell = cell;
     this.index = index;
@@ -75,7 +88,20 @@ final class CallKey {
 
   /** Returns the position of one of the keys that it took, or -1. */
   int positionOf(@Nullable Object axisKey) {
-    return keys == null ? -1 : keys.positionOf(axisKey);
+    return hasPlaceholders ? keyDigests.length - 1 : keys == null ? -1 : keys.positionOf(axisKey);
+  }
+
+  /**
+   * Returns one of the real calls that this stands for, given the digest of its keys, if they have
+   * one.
+   */
+  CallKey member(@Nullable String ownKeys) {
+    CallKey member = new CallKey(step, cells, cell, index);
+    member.key = key == null || ownKeys == null ? null : Hasher.of(key, ownKeys);
+    member.doubt = ownKeys == null ? "one of its keys has no fingerprint" : doubt;
+    member.watch = watch;
+    member.cause = cause;
+    return member;
   }
 
   /** Forgets the key, since a file behind it has changed; and the values, if they name it. */

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
@@ -82,7 +83,7 @@ final class CallKeys {
         step.space(),
         step.order(),
         (cells, cell) -> {
-          CallKey call = new CallKey(cells, cell, made.size());
+          CallKey call = new CallKey(step, cells, cell, made.size());
           cells.calls[cells.slot(step.writes().get(0), cell)] = call;
           made.add(call);
         });
@@ -103,17 +104,36 @@ final class CallKeys {
     return reader.cells.holderOf(space).at(port.step(), reader.cells.cellIn(space, reader.cell));
   }
 
-  /** Returns all the calls that a step's call takes from one of its reads. */
-  static List<CallKey> sources(Step step, CallKey reader, int read) {
+  /** Returns all the calls that a call takes from one of its step's reads. */
+  static List<CallKey> sources(CallKey reader, int read) {
+    Step step = reader.step;
     Port port = step.reads().get(read);
-    if (read > 0 || !step.gathers()) {
+    Cells cells = reader.cells;
+    if (step.shape() == Step.Shape.CARRY) {
+      int before = cells.extent.before(reader.cell, step.along().get(0));
+      if (step.carries(read)) {
+        return before < 0 ? List.of() : List.of(cells.at(port.step(), before));
+      }
+      return before < 0 ? List.of(source(reader, port)) : List.of();
+    } else if (read > 0 || !step.gathers()) {
       return List.of(source(reader, port));
     }
-    Cells inner = reader.cells.expand(reader.cell, port.space());
-    IntUnaryOperator cellAt = inner.extent.inOrder(port.step().ownAxes());
-    return IntStream.range(0, inner.extent.cells())
+    Cells inner =
+        cells
+            .parentOfGathered(step)
+            .expand(cells.parentCellOfGathered(step, reader.cell), port.space());
+    IntUnaryOperator cellAt = inner.extent.gatheredBy(step, reader.cell);
+    return IntStream.range(0, inner.extent.cellsAlong(step.along()))
         .mapToObj(position -> inner.at(port.step(), cellAt.applyAsInt(position)))
         .toList();
+  }
+
+  /** Visits the calls that give a call its keys, and then those that it reads. */
+  static void forEachSource(CallKey reader, Consumer<CallKey> visit) {
+    reader.step.order().forEach(axis -> visit.accept(source(reader, axis.keys())));
+    for (int read = 0; read < reader.step.reads().size(); read++) {
+      sources(reader, read).forEach(visit);
+    }
   }
 
   /**
@@ -125,9 +145,12 @@ final class CallKeys {
     if (cells.axes.stream().anyMatch(axis -> axis.sorted)) {
       return List.of();
     }
-    int position = cells.extent.positionOf(call.cell, branch.ownAxes());
+    int position = cells.extent.positionOf(call.cell, branch.along());
+    int first = cells.extent.positionOf(call.cell, branch.ownAxes()) - position;
     int half = Integer.lowestOneBit(position);
-    return IntStream.range(position - half, Math.min(position + half, cells.extent.cells()))
+    return IntStream.range(
+            first + position - half,
+            first + Math.min(position + half, cells.extent.cellsAlong(branch.along())))
         .map(cells.extent.inOrder(branch.ownAxes()))
         .mapToObj(cell -> source(cells.at(branch, cell), branch.reads().get(0)))
         .toList();

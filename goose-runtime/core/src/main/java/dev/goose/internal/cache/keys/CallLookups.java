@@ -5,7 +5,6 @@ import dev.goose.internal.cache.CacheStore;
 import dev.goose.internal.cache.EntryFile;
 import dev.goose.internal.flow.Caching;
 import dev.goose.internal.program.CacheAction;
-import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Step;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -20,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +51,9 @@ final class CallLookups {
 
   /** For each cached step, what was first found for each call: a hit, or why there was none. */
   private final Map<Step, @Nullable String[]> findings = new LinkedHashMap<>();
+
+  /** For each cached family, how many of its calls each finding was made for. */
+  private final Map<Step, Map<String, Integer>> memberFindings = new HashMap<>();
 
   /** What was found of calls before their turn came. Others may have been skipped because of it. */
   private final Map<CallKey, Found> foundEarly = new HashMap<>();
@@ -103,8 +105,9 @@ final class CallLookups {
   }
 
   /** Returns what to do about a call that is needed, or null if it is simply to run. */
-  @Nullable CacheAction consult(Step step, CallKey call) {
-    if (!(step.operation() instanceof Operation.Call)) {
+  @Nullable CacheAction consult(CallKey call) {
+    Step step = call.step;
+    if (!StepRoles.isObservedByRunner(step) || call.skipped) {
       return null;
     } else if (call.reported) {
       throw new CacheFailedException(
@@ -120,7 +123,11 @@ final class CallLookups {
     found = found == null ? lookUp(step, call) : found;
     @Nullable String[] words =
         findings.computeIfAbsent(step, unused -> new String[cacheKeys.calls.of(step).size()]);
-    if (words[call.index] == null) {
+    if (cacheKeys.roles.isFamily(step)) {
+      memberFindings
+          .computeIfAbsent(step, unused -> new HashMap<>())
+          .merge(reasonOf(call, found.words()), 1, Integer::sum);
+    } else if (words[call.index] == null) {
       words[call.index] = found.words();
     }
     String key = call.key;
@@ -146,28 +153,32 @@ final class CallLookups {
   }
 
   private String describe(Step step, @Nullable String[] found) {
-    int hits = 0;
-    int misses = 0;
-    Set<String> reasons = new TreeSet<>();
+    Map<String, Integer> tally = new TreeMap<>(memberFindings.getOrDefault(step, Map.of()));
     for (int call = 0; call < found.length; call++) {
       String words = found[call];
-      if (HIT.equals(words)) {
-        hits++;
-      } else if (words != null) {
-        misses++;
-        String cause = words.equals(ABSENT) ? cacheKeys.calls.of(step).get(call).cause : null;
-        reasons.add(Objects.requireNonNullElse(cause, words));
+      if (words != null) {
+        tally.merge(
+            words.equals(ABSENT) ? reasonOf(cacheKeys.calls.of(step).get(call), words) : words,
+            1,
+            Integer::sum);
       }
     }
+    int hits = Objects.requireNonNullElse(tally.remove(HIT), 0);
+    int misses = tally.values().stream().mapToInt(count -> count).sum();
+
     List<String> counts = new ArrayList<>();
     if (hits > 0) {
       counts.add(count(step, hits, HIT, "hits"));
     }
     if (misses > 0) {
-      String why = reasons.stream().limit(3).collect(Collectors.joining("; "));
+      String why = tally.keySet().stream().limit(3).collect(Collectors.joining("; "));
       counts.add(count(step, misses, "miss", "misses") + ": " + why);
     }
     return String.join(", ", counts);
+  }
+
+  private static String reasonOf(CallKey call, String words) {
+    return words.equals(ABSENT) ? Objects.requireNonNullElse(call.cause, words) : words;
   }
 
   private static String count(Step step, int count, String one, String many) {

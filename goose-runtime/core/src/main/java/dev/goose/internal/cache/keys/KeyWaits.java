@@ -96,7 +96,7 @@ final class KeyWaits {
       Step next = pending.pop();
       if (!seen.get(next.index())) {
         seen.set(next.index());
-        pending.addAll(StepRoles.sources(next));
+        pending.addAll(cacheKeys.roles.sources(next));
         waits.getOrDefault(next, List.of()).forEach(port -> pending.add(port.step()));
       }
     }

@@ -3,8 +3,10 @@ package dev.goose.internal.cache.keys;
 import dev.goose.internal.program.CacheAction;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.Observation;
+import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Step;
+import dev.goose.internal.storage.LruCache;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * runs under it takes the scheduler's lock.
  */
 final class LateDecisions implements CacheActions {
+  private static final int MOST_MEMBERS = 20_000;
+
   private final CacheKeys cacheKeys;
   private final CallLookups lookups;
   private final PassWrites writes;
@@ -37,6 +41,10 @@ final class LateDecisions implements CacheActions {
   private final Map<CallKey, Optional<CacheAction>> decided = new HashMap<>();
 
   private final Map<CallKey, Consumer<CacheAction>> listeners = new ConcurrentHashMap<>();
+
+  /** The same for the latest calls of families, of which a loop may make any number. */
+  private final LruCache<List<Object>, Optional<CacheAction>> members =
+      new LruCache<>(MOST_MEMBERS);
 
   /** The steps that are late or skippable. */
   private final BitSet decidedLate = new BitSet();
@@ -65,6 +73,10 @@ final class LateDecisions implements CacheActions {
     CallKey call = find(step, keys);
     if (call == null) {
       return null;
+    } else if (cacheKeys.roles.isFamily(step)) {
+      return step.operation() instanceof Operation.Call && plan.actionFor(step, call) == null
+          ? decideMember(call, keys)
+          : plan.actionFor(step, call);
     }
     return isDecidedLate(step) ? decide(step, call) : plan.actionFor(step, call);
   }
@@ -105,6 +117,23 @@ final class LateDecisions implements CacheActions {
     return plan.covers(step) ? cacheKeys.calls.find(step, keys) : null;
   }
 
+  private synchronized @Nullable CacheAction decideMember(CallKey family, List<Object> keys) {
+    if (ended) {
+      return CallCull.SKIP;
+    }
+    cacheKeys.keyNow(family);
+    CacheAction action =
+        members
+            .get(
+                List.of(family, keys),
+                unused ->
+                    Optional.ofNullable(
+                        family.skipped ? null : lookups.consult(cacheKeys.memberOf(family, keys))))
+            .orElse(null);
+    writes.noteNewFiles();
+    return action;
+  }
+
   private synchronized @Nullable CacheAction decide(Step step, CallKey call) {
     if (ended) {
       return CallCull.SKIP;
@@ -113,13 +142,13 @@ final class LateDecisions implements CacheActions {
     if (action == null) {
       boolean late = cacheKeys.isLate(step);
       if (late) {
-        cacheKeys.keyNow(step, call);
+        cacheKeys.keyNow(call);
       }
       action =
           Optional.ofNullable(
               !isNeeded(step, call, step)
                   ? CallCull.SKIP
-                  : late ? lookups.consult(step, call) : plan.actionFor(step, call));
+                  : late ? lookups.consult(call) : plan.actionFor(step, call));
       decided.put(call, action);
       writes.noteNewFiles();
     }
@@ -167,18 +196,20 @@ final class LateDecisions implements CacheActions {
       return true;
     } else if (step.gathers() && step.order().size() < asker.order().size()) {
       return false; // Each key of a fan-out would go through all the keys of another.
+    } else if (step.shape() == Step.Shape.CARRY || cacheKeys.roles.isFamily(step)) {
+      return false; // Each key would go through all those before it.
     }
     for (int read = 0; read < step.reads().size(); read++) {
       Step source = step.reads().get(read).step();
       if (cacheKeys.isLate(source)) {
-        for (CallKey each : CallKeys.sources(step, call, read)) {
+        for (CallKey each : CallKeys.sources(call, read)) {
           if (!hasKey(source, each, asker) || (each.values != null && !each.reported)) {
             return false;
           }
         }
       }
     }
-    cacheKeys.keyNow(step, call);
+    cacheKeys.keyNow(call);
     return true;
   }
 }

@@ -17,8 +17,8 @@ final class MissCauses {
     this.changes = changes;
   }
 
-  /** Finds what is new in the keys of a step's calls, once that has been done for its sources. */
-  void traceKeys(Step step, StepKeys keys, List<CallKey> calls) {
+  /** Notes what is new about a step itself, once its calls have their keys. */
+  void traceStep(Step step, StepKeys keys, List<CallKey> calls) {
     String files = keys.discoveredFiles(calls);
     if (files != null) {
       changes.note(step, "a file that the result of '" + step + "' names changed", files);
@@ -27,22 +27,24 @@ final class MissCauses {
       changes.differs(unsteadyChange(step), "false");
     }
     String own = changes.of(step);
-    for (CallKey call : calls) {
-      call.cause = own;
-      for (Axis over : step.order()) {
-        CallKey axis = CallKeys.source(call, over.keys());
-        String key = CallKeys.keyDigest(call, over);
-        if (call.cause == null && key != null && axis.isNewKey.test(key)) {
-          call.cause = axis.causeForReaders;
-        }
+    calls.forEach(call -> call.cause = own);
+  }
+
+  /** Finds what is new in a call's key, once that has been done for its step and its sources. */
+  void traceKey(CallKey call) {
+    for (Axis over : call.step.order()) {
+      CallKey axis = CallKeys.source(call, over.keys());
+      String key = CallKeys.keyDigest(call, over);
+      if (call.cause == null && key != null && (axis.hasPlaceholders || axis.isNewKey.test(key))) {
+        call.cause = axis.causeForReaders;
       }
-      for (int read = 0; call.cause == null && read < step.reads().size(); read++) {
-        for (CallKey source : CallKeys.sources(step, call, read)) {
-          call.cause = call.cause == null ? source.causeForReaders : call.cause;
-        }
-      }
-      call.causeForReaders = call.cause;
     }
+    for (int read = 0; call.cause == null && read < call.step.reads().size(); read++) {
+      for (CallKey source : CallKeys.sources(call, read)) {
+        call.cause = call.cause == null ? source.causeForReaders : call.cause;
+      }
+    }
+    call.causeForReaders = call.cause;
   }
 
   /** Finds which of an observed step's values are new, which is all that its readers see. */

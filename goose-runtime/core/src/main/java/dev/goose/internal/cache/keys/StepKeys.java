@@ -72,28 +72,24 @@ final class StepKeys {
 
   /** Gives a call its key, or a doubt. A source that was to be observed and is not has failed. */
   void key(CallKey call) {
-    Set<Class<?>> given = Set.of();
-    for (Axis axis : step.order()) {
-      given = union(given, CallKeys.source(call, axis.keys()).classes);
-    }
-    for (int read = 0; read < step.reads().size(); read++) {
-      for (CallKey source : CallKeys.sources(step, call, read)) {
-        given = union(given, source.classes);
-      }
-    }
-    StepDigests.StepDigest common = digests.computeIfAbsent(given, this::digest);
+    CallKeys.forEachSource(call, source -> call.classes = union(call.classes, source.classes));
+
+    StepDigests.StepDigest common = digests.computeIfAbsent(call.classes, this::digest);
     call.classes = common.classes();
     call.keyed = true;
     try {
       call.key = keyOf(call, common);
     } catch (UnsureException e) {
       call.doubt = e.reason();
+      if (step.operation() instanceof Operation.Loop) {
+        roles.markUnsure(step); // Nothing inside it can be observed, but its result can.
+      }
     }
   }
 
   /** Settles what the readers of a call that has been keyed are to rest on. */
   void prepareForReaders(CallKey call) {
-    boolean observed = roles.isObserved(step);
+    boolean observed = roles.isObserved(step) && !call.skipped;
     String key = call.key;
     if (key != null && discovered != null) {
       call.watch = discovered.watch(key);
@@ -104,6 +100,15 @@ final class StepKeys {
         call.files = null;
         call.doubt = "the result of '" + step + "' has no fingerprint: " + e.reason();
       }
+    }
+    if (key != null && !call.skipped && roles.leavesReadersInDoubt(step)) {
+      call.files = null;
+      call.doubt =
+          "'%s' may give another result, which cannot be checked within a loop or a carried state"
+              .formatted(step);
+    }
+    for (int i = 0; call.hasPlaceholders && key != null && i < call.keyDigests.length; i++) {
+      call.keyDigests[i] = key + i;
     }
     if (observed) {
       call.values = new String[step.writes().size()];
@@ -131,7 +136,7 @@ final class StepKeys {
     String key = call.key;
     if (versions == null || versions.isUnsteady() || key == null) {
       return null;
-    } else if (step.shape() != Step.Shape.BRANCH) {
+    } else if (step.shape() != Step.Shape.BRANCH || roles.isFamily(step)) {
       return versions.versionFor(key);
     }
     // A branch's key rests on the leaf in its own cell, but its value on all those below it.
@@ -194,10 +199,19 @@ final class StepKeys {
   }
 
   private String keyOf(CallKey call, StepDigests.StepDigest common) {
+    Hasher hasher = new Hasher();
+    for (Port condition : step.conditions()) {
+      CallKey test = CallKeys.source(call, condition);
+      hasher.add(test.digest(0));
+      if (test.isFalse) {
+        call.skipped = true;
+        return hasher.finish();
+      }
+    }
     if (common.doubt() != null) {
       throw new UnsureException(common.doubt());
     }
-    Hasher hasher = new Hasher().add(common.digest());
+    hasher.add(common.digest());
     for (Axis over : step.order()) {
       String key = CallKeys.keyDigest(call, over);
       if (key == null) {
@@ -206,9 +220,9 @@ final class StepKeys {
       hasher.add(key);
     }
     boolean waits = step.operation().equals(Operation.BuiltIn.DONE);
-    for (int i = 0; i < step.reads().size(); i++) {
+    for (int i = 0; i < step.inputs().size(); i++) {
       Port port = step.reads().get(i);
-      for (CallKey source : CallKeys.sources(step, call, i)) {
+      for (CallKey source : CallKeys.sources(call, i)) {
         if (waits && source.key == null) {
           // A task is waited for because of what it does, which its value does not show.
           throw new UnsureException(source.doubt);

@@ -4,9 +4,12 @@ import dev.goose.flow.Body;
 import dev.goose.internal.code.UnsureException;
 import dev.goose.internal.flow.Caching;
 import dev.goose.internal.program.Axis;
+import dev.goose.internal.program.Component;
+import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
+import dev.goose.internal.program.Space;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.value.Hasher;
 import java.util.BitSet;
@@ -15,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,33 +25,101 @@ import org.jspecify.annotations.Nullable;
  * upstream of one that is. Its readers' keys rest on its own, so it need not run for them to be
  * found, unless it is <em>observed</em>: its key cannot tell all that its readers depend on, and
  * they rest on its value instead.
+ *
+ * <p>Some keys cannot be known before the pass that runs over them: the rounds of a loop, and a
+ * collection made from a carried value. A few placeholders stand for them, one more than the values
+ * carried along that axis, so that the last placeholder's keys rest on all the code that any real
+ * call does. A step over such an axis is a <em>family</em>: a real call's key is that of the last
+ * placeholder, with the call's own keys added.
  */
 final class StepRoles {
   /** A step's code, or why it has no fingerprint. */
   private record Known(CodeFingerprints.@Nullable Code code, String doubt) {}
 
+  private final Guards guards;
   private final CodeFingerprints fingerprints;
+  private final List<Component> components;
+  private final Map<Step, Component> cycles = new HashMap<>();
+  private final Map<Step, Integer> placeholders = new HashMap<>();
   private final BitSet keyed = new BitSet();
   private final BitSet feedsKeys = new BitSet();
   private final BitSet unsure = new BitSet();
   private final Map<Step, Known> codes = new HashMap<>();
 
-  StepRoles(Program program, CodeFingerprints fingerprints) {
+  StepRoles(Program program, Guards guards, CodeFingerprints fingerprints) {
+    this.guards = guards;
     this.fingerprints = fingerprints;
-    for (int i = program.steps().size() - 1; i >= 0; i--) {
-      Step step = program.steps().get(i);
-      if (step.policy().caching() != null || feedsKeys.get(i)) {
-        keyed.set(i);
-        sources(step).forEach(source -> feedsKeys.set(source.index()));
+    components =
+        guards.isEmpty() && program.carried().isEmpty()
+            ? program.steps().stream().map(Component::of).toList()
+            : Component.of(program.steps(), guards::reads);
+    components.stream()
+        .filter(Component::isCycle)
+        .forEach(cycle -> cycle.steps().forEach(step -> cycles.put(step, cycle)));
+    for (int i = components.size() - 1; i >= 0; i--) {
+      List<Step> steps = components.get(i).steps();
+      if (steps.stream()
+          .anyMatch(step -> step.policy().caching() != null || feedsKeys.get(step.index()))) {
+        for (Step step : steps) {
+          keyed.set(step.index());
+          sources(step).forEach(source -> feedsKeys.set(source.index()));
+        }
+      }
+    }
+    for (Space space : program.spaces()) {
+      for (Axis axis : space.axes()) {
+        Step keys = axis.keys().step();
+        if (isKeyed(keys) && (space.isLoop() || cycles.containsKey(keys) || isFamily(keys))) {
+          long carries =
+              cycles.keySet().stream()
+                  .filter(step -> step.shape() == Step.Shape.CARRY && step.along().contains(axis))
+                  .count();
+          placeholders.put(keys, 1 + (int) carries);
+        }
       }
     }
   }
 
-  /** Returns the steps that a step reads, and those that give it its keys. */
-  static List<Step> sources(Step step) {
-    return Stream.concat(step.reads().stream(), step.order().stream().map(Axis::keys))
-        .map(Port::step)
-        .toList();
+  /** Returns all the steps, each component after those that it rests on. */
+  List<Component> components() {
+    return components;
+  }
+
+  /** Returns the steps that a step reads, that give it its keys, and that tell if it is needed. */
+  List<Step> sources(Step step) {
+    return step.withKeys(guards.reads(step)).stream().map(Port::step).toList();
+  }
+
+  /** Returns the sources of a component's steps that lie outside it. */
+  @SuppressWarnings("ReferenceEquality") // Each component is made once.
+  List<Step> sources(Component component) {
+    return component.isCycle()
+        ? component.steps().stream()
+            .flatMap(step -> sources(step).stream())
+            .filter(source -> cycles.get(source) != component)
+            .toList()
+        : sources(component.steps().get(0));
+  }
+
+  boolean isOnCycle(Step step) {
+    return cycles.containsKey(step);
+  }
+
+  /**
+   * Returns how many placeholders stand for the keys that a step takes; none if they are observed.
+   */
+  int placeholdersOf(Step keys) {
+    return placeholders.getOrDefault(keys, 0);
+  }
+
+  /** Returns whether a step is mapped over an axis that has placeholders for keys. */
+  boolean isFamily(Step step) {
+    return !placeholders.isEmpty()
+        && step.order().stream().anyMatch(axis -> placeholders.containsKey(axis.keys().step()));
+  }
+
+  boolean hasFamilies() {
+    return !placeholders.isEmpty();
   }
 
   /** Notes that something which no key can show has a part in a step's result. */
@@ -62,22 +132,58 @@ final class StepRoles {
   }
 
   boolean isObserved(Step step) {
+    return feedsKeys.get(step.index())
+        && canBeObserved(step)
+        && (isBeyondItsKey(step) || givesFinerKeys(step));
+  }
+
+  /**
+   * Returns whether a step would have to be observed for its readers to have keys, and cannot be.
+   */
+  boolean leavesReadersInDoubt(Step step) {
+    return !canBeObserved(step) && isBeyondItsKey(step);
+  }
+
+  /**
+   * Returns whether the runner of a step's calls observes them, rather than the driver after a
+   * pass.
+   */
+  static boolean isObservedByRunner(Step step) {
     Operation operation = step.operation();
-    if (!feedsKeys.get(step.index())) {
-      return false;
-    } else if (operation instanceof Operation.Call call) {
+    return operation instanceof Operation.Call
+        || operation instanceof Operation.Condition
+        || operation == Operation.Wrap.OUTCOME;
+  }
+
+  private boolean canBeObserved(Step step) {
+    return !isFamily(step)
+        && (!isOnCycle(step) || (isObservedByRunner(step) && isBeyondItsKey(step)))
+        && placeholdersOf(step) == 0;
+  }
+
+  /** Returns whether something that no key shows has a part in a step's result. */
+  private boolean isBeyondItsKey(Step step) {
+    Operation operation = step.operation();
+    if (operation instanceof Operation.Call call) {
       // A fold's branches have no value of their own, so it is observed where it ends.
       return step.shape() == Step.Shape.MAP && !call.effect() && seesOutside(step);
     } else if (operation instanceof Operation.Folded) {
       return seesOutside(step.reads().get(0).step().reads().get(1).step());
-    } else if (operation instanceof Operation.Gather gather) {
-      return gather.outcomes(); // Which keys fail is not up to the code.
-    } else if (operation instanceof Operation.BuiltIn) {
+    } else if (operation instanceof Operation.Loop) {
+      return unsure.get(step.index());
+    }
+    return step.absorbsFailureOf(0); // Which keys fail is not up to the code.
+  }
+
+  /** Returns whether a step's value stays the same through many changes to what it reads. */
+  private static boolean givesFinerKeys(Step step) {
+    Operation operation = step.operation();
+    if (operation instanceof Operation.BuiltIn) {
       // One entry of a map, which should not depend on the others.
       return step.reads().size() > 1
           && step.reads().get(1).step().operation() instanceof Operation.Key;
     }
-    return operation instanceof Operation.TakeKeys;
+    return operation instanceof Operation.TakeKeys || operation instanceof Operation.Condition;
   }
 
   /** Returns whether a step's results are reused for a while, whatever else may have changed. */
@@ -140,7 +246,8 @@ final class StepRoles {
     } else if (operation instanceof Operation.Describe resource) {
       return fingerprints.of(resource.body(), name);
     }
-    return new CodeFingerprints.Code(operation.toString(), "", PathTypes.NONE, Set.of());
+    return new CodeFingerprints.Code(
+        operation + step.along().toString(), "", PathTypes.NONE, Set.of());
   }
 
   private CodeFingerprints.Code withParts(CodeFingerprints.Code whole, List<Body> parts) {

@@ -81,8 +81,8 @@ final class JobInputs {
   private @Nullable Object refOf(Object handle) {
     if (JobMessages.isScalar(handle)) {
       return handle;
-    } else if (handle instanceof Handle.Failed failed) {
-      return new JobMessages.Failed(failed.failure());
+    } else if (handle instanceof Handle.Absent absent) {
+      return JobMessages.Absent.of(absent, failure -> failure);
     } else if (handle instanceof JobGang.Pending pending) {
       return new JobMessages.Forwarded(GangLayout.keyOf(pending));
     }

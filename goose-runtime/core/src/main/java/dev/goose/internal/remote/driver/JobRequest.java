@@ -247,8 +247,8 @@ final class JobRequest {
       return value;
     }
     origin.uses.incrementAndGet(); // The driver has this one, and may already have acted on it.
-    if (written instanceof JobMessages.Failed failed) {
-      return new Handle.Failed(failed.failure());
+    if (written instanceof JobMessages.Absent absent) {
+      return absent.toHandle();
     }
     return written instanceof JobMessages.KeyList keys ? keys.toKeys() : Handle.of(written);
   }

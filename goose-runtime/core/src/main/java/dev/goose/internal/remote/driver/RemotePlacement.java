@@ -11,7 +11,6 @@ import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.schedule.JobCursor;
-import dev.goose.internal.schedule.PassStatus;
 import dev.goose.internal.schedule.PlanningJob;
 import dev.goose.internal.schedule.ScheduledJob;
 import dev.goose.internal.schedule.Scheduler;
@@ -264,7 +263,9 @@ final class RemotePlacement extends Placement {
   private boolean needsNoWorker(JobCursor calls) {
     Step step = calls.step();
     return step.operation() instanceof Operation.TakeKeys
-        ? calls.cacheAction() == null && !(calls.arguments()[0] instanceof Handle)
+        ? calls.cacheAction() == null
+            && calls.absence() == null
+            && !(calls.arguments()[0] instanceof Handle)
         : CallSelection.isEffect(step)
             && pass.run().effects().contains(step, calls.keys(step, calls.cell()));
   }
@@ -280,9 +281,8 @@ final class RemotePlacement extends Placement {
         calls.complete(take.keysOf(calls.arguments()[0], pass.program()));
       } catch (RuntimeException e) {
         List<Object> keys = calls.keys(step, calls.cell());
-        pass.status()
-            .end(new PassStatus.TaskFailed(new Outcome.Failure<>(take.collection(), keys, e)));
-        return;
+        calls.complete(
+            pass.status().failAllKeys(step, new Outcome.Failure<>(take.collection(), keys, e)));
       }
     }
   }

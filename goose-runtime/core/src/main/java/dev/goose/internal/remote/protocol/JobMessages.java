@@ -5,8 +5,10 @@ import dev.goose.annotations.TaskContext;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.program.Keys;
 import dev.goose.internal.schedule.JobSlice;
+import dev.goose.internal.store.Handle;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A job and its result as they travel. They may hold the user's keys and exceptions. */
@@ -44,7 +46,7 @@ public interface JobMessages {
   /**
    * A slice, and where what it writes is to go.
    *
-   * @param inputs each a {@link SourceRef}, a {@link Forwarded}, a {@link Failed} or the value
+   * @param inputs each a {@link SourceRef}, a {@link Forwarded}, an {@link Absent} or the value
    *     itself
    */
   record SliceCalls(
@@ -67,7 +69,30 @@ public interface JobMessages {
   /** The job's source at a position. */
   record SourceRef(int source) {}
 
-  record Failed(Outcome.Failure<?> failure) {}
+  /** A value that is not there. */
+  sealed interface Absent {
+    static Absent of(Handle.Absent handle, UnaryOperator<Outcome.Failure<?>> portable) {
+      return handle instanceof Handle.Failed failed
+          ? new Failed(portable.apply(failed.failure()), failed.isOfKeys())
+          : new Skipped(((Handle.Skipped) handle).condition());
+    }
+
+    Handle.Absent toHandle();
+  }
+
+  record Failed(Outcome.Failure<?> failure, boolean ofKeys) implements Absent {
+    @Override
+    public Handle.Absent toHandle() {
+      return new Handle.Failed(failure, ofKeys);
+    }
+  }
+
+  record Skipped(int condition) implements Absent {
+    @Override
+    public Handle.Absent toHandle() {
+      return Handle.Skipped.by(condition);
+    }
+  }
 
   record KeyList(List<Object> keys, boolean arbitrary) {
     public static KeyList of(Keys keys) {
@@ -95,7 +120,7 @@ public interface JobMessages {
    * How far one slice got.
    *
    * @param registers those that it wrote and did not itself use up
-   * @param written for each, a {@link NewValue}, a {@link Failed}, a {@link KeyList} or the value
+   * @param written for each, a {@link NewValue}, an {@link Absent}, a {@link KeyList} or the value
    *     itself
    */
   record SliceResult(

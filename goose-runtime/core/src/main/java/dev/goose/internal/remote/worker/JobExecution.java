@@ -1,6 +1,7 @@
 package dev.goose.internal.remote.worker;
 
 import dev.goose.GooseException;
+import dev.goose.annotations.Outcome;
 import dev.goose.annotations.TaskContext;
 import dev.goose.internal.codec.CodecException;
 import dev.goose.internal.events.RunEvent;
@@ -86,7 +87,10 @@ final class JobExecution implements RunnerHost {
         new ResultWriter(
             run, original == null ? pass.context.demands() : original.demands(run.program));
     status =
-        new PassStatus(step -> !pass.description.critical().get(step.index()), writer::addEvent);
+        new PassStatus(
+            step -> !pass.description.critical().get(step.index()),
+            pass.description.options().keepGoing(),
+            writer::addEvent);
     JobMessages.Gang gang = job.gang();
     exchange =
         gang == null
@@ -180,6 +184,11 @@ final class JobExecution implements RunnerHost {
     if (step.policy().needs().maxConcurrent() > 0) {
       abandoned.add(new JobMessages.Abandoned(step.index(), run.watch(attempt)));
     }
+  }
+
+  @Override
+  public Outcome.Failure<?> asValue(Outcome.Failure<?> failure) {
+    return writer.portable(failure);
   }
 
   private @Nullable TaskContext attempt() {
@@ -328,8 +337,6 @@ final class JobExecution implements RunnerHost {
     } else if (input instanceof JobMessages.Forwarded sent) {
       return Objects.requireNonNull(Objects.requireNonNull(exchange).handleOf(sent.key()));
     }
-    return input instanceof JobMessages.Failed failed
-        ? new Handle.Failed(failed.failure())
-        : Handle.of(input);
+    return input instanceof JobMessages.Absent absent ? absent.toHandle() : Handle.of(input);
   }
 }

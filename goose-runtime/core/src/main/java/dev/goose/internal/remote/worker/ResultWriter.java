@@ -135,8 +135,8 @@ final class ResultWriter {
 
   /** Keeps a value if need be, and returns what the driver is to have of it. */
   private @Nullable Object store(Port port, Object handle, boolean mayCopy) {
-    if (handle instanceof Handle.Failed failed) {
-      return new JobMessages.Failed(portable(failed.failure()));
+    if (handle instanceof Handle.Absent absent) {
+      return JobMessages.Absent.of(absent, this::portable);
     }
     Demand demand = demands.of(port);
     if (handle instanceof HeapValue large

@@ -45,7 +45,16 @@ class LineageLimitTest {
   /** Adds a lineage of about 4,400 bytes, besides its inputs. */
   private Lineage add(Object... inputs) {
     var slice =
-        new JobSlice(new int[1_000], new int[2], 1, new int[0], 1, List.of(), new int[1], Map.of());
+        new JobSlice(
+            new int[1_000],
+            new int[2],
+            1,
+            new int[0],
+            1,
+            List.of(),
+            new int[1],
+            Map.of(),
+            Map.of());
     var recipe = new Lineage.Recipe(slice, 1, List.of(inputs), null);
     Lineage lineage = new Lineage(recipe);
     limit.add(lineage, recipe);

@@ -1,0 +1,145 @@
+package dev.goose;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.goose.flow.Blueprint;
+import dev.goose.flow.Output;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ConditionsTest extends LanguageFixture {
+  private Blueprint<Object> checked() {
+    builder.input("x");
+    builder.task("market").reads("x").returns(in -> noted(in, number(in, 0)));
+    builder.task("ranking").reads("market").returns(in -> noted(in, number(in, 0) * 10));
+    builder.task("sound").reads("market").returns(in -> noted(in, number(in, 0) > 0));
+    builder
+        .task("published")
+        .reads("ranking")
+        .when("sound")
+        .returns(in -> noted(in, "p" + in.get(0)));
+    builder.task("alert").unless("sound").performs(in -> noted(in, null));
+    builder.task("last").reads("published").optional().returns(in -> noted(in, "" + in.get(0)));
+    return builder.build();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void whatOnlyASkippedTaskNeedsNeverRuns(Where where) {
+    use(where);
+    Blueprint<Object> checked = checked();
+    try (Goose goose = goose()) {
+      assertThat(goose.run(checked.bind(0)).get(LAST)).isEqualTo("Optional.empty");
+      assertThat(CALLS).containsExactly("market", "sound", "alert", "last");
+      CALLS.clear();
+      Results<Object> results = goose.run(checked.bind(2));
+      assertThat(results.get(LAST)).isEqualTo("Optional[p20]");
+      assertThat(CALLS).containsExactly("market", "sound", "ranking", "published", "last");
+      var skipped = assertThrows(SkippedException.class, () -> results.get(Output.named("alert")));
+      assertThat(skipped).hasMessageThat().isEqualTo("'alert' was skipped, since 'sound' is true");
+    }
+  }
+
+  @Test
+  void aLazyRunMakesLaterWhatItLeftOutAndRepeatsNothing() {
+    Output<Object, Object> ranking = Output.named("ranking");
+    try (Goose goose = goose();
+        Run<Object> run = goose.open(checked().bind(-1), LAST, ranking)) {
+      assertThat(run.get(LAST)).isEqualTo("Optional.empty");
+      assertThat(run.get(ranking)).isEqualTo(-10);
+      assertThat(CALLS).containsExactly("market", "sound", "last", "ranking").inOrder();
+    }
+  }
+
+  private Blueprint<Object> evens() {
+    builder.input("keys");
+    builder.task("model").returns(in -> noted(in, 100));
+    builder.task("raw").each("keys").returns(in -> noted(in, number(in, 0)));
+    builder.task("even").each("keys").returns(in -> noted(in, number(in, 0) % 2 == 0));
+    builder
+        .task("scored")
+        .each("raw")
+        .reads("model")
+        .when("even")
+        .cache()
+        .returns(in -> noted(in, number(in, 0) + number(in, 1)));
+    builder.task("sum").reduces("scored").returns(in -> number(in, 0) + number(in, 1));
+    builder
+        .task("last")
+        .reads("scored")
+        .reads("sum")
+        .optional()
+        .cache()
+        .returns(in -> noted(in, in.get(0) + " " + in.get(1)));
+    return builder.build();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aMappedConditionPairsByKey(Where where) {
+    use(where);
+    Blueprint<Object> evens = evens();
+    assertThat(run(evens.bind(List.of(1, 3)))).isEqualTo("{} Optional.empty");
+    assertThat(CALLS).containsExactly("even[1]", "even[3]", "last");
+    assertThat(run(evens.bind(List.of(1, 2, 3, 4)))).isEqualTo("{2=102, 4=104} Optional[206]");
+    assertThat(callsOf("raw")).containsExactly("raw[2]", "raw[4]");
+    assertThat(run(evens.bind(List.of(1, 2, 3, 4, 6))))
+        .isEqualTo("{2=102, 4=104, 6=106} Optional[312]");
+    assertThat(callsOf("raw")).containsExactly("raw[6]");
+    assertThat(cache("scored")).isEqualTo("2 hits, 1 miss: the keys of 'keys' changed");
+  }
+
+  @Test
+  void aHitRestsOnWhetherItsConditionHoldsAndNotOnWhy() {
+    builder.input("checked");
+    builder.task("sound").reads("checked").returns(in -> number(in, 0) > 0);
+    builder.task("keys").returns(in -> noted(in, List.of(1, 2)));
+    builder.task("sweep").each("keys").when("sound").cache().returns(in -> noted(in, in.get(0)));
+    builder.task("last").reads("sweep").optional().returns(in -> "" + in.get(0));
+    Blueprint<Object> sweep = builder.build();
+    assertThat(run(sweep.bind(1))).isEqualTo("Optional[{1=1, 2=2}]");
+    assertThat(run(sweep.bind(2))).isEqualTo("Optional[{1=1, 2=2}]");
+    assertThat(callsOf("sweep")).isEmpty();
+    assertThat(run(sweep.bind(0))).isEqualTo("Optional.empty");
+    assertThat(CALLS).isEmpty();
+  }
+
+  @Test
+  void aSkippedUseRunsNoneOfItsTasksAndWhatComesAfterItRuns() {
+    var inner = Blueprint.builder("Inner");
+    inner.task("write").performs(in -> noted(in, null));
+    builder.input("on");
+    builder.task("use").when("on").uses(inner.build()).output("write");
+    builder.task("last").after("use").returns(in -> noted(in, 1));
+    try (Goose goose = goose()) {
+      goose.run(builder.build().bind(false));
+      assertThat(CALLS).containsExactly("last");
+    }
+  }
+
+  @Test
+  void aConditionThatIsNullFailsTheRun() {
+    builder.input("on");
+    builder.task("last").when("on").returns(in -> 1);
+    var failure =
+        assertThrows(TaskFailedException.class, () -> run(builder.build().bind((Object) null)));
+    assertThat(failure)
+        .hasMessageThat()
+        .contains("'on' is null, but a condition must be true or false");
+  }
+
+  @Test
+  void aMappedConditionNeedsATaskWithItsAxes() {
+    builder.task("even").each(builder.input("keys")).returns(in -> true);
+    var refusal =
+        assertThrows(
+            IllegalArgumentException.class,
+            () -> builder.task("last").when("even").returns(in -> 1));
+    assertThat(refusal)
+        .hasMessageThat()
+        .contains("must be mapped over [keys], as its condition 'even' is");
+  }
+}
