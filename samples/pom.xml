@@ -70,6 +70,7 @@
         <module>sales</module>
         <module>factors</module>
         <module>sweep</module>
+        <module>walk-forward</module>
         <module>executor</module>
         <module>manual</module>
         <module>benchmarks</module>

@@ -6,6 +6,7 @@ import dev.goose.internal.plan.Adjacency;
 import dev.goose.internal.plan.Links;
 import dev.goose.internal.plan.RankSet;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,6 +158,26 @@ public final class Plan {
       newStarts[job + 1] = placed;
     }
     return new Plan(graph, newTasks, newStarts, newJobOf, null);
+  }
+
+  /**
+   * Returns the plan that has the nodes of the flat graph which this one came from in some jobs.
+   *
+   * @param nodes their positions in that graph, in the order to run as far as dependencies allow
+   * @param ranks for each of those in turn, as {@link #regroup} takes them
+   */
+  public Plan withJobs(int[] nodes, int[] ranks) {
+    Origin origin = graph.origin();
+    if (IntStream.range(0, nodes.length).allMatch(task -> origin.position(task) == task)) {
+      return unfused(graph, nodes).regroup(ranks);
+    }
+    int[] turnOfNode = new int[nodes.length];
+    IntStream.range(0, nodes.length).forEach(turn -> turnOfNode[nodes[turn]] = turn);
+    int[] turns =
+        IntStream.range(0, nodes.length).map(task -> turnOfNode[origin.position(task)]).toArray();
+    Plan listed = unfused(graph).regroup(turns);
+    return listed.regroup(
+        IntStream.range(0, nodes.length).map(job -> ranks[turns[listed.taskAt(job)]]).toArray());
   }
 
   /** Returns whether any job is in a region. */

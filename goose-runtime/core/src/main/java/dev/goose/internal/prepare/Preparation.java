@@ -127,6 +127,7 @@ public record Preparation(
     for (Node node : graph.nodes()) {
       axes.addAll(node.axes());
       if (node instanceof Graph inner) {
+        GraphInliner.roundsOf(inner).ifPresent(axes::add);
         collectAxes(inner, axes);
       }
     }

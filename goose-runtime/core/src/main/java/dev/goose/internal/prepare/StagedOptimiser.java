@@ -11,6 +11,7 @@ import dev.goose.plan.Plan;
 import dev.goose.plan.Simulator;
 import dev.goose.plan.TimeLimit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -150,11 +151,17 @@ record StagedOptimiser(Optimiser optimiser, List<UnrolledStage> stages) implemen
     int[] ranks = new int[tasks];
     int[] regionOfNode = new int[tasks];
     int jobs = 0;
+    boolean hasWideCycle =
+        stages.stream().anyMatch(stage -> !stage.stage().template().awaitedAlong().isEmpty());
     for (int index : stagesBy(rankOfWave)) {
       UnrolledStage stage = stages.get(index);
       Plan part = parts.get(index);
-      // Regions are for a later pass to work on, and a cut would dissolve them.
-      part = part.hasRegions() ? part : stage.stage().cut(part, cluster.overheadSeconds());
+      // Regions are for a later pass to work on, and a cut would dissolve them. But a wide cycle
+      // cannot run uncut.
+      part =
+          part.hasRegions() && !hasWideCycle
+              ? part
+              : stage.stage().cut(part, cluster.overheadSeconds());
       int position = stage.firstNode();
       for (int copy = 0; copy < stage.copies(); copy++) {
         Map<Integer, Integer> firstOfRegion = new HashMap<>();
@@ -166,7 +173,7 @@ record StagedOptimiser(Optimiser optimiser, List<UnrolledStage> stages) implemen
               order[position] = node;
               ranks[position++] = jobs;
               regionOfNode[node] =
-                  part.region(job) == Plan.NO_REGION
+                  hasWideCycle || part.region(job) == Plan.NO_REGION
                       ? Plan.NO_REGION
                       : firstOfRegion.computeIfAbsent(part.region(job), unused -> node);
             }
@@ -175,7 +182,10 @@ record StagedOptimiser(Optimiser optimiser, List<UnrolledStage> stages) implemen
         }
       }
     }
-    Plan fused = Plan.unfused(whole.graph(), order).regroup(ranks);
+    Plan fused = whole.withJobs(order, ranks);
+    if (Arrays.stream(regionOfNode).allMatch(region -> region == Plan.NO_REGION)) {
+      return fused;
+    }
     int[] regions = new int[fused.jobs()];
     for (int job = 0; job < regions.length; job++) {
       int first = regionOfNode[fused.taskAt(fused.start(job))];

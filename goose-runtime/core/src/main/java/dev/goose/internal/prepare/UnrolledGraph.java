@@ -78,6 +78,7 @@ final class UnrolledGraph implements Stage.Costs {
             copies);
       }
     }
+    assembler.link(Long.MAX_VALUE);
     plan = Plan.of(flat(graph));
   }
 
@@ -137,6 +138,9 @@ final class UnrolledGraph implements Stage.Costs {
           assembler.add(copy, call, prototype);
         }
       }
+    }
+    if (program.carried().isEmpty()) {
+      assembler.link(Long.MAX_VALUE);
     }
     if (count > 0) {
       stages.add(
@@ -216,7 +220,7 @@ final class UnrolledGraph implements Stage.Costs {
     for (int i = culled.steps().size() - 1; i >= 0; i--) {
       Step step = culled.steps().get(i);
       NodePrototype task = inlined.prototype(step);
-      List<Port> reads = task == null ? step.handsOn() : step.reads();
+      List<Port> reads = task == null ? step.handsOn() : step.inputs();
       for (int read = 0; read < reads.size(); read++) {
         // A fold's calls have one more input than its step has reads, at the front.
         int input = step.shape() == Step.Shape.BRANCH ? read + 1 : read;

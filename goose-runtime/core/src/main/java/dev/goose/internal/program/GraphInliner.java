@@ -16,9 +16,11 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -37,6 +39,7 @@ public final class GraphInliner {
   private static final int LONGEST_PATH = 4_000;
 
   private static final Set<String> GATHERS = Set.of("gather", "outcomes", "reduce");
+  private static final Set<String> CONDITIONS = Set.of("when", "unless");
   private static final Pattern MAP_TYPE = Pattern.compile("[\\w.]*Map<.*");
 
   /** The member of a dump that bundles a sub-pipeline's outputs, which is no task. */
@@ -90,7 +93,7 @@ public final class GraphInliner {
     List<Source> inputs = graph.inputs().stream().map(this::constant).toList();
     nothing = constant(Endpoint.named(""));
     Set<String> chosen = only.isEmpty() ? ids : Set.copyOf(only);
-    Scope scope = new Scope(graph, List.of(), out.root);
+    Scope scope = new Scope(graph, List.of(), out.root, List.of());
     List<Source> outputs =
         scope.inline(inputs, member -> chosen.contains(member.id()) ? Wanted.ALL : Wanted.NONE);
     List<Port> results = outputs.stream().map(scope::whole).toList();
@@ -116,6 +119,12 @@ public final class GraphInliner {
     return Objects.requireNonNull(axisNames.get(axis));
   }
 
+  /** Returns the name of the axis that counts a graph's rounds, if it is a loop. */
+  public static Optional<String> roundsOf(Graph graph) {
+    return Optional.of(graph.id() + "/rounds")
+        .filter(unused -> graph.attributes().containsKey("until"));
+  }
+
   private Source constant(Endpoint input) {
     Operation constant = new Operation.Constant(out.steps.size());
     Port port = out.add(input.name(), constant, out.root, List.of());
@@ -139,7 +148,12 @@ public final class GraphInliner {
         new Operation.Call(
             code, NO_CODE.body(), reads.size(), List.of(), policy, false, false, Map.of());
     List<Cost> edgeCosts = reads.stream().map(Source::edgeCost).toList();
-    prototypes.put(call, new NodePrototype(task, path, edgeCosts));
+    prototypes.put(
+        call,
+        new NodePrototype(
+            task.toBuilder().inputs(reads.stream().map(Source::endpoint).toList()).build(),
+            path,
+            edgeCosts));
     return call;
   }
 
@@ -170,7 +184,19 @@ public final class GraphInliner {
     private final Place place;
     private final Map<String, Axis> axes = new HashMap<>();
 
-    Scope(Graph graph, List<String> path, Place place) {
+    /** The conditions of the sub-pipelines around it. */
+    private final List<Port> conditions;
+
+    /** The steps that take the key before, and the name of the output that each takes. */
+    private final Map<Port, String> carries = new LinkedHashMap<>();
+
+    /** The members' outputs, by name. */
+    private final Map<String, Source> made = new HashMap<>();
+
+    private final List<Port> effects = new ArrayList<>();
+
+    Scope(Graph graph, List<String> path, Place place, List<Port> conditions) {
+      this.conditions = conditions;
       this.graph = graph;
       this.path = path;
       this.place = place;
@@ -197,11 +223,17 @@ public final class GraphInliner {
         Node member = members.get(position);
         writes[position] =
             add(member, List.of(reads.get(position)), wanted.apply(member)).toArray(Port[]::new);
+        for (int output = 0; output < member.outputs().size(); output++) {
+          made.put(
+              member.outputs().get(output).name(),
+              output(member, writes[position], output, Cost.unknown()));
+        }
         for (DirectedEdge edge : leaving.get(position)) {
           reads.get(edge.target())[edge.input()] =
               output(member, writes[position], edge.output(), edge.cost());
         }
       }
+      carries.forEach((previous, name) -> out.carry(previous, named(name).port()));
       return graph.members().outputSources().stream()
           .map(
               at ->
@@ -214,6 +246,19 @@ public final class GraphInliner {
       return gathered(source.port(), source.axes());
     }
 
+    private Source named(String output) {
+      Source source = made.get(output);
+      if (source == null) {
+        throw lacks(output);
+      }
+      return source;
+    }
+
+    private InvalidGraphException lacks(String name) {
+      return new InvalidGraphException(
+          "Graph '%s' has nothing named '%s' to carry or to loop over".formatted(graph.id(), name));
+    }
+
     private static Source output(Node member, Port[] writes, int output, Cost edgeCost) {
       return new Source(writes[output], member.outputs().get(output), member.axes(), edgeCost);
     }
@@ -222,24 +267,36 @@ public final class GraphInliner {
     private List<Port> add(Node member, List<Source> sources, Wanted wanted) {
       check(member);
       List<Source> reads = new ArrayList<>();
+      List<Port> own = new ArrayList<>(conditions);
+      // A carried value lies over axes that a later input may be the first to name.
+      for (int i = 0; i < sources.size(); i++) {
+        if (mode(member.inputs().get(i)).equals("each")) {
+          var unused = read(member, member.inputs().get(i), sources.get(i));
+        }
+      }
       for (int i = 0; i < sources.size(); i++) {
         Endpoint input = member.inputs().get(i);
-        Port port = read(member, mode(input), sources.get(i));
-        reads.add(new Source(port, input, List.of(), sources.get(i).edgeCost()));
+        Port port = read(member, input, sources.get(i));
+        if (CONDITIONS.contains(mode(input))) {
+          own.add(out.condition(port, mode(input).equals("when")));
+        } else {
+          reads.add(new Source(port, input, List.of(), sources.get(i).edgeCost()));
+        }
       }
       List<Port> writes;
       if (member instanceof Graph inner) {
-        writes = subPipeline(inner, reads, wanted);
-      } else if (folds(member, sources)) {
-        writes = fold(member, sources.get(0), reads.subList(1, reads.size()));
+        writes = subPipeline(inner, reads, own, wanted);
+      } else if (folds(member, reads, sources)) {
+        writes = fold(member, sources.get(0), reads, own);
       } else {
         boolean bundles = member.id().equals(ASSEMBLE);
         Operation operation = bundles ? NO_CODE : call(member, pathTo(member), reads);
-        writes = step(member, operation, reads.stream().map(Source::port).toList());
+        writes = step(member, operation, reads.stream().map(Source::port).toList(), own);
       }
       boolean effect = member.outputs().stream().anyMatch(output -> type(output).equals("void"));
       if (effect && wanted != Wanted.NONE) {
         want(gathered(writes.get(0), member.axes()));
+        effects.add(gathered(writes.get(0), member.axes()));
       }
       if (wanted == Wanted.ALL) {
         writes.forEach(GraphInliner.this::want);
@@ -247,63 +304,142 @@ public final class GraphInliner {
       return writes;
     }
 
-    private List<Port> subPipeline(Graph inner, List<Source> inputs, Wanted wanted) {
+    private List<Port> subPipeline(
+        Graph inner, List<Source> inputs, List<Port> own, Wanted wanted) {
       // A run does only as much of a sub-pipeline as its outputs and side effects need.
       boolean culled = wanted == Wanted.ALL && inner.attributes().containsKey("pipeline");
-      Scope scope = new Scope(inner, pathTo(inner), out.within(place, axesOf(inner.axes())));
-      return scope.inline(inputs, member -> culled ? Wanted.SIDE_EFFECTS : wanted).stream()
-          .map(scope::whole)
-          .toList();
+      Function<Node, Wanted> members = member -> culled ? Wanted.SIDE_EFFECTS : wanted;
+      Place mapped = placeOf(inner.axes());
+      if (roundsOf(inner).isPresent()) {
+        return List.of(loop(inner, inputs, mapped, own, members));
+      }
+      Scope scope = new Scope(inner, pathTo(inner), mapped, own);
+      List<Port> outputs = scope.inline(inputs, members).stream().map(scope::whole).toList();
+      scope.effects.forEach(effect -> effects.add(gathered(effect, inner.axes())));
+      return outputs;
     }
 
-    private List<Port> step(Node member, Operation operation, List<Port> reads) {
+    /** A loop is planned as if it took as many rounds as its axis is wide. */
+    private Port loop(
+        Graph inner,
+        List<Source> inputs,
+        Place mapped,
+        List<Port> own,
+        Function<Node, Wanted> members) {
+      String feeds = inner.attributes().getOrDefault("feeds", "");
+      int fed = inputs.stream().map(input -> input.endpoint().name()).toList().indexOf(feeds);
+      if (fed < 0 || inner.outputs().size() != 1) {
+        throw new InvalidGraphException(
+            "The loop '%s' must have one output, and an input that 'feeds' names"
+                .formatted(inner.id()));
+      }
+      Source first = inputs.get(fed);
+      var rounds = out.startLoop(prefix + inner.id(), path.size(), first.port(), mapped, own);
+      axisNames.put(rounds.place().space().axes().get(0), roundsOf(inner).orElseThrow());
+      List<Source> fedBack = new ArrayList<>(inputs);
+      fedBack.set(fed, new Source(rounds.state(), first.endpoint(), List.of(), first.edgeCost()));
+      Scope scope =
+          new Scope(inner, pathTo(inner), rounds.place(), joined(own, List.of(rounds.running())));
+      Port next = scope.whole(scope.inline(fedBack, members).get(0));
+      Port settled = scope.whole(scope.named(inner.attributes().getOrDefault("until", "")));
+      return out.endLoop(rounds, next, settled, scope.effects, Integer.MAX_VALUE);
+    }
+
+    private List<Port> step(Node member, Operation operation, List<Port> reads, List<Port> own) {
       List<String> parts = member.outputs().stream().skip(1).map(Endpoint::name).toList();
-      Place mapped = out.within(place, axesOf(member.axes()));
-      return out.add(prefix + member.id(), operation, mapped, reads, List.of(), parts);
+      return out.add(prefix + member.id(), operation, placeOf(member.axes()), reads, own, parts);
     }
 
-    private static boolean folds(Node task, List<Source> sources) {
-      List<String> modes = task.inputs().stream().map(GraphInliner::mode).toList();
+    private static boolean folds(Node task, List<Source> reads, List<Source> sources) {
+      List<String> modes = reads.stream().map(read -> mode(read.endpoint())).toList();
       return modes.indexOf("reduce") == 0
           && modes.stream().skip(1).allMatch("after"::equals)
-          && !sources.get(0).axes().isEmpty()
-          && task.axes().isEmpty()
+          && sources.get(0).axes().size() > task.axes().size()
+          && sources.get(0).axes().containsAll(task.axes())
           && !task.outputs().isEmpty();
     }
 
-    private List<Port> fold(Node task, Source leaves, List<Source> after) {
+    private List<Port> fold(Node task, Source leaves, List<Source> reads, List<Port> own) {
       // Each call takes two values where the task has one input.
-      Node branch =
-          task.toBuilder().inputs(joined(task.inputs().subList(0, 1), task.inputs())).build();
+      Source leaf =
+          new Source(leaves.port(), reads.get(0).endpoint(), List.of(), leaves.edgeCost());
+      List<Source> after = reads.subList(1, reads.size());
       Port result =
           out.fold(
               prefix + task.id(),
-              call(branch, pathTo(task), joined(List.of(leaves, leaves), after)),
+              call(task, pathTo(task), joined(List.of(leaf, leaf), after)),
               leaves.port(),
-              axesOf(leaves.axes()),
-              place,
+              axesOf(leaves.axes().stream().filter(axis -> !task.axes().contains(axis)).toList()),
+              placeOf(task.axes()),
               after.stream().map(Source::port).toList(),
-              List.of());
-      return task.outputs().size() == 1 ? List.of(result) : step(task, NO_CODE, List.of(result));
+              own);
+      return task.outputs().size() == 1
+          ? List.of(result)
+          : step(task, NO_CODE, List.of(result), List.of());
     }
 
-    private Port read(Node reader, String mode, Source source) {
+    private Port read(Node reader, Endpoint input, Source source) {
+      String mode = mode(input);
       String name = source.endpoint().name();
       if (mode.equals("each") && source.axes().isEmpty() && reader.axes().contains(name)) {
         Axis axis = axis(name, source.port());
-        if (axis.keys().step().reads().contains(source.port())) {
+        if (axis.keys().step().inputs().contains(source.port())) {
           boolean map = MAP_TYPE.matcher(type(source.endpoint())).matches();
           return map ? out.mapValue(axis, source.port()) : out.key(axis);
         }
       }
       boolean waits = mode.equals("after") && !type(source.endpoint()).equals("void");
       Port port = waits ? out.done(source.port()) : source.port();
-      boolean pairs = !GATHERS.contains(mode) && reader.axes().containsAll(source.axes());
-      return pairs ? port : gathered(port, source.axes());
+      List<String> along = List.of(input.attributes().getOrDefault("along", "").split(",", -1));
+      List<String> kept = source.axes().stream().filter(axis -> !along.contains(axis)).toList();
+      if (GATHERS.contains(mode)
+          && kept.size() < source.axes().size()
+          && reader.axes().containsAll(kept)) {
+        port =
+            out.gather(
+                port,
+                axesOf(source.axes().stream().filter(along::contains).toList()),
+                false,
+                placeOf(kept));
+      } else if (GATHERS.contains(mode) || !reader.axes().containsAll(source.axes())) {
+        port = gathered(port, source.axes());
+      }
+      if (mode.equals("previous")) {
+        port =
+            previous(reader, input.attributes().getOrDefault("previous", ""), port, along.get(0));
+      }
+      return input.attributes().containsKey("optional")
+          ? out.wrap(port, Operation.Wrap.OPTIONAL)
+          : port;
+    }
+
+    private Port previous(Node reader, String carried, Port first, String along) {
+      List<String> over =
+          graph.nodes().stream()
+              .filter(
+                  node -> node.outputs().stream().anyMatch(output -> output.name().equals(carried)))
+              .findFirst()
+              .orElseThrow(() -> lacks(carried))
+              .axes();
+      if (!over.contains(along)
+          || !reader.axes().containsAll(over)
+          || !placeOf(over).space().sees(first.space())) {
+        throw new InvalidGraphException(
+            "'%s' cannot take the previous '%s' along '%s', since that has the axes %s"
+                .formatted(reader, carried, along, over));
+      }
+      Port previous =
+          out.previous(prefix + carried, first, axesOf(List.of(along)).get(0), placeOf(over));
+      carries.put(previous, carried);
+      return previous;
     }
 
     private Port gathered(Port port, List<String> over) {
       return over.isEmpty() ? port : out.gather(port, axesOf(over), false, place);
+    }
+
+    private Place placeOf(List<String> over) {
+      return out.within(place, axesOf(over));
     }
 
     /** A graph that was written by hand need not say which collection an axis has its keys from. */

@@ -111,6 +111,16 @@ public final class Step {
     return conditions;
   }
 
+  /** Returns those of its conditions that the user wrote, and that come with none of its inputs. */
+  public List<Port> ownConditions() {
+    List<Port> sources = withKeys(reads);
+    return conditions.stream()
+        .filter(each -> each.step().operation instanceof Operation.Condition)
+        .filter(
+            each -> sources.stream().noneMatch(source -> source.step().conditions.contains(each)))
+        .toList();
+  }
+
   /** Returns some ports, and then those that give it its keys. */
   public List<Port> withKeys(List<Port> ports) {
     return order.isEmpty()

@@ -25,6 +25,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlanRecord {
   private static final int MOST_CALLS = 200_000;
+
+  /** A loop may make any number of small stages, each with a schedule of its own. */
+  private static final int CALLS_THAT_ROUNDS_COUNT_AS = 20;
 
   /** A fan-out in which each key reads a whole gather has edges by the square of its width. */
   private static final int MOST_EDGES = 2_000_000;
@@ -88,7 +92,8 @@ final class PlanRecord {
 
   synchronized void add(Stage stage, Schedule schedule, CachedCalls cached) {
     // A stage of GOOSE's own steps has no calls, but takes memory too.
-    size += Math.max(schedule.calls(), stage.window().width());
+    int least = stage.template().space().isInLoop() ? CALLS_THAT_ROUNDS_COUNT_AS : 0;
+    size += Math.max(schedule.calls(), Math.max(least, stage.window().width()));
     if (size > MOST_CALLS) {
       omitted += schedule.calls();
     } else {
@@ -110,7 +115,7 @@ final class PlanRecord {
   }
 
   private Graph decode(List<Entry> stages, long unrecorded) {
-    // In this order, every call follows those that it reads.
+    // In this order, every call follows those that it reads, unless that is of a key before.
     stages.sort(
         Comparator.comparingInt(Entry::pass)
             .thenComparingInt(Entry::wave)
@@ -123,7 +128,12 @@ final class PlanRecord {
     GraphAssembler assembler = new GraphAssembler(inputs.size());
     IntList jobOfNode = new IntList(0);
     long leftOut = unrecorded;
+    int pass = 0;
     for (Entry stage : stages) {
+      if (stage.pass() != pass) {
+        assembler.link(MOST_EDGES);
+        pass = stage.pass();
+      }
       for (int job = 0; job < stage.schedule().jobs(); job++) {
         int firstNode = jobOfNode.size();
         for (StageCall call : stage.schedule().decode(job)) {
@@ -141,15 +151,21 @@ final class PlanRecord {
           } else {
             assembler.passThrough(stage.address(), call);
           }
+          if (program.carried().isEmpty()) {
+            assembler.link(Long.MAX_VALUE);
+          }
         }
       }
     }
+    assembler.link(MOST_EDGES);
     Graph flat =
         Node.builder(program.name())
             .inputs(inputs)
             .attributes(leftOut == 0 ? Map.of() : Map.of("omitted", Long.toString(leftOut)))
             .build(Graph.Kind.REGION, assembler.members(List.of()));
-    return Plan.of(flat).regroup(jobOfNode.toArray()).toGraph();
+    return Plan.of(flat)
+        .withJobs(IntStream.range(0, jobOfNode.size()).toArray(), jobOfNode.toArray())
+        .toGraph();
   }
 
   private static NodePrototype prototype(StageCall call, TaskId task, boolean loaded) {

@@ -96,7 +96,9 @@ final class PlanText {
   private String signature(Step step) {
     String axes =
         step.order().isEmpty() ? "" : step.order().stream().map(Axis::name).toList().toString();
-    List<String> reads = culled.reads(step).stream().map(Port::name).toList();
+    List<String> reads =
+        culled.reads(step).isEmpty() ? List.of() : step.inputs().stream().map(Port::name).toList();
+    List<String> guard = culled.guards().of(step).stream().map(Port::name).distinct().toList();
     TaskId task = ((Operation.Call) step.operation()).task();
     double seconds = pass.typicalSeconds(task);
     return step.name()
@@ -104,6 +106,8 @@ final class PlanText {
         + "("
         + (reads.isEmpty() ? "" : some(reads, ", "))
         + ")"
+        + step.ownConditions().stream().map(condition -> " " + condition.name()).collect(joining())
+        + (guard.isEmpty() ? "" : ", needed only " + some(guard, ", "))
         + (Double.isNaN(seconds) ? "" : "  " + Quantities.formatSeconds(seconds));
   }
 
@@ -115,6 +119,8 @@ final class PlanText {
     StringBuilder title = new StringBuilder();
     if (template.space().isRoot()) {
       title.append("once");
+    } else if (template.space().isLoop()) {
+      title.append("for each round of ").append(axes, 0, axes.lastIndexOf('/'));
     } else if (planned == null) {
       title.append("for each of ").append(axes).append(", planned when its keys arrive");
     } else {

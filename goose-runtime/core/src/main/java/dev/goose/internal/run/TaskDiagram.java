@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Draws a program as a graph of the user's tasks, seeing through the steps of GOOSE's own. */
@@ -38,6 +40,7 @@ final class TaskDiagram {
         diagram.add(step, call.task(), seconds.applyAsDouble(call.task()), cached.get(step));
       }
     }
+
     var readers = List.copyOf(diagram.inputReaders.values());
     return Node.builder(program.name())
         .inputs(
@@ -48,7 +51,8 @@ final class TaskDiagram {
 
   private void add(Step step, TaskId task, double seconds, @Nullable String cached) {
     List<Endpoint> inputs = new ArrayList<>();
-    for (Port read : step.reads()) {
+    for (Port read :
+        Stream.concat(step.inputs().stream(), step.ownConditions().stream()).toList()) {
       for (Port source : sources(read)) {
         Integer producer = positions.get(source.step());
         if (producer != null) {
@@ -60,7 +64,7 @@ final class TaskDiagram {
               .computeIfAbsent(source, input -> new ArrayList<>())
               .add(new Graph.Port(nodes.size(), inputs.size()));
         }
-        inputs.add(Endpoint.named(source.name()));
+        inputs.add(new Endpoint(source.name(), attributesOf(read.step())));
       }
     }
     String id = step.name();
@@ -78,6 +82,31 @@ final class TaskDiagram {
             .attributes(cached == null ? Map.of() : Map.of("cache", cached))
             .cost(Cost.of(Cost.Dimension.TIME, seconds))
             .build());
+  }
+
+  /** Says how a task reads what one of GOOSE's own steps hands on, as a build's dump does. */
+  private static Map<String, String> attributesOf(Step step) {
+    Operation operation = step.operation();
+    String along = step.along().stream().map(Axis::name).collect(Collectors.joining(","));
+    if (operation instanceof Operation.Condition condition) {
+      return Map.of("reads", condition.wanted() ? "when" : "unless");
+    } else if (operation instanceof Operation.Previous) {
+      return Map.of(
+          "reads",
+          "previous",
+          "previous",
+          sources(step.reads().get(1)).get(0).name(),
+          "along",
+          along);
+    } else if (operation instanceof Operation.Gather
+        && step.space().isLevelWith(step.reads().get(0).space())) {
+      return Map.of("reads", "gather", "along", along);
+    } else if (operation == Operation.Wrap.OPTIONAL) {
+      Map<String, String> all = new HashMap<>(attributesOf(step.reads().get(0).step()));
+      all.put("optional", "true");
+      return all;
+    }
+    return operation == Operation.Wrap.OUTCOME ? Map.of("reads", "outcome") : Map.of();
   }
 
   /** Returns the inputs and tasks' outputs that a port's value is made of. */

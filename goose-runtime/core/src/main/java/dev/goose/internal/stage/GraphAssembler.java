@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,8 @@ public final class GraphAssembler {
   /** Stands for the whole graph, in a source that is one of its inputs. */
   private static final int OUTSIDE = -1;
 
-  private final IdentityHashMap<CellTree.Address, Sources> roots = new IdentityHashMap<>();
+  private final IdentityHashMap<CellTree.Address, Sources> byAddress = new IdentityHashMap<>();
+  private final List<Runnable> unlinked = new ArrayList<>();
   private final List<Node> nodes = new ArrayList<>();
   private final List<DirectedEdge> edges = new ArrayList<>();
   private final List<List<Graph.Port>> inputTargets = new ArrayList<>();
@@ -47,20 +49,77 @@ public final class GraphAssembler {
     return reads;
   }
 
-  /** Adds a call of the user's code, after those that it reads. Nodes are listed as added. */
+  /**
+   * Adds a call of the user's code, which has no edges until {@link #link}. Nodes are listed as
+   * added.
+   */
   public void add(CellTree.Address address, StageCall call, NodePrototype prototype) {
     Sources cells = cellsAt(address);
     int node = nodes.size();
+    nodes.add(
+        prototype.node().toBuilder()
+            .id(unique(nameOf(call, cells, prototype.path())))
+            .axes(List.of())
+            .build());
+    unlinked.add(() -> connect(node, cells, call, prototype));
+    List<Port> writes = call.step().writes();
+    for (int write = 0; write < writes.size(); write++) {
+      List<Graph.Port> output = List.of(new Graph.Port(node, write));
+      cells.write(writes.get(write), call.cell(), () -> output);
+    }
+  }
+
+  /** Adds a call that has no node. Its readers read whatever it does. */
+  public void passThrough(CellTree.Address address, StageCall call) {
+    Sources cells = cellsAt(address);
+    List<Port> writes = call.step().writes();
+    List<StageCall.Read> all =
+        call.reads().subList(0, Math.min(call.reads().size(), call.step().operands()));
+    for (Port port : writes) {
+      // The end of a round hands on the new state, and has the next round wait for the rest.
+      List<StageCall.Read> passed =
+          !(call.step().operation() instanceof Operation.EndOfRound)
+              ? all
+              : port.equals(writes.get(0)) ? all.subList(2, 3) : all.subList(3, all.size());
+      cells.write(
+          port,
+          call.cell(),
+          () -> {
+            List<Graph.Port> sources =
+                passed.stream().flatMap(read -> cells.of(read).stream()).distinct().toList();
+            reads += sources.size() > 1 ? sources.size() : 0;
+            cells.write(port, call.cell(), () -> sources);
+            return sources;
+          });
+      unlinked.add(() -> cells.of(port, call.cell()));
+    }
+  }
+
+  /**
+   * Gives edges to the calls that have none, once all that they read has been added. It stops when
+   * there are more than some number of {@link #reads}.
+   */
+  public void link(long mostReads) {
+    unlinked.stream().takeWhile(unused -> reads <= mostReads).forEach(Runnable::run);
+    unlinked.clear();
+  }
+
+  private void connect(int node, Sources cells, StageCall call, NodePrototype prototype) {
+    List<Endpoint> declared = prototype.node().inputs();
     List<Endpoint> inputs = new ArrayList<>();
     for (int read = 0; read < call.reads().size(); read++) {
-      Endpoint endpoint = prototype.node().inputs().get(read);
+      Port port = call.reads().get(read).port();
+      // The prototype need not list the conditions.
+      Endpoint endpoint = read < declared.size() ? declared.get(read) : Endpoint.named(port.name());
+      Cost cost =
+          read >= declared.size() || port.step().equals(call.step())
+              ? Cost.unknown()
+              : prototype.edgeCosts().get(read);
       List<Graph.Port> sources = cells.of(call.reads().get(read));
-      boolean withinFold = call.reads().get(read).port().step().equals(call.step());
       for (Graph.Port source : sources) {
         if (source.node() == OUTSIDE) {
           inputTargets.get(source.endpoint()).add(new Graph.Port(node, inputs.size()));
         } else {
-          Cost cost = withinFold ? Cost.unknown() : prototype.edgeCosts().get(read);
           edges.add(new DirectedEdge(source.node(), source.endpoint(), node, inputs.size(), cost));
         }
         inputs.add(endpoint);
@@ -70,21 +129,7 @@ public final class GraphAssembler {
       }
       reads += sources.size();
     }
-    String id = unique(nameOf(call, cells, prototype.path()));
-    nodes.add(prototype.node().toBuilder().id(id).axes(List.of()).inputs(inputs).build());
-    List<Port> writes = call.step().writes();
-    for (int write = 0; write < writes.size(); write++) {
-      cells.write(writes.get(write), call.cell(), List.of(new Graph.Port(node, write)));
-    }
-  }
-
-  /** Adds a call that has no node. Its readers read whatever it does. */
-  public void passThrough(CellTree.Address address, StageCall call) {
-    Sources cells = cellsAt(address);
-    List<Graph.Port> sources =
-        call.reads().stream().flatMap(read -> cells.of(read).stream()).distinct().toList();
-    reads += sources.size() > 1 ? sources.size() : 0;
-    call.step().writes().forEach(port -> cells.write(port, call.cell(), sources));
+    nodes.set(node, nodes.get(node).toBuilder().inputs(inputs).build());
   }
 
   /** Returns the outputs of nodes that make up a port of the root space. */
@@ -106,7 +151,7 @@ public final class GraphAssembler {
     for (int depth = 0, next = 0; depth < path.size(); depth++) {
       StringJoiner positions = new StringJoiner(",", "[", "]").setEmptyValue("");
       while (next < named && axes.get(next).depth() == depth) {
-        positions.add(Integer.toString(cells.position(axes.get(next++), call.cell())));
+        positions.add(Integer.toString(cells.positionInRun(axes.get(next++), call.cell())));
       }
       name.add(path.get(depth) + positions);
     }
@@ -128,35 +173,45 @@ public final class GraphAssembler {
     return times == 1 ? name : unique(name + "#" + times);
   }
 
-  /** A later pass may have other keys in the same place, and so another address. */
-  @SuppressWarnings("ReferenceEquality") // Addresses that are only alike belong to other cells.
+  /** A later pass may have other keys in the same place, and a loop has, and so another address. */
   private Sources cellsAt(CellTree.Address address) {
-    CellTree.Address outer = address.parent();
-    if (outer == null) {
-      return roots.computeIfAbsent(address, unused -> new Sources(address, null));
-    }
-    Sources parent = cellsAt(outer);
-    Sources cells = parent.child(address.parentCell(), address.extent().space());
-    if (cells == null || cells.original != address) {
+    Sources cells = byAddress.get(address);
+    if (cells == null) {
+      CellTree.Address outer = address.parent();
+      Sources parent = outer == null ? null : cellsAt(outer);
       cells = new Sources(address, parent);
-      parent.setChild(address.parentCell(), cells.space, cells);
+      byAddress.put(address, cells);
+      if (parent != null) {
+        parent.setChild(address.parentCell(), cells.space, cells);
+      }
     }
     return cells;
   }
 
   /** For each slot, the nodes' outputs and the graph's inputs that its value is made of. */
   private final class Sources extends CellTree<Sources> {
-    final Address original;
+    /** For a loop, the rounds before these, and how many there have been. */
+    private final @Nullable Sources earlier;
+
+    private final int earlierRounds;
 
     /** Only a few slots of a wide fan-out may be in the graph. */
-    private final Map<Integer, List<Graph.Port>> bySlot = new HashMap<>();
+    private final Map<Integer, Supplier<List<Graph.Port>>> bySlot = new HashMap<>();
 
-    Sources(Address original, @Nullable Sources parent) {
-      super(original.extent(), parent, original.parentCell());
-      this.original = original;
+    Sources(Address address, @Nullable Sources parent) {
+      super(address.extent(), parent, address.parentCell());
+      earlier = parent != null && space.isLoop() ? parent.child(parentCell(), space) : null;
+      earlierRounds = earlier == null ? 0 : earlier.earlierRounds + earlier.extent.cells();
     }
 
-    void write(Port port, int cell, List<Graph.Port> sources) {
+    /** Returns the position of a cell's key on an axis, counting a loop's rounds from its first. */
+    int positionInRun(Axis axis, int cell) {
+      return space.axes().contains(axis)
+          ? earlierRounds + position(axis, cell)
+          : parent().positionInRun(axis, parentCell());
+    }
+
+    void write(Port port, int cell, Supplier<List<Graph.Port>> sources) {
       bySlot.put(slot(port, cell), sources);
     }
 
@@ -172,6 +227,18 @@ public final class GraphAssembler {
             : List.of();
       } else if (operation instanceof Operation.Key) {
         return of(port.space().axes().get(0).keys(), cell);
+      } else if (operation instanceof Operation.StartOfRounds) {
+        int write = port.step().writes().indexOf(port);
+        if (earlier == null) {
+          return write == 0 ? of(port.step().reads().get(0), cell) : List.of();
+        }
+        Step end =
+            space.ports().stream()
+                .map(Port::step)
+                .filter(step -> step.operation() instanceof Operation.EndOfRound)
+                .findFirst()
+                .orElseThrow();
+        return earlier.of(end.writes().get(write), earlier.extent.cells() - 1);
       }
       Sources holder = findHolder(port.space());
       if (holder == null) {
@@ -180,7 +247,7 @@ public final class GraphAssembler {
       int own = cellIn(port.space(), cell);
       return port.step().gathers()
           ? holder.collected(port.step(), own)
-          : holder.bySlot.getOrDefault(holder.slot(port, own), List.of());
+          : holder.bySlot.getOrDefault(holder.slot(port, own), List::of).get();
     }
 
     private List<Graph.Port> collected(Step step, int cell) {
@@ -191,7 +258,10 @@ public final class GraphAssembler {
         IntUnaryOperator cellAt = inner.extent.gatheredBy(step, cell);
         int count = inner.extent.cellsAlong(step.along());
         if (step.operation() instanceof Operation.Loop) {
-          return inner.of(port, count - 1);
+          return port.step().writes().stream()
+              .flatMap(write -> inner.of(write, inner.extent.cells() - 1).stream())
+              .distinct()
+              .toList();
         }
         count = step.operation() instanceof Operation.Folded ? Math.min(1, count) : count;
 

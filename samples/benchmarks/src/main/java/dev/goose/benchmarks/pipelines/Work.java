@@ -19,7 +19,8 @@ public final class Work {
     return units(seed, 1);
   }
 
-  static long units(long seed, int units) {
+  /** Does some number of those units. */
+  public static long units(long seed, int units) {
     long state = seed | 1;
     for (int round = 0; round < units * ROUNDS_IN_A_UNIT; round++) {
       state ^= state << 13;
