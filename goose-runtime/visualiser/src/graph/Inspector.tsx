@@ -72,7 +72,7 @@ function factsOf(node: Node): Fact[] {
     [
       "Needs",
       [
-        needs.cpus && count(needs.cpus, "core"),
+        needs.cpus === 0 ? "no core: it waits" : needs.cpus && count(needs.cpus, "core"),
         needs.memory && bytes(needs.memory),
         needs.gpus && count(needs.gpus, "GPU"),
         ...(needs.labels ?? []),

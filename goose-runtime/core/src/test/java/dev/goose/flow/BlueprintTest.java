@@ -47,7 +47,7 @@ class BlueprintTest {
   void refusesOptionsOutOfRange() {
     refuses("-1 retries", () -> builder.task("t").retries(-1));
     refuses("timeout above zero", () -> builder.task("t").timeout(Duration.ZERO));
-    refuses("In task 't', cpus must be at least 1, but is 0", () -> builder.task("t").cpus(0));
+    refuses("In task 't', cpus must be at least 0, but is -1", () -> builder.task("t").cpus(-1));
   }
 
   @Test

@@ -214,7 +214,7 @@ final class Nesting {
      * Returns what a worker must have to run them all. A limit on calls stays with its own task.
      */
     private Needs needs() {
-      int cpus = 1;
+      int cpus = 0;
       long memory = 0;
       int gpus = 0;
       List<String> labels = new ArrayList<>();

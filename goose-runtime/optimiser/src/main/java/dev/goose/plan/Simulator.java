@@ -9,7 +9,8 @@ import dev.goose.internal.plan.simulate.Simulation;
  * startable job that is listed first. The job holds the worker for the overhead, the time to fetch
  * each distinct value that it does not write itself, and its tasks' times. A job that waits for
  * room holds up only later jobs that fit the same pools. One that waits for a task's {@code
- * maxConcurrent} holds up none, and pays the overhead again.
+ * maxConcurrent} holds up none, and pays the overhead again. A job whose tasks all have {@code cpus
+ * = 0} holds no core, and starts while the cores are busy.
  */
 public final class Simulator {
   private Simulator() {}

@@ -22,6 +22,8 @@ public final class TaskGraph {
   private final double[] bytes;
   private final BitSet kept;
   private final double totalSeconds;
+  private final double computingSeconds;
+  private final boolean hasWaits;
   private final boolean ordinary;
   private final boolean limited;
   private volatile @Nullable GraphIndex index;
@@ -47,6 +49,8 @@ public final class TaskGraph {
     bytes = Arrays.copyOf(builder.bytes, builder.values);
     kept = (BitSet) builder.kept.clone();
     totalSeconds = builder.totalSeconds;
+    computingSeconds = builder.computingSeconds;
+    hasWaits = builder.hasWaits;
     ordinary = builder.ordinary;
     limited = builder.limited;
   }
@@ -100,12 +104,22 @@ public final class TaskGraph {
     return totalSeconds;
   }
 
+  /** Returns that sum without the tasks that wait, which is the work for the cores to share. */
+  public double computingSeconds() {
+    return computingSeconds;
+  }
+
+  /** Returns whether any task waits rather than computes. */
+  public boolean hasWaits() {
+    return hasWaits;
+  }
+
   /** Returns what a task must be given. */
   public Needs needs(int task) {
     return needs[task];
   }
 
-  /** Returns whether every task needs no more than one core of any worker. */
+  /** Returns whether every task needs one core of any worker, and nothing else. */
   public boolean ordinary() {
     return ordinary;
   }
@@ -200,6 +214,8 @@ public final class TaskGraph {
     private int readCount;
     private int values;
     private double totalSeconds;
+    private double computingSeconds;
+    private boolean hasWaits;
     private boolean ordinary = true;
     private boolean limited;
     private int keys;
@@ -240,9 +256,11 @@ public final class TaskGraph {
       firstRead[tasks] = readCount;
       firstWrite[tasks] = values;
       totalSeconds += seconds;
+      computingSeconds += needs.waits() ? 0 : seconds;
+      hasWaits |= needs.waits();
       ordinary &=
           needs.cpus() == 1 && needs.memory() == 0 && needs.gpus() == 0 && needs.labels().isEmpty();
-      limited |= needs.maxConcurrent() > 0;
+      limited |= needs.limit() > 0;
       return tasks++;
     }
 

@@ -99,7 +99,7 @@ class GraphJsonTest {
           `id`:`b`     | `id`:2               | 3: 'id' must be a string, but is 2
           `id`:`b`     | `id`:`b`,`id`:`c`    | 3: malformed JSON: Duplicate field 'id'
           `id`:`b`     | `id`:`b`,`colour`:1  | 3: 'colour' is not a field of a node or graph
-          `id`:`b`     | `id`:`b`,`needs`:{`cpus`:0} | 3: cpus must be at least 1
+          `id`:`b`     | `id`:`b`,`needs`:{`cpus`:-1} | 3: cpus must be at least 0
           `id`:`b`     | `id`:`b`,`kind`:`fused`     | 3: a graph needs the field 'nodes'
           1.5          | -1.5                 | 2: 'time' must be from 0 to 1e30, but is -1.5
           1.5          | 1e999                | 2: 'time' must be a finite number, but is 1e999

@@ -1,5 +1,6 @@
 package dev.goose.internal.optimise;
 
+import dev.goose.internal.optimise.passes.WaitSeparation;
 import dev.goose.internal.optimise.search.LowerBound;
 import dev.goose.internal.plan.simulate.Simulation;
 import dev.goose.internal.plan.simulate.StorageProfile;
@@ -83,6 +84,9 @@ final class Candidates {
     PipelineTrace trace = from;
     for (Optimiser pass : passes) {
       trace = trace.then(pass, cluster);
+    }
+    if (trace.plan().graph().hasWaits()) {
+      trace = trace.then(new WaitSeparation(), cluster); // Judge the plan as it would be run.
     }
     Candidate candidate = new Candidate(trace.named(name));
     all.add(candidate);

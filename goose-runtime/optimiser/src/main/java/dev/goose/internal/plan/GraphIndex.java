@@ -108,7 +108,7 @@ public final class GraphIndex {
     Arrays.setAll(
         limits,
         task ->
-            graph.needs(task).maxConcurrent() == 0
+            graph.needs(task).limit() == 0
                 ? UNLIMITED
                 : firstOfKind.computeIfAbsent(graph.kind(task), kind -> task));
     return limits;

@@ -2,6 +2,7 @@ package dev.goose.internal.optimise.passes;
 
 import dev.goose.internal.plan.Adjacency;
 import dev.goose.internal.plan.GraphIndex;
+import dev.goose.internal.plan.Waits;
 import dev.goose.internal.plan.simulate.MutablePlan;
 import dev.goose.optimise.PlanOptimiser;
 import dev.goose.plan.Cluster;
@@ -45,7 +46,7 @@ public record CriticalPathOrder(double urgency) implements PlanOptimiser {
       // Both are times before the end of the run: of the job's present place, and of its deadline.
       double listed = 0;
       for (int job = ahead.length - 1; job >= 0; job--) {
-        listed += mutable.duration(job) / cluster.cores();
+        listed += Waits.holdsCore(plan, job) ? mutable.duration(job) / cluster.cores() : 0;
         ahead[job] = Math.max(listed, urgency * ahead[job]);
       }
     }
@@ -61,7 +62,7 @@ public record CriticalPathOrder(double urgency) implements PlanOptimiser {
       int limit = graph.index().limit(task);
       if (limit != GraphIndex.UNLIMITED && !Double.isNaN(graph.seconds(task))) {
         longest = Math.max(longest, queued[limit]);
-        queued[limit] += graph.seconds(task) / graph.needs(limit).maxConcurrent();
+        queued[limit] += graph.seconds(task) / graph.needs(limit).limit();
       }
     }
     return longest;

@@ -2,6 +2,7 @@ package dev.goose.internal.optimise.search;
 
 import dev.goose.internal.plan.Adjacency;
 import dev.goose.internal.plan.GraphIndex;
+import dev.goose.internal.plan.Waits;
 import dev.goose.internal.plan.simulate.Simulation;
 import dev.goose.plan.Cluster;
 import dev.goose.plan.Plan;
@@ -27,18 +28,18 @@ public final class LowerBound {
       longest = Math.max(longest, done[task]);
       int limit = graph.index().limit(task);
       if (limit != GraphIndex.UNLIMITED) {
-        queued[limit] += graph.seconds(task) / graph.needs(limit).maxConcurrent();
+        queued[limit] += graph.seconds(task) / graph.needs(limit).limit();
         longest = Math.max(longest, queued[limit]);
       }
     }
     return cluster.overheadSeconds()
-        + Math.max(longest / cluster.topSpeed(), graph.totalSeconds() / cluster.throughput());
+        + Math.max(longest / cluster.topSpeed(), graph.computingSeconds() / cluster.throughput());
   }
 
   /** For any order of a plan's jobs: their overheads and all the work, shared evenly. */
   public static double of(Plan plan, Cluster cluster) {
-    return plan.jobs() * cluster.overheadSeconds() / cluster.cores()
-        + plan.graph().totalSeconds() / cluster.throughput();
+    return Waits.jobsOnCores(plan) * cluster.overheadSeconds() / cluster.cores()
+        + plan.graph().computingSeconds() / cluster.throughput();
   }
 
   /**
@@ -55,6 +56,6 @@ public final class LowerBound {
     int last = plan.jobs() - 1;
     double alone = sources == 1 ? schedule.end(0) : 0;
     alone += sinks == 1 && last > 0 ? schedule.end(last) - schedule.start(last) : 0;
-    return alone + (schedule.busy() - alone) / cluster.cores();
+    return alone + Math.max(0, schedule.busy() - alone) / cluster.cores();
   }
 }

@@ -78,7 +78,7 @@ final class MixedWorkers implements Workers {
   @Override
   public long admit(int job) {
     long pools = -1L;
-    int cpus = 1;
+    int cpus = 0;
     long memory = 0;
     int gpus = 0;
     for (int task = mutable.first(job); task != MutablePlan.NONE; task = mutable.next(task)) {
@@ -90,6 +90,11 @@ final class MixedWorkers implements Workers {
     }
     wanted[job] = new Capacity(pools, cpus, memory, gpus);
     return pools;
+  }
+
+  @Override
+  public boolean needsCore(int job) {
+    return wanted[job].cores() > 0;
   }
 
   @Override
@@ -146,7 +151,7 @@ final class MixedWorkers implements Workers {
     boolean any = spec.universal();
     capacity.offer(
         machine.number,
-        machine.cores == 0
+        machine.cores == 0 && !graph.hasWaits()
             ? Capacity.NONE
             : new Capacity(
                 1L << machine.pool,

@@ -50,7 +50,7 @@ final class Permits {
     int task = nextTask[job];
     int limit = index.limit(task);
     if (limit != GraphIndex.UNLIMITED) {
-      if (inUse[limit] == mutable.graph().needs(limit).maxConcurrent()) {
+      if (inUse[limit] == mutable.graph().needs(limit).limit()) {
         parked.computeIfAbsent(limit, unused -> new PriorityQueue<>()).add(mutable.rank(job));
         return PARKED;
       }

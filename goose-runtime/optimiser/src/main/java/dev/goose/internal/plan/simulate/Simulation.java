@@ -19,14 +19,16 @@ public final class Simulation {
   private static final double HOUR = 3600;
   private static final double NEVER = Double.POSITIVE_INFINITY;
 
+  /** The ranks of the ready jobs that fit the same pools, and all need a core or all do not. */
+  private record ReadyJobs(long pools, boolean needCores, RankSet ranks) {}
+
   private final MutablePlan mutable;
   private final Adjacency children;
   private final Workers workers;
   private final @Nullable Permits permits;
   private final EventQueue running;
   private final int[] waiting;
-  private long[] queuePools = new long[0];
-  private RankSet[] queues = new RankSet[0];
+  private ReadyJobs[] queues = new ReadyJobs[0];
 
   private final double[] start;
   private final double[] end;
@@ -43,7 +45,11 @@ public final class Simulation {
     children = mutable.graph().index().links().children();
     workers = Workers.of(mutable);
     permits = mutable.graph().limited() ? new Permits(mutable) : null;
-    running = new EventQueue(Math.min(mutable.jobs(), mutable.cluster().cores()));
+    running =
+        new EventQueue(
+            mutable.graph().hasWaits()
+                ? mutable.jobs()
+                : Math.min(mutable.jobs(), mutable.cluster().cores()));
     waiting = new int[mutable.jobs()];
     start = new double[mutable.jobs()];
     end = new double[mutable.jobs()];
@@ -159,7 +165,7 @@ public final class Simulation {
     return cause[job];
   }
 
-  /** Returns the sum of the jobs' durations. */
+  /** Returns the sum of the durations of the jobs that held a core. */
   public double busy() {
     return busy;
   }
@@ -184,8 +190,8 @@ public final class Simulation {
       permits.reset();
     }
     running.clear();
-    for (RankSet queue : queues) {
-      queue.clear();
+    for (ReadyJobs queue : queues) {
+      queue.ranks().clear();
     }
     started = 0;
     busy = 0;
@@ -211,7 +217,7 @@ public final class Simulation {
       int worker = Workers.FULL;
       int from = 0;
       for (int queue = 0; queue < queues.length; queue++) {
-        int head = queues[queue].first();
+        int head = queues[queue].ranks().first();
         int found = head >= 0 && head < rank ? workers.find(mutable.jobAt(head)) : Workers.FULL;
         if (found != Workers.FULL) {
           rank = head;
@@ -222,7 +228,7 @@ public final class Simulation {
       if (worker == Workers.FULL) {
         return latest;
       }
-      queues[from].remove(rank);
+      queues[from].ranks().remove(rank);
       int job = mutable.jobAt(rank);
       if (permits == null) {
         start(job, now);
@@ -242,7 +248,7 @@ public final class Simulation {
   }
 
   private void hold(int job, double now, double seconds) {
-    busy += seconds;
+    busy += workers.needsCore(job) ? seconds : 0;
     held[job] += seconds;
     end[job] = now + seconds;
     running.add(end[job], mutable.rank(job));
@@ -308,16 +314,16 @@ public final class Simulation {
 
   private void enqueue(int job) {
     long pools = workers.admit(job);
+    boolean needsCore = workers.needsCore(job);
     int queue = 0;
-    while (queue < queues.length && queuePools[queue] != pools) {
+    while (queue < queues.length
+        && (queues[queue].pools() != pools || queues[queue].needCores() != needsCore)) {
       queue++;
     }
     if (queue == queues.length) {
-      queuePools = Arrays.copyOf(queuePools, queue + 1);
       queues = Arrays.copyOf(queues, queue + 1);
-      queuePools[queue] = pools;
-      queues[queue] = new RankSet(mutable.jobs());
+      queues[queue] = new ReadyJobs(pools, needsCore, new RankSet(mutable.jobs()));
     }
-    queues[queue].add(mutable.rank(job));
+    queues[queue].ranks().add(mutable.rank(job));
   }
 }

@@ -1,6 +1,7 @@
 package dev.goose.internal.plan.simulate;
 
 import dev.goose.plan.Cluster;
+import dev.goose.plan.TaskGraph;
 import dev.goose.plan.WorkerSpec;
 
 /** What is free in a cluster, as a {@link Simulation} goes on. */
@@ -11,7 +12,9 @@ sealed interface Workers permits Workers.Interchangeable, MixedWorkers {
   static Workers of(MutablePlan mutable) {
     Cluster cluster = mutable.cluster();
     WorkerSpec spec = cluster.pools().get(0).spec();
-    boolean oneCoreEach = mutable.graph().ordinary() || (spec.universal() && spec.cores() == 1);
+    TaskGraph graph = mutable.graph();
+    boolean oneCoreEach =
+        graph.ordinary() || (spec.universal() && spec.cores() == 1 && !graph.hasWaits());
     return cluster.pools().size() == 1 && oneCoreEach && !cluster.locality()
         ? new Interchangeable(mutable, spec)
         : new MixedWorkers(mutable);
@@ -25,6 +28,9 @@ sealed interface Workers permits Workers.Interchangeable, MixedWorkers {
    */
   long admit(int job);
 
+  /** Returns whether a job that has been admitted needs a core. */
+  boolean needsCore(int job);
+
   /** Returns the best worker that has room for a job now, or {@link #FULL}. */
   int find(int job);
 
@@ -36,7 +42,7 @@ sealed interface Workers permits Workers.Interchangeable, MixedWorkers {
   /** Returns the kind of worker that a job was started on. */
   WorkerSpec spec(int job);
 
-  /** Returns how many cores a job was given. */
+  /** Returns how many cores a job was given, which is none if it only waits. */
   int cores(int job);
 
   /** Workers among which it makes no difference where a job runs, so a count is enough. */
@@ -60,6 +66,11 @@ sealed interface Workers permits Workers.Interchangeable, MixedWorkers {
     @Override
     public long admit(int job) {
       return 1;
+    }
+
+    @Override
+    public boolean needsCore(int job) {
+      return true;
     }
 
     @Override
