@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.goose.annotations.DataFile;
 import dev.goose.annotations.Outcome;
 import dev.goose.annotations.TaskContext;
+import dev.goose.cost.CostAnnotator;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Flow;
 import dev.goose.flow.Output;
+import dev.goose.graph.Cost;
 import dev.goose.report.Report;
 import dev.goose.report.RunListener;
 import java.io.IOException;
@@ -280,6 +282,66 @@ public class ExecutorTest {
     } finally {
       probe.log("released");
     }
+  }
+
+  /** Costs that are known, and tiny, would have any other calls fused. */
+  @Test
+  void runsWaitsTogetherWhileTheCoresAreBusyWhateverTheyAreThoughtToCost() {
+    Probe probe = Probe.in(folder);
+    pipeline.task("busy").each(keys).returns(in -> probe.log("busy") + probe.await("stored", 12));
+    var client = pipeline.resource("client", in -> "client");
+    var symbols =
+        pipeline
+            .task("symbols")
+            .cpus(0)
+            .returns(
+                in -> {
+                  probe.await("busy", 4);
+                  return Fixtures.range(12);
+                });
+    var quote =
+        pipeline
+            .task("quote")
+            .each(symbols)
+            .reads(client)
+            .cpus(0)
+            .returns(in -> probe.log("asked") + probe.await("asked", 12));
+    var stored = pipeline.task("stored").each(quote).cpus(0).returns(in -> probe.log("stored"));
+    var length = pipeline.task("length").each(stored).returns(in -> in.<String>get(0).length());
+    Flow<Object> flow = pipeline.build().bind();
+    CostAnnotator tiny = CostAnnotator.constant(Cost.of(Cost.Dimension.TIME, 1e-6));
+
+    for (Goose.Builder settings : List.of(builder(), builder().costs(tiny))) {
+      probe.clear();
+      try (Goose goose = goose(settings)) {
+        assertThat((Map<?, ?>) goose.run(flow).get(length)).containsEntry(11, 6);
+      }
+    }
+  }
+
+  @Test
+  void limitsAndRetriesWaitsAndTakesTheirFailuresAsOutcomes() {
+    Probe probe = Probe.in(folder);
+    var quote =
+        pipeline
+            .task("quote")
+            .each(keys)
+            .cpus(0)
+            .maxConcurrent(6)
+            .retries(1)
+            .returns(
+                in -> {
+                  probe.within("quote", 6, () -> probe.log("asked") + probe.await("asked", 6));
+                  return failFor(in.get(0), in.context().attempt() == 1 ? in.get(0) : 5);
+                });
+    var good =
+        pipeline
+            .task("good")
+            .outcomes(quote)
+            .returns(in -> Outcome.successes(in.<Map<Integer, Outcome<Integer>>>get(0)).size());
+
+    assertThat(run(good)).isEqualTo(7);
+    assertThat(probe.lines()).containsExactlyElementsIn(Collections.nCopies(16, "asked"));
   }
 
   private Goose.Builder builder() {

@@ -57,10 +57,15 @@ public record Probe(Path folder) {
 
   /** Waits, whatever interrupts it, until a line with a prefix is logged, and returns the first. */
   public String await(String prefix) {
+    return await(prefix, 1);
+  }
+
+  /** As {@link #await(String)}, but until there are several such lines. */
+  public String await(String prefix, int count) {
     long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
-    while (lines(prefix).isEmpty()) {
+    while (lines(prefix).size() < count) {
       if (end - System.nanoTime() < 0) {
-        throw new AssertionError("Nothing logged '" + prefix + "'");
+        throw new AssertionError("Fewer than " + count + " logged '" + prefix + "'");
       }
       Thread.interrupted();
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));

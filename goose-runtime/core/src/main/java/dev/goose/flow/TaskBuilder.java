@@ -213,7 +213,10 @@ public final class TaskBuilder<P> {
     return this;
   }
 
-  /** Occupies this many cores. */
+  /**
+   * Occupies this many cores. With 0 it waits rather than computes, as on a slow service, and 64 of
+   * its calls run at once unless {@link #maxConcurrent} says otherwise.
+   */
   public TaskBuilder<P> cpus(int cpus) {
     return needs(cpus, needs.memory(), needs.gpus(), needs.labels(), needs.maxConcurrent());
   }

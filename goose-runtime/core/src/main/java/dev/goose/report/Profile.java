@@ -19,8 +19,20 @@ public record Profile(List<Entry> entries, List<Entry> operations) {
    * @param seconds their time added up, over all threads. A lazy table's work counts for the task
    *     that defined it, and not for the one that read it.
    * @param share their part of all tasks' time, from 0 to 1
+   * @param waitedSeconds roughly how much of their time they held a core while they slept or waited
+   *     for the network. It is sampled, and is 0 for a task that has {@code cpus = 0}.
    */
-  public record Entry(String task, long calls, double seconds, double share) {}
+  public record Entry(String task, long calls, double seconds, double share, double waitedSeconds) {
+    private static final double LEAST_WAITED_SECONDS = 1;
+    private static final double LEAST_WAITED_SHARE = 0.7;
+
+    /**
+     * Returns whether the task held a core while it mostly waited, so {@code cpus = 0} suits it.
+     */
+    public boolean mostlyWaited() {
+      return waitedSeconds >= Math.max(LEAST_WAITED_SECONDS, LEAST_WAITED_SHARE * seconds);
+    }
+  }
 
   /** Sorts the entries. */
   public Profile {
@@ -38,7 +50,23 @@ public record Profile(List<Entry> entries, List<Entry> operations) {
   @Override
   public String toString() {
     return table("task", entries)
+        + advice()
         + (operations.isEmpty() ? "" : System.lineSeparator() + table("operation", operations));
+  }
+
+  private String advice() {
+    StringBuilder advice = new StringBuilder();
+    for (Entry entry : entries) {
+      if (entry.mostlyWaited()) {
+        advice.append(
+            "'%s' held a core while it waited, for about %s of its %s. Give it cpus = 0, so that it holds none.%n"
+                .formatted(
+                    entry.task(),
+                    Quantities.formatSeconds(entry.waitedSeconds()),
+                    Quantities.formatSeconds(entry.seconds())));
+      }
+    }
+    return advice.toString();
   }
 
   private static String table(String title, List<Entry> entries) {

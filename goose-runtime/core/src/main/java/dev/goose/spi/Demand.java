@@ -51,7 +51,10 @@ public record Demand(List<Group> groups) {
     groups = List.copyOf(groups);
   }
 
-  /** Returns how many cores could be kept busy: 0 while nothing runs, and otherwise at least 1. */
+  /**
+   * Returns how many cores could be kept busy: 0 while nothing runs, and otherwise at least 1.
+   * Calls that wait take none.
+   */
   public int cores() {
     long cores = groups.stream().mapToLong(each -> (long) each.calls * each.needs.cpus()).sum();
     return groups.isEmpty() ? 0 : (int) Math.max(1, Math.min(Integer.MAX_VALUE, cores));
@@ -59,6 +62,9 @@ public record Demand(List<Group> groups) {
 
   /** Returns how long the predicted work would take on one core, or NaN if that is unknown. */
   public double coreSeconds() {
-    return groups.stream().mapToDouble(each -> each.seconds * each.needs.cpus()).sum();
+    return groups.stream()
+        .filter(each -> !each.needs.waits())
+        .mapToDouble(each -> each.seconds * each.needs.cpus())
+        .sum();
   }
 }

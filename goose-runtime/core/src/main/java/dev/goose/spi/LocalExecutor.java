@@ -17,7 +17,8 @@ public non-sealed interface LocalExecutor extends Executor {
    *
    * <p>To cancel a job, GOOSE itself interrupts its thread. If the task ignores that, GOOSE counts
    * its core as free, and a pool that cannot grow is one thread short until the task ends. A call
-   * that has a timeout runs on a thread of GOOSE's own, while its job waits for it.
+   * that has a timeout runs on a thread of GOOSE's own, while its job waits for it. One that has
+   * {@code cpus = 0} does too, and is never submitted here.
    *
    * @return a future that completes when the job has returned. If it fails, so does the job's run.
    */

@@ -21,7 +21,8 @@ public non-sealed interface RemoteExecutor extends Executor, Transport {
   /**
    * Has a worker run a job. It is a request like those of {@link #send}, but its answer may take
    * hours, so a transport with a fixed number of threads must not let others queue behind it. GOOSE
-   * sends a worker no more jobs than it has slots, besides those that it has given up on.
+   * sends a worker no more jobs than it has slots, besides those that it has given up on and those
+   * whose description has no {@code cpus}, which only wait.
    */
   default CompletableFuture<byte[]> submit(String worker, byte[] job, JobDescription description) {
     return send(worker, job);

@@ -11,7 +11,8 @@ import java.util.Optional;
 
 /**
  * Compares what the runs could use with some workers. There is a core for each call that can start,
- * as long as each would have enough to do.
+ * as long as each would have enough to do. Calls that wait need only some worker that can hold
+ * them.
  */
 record Sizing(Demand demand) {
   /** A worker takes seconds to start, so a core is asked for only if it has this much to do. */
@@ -109,7 +110,8 @@ record Sizing(Demand demand) {
     long coresLeft = cores;
     for (Group group : demand.groups().stream().sorted(HARDEST_FIRST).toList()) {
       Needs needs = group.needs();
-      int calls = (int) Math.min(group.calls(), Math.max(0, coresLeft) / needs.cpus());
+      int calls =
+          needs.waits() ? 0 : (int) Math.min(group.calls(), Math.max(0, coresLeft) / needs.cpus());
       coresLeft -= (long) calls * needs.cpus();
       for (Room room : rooms) {
         calls = room.take(needs, calls);
@@ -135,6 +137,6 @@ record Sizing(Demand demand) {
   }
 
   private static long measuredPerCore(Group group) {
-    return MEMORY_MARGIN * group.memory() / group.needs().cpus();
+    return MEMORY_MARGIN * group.memory() / Math.max(1, group.needs().cpus());
   }
 }

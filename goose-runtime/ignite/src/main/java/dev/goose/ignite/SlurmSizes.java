@@ -60,7 +60,7 @@ final class SlurmSizes {
     while (options.memory == null && cores > 1 && cores * perCore > largestHeap(cores)) {
       cores--;
     }
-    int forEachCall = shortage.least().cpus();
+    int forEachCall = Math.max(1, shortage.least().cpus());
     return Math.max(1, cores / forEachCall) * forEachCall;
   }
 

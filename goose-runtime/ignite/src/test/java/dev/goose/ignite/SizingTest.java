@@ -43,6 +43,14 @@ class SizingTest {
   }
 
   @Test
+  void callsThatWaitNeedOneSmallWorkerHoweverManyTheyAre() {
+    Group waits = new Group("quote", new Needs(0, 0, 0, List.of(), 0), 64, 1e4, 1_000);
+
+    assertThat(jobsFor(0, waits)).containsExactly("--cpus-per-task=1 --mem=1664M");
+    assertThat(jobsFor(31, waits, plain(1, 1e4))).isEmpty();
+  }
+
+  @Test
   void onlyCallsThatNeedAGpuGetOne() {
     List<String> jobs = jobsFor(0, plain(16, 1e4), new Group("train", GPU, 2, 1e4, 0));
 

@@ -88,6 +88,9 @@ public final class SparkCluster implements RemoteExecutor {
 
   @Override
   public CompletableFuture<byte[]> submit(String worker, byte[] job, JobDescription description) {
+    if (description.cpus() == 0 && description.gpus() == 0) {
+      return send(worker, job); // It only waits, and a Spark task would hold a slot.
+    }
     return notingLoss(
         worker, submitter.submit(worker, executors.executorOf(worker), description, job));
   }

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Some of a pass's work, from when a {@link Placement} takes a core for it until the core goes
- * back. The {@link Dispatcher}'s lock is held for every method but {@link #start} and {@link
+ * Some of a pass's work, from when a {@link Placement} takes a core or a permit for it until that
+ * goes back. The {@link Dispatcher}'s lock is held for every method but {@link #start} and {@link
  * #interrupt}.
  */
 public abstract class Assignment {
@@ -36,6 +36,11 @@ public abstract class Assignment {
 
   /** Gives the work back to whoever it came from, however far it got. */
   protected abstract void handBack();
+
+  /** Returns whether it has a core, as all but waits do. The answer never changes. */
+  protected boolean holdsCore() {
+    return true;
+  }
 
   /** Returns the steps that it holds a permit for. */
   protected Collection<Step> permittedSteps() {

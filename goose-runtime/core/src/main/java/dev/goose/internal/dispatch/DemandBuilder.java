@@ -27,7 +27,7 @@ public final class DemandBuilder {
 
     Demand.Group toGroup() {
       Needs needs = first.policy().needs();
-      int most = needs.maxConcurrent() > 0 ? needs.maxConcurrent() : Integer.MAX_VALUE;
+      int most = needs.limit() > 0 ? needs.limit() : Integer.MAX_VALUE;
       return new Demand.Group(first.name(), needs, (int) Math.min(calls, most), seconds, memory);
     }
   }
@@ -44,7 +44,7 @@ public final class DemandBuilder {
     for (Step step : steps) {
       if (step.operation() instanceof Operation.Call call) {
         Needs needs = step.policy().needs();
-        Kind kind = new Kind(needs, needs.maxConcurrent() > 0 ? call.task() : null);
+        Kind kind = new Kind(needs, needs.limit() > 0 ? call.task() : null);
         Sum sum = sums.computeIfAbsent(kind, unused -> new Sum(step));
         sum.memory = Math.max(sum.memory, (long) memory[call.task().index()]); // NaN gives 0.
         byStep.put(step, sum);

@@ -69,7 +69,8 @@ public final class Dispatcher {
   }
 
   /**
-   * Gives work to every free core that some can be found for. The caller must not hold the lock.
+   * Starts every wait that may start, and gives work to every free core that some can be found for.
+   * The caller must not hold the lock.
    */
   public void dispatch() {
     start(assign());
@@ -80,6 +81,11 @@ public final class Dispatcher {
     return placements.stream().flatMap(placement -> placement.running.stream()).toList();
   }
 
+  /** Returns those of them that hold a core. */
+  synchronized List<Assignment> onCores() {
+    return placements.stream().flatMap(placement -> placement.running.onCores().stream()).toList();
+  }
+
   /** Does what only the passing of time calls for, and returns how long to wait until next time. */
   private long watch(Placement placement) {
     long untilRetry;
@@ -87,7 +93,7 @@ public final class Dispatcher {
     placement.refreshWorkers();
     dispatch();
     synchronized (this) {
-      if (placement.running.isEmpty() && placement.pass.scheduler().hasReadyWork()) {
+      if (placement.running.onCores().isEmpty() && placement.pass.scheduler().hasReadyWork()) {
         preemptOne();
       }
       placement.checkProgress();
@@ -142,7 +148,7 @@ public final class Dispatcher {
     for (Placement placement : placements) {
       try {
         if (placement.hasIdleWorker()) {
-          for (Assignment assignment : placement.running) {
+          for (Assignment assignment : placement.running.onCores()) {
             // Running out of memory halfway through a split would end the pass.
             if (assignment.isReclaimDue() && !HeapUsage.isNearlyFull()) {
               boolean reclaimed = assignment.reclaim();
@@ -150,6 +156,11 @@ public final class Dispatcher {
                 return true;
               }
             }
+          }
+          if (placement.running.isWaitOverdue()
+              && !HeapUsage.isNearlyFull()
+              && placement.pass.scheduler().splitWaiting()) {
+            return true;
           }
         }
       } catch (RuntimeException | Error e) {
@@ -161,7 +172,7 @@ public final class Dispatcher {
 
   /** Cuts a long job short, for a pass that has work and no core. */
   private void preemptOne() {
-    for (Assignment other : running()) {
+    for (Assignment other : onCores()) {
       if (other.isReclaimDue() && other.giveWay()) {
         return;
       }
@@ -217,12 +228,12 @@ public final class Dispatcher {
     List<Assignment> running;
     synchronized (this) {
       placements.remove(placement);
-      running = List.copyOf(placement.running);
+      running = placement.running.stream().toList();
     }
     running.forEach(Assignment::interrupt);
     Waiting.within(Timeouts.GRACE, running.stream().map(each -> each.ended).toList());
     synchronized (this) {
-      for (Assignment stuck : placement.running) {
+      for (Assignment stuck : placement.running.stream().toList()) {
         stuck
             .permittedSteps()
             .forEach(step -> placement.pass.run().abandoned().add(step, stuck.ended));

@@ -12,10 +12,12 @@ import dev.goose.internal.schedule.Scheduler;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A batch of jobs on a thread of this JVM. It asks for each permit when it comes to need it. */
+/**
+ * A batch of jobs, or one wait, on a thread of this JVM. It asks for each permit when it comes to
+ * need it.
+ */
 final class LocalAssignment extends Assignment implements RunnerHost {
   /**
    * How long a batch runs before its calls may move, and how much longer for each of them. With
@@ -34,16 +36,18 @@ final class LocalAssignment extends Assignment implements RunnerHost {
   private final Scheduler scheduler;
   private final List<ScheduledJob> jobs;
   private final Batch batch;
-  private final Function<Runnable, CompletableFuture<?>> threads;
+  private final boolean holdsCore;
+  private final Threads threads;
   private final Runnable returnCore;
   private final long nanosToHandOut;
   private final Interruptible work = new Interruptible();
   private boolean released;
+  private volatile double bytesWrittenByWait = Double.NaN;
 
   LocalAssignment(
       LocalPlacement placement,
       List<ScheduledJob> jobs,
-      Function<Runnable, CompletableFuture<?>> threads,
+      Threads threads,
       Runnable returnCore,
       long nanosToHandOut) {
     super(placement);
@@ -51,6 +55,7 @@ final class LocalAssignment extends Assignment implements RunnerHost {
     pass = placement.pass;
     scheduler = pass.scheduler();
     this.jobs = jobs;
+    holdsCore = !jobs.get(0).waits();
     this.threads = threads;
     this.returnCore = returnCore;
     this.nanosToHandOut = nanosToHandOut;
@@ -62,7 +67,7 @@ final class LocalAssignment extends Assignment implements RunnerHost {
   @Override
   protected CompletableFuture<?> start() {
     Runnable calls = () -> pass.context().run(batch, scheduler.batchNanos(), this);
-    return threads.apply(reportingFaults(() -> work.run(pass.run().loader(), calls)));
+    return threads.start().apply(reportingFaults(() -> work.run(pass.run().loader(), calls)));
   }
 
   @Override
@@ -74,7 +79,7 @@ final class LocalAssignment extends Assignment implements RunnerHost {
   protected void release() {
     released = true;
     returnCore.run();
-    batch.kept(jobs).forEach(job -> scheduler.release(job, Double.NaN));
+    batch.kept(jobs).forEach(job -> scheduler.release(job, bytesWrittenByWait));
   }
 
   @Override
@@ -82,6 +87,11 @@ final class LocalAssignment extends Assignment implements RunnerHost {
     long before = System.nanoTime();
     batch.kept(jobs).forEach(scheduler::handBack);
     local.backend.overhead().observe((nanosToHandOut + System.nanoTime() - before) / jobs.size());
+  }
+
+  @Override
+  protected boolean holdsCore() {
+    return holdsCore;
   }
 
   @Override
@@ -149,7 +159,7 @@ final class LocalAssignment extends Assignment implements RunnerHost {
 
   @Override
   public @Nullable Timeouts timeouts() {
-    return local.backend.timeouts();
+    return threads.timeouts();
   }
 
   @Override
@@ -161,6 +171,11 @@ final class LocalAssignment extends Assignment implements RunnerHost {
 
   @Override
   public void release(int job, double bytesWritten) {
+    if (!holdsCore) {
+      // Its job ends here. The next wait must not start before this one's value has been counted.
+      bytesWrittenByWait = bytesWritten;
+      return;
+    }
     synchronized (local.dispatcher) {
       scheduler.release(jobs.get(job), bytesWritten);
     }

@@ -28,6 +28,7 @@ public final class LocalBackend implements Backend {
   private final @Nullable LocalExecutor executor;
   private final @Nullable Timeouts timeouts;
   private final ThreadCache ownThreads = new ThreadCache("goose-extra");
+  private final WaitingThreads waitingThreads = new WaitingThreads();
   private final Dispatcher dispatcher = new Dispatcher();
   private final WorkerCapacity capacity;
   private final OverheadEstimate overhead =
@@ -83,6 +84,7 @@ public final class LocalBackend implements Backend {
   @Override
   public void close() {
     ownThreads.close();
+    waitingThreads.close();
     if (executor != null) {
       executor.close();
     }
@@ -90,6 +92,22 @@ public final class LocalBackend implements Backend {
 
   @Nullable Timeouts timeouts() {
     return timeouts;
+  }
+
+  /** Returns whether anything may run on a thread other than the one that asks. */
+  boolean hasThreads() {
+    return executor != null;
+  }
+
+  /**
+   * Returns the threads for a task's waits. A run that one of them starts takes cores as any run
+   * does. But if the task holds memory or GPUs, that run might wait for them for ever, so it stays
+   * on the task's thread.
+   */
+  Threads threadsToWait(Needs needs) {
+    return needs.memory() > 0 || needs.gpus() > 0
+        ? new Threads(this::submitToOwnThread, timeouts)
+        : waitingThreads.forTask(needs);
   }
 
   OverheadEstimate overhead() {

@@ -5,12 +5,15 @@ import dev.goose.internal.schedule.PlanningJob;
 import dev.goose.internal.schedule.ScheduledJob;
 import dev.goose.internal.schedule.Scheduler;
 import dev.goose.internal.schedule.WorkerCapacity;
+import dev.goose.internal.stage.WaitingSteps;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Gives one pass's planning and jobs to the cores of this machine. */
+/**
+ * Gives one pass's planning and jobs to the cores of this machine, and its waits to other threads.
+ */
 final class LocalPlacement extends Placement {
   private static final long STARVED_NANOS = 250_000_000;
   private static final long WARN_NANOS = 10_000_000_000L;
@@ -20,6 +23,8 @@ final class LocalPlacement extends Placement {
   final LocalBackend backend;
 
   private final boolean onCallingThread;
+  private final Thread caller = Thread.currentThread();
+  private final boolean hasWaits;
 
   /** Whether it may run one assignment beyond the machine's cores. */
   private boolean hasSpareCore;
@@ -39,6 +44,7 @@ final class LocalPlacement extends Placement {
     this.capacity = capacity;
     this.backend = backend;
     this.onCallingThread = onCallingThread;
+    hasWaits = WaitingSteps.anyIn(pass.culled().steps());
   }
 
   /** Runs the pass until it ends. */
@@ -51,8 +57,28 @@ final class LocalPlacement extends Placement {
 
   @Override
   protected @Nullable Assignment next() {
+    if (!hasWaits) {
+      return nextOnCore();
+    }
+    Assignment next = backend.hasThreads() || running.isEmpty() ? nextWait() : null;
+    next = next == null ? nextOnCore() : next;
+    // Waits cannot start until their stage is planned, so that must not wait for a core either.
+    return next == null && backend.hasThreads()
+        ? nextPlanning(backend::submitToOwnThread, () -> {})
+        : next;
+  }
+
+  private @Nullable Assignment nextWait() {
+    long start = System.nanoTime();
+    ScheduledJob job = pass.scheduler().nextWait(capacity);
+    return job == null ? null : assignWait(job, start);
+  }
+
+  private @Nullable Assignment nextOnCore() {
     if (onCallingThread) {
-      return running.isEmpty() ? takeCore(false) : null;
+      // The thread of a wait that has ended leaves the work to the caller, which soon looks again.
+      boolean free = backend.hasThreads() ? running.onCores().isEmpty() : running.isEmpty();
+      return free && isCaller() ? takeCore(false) : null;
     }
     Assignment next = null;
     if (hasFreeCore()) {
@@ -60,7 +86,7 @@ final class LocalPlacement extends Placement {
       backend.savingCores = pass.scheduler().isSavingCores() ? pass.scheduler() : null;
     }
     // The scheduler gives a permit only to a worker that has the call's cores free.
-    return next == null && hasSpareCore && running.isEmpty()
+    return next == null && hasSpareCore && running.onCores().isEmpty()
         ? capacity.withAllCoresFree(() -> takeCore(true))
         : next;
   }
@@ -78,12 +104,13 @@ final class LocalPlacement extends Placement {
   @Override
   protected void checkProgress() {
     Scheduler scheduler = pass.scheduler();
-    if (!running.isEmpty() || !scheduler.hasJobs() || pass.ageNanos() < STARVED_NANOS) {
+    if (!running.onCores().isEmpty() || !scheduler.hasJobs() || pass.ageNanos() < STARVED_NANOS) {
       return;
     }
     if (!hasSpareCore && (!hasFreeCore() || scheduler.isSavingCores())) {
-      hasSpareCore = areAllWaiting(dispatcher.running());
+      hasSpareCore = areAllWaiting(dispatcher.onCores());
     } else if (!warned
+        && running.isEmpty()
         && System.nanoTime() - lastAssigned > WARN_NANOS
         && scheduler.lacksRoomOn(capacity)
         && areAllWaiting(dispatcher.running())) {
@@ -107,10 +134,14 @@ final class LocalPlacement extends Placement {
 
   /** On the caller's thread an interrupt cancels the pass. On another, its task fails alone. */
   void threadInterrupted() {
-    if (onCallingThread) {
+    if (onCallingThread && isCaller()) {
       callerInterrupted = true;
       pass.status().end(new PassStatus.Cancelled());
     }
+  }
+
+  private boolean isCaller() {
+    return Thread.currentThread().equals(caller);
   }
 
   private boolean hasFreeCore() {
@@ -124,25 +155,45 @@ final class LocalPlacement extends Placement {
     Function<Runnable, CompletableFuture<?>> threads =
         onCallingThread ? this::runNow : spare ? backend::submitToOwnThread : backend::submit;
     long start = System.nanoTime();
-    PlanningJob planning = pass.scheduler().nextPlanning();
-    List<ScheduledJob> jobs = planning == null ? pass.scheduler().next(capacity) : List.of();
-    if (planning == null && jobs.isEmpty()) {
-      return null;
+    Assignment assignment = nextPlanning(threads, returnCore);
+    if (assignment == null) {
+      List<ScheduledJob> jobs = pass.scheduler().next(capacity);
+      if (jobs.isEmpty()) {
+        return null;
+      } else if (jobs.get(0).waits()) {
+        return assignWait(jobs.get(0), start); // The storage budget has given way to it.
+      }
+      assignment =
+          new LocalAssignment(
+              this,
+              jobs,
+              new Threads(threads, backend.timeouts()),
+              returnCore,
+              System.nanoTime() - start);
     }
-    Assignment assignment =
-        planning == null
-            ? new LocalAssignment(this, jobs, threads, returnCore, System.nanoTime() - start)
-            : new DriverAssignment(
-                this,
-                threads,
-                planning::run,
-                () -> pass.scheduler().handBack(planning),
-                returnCore);
     lastAssigned = start;
     if (!spare) {
       capacity.takeCore(); // Last, so that a full heap cannot lose the core.
     }
     return assignment;
+  }
+
+  private @Nullable Assignment nextPlanning(
+      Function<Runnable, CompletableFuture<?>> threads, Runnable returnCore) {
+    PlanningJob planning = pass.scheduler().nextPlanning();
+    return planning == null
+        ? null
+        : new DriverAssignment(
+            this, threads, planning::run, () -> pass.scheduler().handBack(planning), returnCore);
+  }
+
+  private Assignment assignWait(ScheduledJob job, long start) {
+    Threads threads =
+        backend.hasThreads()
+            ? backend.threadsToWait(job.calls().step().policy().needs())
+            : new Threads(this::runNow, null);
+    lastAssigned = start;
+    return new LocalAssignment(this, List.of(job), threads, () -> {}, System.nanoTime() - start);
   }
 
   private static boolean areAllWaiting(List<Assignment> assignments) {

@@ -1,7 +1,5 @@
 package dev.goose.internal.dispatch;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class Placement {
   protected final Pass pass;
 
-  /** The assignments that have been made, and have neither ended nor been given up on. */
-  protected final List<Assignment> running = new ArrayList<>();
+  protected final RunningAssignments running = new RunningAssignments();
 
   protected Placement(Pass pass) {
     this.pass = pass;
@@ -21,7 +18,7 @@ public abstract class Placement {
   /** Finds out, at least every 50 ms, which workers there are. */
   protected void refreshWorkers() {}
 
-  /** Takes a free core for the pass's next work, or returns null if none can start. */
+  /** Returns the pass's next work, with a free core if it needs one, or null if none can start. */
   protected abstract @Nullable Assignment next();
 
   /**

@@ -6,10 +6,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Some calls, and their time added up. */
-public record Total(long calls, double seconds) {
+/**
+ * Some calls, and their time added up.
+ *
+ * @param waitedSeconds how much of it they were seen to wait while they held a core
+ */
+public record Total(long calls, double seconds, double waitedSeconds) {
+  public Total(long calls, double seconds) {
+    this(calls, seconds, 0);
+  }
+
   public Total plus(Total other) {
-    return new Total(calls + other.calls, seconds + other.seconds);
+    return new Total(
+        calls + other.calls, seconds + other.seconds, waitedSeconds + other.waitedSeconds);
   }
 
   /** Returns the rows of a profile, with each total's share of all. */
@@ -23,7 +32,8 @@ public record Total(long calls, double seconds) {
                     name.apply(key),
                     total.calls,
                     total.seconds,
-                    all == 0 ? 0 : total.seconds / all)));
+                    all == 0 ? 0 : total.seconds / all,
+                    Math.max(0, Math.min(total.seconds, total.waitedSeconds)))));
     return entries;
   }
 }

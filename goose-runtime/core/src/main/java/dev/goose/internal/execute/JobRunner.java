@@ -224,7 +224,7 @@ final class JobRunner {
     }
     long start = listening ? System.nanoTime() : 0;
     Step culprit = in.step;
-    TaskMetrics metrics = state.metricsOf(call.task());
+    TaskMetrics metrics = state.metricsOf(call);
     boolean began = false;
     List<ArgumentGuard.Watched> watched = List.of();
     batch.attempt = in;
@@ -458,7 +458,7 @@ final class JobRunner {
     }
     Object[] handles = in.handles(result, parts, context);
     if (nanos >= 0 && in.step.operation() instanceof Operation.Call call) {
-      state.metricsOf(call.task()).split(handles);
+      state.metricsOf(call).split(handles);
     }
     observe(job, handles);
     Arrays.setAll(handles, write -> memory.manage(job, in, write, handles[write], nanos));

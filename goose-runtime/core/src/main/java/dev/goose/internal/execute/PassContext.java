@@ -63,8 +63,12 @@ public final class PassContext {
         port, unused -> new ValueKind(port.name(), () -> demands.usesOf(port), summariser));
   }
 
-  TaskMemory memoryOf(TaskId task) {
-    return run.memoryOf(task, typical.memoryBytes()[task.index()]);
+  /**
+   * A new task is feared to be hungry, and its calls start a few at a time; but not if it waits.
+   */
+  TaskMemory memoryOf(TaskId task, boolean waits) {
+    double remembered = typical.memoryBytes()[task.index()];
+    return run.memoryOf(task, waits && Double.isNaN(remembered) ? 0 : remembered);
   }
 
   /** Runs a batch on this thread as far as it will go, or until it is far slower than expected. */

@@ -1,9 +1,11 @@
 package dev.goose.internal.execute;
 
+import dev.goose.graph.Needs;
 import dev.goose.history.Execution;
 import dev.goose.internal.events.AttemptSpans;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.events.Total;
+import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.TaskId;
 import dev.goose.report.Timeline;
 import java.util.ArrayList;
@@ -17,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  * measuring and checking take no lock.
  */
 final class RunnerState {
+  /**
+   * Measuring a call takes longer the more are measured at once, and this many are a fair sample.
+   */
+  private static final int MOST_MEASURED_WAITS = Needs.WAITS_AT_ONCE;
+
   final ArgumentGuard guard;
   final CallMemory memory;
 
@@ -24,6 +31,7 @@ final class RunnerState {
   volatile @Nullable Batch batch;
 
   private final PassContext context;
+  private final int index;
   private final AttemptSpans spans;
   private final @Nullable TaskMetrics[] metrics;
   private int spansLeft = Timeline.MOST_SPANS;
@@ -33,6 +41,7 @@ final class RunnerState {
 
   RunnerState(PassContext context, int index) {
     this.context = context;
+    this.index = index;
     RunContext run = context.run;
     guard = new ArgumentGuard(context, run.runningCalls.ofRunner(index));
     memory = new CallMemory(context);
@@ -40,11 +49,18 @@ final class RunnerState {
     metrics = new TaskMetrics[context.program.tasks().size()];
   }
 
-  TaskMetrics metricsOf(TaskId task) {
+  TaskMetrics metricsOf(Operation.Call call) {
+    TaskId task = call.task();
     TaskMetrics own = metrics[task.index()];
     if (own == null) {
+      boolean waits = call.policy().needs().waits();
       own =
-          new TaskMetrics(task, context.typical().seconds()[task.index()], context.memoryOf(task));
+          new TaskMetrics(
+              task,
+              context.typical().seconds()[task.index()],
+              context.memoryOf(task, waits),
+              waits,
+              !waits || index < MOST_MEASURED_WAITS);
       metrics[task.index()] = own;
     }
     return own;
@@ -76,7 +92,7 @@ final class RunnerState {
     List<Execution> executions = new ArrayList<>();
     for (TaskMetrics task : metrics) {
       if (task != null && task.calls() > 0) {
-        times.put(task.task(), new Total(task.calls(), task.seconds()));
+        times.put(task.task(), new Total(task.calls(), task.seconds(), task.waitedSeconds()));
         task.addTo(executions);
       }
     }

@@ -6,6 +6,7 @@ import dev.goose.internal.memory.Reservation;
 import dev.goose.internal.storage.DeferredTime;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Measures one attempt, on the thread that makes it, as closely as its {@link TaskMetrics} ask. */
@@ -50,21 +51,27 @@ class Stopwatch {
     }
   }
 
-  /** Also measures the call's memory, which costs about a microsecond. */
+  /** Also measures the call's memory and any waiting on a core, which costs about a microsecond. */
   static class WithMemory extends Wall {
     final Reservation memory;
 
-    WithMemory(Reservation memory) {
+    private final @Nullable AtomicLong waitedNanos;
+
+    /** Takes what the call's waiting is to be added to, or null if it holds no core. */
+    WithMemory(Reservation memory, @Nullable AtomicLong waitedNanos) {
       this.memory = memory;
+      this.waitedNanos = waitedNanos;
     }
 
     @Override
     @Nullable Object time(Body body, Arguments in) throws Throwable {
+      Runnable endWatch = waitedNanos == null ? () -> {} : WaitSampler.JVM.watch(waitedNanos);
       memory.begin();
       try {
         return super.time(body, in);
       } finally {
         memory.end();
+        endWatch.run();
       }
     }
   }
@@ -75,8 +82,8 @@ class Stopwatch {
 
     private double cpuSeconds = Double.NaN;
 
-    Detailed(Reservation memory) {
-      super(memory);
+    Detailed(Reservation memory, @Nullable AtomicLong waitedNanos) {
+      super(memory, waitedNanos);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.goose.internal.storage.Sizes;
 import dev.goose.internal.store.Handle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,13 @@ final class TaskMetrics {
   private final List<Execution> samples = new ArrayList<>(0);
   private final List<Execution> partSizes = new ArrayList<>(0);
   private final boolean knownBrief;
+  private final boolean measured;
+
+  /**
+   * The time for which its calls were seen to wait while they held a core; null if they hold none.
+   */
+  private final @Nullable AtomicLong waitedNanos;
+
   private long successes;
   private long nanos;
   private long sampledNanos;
@@ -45,8 +53,16 @@ final class TaskMetrics {
   private int untimedLeft;
   private long latestNanos;
 
-  /** Starts to measure a task whose calls have typically taken this long, or NaN. */
-  TaskMetrics(TaskId task, double typicalSeconds, TaskMemory memory) {
+  /**
+   * Starts to measure a task whose calls have typically taken this long, or NaN.
+   *
+   * @param waits whether its calls hold no core
+   * @param measured whether to measure more than the time of calls that need little memory
+   */
+  TaskMetrics(
+      TaskId task, double typicalSeconds, TaskMemory memory, boolean waits, boolean measured) {
+    this.measured = measured;
+    waitedNanos = waits ? null : new AtomicLong();
     this.memory = memory;
     this.task = task;
     knownBrief = typicalSeconds * 1e9 < WORTH_DETAIL_NANOS;
@@ -68,6 +84,11 @@ final class TaskMetrics {
    */
   double seconds() {
     return (nanos + failedNanos - deferredNanos) / 1e9;
+  }
+
+  /** Returns how much of that time its calls were seen to wait while they held a core. */
+  double waitedSeconds() {
+    return waitedNanos == null ? 0 : waitedNanos.get() / 1e9;
   }
 
   /** Adds what history should keep: the samples, and a row each for the rest and the failures. */
@@ -92,7 +113,7 @@ final class TaskMetrics {
 
   /** Returns whether the next call's memory is to be measured, however little is expected. */
   boolean wantsMemory() {
-    return untimedLeft == 0 && (latestNanos >= WORTH_MEMORY_NANOS || wantsSample());
+    return measured && untimedLeft == 0 && (latestNanos >= WORTH_MEMORY_NANOS || wantsSample());
   }
 
   /** Returns how long the latest call that was timed took. */
@@ -103,7 +124,9 @@ final class TaskMetrics {
   /** Returns what is to measure a call, given its claim on the heap if it has one. */
   Stopwatch nextStopwatch(@Nullable Reservation claim) {
     if (claim != null) {
-      return wantsSample() ? new Stopwatch.Detailed(claim) : new Stopwatch.WithMemory(claim);
+      return wantsSample()
+          ? new Stopwatch.Detailed(claim, waitedNanos)
+          : new Stopwatch.WithMemory(claim, waitedNanos);
     } else if (untimedLeft > 0) {
       untimedLeft--;
       return Stopwatch.NONE;

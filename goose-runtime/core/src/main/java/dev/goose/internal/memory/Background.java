@@ -5,11 +5,11 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Work that one daemon thread does on request, and that no fault stops for good. Thread-safe. */
-final class Background {
+public final class Background {
   private final Runnable work;
   private final ThreadPoolExecutor thread;
 
-  Background(String name, Runnable work) {
+  public Background(String name, Runnable work) {
     this.work = work;
     thread =
         new ThreadPoolExecutor(
@@ -29,7 +29,7 @@ final class Background {
   }
 
   /** Has the work done once more from its start, however many times this is called meanwhile. */
-  void start() {
+  public void start() {
     if (thread.getQueue().isEmpty()) {
       thread.execute(this::run);
     }
@@ -40,7 +40,8 @@ final class Background {
       work.run();
     } catch (RuntimeException e) {
       // Whoever depends on the work does it too, and meets the same fault.
-      System.getLogger("dev.goose").log(System.Logger.Level.DEBUG, "Work on the heap failed", e);
+      System.getLogger("dev.goose")
+          .log(System.Logger.Level.DEBUG, "Work in the background failed", e);
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.goose.graph.Cost;
 import dev.goose.graph.Cost.Dimension;
 import dev.goose.internal.execute.CallFeatures;
 import dev.goose.internal.execute.TaskCosts;
+import dev.goose.internal.plan.Waits;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
@@ -193,8 +194,9 @@ final class PassPlanner implements StagePlanner {
 
   private PlannedStage make(Stage stage, Stage.Costs costs) {
     Plan unfused = Plan.unfused(stage.expand(costs));
-    Plan plan = optimiser.optimise(unfused, JobOverheads.toOptimise(unfused, cluster));
-    double work = plan.graph().totalSeconds();
+    Plan plan =
+        Waits.separate(optimiser.optimise(unfused, JobOverheads.toOptimise(unfused, cluster)));
+    double work = plan.graph().computingSeconds();
     double predicted = JobOverheads.predictSeconds(plan, cluster);
     return new PlannedStage(
         stage.compile(plan, cluster.overheadSeconds()), stage.window(), predicted, work);

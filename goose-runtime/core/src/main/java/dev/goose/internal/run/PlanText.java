@@ -105,7 +105,7 @@ final class PlanText {
         + axes
         + "("
         + (reads.isEmpty() ? "" : some(reads, ", "))
-        + ")"
+        + (step.policy().needs().waits() ? ") waits" : ")")
         + step.ownConditions().stream().map(condition -> " " + condition.name()).collect(joining())
         + (guard.isEmpty() ? "" : ", needed only " + some(guard, ", "))
         + (Double.isNaN(seconds) ? "" : "  " + Quantities.formatSeconds(seconds));

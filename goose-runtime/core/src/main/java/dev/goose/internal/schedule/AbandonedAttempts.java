@@ -28,8 +28,7 @@ public final class AbandonedAttempts {
 
   /** Notes an attempt at a step, if its task has a limit. */
   public void add(Step step, CompletableFuture<?> ended) {
-    if (step.operation() instanceof Operation.Call call
-        && call.policy().needs().maxConcurrent() > 0) {
+    if (step.operation() instanceof Operation.Call call && call.policy().needs().limit() > 0) {
       Entry entry = new Entry(call.task(), ended, System.nanoTime());
       running.add(entry);
       var unused = ended.whenComplete((result, fault) -> running.remove(entry));

@@ -81,6 +81,6 @@ public final class Lookahead {
   }
 
   private boolean canJoin(ScheduledJob job) {
-    return !job.isLoaded() && !job.needsPermits() && isBrief(job);
+    return !job.isLoaded() && !job.needsPermits() && !job.waits() && isBrief(job);
   }
 }

@@ -4,6 +4,7 @@ import dev.goose.graph.Needs;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.program.TaskId;
+import dev.goose.internal.stage.WaitingSteps;
 import dev.goose.internal.storage.StorageOptions;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -11,11 +12,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Permits for the calls that need more than a core, and the jobs that wait for them. A permit lasts
  * for one attempt at one call, so fusion neither loses a task's limits nor spreads them to others.
+ *
+ * <p>A job that holds no core is parked here from when it is ready, since a permit is all it needs.
  */
 final class Permits {
   /** What one attempt holds. */
@@ -49,6 +54,8 @@ final class Permits {
     }
   }
 
+  private static final Kind OWN_STEPS = new Kind(WaitingSteps.NO_CORE, false, null);
+
   private final StorageBudget budget;
   private final AbandonedAttempts abandoned;
   private final Map<Kind, Limit> limits = new HashMap<>();
@@ -63,8 +70,8 @@ final class Permits {
 
   /** Gives a running job the permit for its next call, if it has none and one is to be had. */
   boolean acquire(ScheduledJob job, WorkerCapacity worker) {
-    Limit limit = limitOf(job.calls().step());
-    if (job.permit != null || limit == null) {
+    Limit limit = job.permit == null ? limitOf(job) : null;
+    if (limit == null) {
       return true;
     }
     boolean overtakes = !limit.blocked.isEmpty() && limit.blocked.element().compareTo(job) < 0;
@@ -102,9 +109,22 @@ final class Permits {
     }
   }
 
-  /** Parks a started job if its next call needs a permit, and returns whether it does. */
+  /** Moves a wait's permit to another worker, and returns whether there is room for it there. */
+  boolean move(ScheduledJob job, WorkerCapacity worker) {
+    Permit permit = Objects.requireNonNull(job.permit);
+    Limit limit = permit.limit();
+    if (!worker.hasRoom(limit.kind.needs())
+        || (limit.kind.budgeted() && !budgetOn(worker).admits(job))) {
+      return false;
+    }
+    release(job, Double.NaN);
+    grant(limit, job, worker);
+    return true;
+  }
+
+  /** Parks a job if its next call needs a permit, and returns whether it does. */
   boolean block(ScheduledJob job) {
-    Limit limit = job.permit == null ? limitOf(job.calls().step()) : null;
+    Limit limit = job.permit == null ? limitOf(job) : null;
     if (limit != null) {
       limit.blocked.add(job);
       withWaiters.add(limit);
@@ -127,24 +147,20 @@ final class Permits {
   }
 
   /**
-   * Returns the first parked job that can go on, with its permit if it was blocked.
+   * Returns the first parked job that can go on with a free core, with its permit if it was
+   * blocked.
    *
-   * @param stalled whether nothing else can run, so that the budget must give way
+   * @param stalled whether nothing else can run, so that the budget must give way, even to a wait
    */
   @Nullable ScheduledJob unpark(WorkerCapacity worker, boolean stalled) {
     savingCores = false;
     if (withWaiters.isEmpty()) {
       return null;
     }
-    Limit best = null;
-    for (Limit limit : withWaiters) {
-      ScheduledJob first = limit.blocked.peek();
-      if (first != null
-          && (best == null || first.compareTo(best.blocked.element()) < 0)
-          && (stalled ? hasRoom(limit, worker) : admits(limit, first, worker))) {
-        best = limit;
-      }
-    }
+    Limit best =
+        firstBlocked(
+            (limit, job) ->
+                stalled ? hasRoom(limit, worker) : !job.waits() && admits(limit, job, worker));
     if (best == null) {
       return undefer(worker);
     }
@@ -158,13 +174,33 @@ final class Permits {
     return job;
   }
 
+  /**
+   * Returns the first parked job that holds no core and can go on, with its permit.
+   *
+   * @param heldBack takes over a job that should not start yet, and says whether it did
+   */
+  @Nullable ScheduledJob unparkWait(WorkerCapacity worker, Predicate<ScheduledJob> heldBack) {
+    while (true) {
+      Limit best = firstBlocked((limit, job) -> job.waits() && admits(limit, job, worker));
+      if (best == null) {
+        return null;
+      }
+      ScheduledJob job = best.blocked.remove();
+      tidy(best);
+      if (!heldBack.test(job)) {
+        grant(best, job, worker);
+        return job;
+      }
+    }
+  }
+
   /** Returns a parked job whose every permit is held by an attempt that may never end. */
   @Nullable ScheduledJob unparkStuck() {
     for (Limit limit : withWaiters) {
       TaskId task = limit.kind.task();
       if (task != null
           && !limit.blocked.isEmpty()
-          && abandoned.countOverdue(task) >= limit.kind.needs().maxConcurrent()) {
+          && abandoned.countOverdue(task) >= limit.kind.needs().limit()) {
         ScheduledJob job = limit.blocked.remove();
         tidy(limit);
         return job;
@@ -190,6 +226,20 @@ final class Permits {
   void abandon() {
     withWaiters.forEach(limit -> limit.blocked.forEach(ScheduledJob::abandon));
     withWaiters.clear();
+  }
+
+  /** Returns the limit with the earliest job at its head, of those whose head passes a test. */
+  private @Nullable Limit firstBlocked(BiPredicate<Limit, ScheduledJob> test) {
+    Limit best = null;
+    for (Limit limit : withWaiters) {
+      ScheduledJob first = limit.blocked.peek();
+      if (first != null
+          && (best == null || first.compareTo(best.blocked.element()) < 0)
+          && test.test(limit, first)) {
+        best = limit;
+      }
+    }
+    return best;
   }
 
   private StorageBudget budgetOn(WorkerCapacity worker) {
@@ -222,8 +272,8 @@ final class Permits {
   private boolean hasRoom(Limit limit, WorkerCapacity worker) {
     Needs needs = limit.kind.needs();
     TaskId task = limit.kind.task();
-    return (task == null || limit.running + abandoned.count(task) < needs.maxConcurrent())
-        && worker.hasRoom(needs);
+    long taken = limit.running + (task == null ? 0 : abandoned.count(task));
+    return (needs.limit() == 0 || taken < needs.limit()) && worker.hasRoom(needs);
   }
 
   private void grant(Limit limit, ScheduledJob job, WorkerCapacity worker) {
@@ -232,8 +282,13 @@ final class Permits {
         new Permit(
             limit,
             worker,
-            job.calls().step(),
-            limit.kind.budgeted() ? budgetOn(worker).reserve(job.calls().step()) : 0);
+            job.nextStep(),
+            limit.kind.budgeted() ? budgetOn(worker).reserve(job.nextStep()) : 0);
+  }
+
+  private @Nullable Limit limitOf(ScheduledJob job) {
+    Limit limit = limitOf(job.nextStep());
+    return limit == null && job.waits() ? limits.computeIfAbsent(OWN_STEPS, Limit::new) : limit;
   }
 
   private @Nullable Limit limitOf(Step step) {
@@ -243,8 +298,7 @@ final class Permits {
     Needs needs = call.policy().needs();
 
     Kind kind =
-        new Kind(
-            needs, call.policy().writesFiles(), needs.maxConcurrent() > 0 ? call.task() : null);
+        new Kind(needs, call.policy().writesFiles(), needs.limit() > 0 ? call.task() : null);
     return limits.computeIfAbsent(kind, Limit::new);
   }
 }

@@ -22,6 +22,9 @@ public final class ScheduledJob extends SlotReader implements Comparable<Schedul
   /** The size of what those have made for it, while it waits only for other stages. */
   long idleBytes;
 
+  /** The size of what has crossed between a wait and a core for it, until it is handed out. */
+  long queuedBytes;
+
   /** The permit for the next call, once it has one. */
   Permits.@Nullable Permit permit;
 
@@ -52,6 +55,11 @@ public final class ScheduledJob extends SlotReader implements Comparable<Schedul
     List<JobCursor> calls = new ArrayList<>(batch.size());
     batch.forEach(job -> calls.add(job.calls()));
     return calls;
+  }
+
+  /** Returns whether it is one call that waits rather than computes, and so holds no core. */
+  public boolean waits() {
+    return stage.schedule.waits(index);
   }
 
   /** Returns whether it was handed out with a permit, which binds it to the worker that asked. */
@@ -102,6 +110,10 @@ public final class ScheduledJob extends SlotReader implements Comparable<Schedul
 
   boolean isLoaded() {
     return calls != null;
+  }
+
+  Step nextStep() {
+    return calls == null ? stage.schedule.stepAt(stage.schedule.code.start(index)) : calls.step();
   }
 
   List<Step> remainingSteps() {

@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
  *
  * It waits until every slot that it imports is written. It is out from {@link #next} until {@link
  * #handBack}, and its runner hands it back unfinished rather than wait for a pause or a permit. A
- * member of a {@link JobGang} stays waiting or ready, in no queue, until its result is back.
+ * member of a {@link JobGang} stays waiting or ready, in no queue, until its result is back. A job
+ * that holds no core is parked as soon as it is ready, and is out from {@link #nextWait}.
  *
  * <p>A plan is only a hint. While a worker is idle, the dispatcher takes back the jobs that another
  * has not started, and has the one that is running {@linkplain #split split}. Planning is handed
@@ -104,7 +105,7 @@ public final class Scheduler {
     batchNanos =
         firstComeFirstServed ? 0 : (long) (OVERHEADS_IN_A_BATCH * cluster.overheadSeconds() * 1e9);
     cores = cluster.cores();
-    retrying = new RetryingJobs(cores, ready::add);
+    retrying = new RetryingJobs(cores, this::enqueue);
     status = new PassStatus(culled::tolerates, keepGoing, events);
     slots = new Slots(culled);
     permits = new Permits(budget, abandonedAttempts);
@@ -214,12 +215,7 @@ public final class Scheduler {
     if (status.hasEnded()) {
       return List.of();
     }
-    while (!backingOff.isEmpty() && nanosUntilRetry() <= 0) {
-      ready.add(backingOff.remove());
-    }
-    if (!abandonedAttempts.isEmpty()) {
-      failCallsThatCanNeverStart();
-    }
+    catchUpWithTime();
     ScheduledJob first = permits.unpark(worker, false);
     if (first == null && !permits.isSavingCores()) {
       first = pollReady(worker);
@@ -228,6 +224,24 @@ public final class Scheduler {
       }
     }
     return first == null ? List.of() : batch(first, worker);
+  }
+
+  /** Returns the next job that holds no core, with its permit for a worker; or null. */
+  public @Nullable ScheduledJob nextWait(WorkerCapacity worker) {
+    if (status.hasEnded()) {
+      return null;
+    }
+    catchUpWithTime();
+    ScheduledJob job = permits.isEmpty() ? null : permits.unparkWait(worker, this::holdBack);
+    if (job != null) {
+      handOut(job);
+    }
+    return job;
+  }
+
+  /** Has a wait that was handed out for one worker go to another, if that has room for it. */
+  public boolean move(ScheduledJob wait, WorkerCapacity worker) {
+    return permits.move(wait, worker);
   }
 
   /** Takes back a job, finished or not, with any permit that it still has. */
@@ -261,8 +275,9 @@ public final class Scheduler {
    * writes files in a caching run, where they would wait for the whole batch before they are read.
    */
   public boolean goesAlone(ScheduledJob job, WorkerCapacity worker) {
-    return job.needsPermits()
-        && (job.stage.schedule.hasNeeds() || hasBudget(worker) || planner.actions() != null);
+    return job.waits()
+        || (job.needsPermits()
+            && (job.stage.schedule.hasNeeds() || hasBudget(worker) || planner.actions() != null));
   }
 
   /**
@@ -345,8 +360,24 @@ public final class Scheduler {
     out++;
   }
 
+  private void enqueue(ScheduledJob job) {
+    if (!job.waits() || !permits.block(job)) {
+      ready.add(job);
+    }
+  }
+
+  private void catchUpWithTime() {
+    while (!backingOff.isEmpty() && nanosUntilRetry() <= 0) {
+      enqueue(backingOff.remove());
+    }
+    if (!abandonedAttempts.isEmpty()) {
+      failCallsThatCanNeverStart();
+    }
+  }
+
   private void failCallsThatCanNeverStart() {
     for (ScheduledJob job = permits.unparkStuck(); job != null; job = permits.unparkStuck()) {
+      handOut(job);
       JobCursor calls = job.calls();
       Step step = calls.step();
       var cause =
@@ -356,7 +387,6 @@ public final class Scheduler {
                       Quantities.formatSeconds(abandonedAttempts.patience.toMillis() / 1e3)));
       var failure = new Outcome.Failure<>(step.name(), calls.keys(step, calls.cell()), cause);
       calls.completeAll(status.fail(step, failure));
-      out++;
       handBack(job);
     }
   }
@@ -405,7 +435,7 @@ public final class Scheduler {
       StageTemplate template, Schedule schedule, Grid grid, long rank, Runnable onFinished) {
     unfinished += schedule.jobs();
     var stage =
-        new StageExecution(schedule, grid, rank, slots, times, planner.actions(), ready::add);
+        new StageExecution(schedule, grid, rank, slots, times, planner.actions(), this::enqueue);
     stage.mayHoldBack = template.awaitedAlong().isEmpty();
     running.add(stage);
     stage.start(
@@ -417,12 +447,15 @@ public final class Scheduler {
 
   @Nullable ScheduledJob pollReady(WorkerCapacity worker) {
     ScheduledJob job = ready.poll();
-    while (job != null
-        && !job.isLoaded()
-        && (job.stage.holdBack(job) || retrying.holdBack(job) || permits.defer(job, worker))) {
+    while (job != null && (holdBack(job) || (!job.isLoaded() && permits.defer(job, worker)))) {
       job = ready.poll();
     }
     return job;
+  }
+
+  /** Parks a job that would start on new values while many lie idle, and returns whether it did. */
+  private boolean holdBack(ScheduledJob job) {
+    return !job.isLoaded() && (job.stage.holdBack(job) || retrying.holdBack(job));
   }
 
   private List<ScheduledJob> batch(ScheduledJob first, WorkerCapacity worker) {

@@ -103,16 +103,13 @@ final class StageExecution {
     if (!job.inGang) {
       enqueue(job);
     }
-    idleBytes -= job.idleBytes;
-    if (!heldBack.isEmpty() && idleBytes <= MOST_IDLE_BYTES / 2) {
-      heldBack.forEach(onReady);
-      heldBack.clear();
-    }
+    noLongerIdle(job.idleBytes);
   }
 
   /**
    * Parks a ready job that would start on new values while many lie idle, and returns whether it
-   * did. Those wait for earlier waves, which never wait for this.
+   * did. Those wait for earlier waves, or for jobs that have begun their keys, and neither waits
+   * for this.
    */
   boolean holdBack(ScheduledJob job) {
     return idleBytes > MOST_IDLE_BYTES && mayHoldBack && job.startsAKey() && heldBack.add(job);
@@ -137,6 +134,7 @@ final class StageExecution {
       registers[inner.get(at)] = slots.take(grid, inner.get(at + 1), inner.get(at + 2));
     }
     job.calls = calls;
+    dequeue(job);
   }
 
   /** Moves a finished job's exports into their slots. */
@@ -264,6 +262,7 @@ final class StageExecution {
 
   private void forget(ScheduledJob job) {
     job.calls = null;
+    dequeue(job);
     unfinished[job.index] = null;
     while (firstUnfinished < unfinished.length && unfinished[firstUnfinished] == null) {
       firstUnfinished++;
@@ -313,8 +312,27 @@ final class StageExecution {
         if (--reader.parentsLeft == 0 && reader.missing > 0) {
           reader.idleBytes = bytesMadeFor(reader);
           idleBytes += reader.idleBytes;
+        } else if (reader.parentsLeft == 0 && (job.waits() || reader.waits())) {
+          // The two do not compete for a core, so nothing else keeps the one from running ahead.
+          reader.queuedBytes = bytesMadeFor(reader);
+          idleBytes += reader.queuedBytes;
         }
       }
+    }
+  }
+
+  private void dequeue(ScheduledJob job) {
+    if (job.queuedBytes > 0) {
+      noLongerIdle(job.queuedBytes);
+      job.queuedBytes = 0;
+    }
+  }
+
+  private void noLongerIdle(long bytes) {
+    idleBytes -= bytes;
+    if (!heldBack.isEmpty() && idleBytes <= MOST_IDLE_BYTES / 2) {
+      heldBack.forEach(onReady);
+      heldBack.clear();
     }
   }
 

@@ -67,7 +67,7 @@ public final class StorageBudget {
     if (!isLimited()) {
       return true;
     }
-    double need = most(job.calls().step());
+    double need = most(job.nextStep());
     if (writingUnknown > 0 || (Double.isNaN(need) && writing > 0)) {
       return false; // A call of unknown size writes alone.
     }

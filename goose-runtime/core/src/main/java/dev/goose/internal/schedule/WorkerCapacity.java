@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a worker has free, over all the runs that share it. Each batch of jobs takes one core, and a
- * call takes whatever it needs beyond that. The dispatcher guards it.
+ * call takes whatever it needs beyond that. A wait is in no batch, and takes none. The dispatcher
+ * guards it.
  */
 public final class WorkerCapacity {
   /** A worker's own disk: the bytes that its files should stay under, and what they take now. */
@@ -68,7 +69,7 @@ public final class WorkerCapacity {
 
   /** Returns whether there are the cores for a call, which may already be running on one. */
   boolean hasCores(Needs needs, boolean running) {
-    return freeCores >= needs.cpus() - (running ? 1 : 0);
+    return needs.waits() || freeCores >= needs.cpus() - (running ? 1 : 0);
   }
 
   /** Returns whether it has all that a call needs free, but perhaps for the cores. */
@@ -78,7 +79,7 @@ public final class WorkerCapacity {
 
   /** Takes, or with a sign of -1 gives back, what a call needs beyond its batch's core. */
   void take(Needs needs, int sign) {
-    freeCores -= sign * (needs.cpus() - 1);
+    freeCores -= sign * Math.max(0, needs.cpus() - 1);
     freeMemory -= sign * needs.memory();
     freeGpus -= sign * needs.gpus();
   }

@@ -6,6 +6,7 @@ import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -39,6 +40,9 @@ public final class Schedule {
    * What a job gives: a register, a port, a slot, the inner imports of it, and where it is made.
    */
   public final IntRows exports;
+
+  /** The jobs that hold no core. Each is one call. */
+  final BitSet waits = new BitSet();
 
   int calls;
   boolean needsPermits;
@@ -110,6 +114,11 @@ public final class Schedule {
       seconds += Float.intBitsToFloat(code.get(at + 3));
     }
     return seconds;
+  }
+
+  /** Returns whether a job is one call that holds no core. */
+  public boolean waits(int job) {
+    return waits.get(job);
   }
 
   /** Returns whether any step needs more than a core, or has a limit. */

@@ -91,6 +91,9 @@ public final class ScheduleWriter {
       out.needsPermits = true;
       out.hasNeeds |= !step.policy().needs().equals(Needs.DEFAULT);
     }
+    if (graph.needs(task).waits()) {
+      out.waits.set(job);
+    }
     out.code.add(step.index());
     out.code.add(calls.taskCells().get(task));
     out.code.add(graph.readCount(task));

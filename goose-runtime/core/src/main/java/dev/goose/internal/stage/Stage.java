@@ -1,5 +1,6 @@
 package dev.goose.internal.stage;
 
+import dev.goose.internal.plan.Waits;
 import dev.goose.internal.program.CulledProgram;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.StageTemplate;
@@ -106,12 +107,15 @@ public final class Stage {
     return new ScheduleWriter(culled.program(), culled.guards(), unrolled().calls, cut).write();
   }
 
-  /** Returns a plan of that graph, with its long jobs cut where they meet other stages. */
+  /**
+   * Returns a plan of that graph, with its long jobs cut where they meet other stages. Whichever
+   * optimiser made it, each wait is then a job of its own.
+   */
   public Plan cut(Plan plan, double overheadSeconds) {
     if (!plan.graph().equals(unrolled().calls.graph())) {
       throw new IllegalArgumentException("The plan is of another graph than the one to be run");
     }
-    Plan cut = unrolled().boundaries.cut(plan, overheadSeconds);
+    Plan cut = unrolled().boundaries.cut(Waits.separate(plan), overheadSeconds);
     return template.awaitedAlong().isEmpty() ? cut : StageBoundaries.cutForCycle(cut);
   }
 

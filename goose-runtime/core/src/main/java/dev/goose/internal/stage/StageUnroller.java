@@ -27,6 +27,7 @@ final class StageUnroller {
   private final Extent extent;
   private final Window window;
   private final Stage.Costs costs;
+  private final WaitingSteps waiting;
   private final TaskGraph.Builder builder = TaskGraph.builder();
   private final IntList arguments = new IntList(4);
   private final List<Step> carries;
@@ -43,6 +44,7 @@ final class StageUnroller {
     extent = stage.extent();
     window = stage.window();
     this.costs = costs;
+    waiting = new WaitingSteps(culled, template);
     int tasks = window.width() * template.steps().size();
     bytes = new double[tasks + 1];
     taskSteps = new IntList(tasks);
@@ -128,7 +130,7 @@ final class StageUnroller {
     Stage.Estimate estimate = costs.estimate(step, cell, inputBytes);
     String kind =
         step.operation() instanceof Operation.Call call ? call.task().qualifiedName() : step.name();
-    builder.task(kind, estimate.seconds(), step.policy().needs());
+    builder.task(kind, estimate.seconds(), waiting.needsOf(step));
     for (int i = 0; i < arguments.size(); i++) {
       builder.reads(arguments.get(i));
     }

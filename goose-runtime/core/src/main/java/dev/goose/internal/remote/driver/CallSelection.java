@@ -14,8 +14,8 @@ import java.util.Set;
  * The calls that go to a worker together. Any number of ordinary calls can. But a permit is held,
  * and a side effect is in doubt, until the worker replies, so a call that has either is
  * <i>sensitive</i>: it goes with others only if all are known to be brief. One of the {@link
- * Suspects} goes with none. The dispatcher's monitor guards a selection while it is filled, and
- * when its permits go back.
+ * Suspects} goes with none, and nor does a wait. The dispatcher's monitor guards a selection while
+ * it is filled, and when its permits go back.
  */
 final class CallSelection {
   /** The next few calls of a job. */
@@ -36,6 +36,7 @@ final class CallSelection {
   private boolean alone;
   private boolean full;
   private boolean hasSuspect;
+  private boolean waits;
   private double nanos;
 
   CallSelection(RemotePass remote, RemoteWorker worker) {
@@ -57,6 +58,18 @@ final class CallSelection {
   /** Notes that the first job has the permit for its next call. */
   void permit(Step step) {
     permitted.add(step);
+  }
+
+  /** Takes the one call of a job that holds no core, and has its permit. */
+  void addWait(JobCursor calls) {
+    permit(calls.step());
+    add(calls);
+    waits = true;
+  }
+
+  /** Returns whether it is one call that holds no core. */
+  boolean waits() {
+    return waits;
   }
 
   /** Takes as many of a job's next calls as can go, and returns whether that is any. */
@@ -114,6 +127,7 @@ final class CallSelection {
     }
     alone = empty && isSensitive && goesAlone(step);
     sensitive |= isSensitive;
+    waits |= step.policy().needs().waits();
     empty = false;
     nanos = after;
     return true;
@@ -125,11 +139,13 @@ final class CallSelection {
   }
 
   /**
-   * The storage budget admits calls one by one. And a side effect that may be asked for again, by a
-   * retry or a later pass, must be known to have finished as soon as it has.
+   * A wait would hold up any other call. The storage budget admits calls one by one. And a side
+   * effect that may be asked for again, by a retry or a later pass, must be known to have finished
+   * as soon as it has.
    */
   private boolean goesAlone(Step step) {
-    return isBudgeted(step)
+    return step.policy().needs().waits()
+        || isBudgeted(step)
         || (isEffect(step)
             && (step.policy().retries() > 0 || remote.pass.run().effects().mayBeAskedAgain()));
   }

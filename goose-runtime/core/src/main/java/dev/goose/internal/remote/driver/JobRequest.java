@@ -46,6 +46,7 @@ final class JobRequest {
   private final RemoteWorker worker;
   private final Program program;
   private final long id;
+  private final boolean holdsCore;
   private final @Nullable PassDescription original;
   private final JobMessages.@Nullable Gang gang;
   private final JobInputs inputs;
@@ -77,6 +78,7 @@ final class JobRequest {
     remote = job.remote;
     worker = job.worker;
     id = job.id;
+    holdsCore = job.holdsCore();
     run = remote.run;
     program = remote.pass.program();
     inputs = new JobInputs(remote, worker);
@@ -265,7 +267,7 @@ final class JobRequest {
         }
       }
     }
-    int cpus = 1;
+    int cpus = holdsCore ? 1 : 0;
     int gpus = 0;
     for (Step task : tasks) {
       cpus = Math.max(cpus, task.policy().needs().cpus());
@@ -279,7 +281,7 @@ final class JobRequest {
     long expected = gang == null ? remote.pass.scheduler().batchNanos() : Long.MAX_VALUE;
     try {
       return run.codec.encode(
-          new JobMessages.Job(inputs.locate(), slices, expected, original, gang));
+          new JobMessages.Job(inputs.locate(), slices, expected, holdsCore, original, gang));
     } catch (CodecException e) {
       slices().forEach(this::checkKeys);
       throw new GooseException(

@@ -70,6 +70,15 @@ final class LocalityQueues {
   }
 
   /**
+   * Returns the worker that has most of a job's inputs, if they would be slow to move to another.
+   */
+  RemoteWorker nearest(ScheduledJob job, RemoteWorker other) {
+    return secondsToMove(List.of(job), other) < ROUND_TRIPS * backend.overheadSeconds()
+        ? other
+        : holderOf(job, other);
+  }
+
+  /**
    * Returns the next jobs that wait for a worker, unless the scheduler has one that should go
    * first.
    */

@@ -38,7 +38,8 @@ abstract class RemoteJob extends Assignment {
   private volatile @Nullable JobRequest described;
 
   /**
-   * Takes a core of the worker, or all of them for an isolated call, so that no later job does.
+   * Takes a core of the worker, or none for a wait, or all of them for an isolated call, so that no
+   * later job does.
    *
    * @param brief whether it is expected back within a few round trips
    */
@@ -50,7 +51,8 @@ abstract class RemoteJob extends Assignment {
     this.worker = worker;
     this.selection = selection;
     isolated = selection.needsIsolation();
-    cores = isolated ? worker.spec.cores() : 1;
+    cores = isolated ? worker.spec.cores() : selection.waits() ? 0 : 1;
+    worker.isolating |= isolated;
     for (int core = 0; core < cores; core++) {
       worker.capacity.takeCore();
     }
@@ -134,6 +136,7 @@ abstract class RemoteJob extends Assignment {
     for (int core = 0; core < cores; core++) {
       worker.capacity.returnCore();
     }
+    worker.isolating &= !isolated;
     worker.jobs.decrementAndGet();
     selection.returnPermits();
   }
@@ -145,6 +148,11 @@ abstract class RemoteJob extends Assignment {
     } else {
       remote.recovery.await(lostInputs, this::returnCalls);
     }
+  }
+
+  @Override
+  protected final boolean holdsCore() {
+    return cores > 0;
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.goose.internal.schedule.JobCursor;
 import dev.goose.internal.schedule.PlanningJob;
 import dev.goose.internal.schedule.ScheduledJob;
 import dev.goose.internal.schedule.Scheduler;
+import dev.goose.internal.stage.WaitingSteps;
 import dev.goose.internal.store.Handle;
 import dev.goose.spi.Demand;
 import java.time.Duration;
@@ -40,12 +41,14 @@ final class RemotePlacement extends Placement {
   private final Duration patience;
   private final LocalityQueues nearInputs;
   private final GangPolicy gangs;
+  private final boolean hasWaits;
 
   /** The lanes of a new gang, which have their cores and have yet to be started. */
   private final Queue<RemoteJob> lanes = new ArrayDeque<>();
 
   private long lastActive = System.nanoTime();
   private int turn;
+  private int waitTurn;
 
   // Only the thread that watches the pass uses these.
   private boolean idle;
@@ -59,6 +62,7 @@ final class RemotePlacement extends Placement {
     scheduler = pass.scheduler();
     nearInputs = new LocalityQueues(remote, backend, scheduler);
     gangs = new GangPolicy(remote);
+    hasWaits = WaitingSteps.anyIn(pass.culled().steps());
     patience = backend.executor.patience();
   }
 
@@ -80,13 +84,18 @@ final class RemotePlacement extends Placement {
     if (planning != null) {
       return onDriver(planning::run, () -> scheduler.handBack(planning));
     }
+    Assignment wait = hasWaits ? nextWait() : null;
+    if (wait != null) {
+      return wait;
+    }
     List<RemoteWorker> free = new ArrayList<>(backend.workers.alive);
     free.removeIf(worker -> isFreeingDisk(worker) || !worker.isFree());
     // A job that needs a permit goes to the worker that asks, so they take turns to ask first.
     Collections.rotate(free, turn);
     if (nearInputs.isEmpty() && remote.recovery.isIdle() && gangs.wantsGang(free)) {
       // A gang can have only the slots that are free, and no job that waits for one outside it.
-      if (running.stream().anyMatch(each -> each instanceof RemoteJob job && job.isDueSoon())) {
+      if (running.onCores().stream()
+          .anyMatch(each -> each instanceof RemoteJob job && job.isDueSoon())) {
         return null;
       } else if (lanes.addAll(gangs.nextLanes(free))) {
         return lanes.remove();
@@ -170,8 +179,35 @@ final class RemotePlacement extends Placement {
 
   /** A job that is about to be sent carries its worker's frees. */
   private boolean hasNoUnsentJob(WorkerChannel channel) {
-    return running.stream()
+    return running.onCores().stream()
         .noneMatch(each -> each instanceof RemoteJob job && job.isUnsentTo(channel.worker));
+  }
+
+  /** Returns a job that holds no core. The workers take turns, whether or not they are busy. */
+  private @Nullable Assignment nextWait() {
+    List<RemoteWorker> workers = new ArrayList<>(backend.workers.alive);
+    workers.removeIf(worker -> !worker.takesWaits() || isFreeingDisk(worker));
+    Collections.rotate(workers, waitTurn);
+    for (RemoteWorker worker : workers) {
+      ScheduledJob job = scheduler.nextWait(worker.capacity);
+      if (job != null) {
+        waitTurn++;
+        RemoteWorker near = nearInputs.nearest(job, worker);
+        boolean moves =
+            near != worker && workers.contains(near) && scheduler.move(job, near.capacity);
+        return assignWait(job, moves ? near : worker);
+      }
+    }
+    return null;
+  }
+
+  private Assignment assignWait(ScheduledJob job, RemoteWorker worker) {
+    if (needsNoWorker(job.calls())) {
+      return onDriver(() -> stepOnDriver(job.calls()), () -> scheduler.handBack(job));
+    }
+    CallSelection selection = new CallSelection(remote, worker);
+    selection.addWait(job.calls());
+    return new ScheduledRemoteJob(remote, worker, selection, List.of(job));
   }
 
   private @Nullable Assignment nextFor(RemoteWorker worker, List<RemoteWorker> free) {
@@ -180,6 +216,8 @@ final class RemotePlacement extends Placement {
       List<ScheduledJob> batch = nextBatch(worker);
       if (batch.isEmpty()) {
         return null;
+      } else if (batch.get(0).waits()) {
+        return assignWait(batch.get(0), worker); // The storage budget has given way to it.
       } else if (batch.stream().anyMatch(job -> needsNoWorker(job.calls()))) {
         return onDriver(
             () -> batch.forEach(job -> stepOnDriver(job.calls())),

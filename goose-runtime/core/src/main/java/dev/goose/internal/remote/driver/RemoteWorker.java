@@ -35,13 +35,16 @@ final class RemoteWorker {
   /** Held while it is sent jars, so that each goes once. */
   final Object uploading = new Object();
 
-  /** How many of this driver's jobs have a core of it. */
+  /** How many of this driver's jobs it has. */
   final AtomicInteger jobs = new AtomicInteger();
 
   volatile long diskBytes;
 
   /** Whether it is about to be stopped, and so is given no more jobs. */
   volatile boolean draining;
+
+  /** Whether one call is to have it to itself. The dispatcher guards it. */
+  boolean isolating;
 
   private final RemoteBackend backend;
 
@@ -69,6 +72,11 @@ final class RemoteWorker {
   /** Returns whether it can be given another job. The dispatcher guards it. */
   boolean isFree() {
     return !draining && capacity.hasFreeCore();
+  }
+
+  /** Returns whether it can be given a job that holds no core. The dispatcher guards it. */
+  boolean takesWaits() {
+    return !draining && !isolating;
   }
 
   boolean isAlive() {

@@ -25,6 +25,7 @@ public interface JobMessages {
       List<Source> sources,
       List<SliceCalls> slices,
       long expectedNanos,
+      boolean takesSlot,
       @Nullable PassDescription original,
       @Nullable Gang gang) {}
 

@@ -33,9 +33,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One job on a worker: it fetches the inputs, waits for a slot, has the slices run, and replies
- * with what they wrote. The driver has already taken any permit that they need. In a gang, a slice
- * may also wait for values from other jobs, and send them its own.
+ * One job on a worker: it fetches the inputs, waits for a slot if it computes, has the slices run,
+ * and replies with what they wrote. The driver has already taken any permit that they need. In a
+ * gang, a slice may also wait for values from other jobs, and send them its own.
  */
 final class JobExecution implements RunnerHost {
   /** How many times longer than expected a batch may take before the rest is handed back. */
@@ -117,7 +117,9 @@ final class JobExecution implements RunnerHost {
                 .filter(value -> !pass.isCancelled() && !run.values.has(value))
                 .toList());
       }
-      work.run(run.context.loader(), this::awaitSlot);
+      if (job.takesSlot()) {
+        work.run(run.context.loader(), this::awaitSlot);
+      }
       TaskOutput.capture(run, this::attempt, this::runSlices);
       return replyOf(results);
     } finally {
@@ -181,7 +183,7 @@ final class JobExecution implements RunnerHost {
 
   @Override
   public void abandoned(Step step, CompletableFuture<?> attempt) {
-    if (step.policy().needs().maxConcurrent() > 0) {
+    if (step.policy().needs().limit() > 0) {
       abandoned.add(new JobMessages.Abandoned(step.index(), run.watch(attempt)));
     }
   }
@@ -210,9 +212,9 @@ final class JobExecution implements RunnerHost {
   /** Runs each slice as far as it will go. A gang's job stops at one that does not finish. */
   private void runSlices() {
     long began = System.nanoTime();
-    boolean gotSlot = hasSlot.get();
+    boolean mayRun = !job.takesSlot() || hasSlot.get();
     for (JobMessages.SliceCalls slice : job.slices()) {
-      boolean goesOn = gotSlot && !status.hasEnded() && awaitForwarded(slice) && runSlice(slice);
+      boolean goesOn = mayRun && !status.hasEnded() && awaitForwarded(slice) && runSlice(slice);
       if (!goesOn && exchange != null) {
         exchange.stopGang();
       }

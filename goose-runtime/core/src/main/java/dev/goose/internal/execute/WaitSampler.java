@@ -1,0 +1,82 @@
+package dev.goose.internal.execute;
+
+import dev.goose.internal.memory.Background;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Looks twenty times a second at the calls that hold a core, and adds up the time for which they
+ * wait for something outside this program. It goes by where a thread is, and not by its CPU time,
+ * which is also low on a loaded machine. Thread-safe.
+ */
+final class WaitSampler {
+  static final WaitSampler JVM = new WaitSampler();
+
+  private static final long TICK_NANOS = 50_000_000;
+
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+  private record Call(Thread thread, AtomicLong waitedNanos) {}
+
+  private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+  private final Background background = new Background("goose-profile", this::run);
+  private final OtherWork otherWork = new OtherWork();
+  private final AtomicBoolean sampling = new AtomicBoolean();
+
+  private WaitSampler() {}
+
+  /** Starts to add this thread's waiting to a total, and returns what stops that. */
+  Runnable watch(AtomicLong waitedNanos) {
+    Call call = new Call(Thread.currentThread(), waitedNanos);
+    calls.add(call);
+    if (!sampling.get() && !sampling.getAndSet(true)) {
+      background.start();
+    }
+    return () -> calls.remove(call);
+  }
+
+  private void run() {
+    try {
+      do {
+        tick();
+      } while (!calls.isEmpty());
+    } finally {
+      sampling.set(false);
+    }
+    if (!calls.isEmpty() && !sampling.getAndSet(true)) {
+      background.start();
+    }
+  }
+
+  private void tick() {
+    long start = System.nanoTime();
+    LockSupport.parkNanos(TICK_NANOS);
+    // What lies beyond a few ticks is a pause of the whole JVM, which says nothing about a call.
+    long nanos = Math.min(System.nanoTime() - start, 4 * TICK_NANOS);
+    for (Call call : calls) {
+      if (waits(call.thread()) && calls.contains(call)) {
+        call.waitedNanos().addAndGet(nanos);
+      }
+    }
+  }
+
+  private boolean waits(Thread thread) {
+    // Taking a stack stops the JVM for a moment, so one that is computing is left alone.
+    ThreadInfo state = THREADS.getThreadInfo(thread.getId());
+    if (state == null || (state.getThreadState() == Thread.State.RUNNABLE && !state.isInNative())) {
+      return false;
+    }
+    return switch (Blocked.at(thread.getStackTrace())) {
+      case ON_NETWORK -> true;
+      case ASLEEP -> !otherWork.inChildProcesses();
+      case ON_ANOTHER_THREAD -> !otherWork.onThreads() && !otherWork.inChildProcesses();
+      case NOT -> false;
+    };
+  }
+}
