@@ -75,6 +75,8 @@ public final class ValueStore implements AutoCloseable {
   public boolean mayBeLarge(@Nullable Object value) {
     return value != null
         && !(value instanceof Deferred)
+        && // The scheduler reads conditions, and must not have to load them.
+        !(value instanceof Boolean)
         && (!Footprint.isTiny(value) || scratch.options().spillChance() > 0);
   }
 
