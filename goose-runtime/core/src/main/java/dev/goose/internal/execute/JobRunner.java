@@ -432,11 +432,12 @@ final class JobRunner {
     } catch (OutOfMemoryError | SpillException e) {
       throw e; // It says nothing about this key.
     } catch (Throwable cause) {
+      String name = operation instanceof Operation.Condition test ? test.name() : in.task();
       job.completeAll(
           operation instanceof Operation.TakeKeys keys
               ? status.failAllKeys(
                   in.step, new Outcome.Failure<>(keys.collection(), in.keys(), cause))
-              : status.fail(in.step, in.failure(cause)));
+              : status.fail(in.step, new Outcome.Failure<>(name, in.keys(), cause)));
     } finally {
       in.inputs.unpin();
     }
