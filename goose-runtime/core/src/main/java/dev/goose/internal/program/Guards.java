@@ -222,7 +222,9 @@ public final class Guards {
       }
     }
 
-    /** Drops the guards that would have a carried value wait for its own later keys. */
+    /**
+     * Drops from guards the conditions that would have a carried value wait for its own later keys.
+     */
     private void dropDeadlocks(Guards guards) {
       for (Component cycle : Component.of(program.steps(), guards::reads)) {
         if (!cycle.isFeasible()) {
@@ -231,6 +233,11 @@ public final class Guards {
             if (guards.of(step).stream().map(Port::step).anyMatch(members::contains)) {
               guards.ports.remove(step);
               guards.clauseSizes.remove(step.index());
+              needed[step.index()] =
+                  needed[step.index()].replace(
+                      condition ->
+                          Optional.of(condition).filter(each -> !members.contains(each.step())));
+              addGuard(step, guards);
             }
           }
         }

@@ -193,11 +193,12 @@ final class ProgramBuilder {
   }
 
   /**
-   * Returns a step's own conditions, and those of its inputs and keys that do not vary along it.
+   * Returns a step's own conditions, and those of them, its inputs and its keys that do not vary
+   * along it.
    */
   private List<Port> conditionsOf(Cells cells, List<Port> inputs, List<Port> own) {
     Stream<Port> inherited =
-        Stream.concat(inputs.stream(), cells.place().order().stream().map(Axis::keys))
+        Stream.concat(joined(inputs, own).stream(), cells.place().order().stream().map(Axis::keys))
             .flatMap(source -> source.step().conditions().stream())
             .filter(condition -> Collections.disjoint(condition.step().order(), cells.along()));
     return Stream.concat(own.stream(), inherited)
@@ -356,7 +357,15 @@ final class ProgramBuilder {
   private Port collect(
       String name, Operation.Collect how, Port port, List<Axis> axes, Place target) {
     List<Port> reads = joined(List.of(port), axes.stream().map(Axis::keys).toList());
-    return add(name, how, new Cells(Step.Shape.MAP, target, axes), reads, List.of());
+    // To wait for keys that are all skipped, there is no need to know what they are.
+    Step source = port.step();
+    List<Port> awaited =
+        source.operation() == Operation.BuiltIn.DONE
+            ? source.reads().get(0).step().conditions().stream()
+                .filter(condition -> Collections.disjoint(condition.step().order(), axes))
+                .toList()
+            : List.of();
+    return add(name, how, new Cells(Step.Shape.MAP, target, axes), reads, awaited);
   }
 
   /** Adds a step for whether a condition holds for any key, in each space that lacks some axes. */
