@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Currency;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +30,18 @@ public final class Keys {
       };
 
   private final @Nullable Object[] keys;
-  private final Map<@Nullable Object, Integer> positions;
+  // A hash table of positions plus one: each bucket's latest, and for each key the one before it.
+  // A HashMap would take six times the room, which counts in a fan-out of a million keys.
+  private final int[] buckets;
+  private final int[] collisions;
 
   private final boolean arbitrary;
 
   private Keys(String name, Collection<?> collection, boolean arbitrary) {
     this.arbitrary = arbitrary;
     keys = collection.toArray();
-    positions = new HashMap<>((int) (keys.length / 0.75) + 1);
+    buckets = new int[2 * Integer.highestOneBit(Math.max(1, keys.length))];
+    collisions = new int[keys.length];
     Class<?> checked = String.class;
     for (int i = 0; i < keys.length; i++) {
       Object key = keys[i];
@@ -45,10 +49,13 @@ public final class Keys {
         checked = key.getClass();
         checkEquality(name, checked);
       }
-      if (positions.put(key, i) != null) {
+      if (positionOf(key) >= 0) {
         throw new IllegalArgumentException(
             "'%s' repeats the key '%s', but keys must be distinct".formatted(name, key));
       }
+      int bucket = bucketOf(key);
+      collisions[i] = buckets[bucket];
+      buckets[bucket] = i + 1;
     }
   }
 
@@ -98,7 +105,16 @@ public final class Keys {
 
   /** Returns a key's position, or -1 if it is not one of these. */
   public int positionOf(@Nullable Object key) {
-    return positions.getOrDefault(key, -1);
+    int position = buckets[bucketOf(key)] - 1;
+    while (position >= 0 && !Objects.equals(key, keys[position])) {
+      position = collisions[position] - 1;
+    }
+    return position;
+  }
+
+  private int bucketOf(@Nullable Object key) {
+    int hash = Objects.hashCode(key);
+    return (hash ^ (hash >>> 16)) & (buckets.length - 1);
   }
 
   /** A key is copied to other workers and compared with earlier runs', where identity is lost. */

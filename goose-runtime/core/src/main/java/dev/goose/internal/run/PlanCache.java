@@ -12,8 +12,9 @@ import java.util.List;
  * run of many tiny tasks does not spend its time on planning. Thread-safe.
  */
 final class PlanCache {
-  /** How many calls of fan-outs it keeps plans for, in about 50 MB. */
-  private static final int MOST_CALLS = 600_000;
+  /** How many calls of fan-outs it keeps plans for, in about 50 MB or a twentieth of the heap. */
+  private static final int MOST_CALLS =
+      (int) Math.min(600_000, Runtime.getRuntime().maxMemory() / 1_700);
 
   private static final int CALLS_THAT_ANY_PLAN_COUNTS_AS = 1_000;
   private static final double LARGEST_DRIFT = 2;
