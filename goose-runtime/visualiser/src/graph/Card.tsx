@@ -1,6 +1,7 @@
 import { Handle, Position, type Node as FlowNode, type NodeProps } from "@xyflow/react";
 import type { Node } from "../model/graph";
 import { bytes, count, seconds, whole } from "../model/quantities";
+import { recurrences, waits } from "../model/reading";
 import { summarise } from "../model/summary";
 import { classes } from "../ui/classes";
 import { colourOf } from "../ui/colours";
@@ -29,7 +30,7 @@ export function Card({ data }: NodeProps<CardNode>) {
             mapped: node.axes.length > 0,
           })}
           title={node.id}
-          aria-label={`${node.id}, ${describe(node)}`}
+          aria-label={[node.id, describe(node), ...recurrences(node)].join(", ")}
           onFocus={() => onSelect(node)}
           onClick={() => onActivate(node)}
         >
@@ -62,6 +63,7 @@ function Face({ node, label, weight }: { node: Node; label: string; weight: numb
         <strong>{label}</strong>
         {node.kind === "stack" && <span className="badge">×{whole(node.nodes.length)}</span>}
         {node.kind === "fused" && <span className="badge accent">job</span>}
+        {waits(node) && <span className="badge">waits</span>}
         {node.kind === "region" && <span className="badge">open ›</span>}
       </span>
       <span className="line">
@@ -70,6 +72,11 @@ function Face({ node, label, weight }: { node: Node; label: string; weight: numb
           <span className="badge good">{cached === "all" ? "cached" : "part cached"}</span>
         )}
       </span>
+      {recurrences(node).map((words) => (
+        <span key={words} className="badge accent recurrence" title={words}>
+          ↻ {words}
+        </span>
+      ))}
       <i className="weight" style={{ width: `${weight * 100}%` }} />
     </span>
   );

@@ -4,7 +4,8 @@ import type { Point } from "@dagrejs/dagre";
 import { groupBy, sum } from "../model/collections";
 import type { Edge, Endpoint, Graph, Node, Port } from "../model/graph";
 import { keyOf } from "../model/nest";
-import { count } from "../model/quantities";
+import { bytes, count } from "../model/quantities";
+import { isCondition, nameOf, readingOf, recurrences, waits } from "../model/reading";
 import { shortName } from "../model/summary";
 import { place } from "./layout";
 
@@ -13,6 +14,7 @@ const MOST_SOCKETS = 4;
 const MOST_TERMINALS = 6;
 const CARD_HEIGHT = 48;
 const STRIP_HEIGHT = 18;
+const RECURRENCE_HEIGHT = 20;
 const TERMINAL_HEIGHT = 26;
 
 export interface Box {
@@ -33,8 +35,11 @@ export interface Arrow {
   from: Port;
   to: Port;
   bytes?: number;
+  /** How its target reads it, and what it moves. Empty if there is nothing to say. */
+  label: string;
+  condition: boolean;
   route: Point[];
-  /** Absent if it moves nothing, or if there is no room. */
+  /** Absent if it has no label, or if there is no room. */
   labelAt?: Point;
 }
 
@@ -60,20 +65,25 @@ export function draw(graph: Graph): Diagram {
   return diagram;
 }
 
+/** The endpoints of a job or a stack are only whatever crosses its boundary, in no chosen order. */
+function declaresEndpoints(node: Node): boolean {
+  return node.kind === "task" || node.kind === "region";
+}
+
 function card(node: Node): Box {
-  // The endpoints of a job or a stack are only whatever crosses its boundary, in no chosen order.
-  const declared = node.kind === "task" || node.kind === "region";
   const sockets = (endpoints: Endpoint[]) =>
-    declared && endpoints.length > 1 && endpoints.length <= MOST_SOCKETS
-      ? endpoints.map(({ name }) => name)
+    declaresEndpoints(node) && endpoints.length > 1 && endpoints.length <= MOST_SOCKETS
+      ? endpoints.map(nameOf)
       : [];
   const label = shortName(node.id);
   const inputs = sockets(node.inputs);
   const outputs = sockets(node.outputs);
   const strips = Math.sign(inputs.length) + Math.sign(outputs.length);
+  const badges = recurrences(node);
   const wanted = Math.max(
-    label.length * 7.8 + (node.kind === "task" ? 44 : 104),
-    inputs.length * 58,
+    label.length * 7.8 + (node.kind === "task" && !waits(node) ? 44 : 104),
+    ...badges.map((badge) => badge.length * 6.6 + 56),
+    inputs.length * (node.inputs.some(isCondition) ? 82 : 58),
     outputs.length * 58,
   );
   const width = Math.min(250, Math.max(176, Math.round(wanted)));
@@ -85,7 +95,7 @@ function card(node: Node): Box {
     x: 0,
     y: 0,
     width,
-    height: CARD_HEIGHT + strips * STRIP_HEIGHT,
+    height: CARD_HEIGHT + strips * STRIP_HEIGHT + badges.length * RECURRENCE_HEIGHT,
   };
 }
 
@@ -93,9 +103,7 @@ function card(node: Node): Box {
 function addTerminals(boxes: Box[], endpoints: Endpoint[], noun: string): (i: number) => Port {
   const first = boxes.length;
   const single = endpoints.length <= MOST_TERMINALS;
-  for (const label of single
-    ? endpoints.map(({ name }) => name)
-    : [count(endpoints.length, noun)]) {
+  for (const label of single ? endpoints.map(nameOf) : [count(endpoints.length, noun)]) {
     const width = Math.min(180, label.length * 7 + 30);
     boxes.push({ label, inputs: [], outputs: [], x: 0, y: 0, width, height: TERMINAL_HEIGHT });
   }
@@ -113,7 +121,17 @@ function merge(edges: Edge[], boxes: Box[]): Arrow[] {
   return [...bundles.values()].map((bundle) => {
     // Edges that leave one output carry one value, which moves once.
     const values = new Map(bundle.map(({ from, bytes }) => [from.endpoint, bytes]));
-    return { ...ends(bundle[0]), bytes: sum(values.values()), route: [] };
+    const moved = sum(values.values());
+    const target = boxes[bundle[0].to.node].node;
+    const inputs =
+      target && declaresEndpoints(target) ? bundle.map(({ to }) => target.inputs[to.endpoint]) : [];
+    return {
+      ...ends(bundle[0]),
+      bytes: moved,
+      label: [...new Set(inputs.map(readingOf)), moved && bytes(moved)].filter(Boolean).join(" · "),
+      condition: inputs.length > 0 && inputs.every(isCondition),
+      route: [],
+    };
   });
 }
 

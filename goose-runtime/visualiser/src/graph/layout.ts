@@ -17,11 +17,12 @@ const LEVEL_GAP = 48;
 /** The shape of a canvas, which a drawing should come near. */
 const ASPECT = 1.8;
 const MOST_STRETCH = 1.6;
-/** An arrow runs straight for this far above and below the middle of a level that it passes. */
+/** An arrow runs straight for at least this far above and below the middle of a level that it passes. */
 const CLEARANCE = 26;
-const LABEL = { width: 56, height: 15 };
+const LABEL_HEIGHT = 15;
+const LETTER_WIDTH = 6;
 /** Where along a curve to try its label, in turn. */
-const LABEL_PLACES = [0.5, 0.35, 0.65];
+const LABEL_PLACES = [0.5, 0.35, 0.65, 0.2];
 
 export function place({ boxes, arrows }: Diagram): void {
   if (arrows.length === 0) {
@@ -66,6 +67,11 @@ function placeInLevels(boxes: Box[], arrows: Arrow[]): void {
     const x = box.x + (box.width * (endpoint + 0.5)) / Math.max(1, box[side].length);
     return { x, y: side === "inputs" ? box.y : box.y + box.height };
   };
+  const clearance = (level: number) =>
+    Math.max(
+      CLEARANCE,
+      ...boxes.map(({ y, height }) => (y < level && level < y + height ? height / 2 : 0)),
+    );
   for (const arrow of arrows) {
     const { points = [] } = dagre.edge(String(arrow.from.node), String(arrow.to.node));
     // Dagre gives the two ends, and between them a point in every gap and on every level.
@@ -76,8 +82,8 @@ function placeInLevels(boxes: Box[], arrows: Arrow[]): void {
     arrow.route = [
       socket(arrow.from, "outputs"),
       ...levels.flatMap(({ x, y }) => [
-        { x, y: y - CLEARANCE },
-        { x, y: y + CLEARANCE },
+        { x, y: y - clearance(y) },
+        { x, y: y + clearance(y) },
       ]),
       socket(arrow.to, "inputs"),
     ];
@@ -92,20 +98,21 @@ function placeLabels(boxes: Box[], arrows: Arrow[]): void {
     width,
     height,
   }));
-  const free = ({ x, y }: Point) =>
+  const free = ({ x, y }: Point, width: number) =>
     taken.every(
       (other) =>
-        2 * Math.abs(x - other.x) > other.width + LABEL.width ||
-        2 * Math.abs(y - other.y) > other.height + LABEL.height,
+        2 * Math.abs(x - other.x) > other.width + width ||
+        2 * Math.abs(y - other.y) > other.height + LABEL_HEIGHT,
     );
-  const moving = arrows.filter(({ bytes }) => bytes);
-  for (const arrow of moving.sort((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0))) {
-    const { route } = arrow;
+  const labelled = arrows.filter(({ label }) => label);
+  for (const arrow of labelled.sort((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0))) {
+    const { route, label } = arrow;
+    const width = label.length * LETTER_WIDTH + 14;
     const stretches = [route.slice(route.length / 2 - 1), route, route.slice(-2)];
     arrow.labelAt = stretches
       .flatMap(([from, to]) => LABEL_PLACES.map((share) => along(from, to, share)))
-      .find(free);
-    if (arrow.labelAt) taken.push({ ...arrow.labelAt, ...LABEL });
+      .find((point) => free(point, width));
+    if (arrow.labelAt) taken.push({ ...arrow.labelAt, width, height: LABEL_HEIGHT });
   }
 }
 

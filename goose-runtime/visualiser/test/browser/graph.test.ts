@@ -3,6 +3,8 @@ import { save, view } from "../goose";
 import { mosaic, NESTED, sketch } from "../graphs";
 import { cards, crumbs, open, texts } from "./session";
 
+const BACKTEST = "../../goose-processor/src/test/resources/golden/golden.Backtest.json";
+
 let nested: string;
 beforeAll(() => {
   nested = view(save("nested.json", NESTED));
@@ -29,6 +31,20 @@ test("enters a subgraph, and leaves by its breadcrumbs", async () => {
   await texts(page.locator(".terminal")).toEqual(["rows", "tidy"]);
   await crumbs(page).first().click();
   await texts(cards(page)).toEqual(["load", "rates", "clean", "report"]);
+});
+
+test("marks conditions, carried states, loops, gathered axes and tasks that wait", async () => {
+  const page = await open(view(BACKTEST));
+  await texts(page.locator(".wire.condition title")).toEqual(["when", "when", "unless", "unless"]);
+  await texts(page.locator(".wire-label")).toEqual(
+    expect.arrayContaining(["when", "unless", "first", "along months", "optional"]),
+  );
+  await texts(page.locator(".recurrence")).toEqual([
+    "↻ previous tuned along months",
+    "↻ until settled, limit 200",
+    "↻ previous equity along months",
+  ]);
+  await texts(cards(page, ":has(.badge:text-is('waits'))")).toEqual(["quote"]);
 });
 
 test("works by keyboard alone", async () => {

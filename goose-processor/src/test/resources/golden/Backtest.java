@@ -20,7 +20,7 @@ public interface Backtest {
   @Task static boolean sound(Map<String, Double> price) { return true; }
   @Task static boolean open() { return true; }
 
-  @Task(maxConcurrent = 50) static double quote(@Each("symbols") String symbol) { return 0; }
+  @Task(cpus = 0, maxConcurrent = 50) static double quote(@Each("symbols") String symbol) { return 0; }
   @Task static double price(@Each Outcome<Double> quote) { return 0; }
 
   @Task(cross = true)

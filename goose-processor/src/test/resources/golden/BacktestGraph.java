@@ -91,7 +91,7 @@ public final class BacktestGraph {
       builder.input("months");
       builder.input("seed");
       builder.input("dryRun");
-      builder.task("quote").each("symbols").maxConcurrent(50).returns(body("quote"));
+      builder.task("quote").each("symbols").cpus(0).maxConcurrent(50).returns(body("quote"));
       builder.task("price").eachOutcome("quote").returns(body("price"));
       builder.task("fit").each("price").each("months").previous("tuned", "price").along("months")
           .cross().returns(body("fit"));

@@ -6,8 +6,11 @@ import dev.goose.graph.Graph;
 import dev.goose.graph.Graph.Port;
 import dev.goose.graph.Node;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -25,7 +28,15 @@ final class Diagram {
 
     String endGroup();
 
-    String arrow(String from, String to, List<String> label);
+    String arrow(String from, String to, List<String> label, Line line);
+  }
+
+  /** What an arrow stands for. */
+  enum Line {
+    VALUE,
+    CONDITION,
+    /** A value that goes back, to the next key or round. It is no edge of the graph. */
+    BACK
   }
 
   private record Shape(String id, Node node, List<Shape> members) {}
@@ -46,7 +57,7 @@ final class Diagram {
     for (int i = 0; i < graph.inputs().size(); i++) {
       Endpoint input = graph.inputs().get(i);
       diagram.line("  ", notation.input("i" + i, List.of(Labels.visible(input.name()))));
-      diagram.arrows("i" + i, whole, i, List.of());
+      diagram.arrows("i" + i, whole, i, List.of(), Line.VALUE);
     }
     diagram.arrows.forEach(arrow -> diagram.line("  ", arrow));
     return diagram.shapes.toString();
@@ -63,20 +74,53 @@ final class Diagram {
           producer(members.get(edge.source()), edge.output()),
           members.get(edge.target()),
           edge.input(),
-          cost.isEmpty() ? List.of() : List.of(cost));
+          cost.isEmpty() ? List.of() : List.of(cost),
+          Line.VALUE);
     }
+    carriedStates(members);
     return members;
+  }
+
+  private void carriedStates(List<Shape> members) {
+    Map<String, String> producers = new HashMap<>();
+    for (Shape member : members) {
+      Node node = member.node();
+      for (int output = 0; output < node.outputs().size() && !node.axes().isEmpty(); output++) {
+        producers.putIfAbsent(node.outputs().get(output).name(), producer(member, output));
+        producers.put(node.id(), producer(member, 0));
+      }
+    }
+    for (Shape member : members) {
+      for (int input = 0; input < member.node().inputs().size(); input++) {
+        Reading reading = Reading.of(member.node(), input);
+        String from = reading.carried().map(producers::get).orElse(null);
+        if (from != null) {
+          enter(from, member, input, List.of(Labels.visible(reading.previous(""))), Line.BACK);
+        }
+      }
+    }
+  }
+
+  private void nextRound(Shape loop) {
+    Node node = loop.node();
+    for (int input = 0; input < node.inputs().size() && !node.outputs().isEmpty(); input++) {
+      if (node.inputs().get(input).name().equals(node.attributes().get("feeds"))
+          && !Reading.of(node, input).isCondition()) {
+        enter(producer(loop, 0), loop, input, List.of("next round"), Line.BACK);
+      }
+    }
   }
 
   private Shape shape(Node node, String indent) {
     String id = "n" + count++;
     String title = Labels.title(node);
-    String cost = Labels.amounts(node.cost());
-    List<String> label = cost.isEmpty() ? List.of(title) : List.of(title, cost);
+    String notes = Labels.notes(node);
+    List<String> label = notes.isEmpty() ? List.of(title) : List.of(title, notes);
     if (node instanceof Graph graph) {
       line(indent, notation.startGroup(id, label, graph.kind()));
       Shape group = new Shape(id, node, members(graph, indent + "  "));
       line(indent, notation.endGroup());
+      nextRound(group);
       return group;
     }
     line(indent, notation.task(id, label));
@@ -91,13 +135,39 @@ final class Diagram {
     return shape.id();
   }
 
-  private void arrows(String from, Shape to, int input, List<String> label) {
+  /** Draws the arrows to an input, adding to their label how it is read. */
+  private void arrows(String from, Shape to, int input, List<String> label, Line line) {
+    Reading reading = Reading.of(to.node(), input);
+    List<String> longer = new ArrayList<>(label);
+    if (!reading.label().isEmpty()) {
+      longer.add(Labels.visible(reading.label()));
+    }
+    if (reading.isCondition()) {
+      condition(from, to, longer, line == Line.BACK ? line : Line.CONDITION);
+    } else {
+      enter(from, to, input, longer, line);
+    }
+  }
+
+  private void enter(String from, Shape to, int input, List<String> label, Line line) {
     if (to.node() instanceof Graph graph) {
       for (Port target : graph.members().inputTargets().get(input)) {
-        arrows(from, to.members().get(target.node()), target.endpoint(), label);
+        arrows(from, to.members().get(target.node()), target.endpoint(), label, line);
       }
     } else {
-      arrows.add(notation.arrow(from, to.id(), label));
+      arrows.add(notation.arrow(from, to.id(), label, line));
+    }
+  }
+
+  /** A group's condition feeds none of its members, so it points at those that come first. */
+  private void condition(String from, Shape to, List<String> label, Line line) {
+    if (to.node() instanceof Graph graph) {
+      BitSet first = new BitSet();
+      first.set(0, to.members().size());
+      graph.edges().forEach(edge -> first.clear(edge.target()));
+      first.stream().forEach(member -> condition(from, to.members().get(member), label, line));
+    } else {
+      arrows.add(notation.arrow(from, to.id(), label, line));
     }
   }
 

@@ -45,8 +45,17 @@ public final class GraphDot {
     }
 
     @Override
-    public String arrow(String from, String to, List<String> label) {
-      return from + " -> " + to + (label.isEmpty() ? ";" : " [label=" + quote(label) + "];");
+    public String arrow(String from, String to, List<String> label, Diagram.Line line) {
+      String style =
+          switch (line) {
+            case VALUE -> "";
+            case CONDITION -> ", style=dashed";
+            case BACK -> ", style=bold, constraint=false";
+          };
+      return from
+          + " -> "
+          + to
+          + (label.isEmpty() ? ";" : " [label=" + quote(label) + style + "];");
     }
   }
 }

@@ -50,8 +50,14 @@ public final class GraphMermaid {
     }
 
     @Override
-    public String arrow(String from, String to, List<String> label) {
-      return from + (label.isEmpty() ? " --> " : " -->|" + quote(label) + "| ") + to;
+    public String arrow(String from, String to, List<String> label, Diagram.Line line) {
+      String shaft =
+          switch (line) {
+            case VALUE -> " -->";
+            case CONDITION -> " -.->";
+            case BACK -> " ==>";
+          };
+      return from + shaft + (label.isEmpty() ? " " : "|" + quote(label) + "| ") + to;
     }
   }
 }

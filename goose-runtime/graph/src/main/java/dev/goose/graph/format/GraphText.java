@@ -4,10 +4,8 @@ import dev.goose.graph.DirectedEdge;
 import dev.goose.graph.Graph;
 import dev.goose.graph.Graph.Port;
 import dev.goose.graph.Node;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 
 /**
  * A graph as indented text, with a line for each node: what it reads, and its cost where known.
@@ -33,13 +31,15 @@ public final class GraphText {
   /** Appends a node, given what each of its inputs reads; an input with no source is null. */
   private static void line(StringBuilder text, String indent, Node node, String[] reads) {
     text.append(indent).append(Labels.title(node));
-    String sources =
-        Arrays.stream(reads).filter(Objects::nonNull).collect(Collectors.joining(", "));
-    if (!sources.isEmpty()) {
-      text.append(" <- ").append(Labels.visible(sources));
+    StringJoiner sources = new StringJoiner(", ", " <- ", "").setEmptyValue("");
+    for (int input = 0; input < reads.length; input++) {
+      if (reads[input] != null) {
+        sources.add(Reading.of(node, input).of(reads[input]));
+      }
     }
-    String cost = Labels.amounts(node.cost());
-    text.append(cost.isEmpty() ? "" : "  [" + cost + "]").append('\n');
+    text.append(Labels.visible(sources.toString()));
+    String notes = Labels.notes(node);
+    text.append(notes.isEmpty() ? "" : "  [" + notes + "]").append('\n');
     if (node instanceof Graph graph) {
       members(text, indent + "  ", graph, reads);
     }

@@ -20,6 +20,21 @@ final class Labels {
     return visible((fused ? "fused " : "") + node.id() + axes);
   }
 
+  /** Returns whether a node loops or waits, and then its known cost, or an empty string. */
+  static String notes(Node node) {
+    StringJoiner notes = new StringJoiner(", ");
+    String until = node.attributes().get("until");
+    String limit = node.attributes().get("limit");
+    if (until != null && limit != null) {
+      notes.add(visible("loops until %s, limit %s".formatted(until, limit)));
+    }
+    if (node.needs().cpus() == 0 && !(node instanceof Graph)) {
+      notes.add("waits");
+    }
+    String cost = amounts(node.cost());
+    return (cost.isEmpty() ? notes : notes.add(cost)).toString();
+  }
+
   /** Returns the known amounts of a cost, or an empty string if there are none. */
   static String amounts(Cost cost) {
     StringJoiner amounts = new StringJoiner(", ");

@@ -19,6 +19,21 @@ class RenderingTest {
       {`id`:`report`,`inputs`:[`r`]}],`edges`:[
       {`from`:`load`,`to`:`job`,`cost`:{`bytesMoved`:4000}},{`from`:`job`,`to`:`report`}]}
       """;
+  private static final String CONTROLLED =
+      """
+      {`version`:1,`id`:`walk`,`nodes`:[
+      {`id`:`seed`,`outputs`:[`seed`],`needs`:{`cpus`:0}},
+      {`id`:`sound`,`outputs`:[`sound`]},
+      {`id`:`fit`,`axes`:[`days`],`outputs`:[`fit`],
+       `inputs`:[{`name`:`last`,`attributes`:{`reads`:`previous`,`previous`:`tuned`,`along`:`days`}}]},
+      {`id`:`tuned`,`axes`:[`days`],`attributes`:{`feeds`:`guess`,`until`:`next`,`limit`:`9`},
+       `inputs`:[`guess`,{`name`:`sound`,`attributes`:{`reads`:`when`}}],`outputs`:[`tuned`],
+       `inputTargets`:[[{`node`:`next`}],[]],`outputSources`:[{`node`:`next`}],
+       `nodes`:[{`id`:`next`,`inputs`:[`guess`],`outputs`:[`next`]}]},
+      {`id`:`best`,`inputs`:[{`name`:`all`,`attributes`:{`reads`:`gather`,`along`:`days`,`optional`:`true`}}]}],
+      `edges`:[{`from`:`seed`,`to`:`fit`},{`from`:`fit`,`to`:`tuned`},
+      {`from`:`sound`,`to`:`tuned`,`input`:1},{`from`:`tuned`,`to`:`best`}]}
+      """;
   private static final Graph AWKWARD =
       Graph.of("g", List.of(Node.builder("\"]; <b>&lt;\\N\n`end`").build()), List.of());
 
@@ -72,6 +87,38 @@ class RenderingTest {
               n2 --> n3
               i0 --> n0
             """);
+  }
+
+  @Test
+  void conditionsStatesLoopsAndAxesAreMarked() throws IOException {
+    Graph graph = SampleGraphs.parse(CONTROLLED);
+    assertThat(GraphText.render(graph))
+        .isEqualTo(
+            """
+            walk
+              seed  [waits]
+              sound
+              fit for each of days <- previous tuned along days (first seed)
+              tuned for each of days <- fit, when sound  [loops until next, limit 9]
+                next <- fit
+              best <- optional tuned along days
+            """);
+    assertThat(GraphDot.render(graph))
+        .endsWith(
+            """
+              n4 -> n4 [label="next round", style=bold, constraint=false];
+              n0 -> n2 [label="first"];
+              n2 -> n4;
+              n1 -> n4 [label="when", style=dashed];
+              n4 -> n5 [label="optional along days"];
+              n4 -> n2 [label="previous along days", style=bold, constraint=false];
+            }
+            """);
+    assertThat(GraphMermaid.render(graph).lines().map(String::strip).toList())
+        .containsAtLeast(
+            "subgraph n3[\"tuned for each of days<br>loops until next, limit 9\"]",
+            "n1 -.->|\"when\"| n4",
+            "n4 ==>|\"previous along days\"| n2");
   }
 
   @Test
