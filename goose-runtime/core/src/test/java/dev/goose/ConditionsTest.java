@@ -3,6 +3,7 @@ package dev.goose;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.goose.annotations.Outcome;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Output;
 import java.util.List;
@@ -118,6 +119,21 @@ class ConditionsTest extends LanguageFixture {
       goose.run(builder.build().bind(false));
       assertThat(CALLS).containsExactly("last");
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aKeyWhoseConditionFailsHasThatAsItsOutcome(Where where) {
+    use(where);
+    builder.task("liquid").each(builder.input("keys")).returns(in -> 2 / number(in, 0) > 1);
+    builder.task("price").each("keys").when("liquid").returns(in -> 7);
+    builder
+        .task("orZero")
+        .eachOutcome("price")
+        .cache()
+        .returns(in -> in.<Outcome<?>>get(0).succeeded() ? 7 : 0);
+    builder.task("last").reads("orZero").returns(in -> "" + in.get(0));
+    assertThat(run(builder.build().bind(List.of(0, 1, 2)))).isEqualTo("{0=0, 1=7}");
   }
 
   @Test

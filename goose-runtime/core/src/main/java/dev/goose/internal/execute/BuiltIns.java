@@ -3,6 +3,7 @@ package dev.goose.internal.execute;
 import dev.goose.annotations.Outcome;
 import dev.goose.flow.Arguments;
 import dev.goose.internal.program.Operation;
+import dev.goose.internal.program.Step;
 import dev.goose.internal.store.Handle;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,9 @@ final class BuiltIns {
     }
     Object value = in.get(0);
     if (operation instanceof Operation.Condition condition) {
-      return truthOf(value, condition.name()) == condition.wanted();
+      // A value that is no boolean fails the plain condition, and that failure is the outcome.
+      return (condition.orFailed() && !(value instanceof Boolean))
+          || truthOf(value, condition.name()) == condition.wanted();
     }
     return operation == Operation.Wrap.OPTIONAL
         ? Optional.ofNullable(value)
@@ -26,17 +29,17 @@ final class BuiltIns {
   }
 
   /** Returns the value that a step makes of an absent input, or that absence if it makes none. */
-  static @Nullable Object inPlaceOf(Handle.Absent absent, Operation operation, RunnerHost host) {
+  static @Nullable Object inPlaceOf(Handle.Absent absent, Step step, RunnerHost host) {
+    Operation operation = step.operation();
     if (Handle.isSkipped(absent) && operation == Operation.Wrap.OPTIONAL) {
       return Optional.empty();
     } else if (Handle.isSkipped(absent) && operation == Operation.BuiltIn.DONE) {
       return null;
     }
-    return operation == Operation.Wrap.OUTCOME
-            && absent instanceof Handle.Failed failed
-            && failed.isOfKeys()
-        ? host.asValue(failed.failure())
-        : absent;
+    if (absent instanceof Handle.Failed failed && failed.isOfKeys() && step.absorbsFailureOf(0)) {
+      return operation == Operation.Wrap.OUTCOME ? host.asValue(failed.failure()) : true;
+    }
+    return absent;
   }
 
   /** Returns a value that has to be a boolean, given its name. */

@@ -407,7 +407,7 @@ final class JobRunner {
     Operation operation = in.step.operation();
     try {
       if (upstream != null) {
-        Object instead = BuiltIns.inPlaceOf(upstream, operation, host);
+        Object instead = BuiltIns.inPlaceOf(upstream, in.step, host);
         if (instead instanceof Handle.Absent absent) {
           job.completeAll(status.passOn(in.step, absent));
         } else {

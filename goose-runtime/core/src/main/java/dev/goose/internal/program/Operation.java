@@ -60,8 +60,12 @@ public sealed interface Operation {
   /** Pairs a resource's code with its arguments, so that each worker can make its own. */
   record Describe(Body body) implements OnWorker {}
 
-  /** Gives whether the steps that have it as a condition are to run: if a boolean is as wanted. */
-  record Condition(String name, boolean wanted) implements OnWorker {}
+  /**
+   * Gives whether the steps that have it as a condition are to run: if a boolean is as wanted.
+   *
+   * @param orFailed whether they also run if the boolean failed, since they take that as an outcome
+   */
+  record Condition(String name, boolean wanted, boolean orFailed) implements OnWorker {}
 
   /** Makes a value of one that may be absent. */
   enum Wrap implements OnWorker {

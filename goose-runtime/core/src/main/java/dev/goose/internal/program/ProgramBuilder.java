@@ -160,6 +160,10 @@ final class ProgramBuilder {
         ranks.isEmpty() || !isSkippedWithInputs(operation)
             ? List.copyOf(own)
             : conditionsOf(cells, inputs, own);
+    if (operation == Operation.Wrap.OUTCOME
+        || (operation instanceof Operation.Condition test && test.orFailed())) {
+      conditions = conditions.stream().map(this::orFailed).distinct().toList();
+    }
     Step step =
         new Step(
             steps.size(),
@@ -247,17 +251,29 @@ final class ProgramBuilder {
 
   /** Returns the condition that a boolean is true, or that it is false. */
   Port condition(Port tested, boolean wanted) {
-    Operation test = new Operation.Condition(tested.name(), wanted);
-    Port condition =
-        once(
-            wanted ? "when" : "unless",
-            tested.name(),
-            tested,
-            test,
-            Place.of(tested),
-            List.of(tested));
-    ranks.put(condition, 2 * tested.index() + (wanted ? 0 : 1));
+    return condition(tested, new Operation.Condition(tested.name(), wanted, false));
+  }
+
+  private Port condition(Port tested, Operation.Condition test) {
+    String how = (test.wanted() ? "when" : "unless") + (test.orFailed() ? " or failed" : "");
+    Port condition = once(how, tested.name(), tested, test, Place.of(tested), List.of(tested));
+    ranks.put(condition, rankOf(tested) + (test.wanted() ? 0 : 2) + (test.orFailed() ? 1 : 0));
     return condition;
+  }
+
+  /** Leaves room for the four conditions that a boolean can have. */
+  private static int rankOf(Port tested) {
+    return 4 * tested.index();
+  }
+
+  /** Returns what a step that takes some keys' failures as outcomes has in place of a condition. */
+  private Port orFailed(Port condition) {
+    return condition.step().operation() instanceof Operation.Condition test
+            && !condition.space().isRoot()
+        ? condition(
+            condition.step().reads().get(0),
+            new Operation.Condition(test.name(), test.wanted(), true))
+        : condition;
   }
 
   /** Adds a step that has a value of the key before, which {@link #carry} is to name. */
@@ -289,7 +305,7 @@ final class ProgramBuilder {
             List.of(),
             List.of("true"));
     Port running = previous(name + " goes on", start.get(1), axis, place);
-    ranks.put(running, 2 * running.index());
+    ranks.put(running, rankOf(running));
     return new Rounds(name, outer, place, previous(name, start.get(0), axis, place), running);
   }
 
@@ -405,8 +421,12 @@ final class ProgramBuilder {
 
   private Port once(
       String how, String of, Port source, Operation operation, Place place, List<Port> reads) {
-    return derived.computeIfAbsent(
-        new Derivation(how, source, place.space()),
-        unused -> add(how + "(" + of + ")", operation, place, reads));
+    Derivation derivation = new Derivation(how, source, place.space());
+    Port port = derived.get(derivation);
+    if (port == null) {
+      port = add(how + "(" + of + ")", operation, place, reads); // This may derive others.
+      derived.put(derivation, port);
+    }
+    return port;
   }
 }

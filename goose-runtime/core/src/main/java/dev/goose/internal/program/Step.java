@@ -143,6 +143,7 @@ public final class Step {
   public boolean absorbsFailureOf(int read) {
     return read == 0
         && (operation == Operation.Wrap.OUTCOME
+            || (operation instanceof Operation.Condition condition && condition.orFailed())
             || (operation instanceof Operation.Gather gather && gather.outcomes()));
   }
 

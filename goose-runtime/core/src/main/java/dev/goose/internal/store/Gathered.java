@@ -254,18 +254,23 @@ public final class Gathered extends Handle {
     Keys keys = axes.get(depth);
     int first = outer * keys.size();
     boolean innermost = depth + 1 == axes.size();
+    int[] kept = IntStream.range(first, first + keys.size()).filter(position -> !skips || !isAllSkipped(depth, position)).toArray();
+    Keys left = kept.length == keys.size() ? keys : keys.where(position -> Arrays.binarySearch(kept, first + position) >= 0);
     if (!innermost) {
-      return mapOf(keys, position -> map(depth + 1, first + position, lazy));
+      return mapOf(left, i -> map(depth + 1, kept[i], lazy));
     }
-    Object[] all = Arrays.copyOfRange(handles, first, first + keys.size());
-    Object[] cells = skips ? Stream.of(all).filter(cell -> !isSkipped(cell)).toArray() : all;
-    Keys left = skips ? keys.where(position -> !isSkipped(all[position])) : keys;
     return lazy != null && !nested
-        ? new KeyedMap(left, lazy.listOf(cells, outcomes))
-        : mapOf(left, position -> entryOf(cells[position], lazy));
+        ? new KeyedMap(left, lazy.listOf(IntStream.of(kept).mapToObj(cell -> handles[cell]).toArray(), outcomes))
+        : mapOf(left, i -> entryOf(handles[kept[i]], lazy));
   }
 
-  /** Each map has its own values, so that keeping an inner one does not keep them all. */
+  /** Returns whether every cell was skipped that lies under a position in the product of the outer axes. */
+  private boolean isAllSkipped(int depth, int position) {
+    int cells = axes.stream().skip(depth + 1L).mapToInt(Keys::size).reduce(1, Math::multiplyExact);
+    return cells > 0 && Arrays.stream(handles, position * cells, (position + 1) * cells).allMatch(Handle::isSkipped);
+  }
+
+/** Each map has its own values, so that keeping an inner one does not keep them all. */
   private static KeyedMap mapOf(Keys keys, IntFunction<@Nullable Object> valueAt) {
     @Nullable Object[] values = new Object[keys.size()];
     Arrays.setAll(values, valueAt);
