@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -254,23 +255,36 @@ public final class Gathered extends Handle {
     Keys keys = axes.get(depth);
     int first = outer * keys.size();
     boolean innermost = depth + 1 == axes.size();
-    int[] kept = IntStream.range(first, first + keys.size()).filter(position -> !skips || !isAllSkipped(depth, position)).toArray();
-    Keys left = kept.length == keys.size() ? keys : keys.where(position -> Arrays.binarySearch(kept, first + position) >= 0);
+    int[] kept =
+        IntStream.range(first, first + keys.size())
+            .filter(position -> !skips || !isAllSkipped(depth, position))
+            .toArray();
+    Keys left =
+        kept.length == keys.size()
+            ? keys
+            : keys.where(position -> Arrays.binarySearch(kept, first + position) >= 0);
     if (!innermost) {
       return mapOf(left, i -> map(depth + 1, kept[i], lazy));
     }
     return lazy != null && !nested
-        ? new KeyedMap(left, lazy.listOf(IntStream.of(kept).mapToObj(cell -> handles[cell]).toArray(), outcomes))
+        ? new KeyedMap(
+            left,
+            lazy.listOf(IntStream.of(kept).mapToObj(cell -> handles[cell]).toArray(), outcomes))
         : mapOf(left, i -> entryOf(handles[kept[i]], lazy));
   }
 
-  /** Returns whether every cell was skipped that lies under a position in the product of the outer axes. */
+  /**
+   * Returns whether every cell was skipped that lies under a position in the product of the outer
+   * axes.
+   */
   private boolean isAllSkipped(int depth, int position) {
     int cells = axes.stream().skip(depth + 1L).mapToInt(Keys::size).reduce(1, Math::multiplyExact);
-    return cells > 0 && Arrays.stream(handles, position * cells, (position + 1) * cells).allMatch(Handle::isSkipped);
+    return cells > 0
+        && Arrays.stream(handles, position * cells, (position + 1) * cells)
+            .allMatch(Handle::isSkipped);
   }
 
-/** Each map has its own values, so that keeping an inner one does not keep them all. */
+  /** Each map has its own values, so that keeping an inner one does not keep them all. */
   private static KeyedMap mapOf(Keys keys, IntFunction<@Nullable Object> valueAt) {
     @Nullable Object[] values = new Object[keys.size()];
     Arrays.setAll(values, valueAt);
