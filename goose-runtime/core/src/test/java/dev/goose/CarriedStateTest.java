@@ -80,6 +80,27 @@ class CarriedStateTest extends LanguageFixture {
     assertThat(run(builder.build().bind(Fixtures.range(6)))).isEqualTo(6);
   }
 
+  @Test
+  void oldStatesAreFreedAndWorkRunsOnlySoFarAhead() {
+    settings = options -> options.threads(2);
+    builder.input("months");
+    builder.task("first").returns(in -> new byte[0]);
+    builder.task("features").each("months").returns(in -> new byte[4_000_000]);
+    builder
+        .task("fit")
+        .each("features")
+        .previous("fit", "first")
+        .returns(
+            in -> {
+              Gate.sleep(5);
+              return new byte[4_000_000];
+            });
+    builder.task("size").each("fit").returns(in -> in.<byte[]>get(0).length / 1_000_000);
+    builder.task("last").reduces("size").returns(in -> number(in, 0) + number(in, 1));
+    assertThat(run(builder.build().bind(Fixtures.range(100)))).isEqualTo(400);
+    assertThat(report.storage().bytes().peak()).isLessThan(100_000_000);
+  }
+
   /** Each month sweeps some steps from the best of the month before, for two symbols. */
   @ParameterizedTest
   @EnumSource

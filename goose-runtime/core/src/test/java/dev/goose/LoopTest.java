@@ -56,6 +56,25 @@ class LoopTest extends LanguageFixture {
   }
 
   @Test
+  void oldRoundsAreFreed() {
+    var round = Blueprint.builder("Round");
+    round
+        .task("next")
+        .reads(round.input("state"))
+        .returns(in -> new byte[in.<byte[]>get(0).length + 1]);
+    round.task("settled").reads("next").returns(in -> in.<byte[]>get(0).length == 100_500);
+    builder
+        .task("grown")
+        .reads(builder.input("first"))
+        .uses(round.build(), "state")
+        .loops("state", "settled", 500)
+        .output("next");
+    builder.task("last").reads("grown").returns(in -> in.<byte[]>get(0).length);
+    assertThat(run(builder.build().bind(new byte[100_000]))).isEqualTo(100_500);
+    assertThat(report.storage().bytes().peak()).isLessThan(1_000_000);
+  }
+
+  @Test
   void passingTheLimitIsAFailure() {
     Blueprint<Object> loop = countTo(false, 5);
     assertThat(run(loop.bind(0, 5))).isEqualTo(5);

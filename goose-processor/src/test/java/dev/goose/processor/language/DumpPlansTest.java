@@ -54,6 +54,42 @@ class DumpPlansTest {
     compare(Library.class, LibraryGraph.of(inputs), widths);
   }
 
+  @Test
+  void carriedStatesLoopsAndGathersOfOneAxis() throws IOException {
+    // Each key's loop takes one round, as the widths say.
+    var inputs = new Recurrences.Inputs(List.of("a", "bc"), List.of(1, 2, 4), List.of(1, 2), 0);
+    Map<String, Integer> widths = Map.of("words", 2, "days", 3, "scales", 2, "power/rounds", 1);
+    compare(Recurrences.class, RecurrencesGraph.of(inputs), widths);
+
+    List<String> calls = calls(prepare(Recurrences.class, Map.of("", 2)).plan());
+    assertThat(
+            calls.stream()
+                .filter(call -> call.contains(".doubled {"))
+                .map(call -> call.replaceAll(" \\S+ \\{", " {"))
+                .toList())
+        .containsExactly(
+            "power[0,0]/doubled {0=zero}",
+            "power[0,1]/doubled {0=power[0,0]/doubled.0, 1=power[0,0]/enough.0}",
+            "power[1,0]/doubled {0=power[0,1]/doubled.0, 1=power[0,1]/enough.0}",
+            "power[1,1]/doubled {0=power[1,0]/doubled.0, 1=power[1,0]/enough.0}");
+  }
+
+  @Test
+  void aTaskWaitsForItsConditions() throws IOException {
+    assertThat(calls(prepare(Conditions.class, Map.of("", 1)).plan()))
+        .contains(
+            "root " + Conditions.class.getName() + ".root {0=first.0, 1=some.0, 2=negative.0}");
+  }
+
+  private static PreparedGraph prepare(Class<?> pipeline, Map<String, Integer> widths)
+      throws IOException {
+    try (InputStream in =
+        pipeline.getResourceAsStream("/META-INF/goose/" + pipeline.getName() + ".json")) {
+      return new Preparation(List.of(), List.of(CostAnnotator.constant(BRIEF)), widths, 10_000)
+          .prepare(GraphFiles.read(in, "dump"), axis -> {});
+    }
+  }
+
   private static void compare(Class<?> pipeline, Flow<?> flow, Map<String, Integer> widths)
       throws IOException {
     Graph ran;
@@ -65,13 +101,8 @@ class DumpPlansTest {
             .build()) {
       ran = goose.run(flow).plan();
     }
-    PreparedGraph dump;
-    try (InputStream in =
-        pipeline.getResourceAsStream("/META-INF/goose/" + pipeline.getName() + ".json")) {
-      dump =
-          new Preparation(List.of(), List.of(CostAnnotator.constant(BRIEF)), widths, 10_000)
-              .prepare(GraphFiles.read(in, "dump"), axis -> {});
-    }
+    PreparedGraph dump = prepare(pipeline, widths);
+
     assertThat(calls(dump.plan())).containsExactlyElementsIn(calls(Plan.of(ran)));
 
     Cluster cluster = Cluster.uniform(2, 1, 1e9);

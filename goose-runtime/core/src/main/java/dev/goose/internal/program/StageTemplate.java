@@ -19,6 +19,7 @@ public final class StageTemplate {
   private final Map<TaskId, int[]> callsByTask = new LinkedHashMap<>();
 
   private final List<Axis> awaitedAlong;
+  private final List<Step> carries = new ArrayList<>();
   private int callingSteps;
   private int folds;
 
@@ -48,6 +49,16 @@ public final class StageTemplate {
     return steps;
   }
 
+  /** Returns those of the steps that take a value of the key before. */
+  public List<Step> carries() {
+    return carries;
+  }
+
+  /** Returns whether its keys follow each other, though they are all known. */
+  public boolean carriesOverKeys() {
+    return !carries.isEmpty() && !space.isLoop();
+  }
+
   /** Returns the user's tasks that the steps call. */
   public Set<TaskId> tasks() {
     return callsByTask.keySet();
@@ -75,6 +86,9 @@ public final class StageTemplate {
 
   void add(Step step) {
     steps.add(step);
+    if (step.shape() == Step.Shape.CARRY) {
+      carries.add(step);
+    }
     if (step.operation() instanceof Operation.Call call) {
       callsByTask.computeIfAbsent(call.task(), unused -> new int[1])[0]++;
       callingSteps++;

@@ -133,7 +133,8 @@ final class PassPlanner implements StagePlanner {
       return known;
     }
     boolean detailed = isDetailed(stage);
-    Stage.Costs costs = detailed ? new CostsByKey(stage) : new TypicalCosts();
+    Stage.Costs costs =
+        detailed ? new CostsByKey(stage) : new TypicalCosts(stage.measuredSeconds());
     if (actions != null) {
       CachedCalls cached = new CachedCalls();
       return adopt(stage, make(stage, new CacheAwareCosts(stage, actions, costs, cached)), cached);
@@ -189,7 +190,7 @@ final class PassPlanner implements StagePlanner {
 
   /** Returns how a template would be planned for one key. */
   PlannedStage preview(StageTemplate template) {
-    return make(Stage.preview(requestPlan.culled, template), new TypicalCosts());
+    return make(Stage.preview(requestPlan.culled, template), new TypicalCosts(Double.NaN));
   }
 
   private PlannedStage make(Stage stage, Stage.Costs costs) {
@@ -245,11 +246,21 @@ final class PassPlanner implements StagePlanner {
   private class TypicalCosts implements Stage.Costs {
     private final Map<Step, double[]> shares = new HashMap<>();
 
+    /** The time of a task that history does not know. */
+    private final double unknownSeconds;
+
+    TypicalCosts(double unknownSeconds) {
+      this.unknownSeconds = unknownSeconds;
+    }
+
     @Override
     public Stage.Estimate estimate(Step step, int cell, double inputBytes) {
-      return step.operation() instanceof Operation.Call call
-          ? new Stage.Estimate(typicalSeconds(call.task()), typicalBytes(call.task()))
-          : BUILT_IN;
+      if (!(step.operation() instanceof Operation.Call call)) {
+        return BUILT_IN;
+      }
+      double typical = typicalSeconds(call.task());
+      return new Stage.Estimate(
+          Double.isNaN(typical) ? unknownSeconds : typical, typicalBytes(call.task()));
     }
 
     @Override
@@ -273,6 +284,7 @@ final class PassPlanner implements StagePlanner {
     private final Stage stage;
 
     CostsByKey(Stage stage) {
+      super(Double.NaN);
       this.stage = stage;
     }
 

@@ -2,12 +2,18 @@ package dev.goose.internal.schedule;
 
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Program;
+import dev.goose.internal.program.StageTemplate;
 import dev.goose.internal.stage.IntRows;
 import dev.goose.internal.stage.Schedule;
+import java.util.HashMap;
+import java.util.Map;
 
 /** How long this pass's jobs have taken, by their first task and for each int of code. */
 final class JobTimes {
+  private static final double BRIEF_SECONDS = 200e-6;
+
   private final float[] nanosByTask;
+  private final Map<StageTemplate, Double> secondsByCall = new HashMap<>();
 
   /** Nanoseconds for each int of code, in the latest jobs whose tasks had not been timed. */
   private float recentNanos = Float.POSITIVE_INFINITY;
@@ -20,6 +26,21 @@ final class JobTimes {
 
   JobTimes(Program program) {
     nanosByTask = new float[program.tasks().size() + 1];
+  }
+
+  /**
+   * Notes what the calls of a window took. Those of a carry cannot be batched as they become ready.
+   */
+  void note(StageTemplate template, int calls, double nanos) {
+    if (template.carriesOverKeys()) {
+      secondsByCall.put(template, nanos / 1e9 / Math.max(1, calls));
+    }
+  }
+
+  /** Returns what a call of a template's latest window took on average, if brief; or else NaN. */
+  double briefSeconds(StageTemplate template) {
+    double seconds = secondsByCall.getOrDefault(template, Double.NaN);
+    return seconds < BRIEF_SECONDS ? seconds : Double.NaN;
   }
 
   void note(ScheduledJob job, long nanos) {

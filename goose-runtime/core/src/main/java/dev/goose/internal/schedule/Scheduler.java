@@ -418,6 +418,7 @@ public final class Scheduler {
 
   private void startStage(StageTemplate template, Grid grid, Window window, Runnable onFinished) {
     Stage stage = new Stage(culled, template, grid.address, window, grid);
+    stage.measured(times.briefSeconds(template));
     long rank = ((long) -template.wave() << Integer.SIZE) + stages++;
     Schedule known = planner.cachedPlan(stage);
     if (known != null) {
@@ -435,12 +436,14 @@ public final class Scheduler {
       StageTemplate template, Schedule schedule, Grid grid, long rank, Runnable onFinished) {
     unfinished += schedule.jobs();
     var stage =
-        new StageExecution(schedule, grid, rank, slots, times, planner.actions(), this::enqueue);
-    stage.mayHoldBack = template.awaitedAlong().isEmpty();
+        new StageExecution(
+            template, schedule, grid, rank, slots, times, planner.actions(), this::enqueue);
+
     running.add(stage);
     stage.start(
         () -> {
           running.remove(stage);
+          times.note(template, schedule.calls(), stage.nanos);
           onFinished.run();
         });
   }

@@ -3,6 +3,7 @@ package dev.goose.internal.schedule;
 import dev.goose.internal.plan.Adjacency;
 import dev.goose.internal.program.CacheActions;
 import dev.goose.internal.program.Port;
+import dev.goose.internal.program.StageTemplate;
 import dev.goose.internal.stage.IntRows;
 import dev.goose.internal.stage.Schedule;
 import dev.goose.internal.store.Handle;
@@ -40,8 +41,10 @@ final class StageExecution {
   /** Its place among the pass's stages, where the lowest goes first. */
   final long rank;
 
-  /** Whether all that its jobs wait for can be made while others of them are held back. */
-  boolean mayHoldBack;
+  /** The time that its finished jobs took, or NaN once one has been split. */
+  double nanos;
+
+  private final StageTemplate template;
 
   private final Slots slots;
   private final @Nullable CacheActions actions;
@@ -59,6 +62,7 @@ final class StageExecution {
   private long idleBytes;
 
   StageExecution(
+      StageTemplate template,
       Schedule schedule,
       Grid grid,
       long rank,
@@ -66,6 +70,7 @@ final class StageExecution {
       JobTimes times,
       @Nullable CacheActions actions,
       Consumer<ScheduledJob> onReady) {
+    this.template = template;
     this.actions = actions;
     this.schedule = schedule;
     this.grid = grid;
@@ -108,11 +113,15 @@ final class StageExecution {
 
   /**
    * Parks a ready job that would start on new values while many lie idle, and returns whether it
-   * did. Those wait for earlier waves, or for jobs that have begun their keys, and neither waits
-   * for this.
+   * did. Those wait for earlier waves, for jobs that have begun their keys, or for earlier keys.
+   * None of those waits for this, unless it is the stage's first job or on a wide cycle.
    */
   boolean holdBack(ScheduledJob job) {
-    return idleBytes > MOST_IDLE_BYTES && mayHoldBack && job.startsAKey() && heldBack.add(job);
+    return idleBytes > MOST_IDLE_BYTES
+        && template.awaitedAlong().isEmpty()
+        && !isAwaitedByAll(job)
+        && job.startsAKey()
+        && heldBack.add(job);
   }
 
   /** Moves a job's imports into its registers, so that it frees each straight after its use. */
@@ -147,6 +156,7 @@ final class StageExecution {
         slots.write(grid, exports.get(at + 1), exports.get(at + 2), handle, exports.get(at + 3));
       }
       times.note(job, calls.nanos());
+      nanos += (double) calls.nanos();
       releaseReaders(job);
     } else {
       calls.forEachWritten(
@@ -182,6 +192,7 @@ final class StageExecution {
         Schedule parts = split.rest();
         if (parts.jobs() > 1) {
           added += startInstead(job, split, parts) - 1;
+          noLongerIdle(job.idleBytes);
           job.missing++; // The slots that it waited for still tell it, but it never becomes ready.
           forget(job);
         }
@@ -267,14 +278,17 @@ final class StageExecution {
     while (firstUnfinished < unfinished.length && unfinished[firstUnfinished] == null) {
       firstUnfinished++;
     }
+    if (template.carriesOverKeys() && heldBack.stream().anyMatch(this::isAwaitedByAll)) {
+      releaseHeldBack();
+    }
     finishIfDone();
     grid.leave();
   }
 
   /** Starts the jobs that take over from one that is split, and returns how many they are. */
   private int startInstead(ScheduledJob job, JobSplit split, Schedule rest) {
-    var parts = new StageExecution(rest, grid, rank, slots, times, actions, onReady);
-    parts.mayHoldBack = mayHoldBack;
+    var parts = new StageExecution(template, rest, grid, rank, slots, times, actions, onReady);
+    nanos = Double.NaN;
     splits.add(parts);
     parts.start(
         () -> {
@@ -310,15 +324,31 @@ final class StageExecution {
       if (reader != null) {
         slots.countDown(reader);
         if (--reader.parentsLeft == 0 && reader.missing > 0) {
-          reader.idleBytes = bytesMadeFor(reader);
-          idleBytes += reader.idleBytes;
+          countIdle(reader);
         } else if (reader.parentsLeft == 0 && (job.waits() || reader.waits())) {
           // The two do not compete for a core, so nothing else keeps the one from running ahead.
           reader.queuedBytes = bytesMadeFor(reader);
           idleBytes += reader.queuedBytes;
+        } else if (reader.parentsLeft > 0 && template.carriesOverKeys() && job.startsAKey()) {
+          countIdle(reader); // This has run ahead of the carried value.
         }
       }
     }
+  }
+
+  private void countIdle(ScheduledJob reader) {
+    long bytes = bytesMadeFor(reader);
+    idleBytes += bytes - reader.idleBytes;
+    reader.idleBytes = bytes;
+  }
+
+  private boolean isAwaitedByAll(ScheduledJob job) {
+    return job.index == firstUnfinished && template.carriesOverKeys();
+  }
+
+  private void releaseHeldBack() {
+    heldBack.forEach(onReady);
+    heldBack.clear();
   }
 
   private void dequeue(ScheduledJob job) {
@@ -331,8 +361,7 @@ final class StageExecution {
   private void noLongerIdle(long bytes) {
     idleBytes -= bytes;
     if (!heldBack.isEmpty() && idleBytes <= MOST_IDLE_BYTES / 2) {
-      heldBack.forEach(onReady);
-      heldBack.clear();
+      releaseHeldBack();
     }
   }
 

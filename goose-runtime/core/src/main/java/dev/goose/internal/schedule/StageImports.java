@@ -19,10 +19,11 @@ final class StageImports {
   private final Grid grid;
   private final Set<Port> imports = new LinkedHashSet<>();
   private final List<Port> branches = new ArrayList<>();
-  private final List<Step> carries = new ArrayList<>();
+  private final List<Step> carries;
 
   StageImports(CulledProgram culled, StageTemplate template, Grid grid) {
     this.grid = grid;
+    carries = template.carries();
     Set<Step> own = new HashSet<>(template.steps());
     for (Step step : template.steps()) {
       for (Port port : culled.reads(step)) {
@@ -32,8 +33,6 @@ final class StageImports {
       }
       if (step.shape() == Step.Shape.BRANCH && Window.foldsAllAxes(step)) {
         branches.add(step.writes().get(0));
-      } else if (step.shape() == Step.Shape.CARRY) {
-        carries.add(step);
       }
     }
   }

@@ -44,6 +44,7 @@ public final class Stage {
   private final Window window;
   private final @Nullable Values values;
   private @Nullable StageUnroller unroller;
+  private double measuredSeconds = Double.NaN;
 
   /** Makes a stage, which has no values if it is planned outside a run. */
   public Stage(
@@ -68,6 +69,16 @@ public final class Stage {
   /** Returns the steps. */
   public StageTemplate template() {
     return template;
+  }
+
+  /** Returns what a call of an earlier window took on average, if that was brief; or else NaN. */
+  public double measuredSeconds() {
+    return measuredSeconds;
+  }
+
+  /** Sets {@link #measuredSeconds()}. */
+  public void measured(double seconds) {
+    measuredSeconds = seconds;
   }
 
   /** Returns how many keys they run over. */

@@ -30,7 +30,7 @@ final class StageUnroller {
   private final WaitingSteps waiting;
   private final TaskGraph.Builder builder = TaskGraph.builder();
   private final IntList arguments = new IntList(4);
-  private final List<Step> carries;
+
   private double[] bytes;
 
   // One more than the value in each slot, so that zero is none.
@@ -53,7 +53,7 @@ final class StageUnroller {
     valuePlaces = new IntList(tasks);
     ownValues = new int[window.width() * template.space().ports().size()];
     List<Step> roots = new ArrayList<>();
-    carries = template.steps().stream().filter(step -> step.shape() == Step.Shape.CARRY).toList();
+
     for (int cell = window.from(); cell < window.to(); cell++) {
       for (Step step : template.steps()) {
         if (step.shape() == Step.Shape.MAP) {
@@ -65,7 +65,9 @@ final class StageUnroller {
         }
       }
     }
-    builder.mappedOver(window.width());
+    if (!template.carriesOverKeys()) {
+      builder.mappedOver(window.width()); // Fusing each key's calls would leave none to run ahead.
+    }
     roots.forEach(this::fold);
     calls = new CallGraph(builder.build(), taskSteps, taskCells, valuePorts, valuePlaces);
   }
@@ -167,7 +169,7 @@ final class StageUnroller {
       // The rounds of a loop go on in another grid.
       return step.operation() instanceof Operation.EndOfRound && cell == window.to() - 1;
     }
-    for (Step carry : carries) {
+    for (Step carry : template.carries()) {
       if (carry.reads().get(1).equals(port)
           && extent.after(cell, carry.along().get(0)) >= window.to()) {
         return true;

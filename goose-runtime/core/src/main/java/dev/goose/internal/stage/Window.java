@@ -21,6 +21,9 @@ public record Window(int from, int to, int cells) {
   /** Several windows are live at once, and the optimiser makes several plans for each. */
   private static final int HEAP_BYTES_FOR_A_CALL = 8_000;
 
+  /** How many keys of a carried axis are planned at once. */
+  private static final int CARRIED_STEPS = 1024;
+
   /** The branch that joins what this window has folded so far to that of an earlier window. */
   public record Join(int cell, int earlierCell) {}
 
@@ -34,6 +37,14 @@ public record Window(int from, int to, int cells) {
    */
   public static int widthFor(StageTemplate template, Extent extent, int mostCalls) {
     int most = Math.max(2, mostCalls / template.steps().size());
+    if (template.carriesOverKeys()) {
+      // Only a few keys can run at once, so most of the planning can be done while they do.
+      Axis outermost = template.space().axes().get(0);
+      long inOneStep = extent.cells() / Math.max(1, extent.cellsAlong(List.of(outermost)));
+      if (template.carries().stream().allMatch(carry -> carry.along().contains(outermost))) {
+        most = (int) Math.min(most, CARRIED_STEPS * Math.max(1, inOneStep));
+      }
+    }
     if (extent.cells() <= most) {
       return extent.cells();
     }
