@@ -2,6 +2,7 @@ package dev.goose;
 
 import dev.goose.annotations.Outcome;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A task failed after its retries, and the run needed it. The cause is what the task threw. */
 public final class TaskFailedException extends GooseException {
@@ -9,7 +10,9 @@ public final class TaskFailedException extends GooseException {
   private static final int MOST_DESCRIBED = 10;
 
   private final String task;
-  private final transient List<Outcome.Failure<?>> failures;
+
+  /** Null in a copy that was serialised, since keys need not be serialisable. */
+  private final transient @Nullable List<Outcome.Failure<?>> failures;
 
   /** Takes the task, its keys and what it threw. */
   public TaskFailedException(Outcome.Failure<?> failure) {
@@ -35,12 +38,12 @@ public final class TaskFailedException extends GooseException {
 
   /** Returns the keys that it failed for, outermost first; none if it is not mapped. */
   public List<Object> keys() {
-    return failures.get(0).keys();
+    return failures == null ? List.of() : failures.get(0).keys();
   }
 
   /** Returns this failure and, after {@link Goose.Builder#keepGoing()}, all the others. */
   public List<Outcome.Failure<?>> failures() {
-    return failures;
+    return failures == null ? List.of() : failures;
   }
 
   private static String describe(List<Outcome.Failure<?>> failures) {

@@ -57,7 +57,8 @@ class ArchitectureTest {
     layer("store", "program", "codec", "memory");
     layer("events", "history", "program", "storage");
     layer("schedule", "stage", "store", "events");
-    layer("execute", "cache", "schedule");
+    layer("sampling", "memory");
+    layer("execute", "cache", "schedule", "sampling");
     layer("dispatch", "execute", "spi");
     layer("remote.protocol", "dispatch");
     layer("remote.driver", "remote.protocol");

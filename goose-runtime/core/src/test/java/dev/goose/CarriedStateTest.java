@@ -7,6 +7,7 @@ import dev.goose.annotations.Outcome;
 import dev.goose.flow.Blueprint;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -155,6 +156,32 @@ class CarriedStateTest extends LanguageFixture {
     assertThat(run(fallBack.bind(List.of(1, 2)))).isEqualTo("{1=60, 2=90}");
     assertThat(run(fallBack.bind(List.of(1, 2, 0, 3)))).isEqualTo("{1=60, 2=90, 0=90, 3=110}");
     assertThat(CALLS).containsExactly("fit[3]");
+  }
+
+  @Test
+  void aConditionOnTheStateIsAskedOnlyForANewMonth() {
+    builder.input("months");
+    builder.task("zero").returns(in -> 0);
+    builder.task("search").each("months").returns(in -> noted(in, number(in, 0)));
+    builder
+        .task("drifted")
+        .each("months")
+        .previous("fit", "zero")
+        .returns(in -> noted(in, number(in, 0) > number(in, 1) + 1));
+    builder.task("refit").each("search").when("drifted").returns(in -> in.get(0));
+    builder
+        .task("fit")
+        .each("refit")
+        .optional()
+        .previous("fit", "zero")
+        .cache()
+        .returns(in -> in.<Optional<Object>>get(0).orElse(in.get(1)));
+    builder.task("last").reads("fit").returns(in -> "" + in.get(0));
+    Blueprint<Object> drift = builder.build();
+    assertThat(run(drift.bind(List.of(1, 2, 3)))).isEqualTo("{1=0, 2=2, 3=2}");
+    assertThat(callsOf("search")).containsExactly("search[2]");
+    assertThat(run(drift.bind(List.of(1, 2, 3, 4)))).isEqualTo("{1=0, 2=2, 3=2, 4=4}");
+    assertThat(CALLS).containsExactly("drifted[4]", "search[4]");
   }
 
   @Test

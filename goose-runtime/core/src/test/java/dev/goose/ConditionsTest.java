@@ -55,6 +55,22 @@ class ConditionsTest extends LanguageFixture {
     }
   }
 
+  @Test
+  void aLazyRunWithACacheKeepsWhatLaterRequestsNeed() {
+    builder.task("download").returns(in -> noted(in, 1));
+    builder.task("sound").reads("download").returns(in -> false);
+    builder.task("ranking").reads("download").returns(in -> noted(in, 2));
+    builder.task("published").reads("ranking").when("sound").cache().returns(in -> 3);
+    builder.task("last").reads("published").optional().returns(in -> "" + in.get(0));
+    var size = builder.task("size").reads("download").cache().returns(in -> 4);
+    try (Goose goose = goose();
+        Run<Object> run = goose.open(builder.build().bind())) {
+      assertThat(run.get(LAST)).isEqualTo("Optional.empty");
+      assertThat(run.get(size)).isEqualTo(4);
+      assertThat(CALLS).containsExactly("download");
+    }
+  }
+
   private Blueprint<Object> evens() {
     builder.input("keys");
     builder.task("model").returns(in -> noted(in, 100));

@@ -99,6 +99,35 @@ class LoopTest extends LanguageFixture {
   }
 
   @Test
+  void aKeyBeforeWithinARoundIsPartOfItsReadersKey() {
+    var round = Blueprint.builder("Round");
+    round.input("state");
+    round.input("scale");
+    round.task("days").returns(in -> List.of(1, 2));
+    round.task("price").each("days").reads("scale").returns(in -> number(in, 0) * number(in, 1));
+    round
+        .task("yesterday")
+        .each("days")
+        .previous("price", "state")
+        .cache()
+        .returns(in -> in.get(1));
+    round.task("next").reduces("yesterday").returns(in -> in.get(1));
+    round.task("settled").returns(in -> true);
+    builder.input("scale");
+    builder.task("zero").returns(in -> 0);
+    builder
+        .task("last")
+        .reads("zero")
+        .reads("scale")
+        .uses(round.build(), "state", "scale")
+        .loops("state", "settled", 1)
+        .output("next");
+    Blueprint<Object> lagged = builder.build();
+    assertThat(run(lagged.bind(10))).isEqualTo(10);
+    assertThat(run(lagged.bind(20))).isEqualTo(20);
+  }
+
+  @Test
   void aHitDownstreamRunsNoRound() {
     builder.input("start");
     builder.input("target");

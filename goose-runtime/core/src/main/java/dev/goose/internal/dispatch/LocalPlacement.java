@@ -5,7 +5,6 @@ import dev.goose.internal.schedule.PlanningJob;
 import dev.goose.internal.schedule.ScheduledJob;
 import dev.goose.internal.schedule.Scheduler;
 import dev.goose.internal.schedule.WorkerCapacity;
-import dev.goose.internal.stage.WaitingSteps;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -44,7 +43,7 @@ final class LocalPlacement extends Placement {
     this.capacity = capacity;
     this.backend = backend;
     this.onCallingThread = onCallingThread;
-    hasWaits = WaitingSteps.anyIn(pass.culled().steps());
+    hasWaits = pass.culled().hasWaitingTasks();
   }
 
   /** Runs the pass until it ends. */

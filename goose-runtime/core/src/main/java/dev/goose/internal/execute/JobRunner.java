@@ -1,7 +1,6 @@
 package dev.goose.internal.execute;
 
 import dev.goose.annotations.Outcome;
-import dev.goose.flow.Body;
 import dev.goose.internal.cache.CacheFailedException;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.flow.Policy;
@@ -18,8 +17,6 @@ import dev.goose.internal.store.SpillException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +35,8 @@ final class JobRunner {
   private final RunnerState state;
   private final ArgumentGuard guard;
   private final CallMemory memory;
+  private final CallResults results;
+  private final BuiltInRunner builtIns;
   private final Batch batch;
   private final RunnerHost host;
   private final PassStatus status;
@@ -52,6 +51,8 @@ final class JobRunner {
     run = context.run;
     guard = state.guard;
     memory = state.memory;
+    results = new CallResults(context, state);
+    builtIns = new BuiltInRunner(context, results, host);
     status = host.status();
     listening = run.options().listening();
     conditional = !context.program.conditions().isEmpty();
@@ -81,75 +82,53 @@ final class JobRunner {
     Headroom.await();
     Step step = job.step();
     Handle.Absent unmet = conditional ? job.absence() : null;
-    CacheAction action = Handle.isSkipped(unmet) ? null : job.cacheAction();
-    // A hit needs none of its reads, so its conditions may well have been left out.
-    if (action != null && !(action instanceof CacheAction.Keep)) {
-      return loadOrSkip(job, action);
-    } else if (unmet != null) {
-      return passOn(job, unmet);
-    }
-    Object[] handles = job.arguments();
-    if (HandOn.applies(step, handles)) {
-      HandOn.run(job, handles, status);
-      if (step.operation() instanceof Operation.Call) {
-        settleWithoutAttempt(step);
+    CacheAction action = unmet instanceof Handle.Skipped ? null : job.cacheAction();
+    // The cache comes first, since the conditions of a hit may have been left out with its reads.
+    if (action instanceof CacheAction.Load load) {
+      if (step.needsPermits() && !host.acquire(batch.position())) {
+        return false;
       }
-      return true;
+      load(job, load, new Attempt(job, step, new Object[0], 0, run.scratch()));
+    } else if (action instanceof CacheAction.Skip) {
+      // A side effect that is done is skipped too, and what waits for it must go on.
+      boolean effect = step.operation() instanceof Operation.Call call && call.effect();
+      job.completeAll(effect ? Handle.of(null) : Handle.Unneeded.HANDLE);
+    } else if (unmet != null) {
+      job.completeAll(status.passOn(step, unmet));
+    } else if (step.operation() instanceof Operation.Call call) {
+      return call(job, step, call);
+    } else {
+      builtIns.run(job, job.arguments());
     }
-    if (!(step.operation() instanceof Operation.Call call)) {
-      int taken = step.operation() == Operation.BuiltIn.DONE ? 0 : handles.length;
-      builtIn(job, new Attempt(job, step, handles, taken, run.scratch()));
-      return true;
+    return settledWithoutAttempt(step);
+  }
+
+  private boolean call(JobCursor job, Step step, Operation.Call call) {
+    Object[] handles = job.arguments();
+    if (step.shape() == Step.Shape.BRANCH
+        && (handles[0] instanceof Handle.Skipped || handles[1] instanceof Handle.Skipped)) {
+      Object other = handles[handles[0] instanceof Handle.Skipped ? 1 : 0];
+      Handle.retain(other);
+      job.complete(other);
+      return settledWithoutAttempt(step);
     }
     Attempt in = new Attempt(job, step, handles, call.arguments(), run.scratch());
     Handle.Absent upstream = in.unwrap();
-    if (upstream != null) {
-      return passOn(job, upstream);
-
-    } else if (call.effect() && run.effects().contains(step, in.keys())) {
-      job.complete(Handle.of(null));
-    } else if (!(step.needsPermits()
-        ? attemptIfPermitted(job, call, in)
-        : attempt(job, call, in))) {
-      return false;
+    if (upstream != null || (call.effect() && run.effects().contains(step, in.keys()))) {
+      job.completeAll(upstream != null ? status.passOn(step, upstream) : Handle.of(null));
+      return settledWithoutAttempt(step);
     }
-    state.countSettled();
-    return true;
+    boolean settled =
+        step.needsPermits() ? attemptIfPermitted(job, call, in) : attempt(job, call, in);
+    if (settled) {
+      state.countSettled();
+    }
+    return settled;
   }
 
-  /** Ends a call that is not to be made. */
-  private boolean passOn(JobCursor job, Handle.Absent absent) {
-    Step step = job.step();
-    job.completeAll(status.passOn(step, absent));
-    if (step.operation() instanceof Operation.Call) {
-      settleWithoutAttempt(step);
-    }
-    return true;
-  }
-
-  /** The job may have been handed out with the call's permit. */
-  private void settleWithoutAttempt(Step step) {
+  /** Counts a call and returns true. Its job may have been handed out with the call's permit. */
+  private boolean settledWithoutAttempt(Step step) {
     if (step.needsPermits()) {
-      host.release(batch.position(), Double.NaN);
-    }
-    state.countSettled();
-  }
-
-  /** Skips or loads a call, neither of which is timed, and returns whether the job can go on. */
-  private boolean loadOrSkip(JobCursor job, CacheAction action) {
-    Step step = job.step();
-    boolean needsPermits = step.needsPermits();
-    if (needsPermits && !host.acquire(batch.position())) {
-      return false;
-    }
-    if (action instanceof CacheAction.Load load) {
-      load(job, load, new Attempt(job, step, new Object[0], 0, run.scratch()));
-    } else {
-      // A side effect that is done is skipped too, and what waits for it must go on.
-      boolean effect = step.operation() instanceof Operation.Call call && call.effect();
-      job.completeAll(effect ? Handle.of(null) : Handle.Skipped.UNNEEDED);
-    }
-    if (needsPermits) {
       host.release(batch.position(), Double.NaN);
     }
     if (step.operation() instanceof Operation.Call) {
@@ -171,7 +150,7 @@ final class JobRunner {
         batch.leaveCall();
       }
       in.measureFiles();
-      write(job, in, value, ((Operation.Call) in.step.operation()).parts(), -1);
+      results.write(job, in, value, ((Operation.Call) in.step.operation()).parts(), -1);
     } catch (Throwable thrown) {
       Throwable cause = explainIfOutOfMemory(in, thrown);
       if (cause instanceof OutOfMemoryError && !in.alone) {
@@ -250,7 +229,7 @@ final class JobRunner {
         return false; // It may have been interrupted, and returned only part of its value.
       }
       Object kept = call.effect() ? null : keep(job, call, in, result);
-      write(job, in, kept, call.parts(), metrics.latestNanos());
+      results.write(job, in, kept, call.parts(), metrics.latestNanos());
     } catch (Throwable thrown) {
       Throwable cause = explainIfOutOfMemory(in, thrown);
       boolean repeats =
@@ -399,82 +378,5 @@ final class JobRunner {
     }
     in.measureFiles();
     return run.freeDisk(2 * (long) in.bytesWritten());
-  }
-
-  /** Runs a step of GOOSE's own, which is neither timed nor retried. */
-  private void builtIn(JobCursor job, Attempt in) {
-    Handle.Absent upstream = in.unwrap();
-    Operation operation = in.step.operation();
-    try {
-      if (upstream != null) {
-        Object instead = BuiltIns.inPlaceOf(upstream, in.step, host);
-        if (instead instanceof Handle.Absent absent) {
-          job.completeAll(status.passOn(in.step, absent));
-        } else {
-          write(job, in, instead, List.of(), -1);
-        }
-        return;
-      }
-      in.load();
-      if (!(operation instanceof Operation.TakeKeys || operation instanceof Operation.Describe)) {
-        List<Body> parts =
-            operation instanceof Operation.BuiltIn builtIn ? builtIn.parts() : List.of();
-        write(job, in, BuiltIns.valueOf(operation, in), parts, -1);
-        return;
-      }
-      Object made =
-          operation instanceof Operation.TakeKeys keys
-              ? keys.keysOf(in.get(0), context.program)
-              : in.handleOfAllSeen(
-                  new Resources.Recipe(in.step.index(), new ArrayList<>(in.values())));
-      in.inputs.unpin(made);
-      job.complete(made);
-    } catch (OutOfMemoryError | SpillException e) {
-      throw e; // It says nothing about this key.
-    } catch (Throwable cause) {
-      String name = operation instanceof Operation.Condition test ? test.name() : in.task();
-      job.completeAll(
-          operation instanceof Operation.TakeKeys keys
-              ? status.failAllKeys(
-                  in.step, new Outcome.Failure<>(keys.collection(), in.keys(), cause))
-              : status.fail(in.step, new Outcome.Failure<>(name, in.keys(), cause)));
-    } finally {
-      in.inputs.unpin();
-    }
-  }
-
-  /** Ends a step with its result, which took so long if a task's own code made it, or else -1. */
-  private void write(
-      JobCursor job, Attempt in, @Nullable Object result, List<Body> parts, long nanos)
-      throws Throwable {
-    if (parts.isEmpty()) {
-      Object handle = in.handle(result, 0, context);
-      if (context.program.caches()) {
-        observe(job, new Object[] {handle});
-      }
-      handle = memory.manage(job, in, 0, handle, nanos);
-      in.inputs.unpin(result);
-      job.complete(handle);
-      return;
-    }
-    Object[] handles = in.handles(result, parts, context);
-    if (nanos >= 0 && in.step.operation() instanceof Operation.Call call) {
-      state.metricsOf(call).split(handles);
-    }
-    observe(job, handles);
-    Arrays.setAll(handles, write -> memory.manage(job, in, write, handles[write], nanos));
-    in.inputs.unpin(result);
-    job.complete(handles);
-  }
-
-  /** Reports on the values that a call is about to write, if keys rest on them. */
-  private void observe(JobCursor job, Object[] handles) {
-    if (job.cacheAction() instanceof CacheAction.OnValue action && action.observes()) {
-      List<@Nullable Object> values = new ArrayList<>(handles.length);
-      for (Object handle : handles) {
-        values.add(Handle.valueOf(handle));
-      }
-      job.report(run.workerCache(action.place()).observe(values));
-    }
   }
 }

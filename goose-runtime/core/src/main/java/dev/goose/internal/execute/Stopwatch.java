@@ -3,6 +3,7 @@ package dev.goose.internal.execute;
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Body;
 import dev.goose.internal.memory.Reservation;
+import dev.goose.internal.sampling.WaitSampler;
 import dev.goose.internal.storage.DeferredTime;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;

@@ -5,7 +5,10 @@ import dev.goose.flow.Body;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One checked statement of a blueprint. It reads only values that earlier ones declare. */
+/**
+ * One checked statement of a blueprint. It reads only values that earlier ones declare, but for the
+ * key before.
+ */
 public sealed interface Declaration {
   /** A value that the caller supplies. */
   record Input(Value value) implements Declaration {}

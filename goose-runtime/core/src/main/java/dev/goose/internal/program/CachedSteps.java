@@ -26,6 +26,6 @@ public record CachedSteps(
     } else if (waits.isEmpty() || !waits.containsKey(step)) {
       return guards.reads(step);
     }
-    return ProgramBuilder.joined(guards.reads(step), waits.get(step));
+    return Lists.joined(guards.reads(step), waits.get(step));
   }
 }

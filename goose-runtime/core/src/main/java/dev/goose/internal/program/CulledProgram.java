@@ -55,6 +55,7 @@ public final class CulledProgram {
   private final BitSet readOutsideGathers = new BitSet();
   private final BitSet critical = new BitSet();
   private final BitSet retaining = new BitSet();
+  private boolean hasWaitingTasks;
 
   /**
    * Lays out a pass.
@@ -109,6 +110,11 @@ public final class CulledProgram {
     return cachedSteps.reads(step, guards);
   }
 
+  /** Returns whether any task holds no core. */
+  public boolean hasWaitingTasks() {
+    return hasWaitingTasks;
+  }
+
   /** Returns what keeps steps from running that only skipped ones need. */
   public Guards guards() {
     return guards;
@@ -157,6 +163,7 @@ public final class CulledProgram {
 
     if (step.operation() instanceof Operation.OnWorker) {
       templateOf(step).add(step);
+      hasWaitingTasks |= step.policy().needs().waits();
     } else if (step.gathers()) {
       Space source = step.reads().get(0).space();
       in(source).gathers().add(step);

@@ -1,6 +1,6 @@
 package dev.goose.internal.program;
 
-import static dev.goose.internal.program.ProgramBuilder.joined;
+import static dev.goose.internal.program.Lists.joined;
 
 import dev.goose.graph.Cost;
 import dev.goose.graph.DirectedEdge;
@@ -278,7 +278,7 @@ public final class GraphInliner {
         Endpoint input = member.inputs().get(i);
         Port port = read(member, input, sources.get(i));
         if (CONDITIONS.contains(mode(input))) {
-          own.add(out.condition(port, mode(input).equals("when")));
+          own.add(out.conditions.on(port, mode(input).equals("when")));
         } else {
           reads.add(new Source(port, input, List.of(), sources.get(i).edgeCost()));
         }
@@ -306,6 +306,7 @@ public final class GraphInliner {
 
     private List<Port> subPipeline(
         Graph inner, List<Source> inputs, List<Port> own, Wanted wanted) {
+      inputs.forEach(input -> own.addAll(input.port().step().conditions()));
       // A run does only as much of a sub-pipeline as its outputs and side effects need.
       boolean culled = wanted == Wanted.ALL && inner.attributes().containsKey("pipeline");
       Function<Node, Wanted> members = member -> culled ? Wanted.SIDE_EFFECTS : wanted;
@@ -334,15 +335,15 @@ public final class GraphInliner {
                 .formatted(inner.id()));
       }
       Source first = inputs.get(fed);
-      var rounds = out.startLoop(prefix + inner.id(), path.size(), first.port(), mapped, own);
-      axisNames.put(rounds.place().space().axes().get(0), roundsOf(inner).orElseThrow());
+      var rounds = new LoopSteps(out, prefix + inner.id(), path.size(), first.port(), mapped, own);
+      axisNames.put(rounds.place.space().axes().get(0), roundsOf(inner).orElseThrow());
       List<Source> fedBack = new ArrayList<>(inputs);
-      fedBack.set(fed, new Source(rounds.state(), first.endpoint(), List.of(), first.edgeCost()));
+      fedBack.set(fed, new Source(rounds.state, first.endpoint(), List.of(), first.edgeCost()));
       Scope scope =
-          new Scope(inner, pathTo(inner), rounds.place(), joined(own, List.of(rounds.running())));
+          new Scope(inner, pathTo(inner), rounds.place, joined(own, List.of(rounds.running)));
       Port next = scope.whole(scope.inline(fedBack, members).get(0));
       Port settled = scope.whole(scope.named(inner.attributes().getOrDefault("until", "")));
-      return out.endLoop(rounds, next, settled, scope.effects, Integer.MAX_VALUE);
+      return rounds.end(next, settled, scope.effects, Integer.MAX_VALUE);
     }
 
     private List<Port> step(Node member, Operation operation, List<Port> reads, List<Port> own) {
@@ -388,8 +389,10 @@ public final class GraphInliner {
           return map ? out.mapValue(axis, source.port()) : out.key(axis);
         }
       }
-      boolean waits = mode.equals("after") && !type(source.endpoint()).equals("void");
-      Port port = waits ? out.done(source.port()) : source.port();
+      Port port = source.port();
+      if (mode.equals("after")) {
+        port = type(source.endpoint()).equals("void") ? out.finished(port) : out.done(port);
+      }
       List<String> along = List.of(input.attributes().getOrDefault("along", "").split(",", -1));
       List<String> kept = source.axes().stream().filter(axis -> !along.contains(axis)).toList();
       if (GATHERS.contains(mode)
@@ -403,6 +406,7 @@ public final class GraphInliner {
                 placeOf(kept));
       } else if (GATHERS.contains(mode) || !reader.axes().containsAll(source.axes())) {
         port = gathered(port, source.axes());
+        port = mode.equals("after") ? out.finished(port) : port;
       }
       if (mode.equals("previous")) {
         port =

@@ -34,14 +34,25 @@ public final class Guards {
 
   private Guards() {}
 
-  /** Returns the guards for some wanted ports, given those that are at hand. */
-  public static Guards of(Program program, BitSet wanted, BitSet atHand) {
-    return program.conditions().isEmpty() ? NONE : new Analysis(program, wanted, atHand).guards();
+  /**
+   * Returns the guards for some wanted ports, given those that are at hand.
+   *
+   * @param served the wanted ports, and any others that the values which are made must do for
+   */
+  public static Guards of(Program program, BitSet wanted, BitSet served, BitSet atHand) {
+    return program.conditions().isEmpty()
+        ? NONE
+        : new Analysis(program, wanted, served, atHand).guards();
   }
 
   /** Returns whether every step runs that its own conditions allow to. */
   public boolean isEmpty() {
     return ports.isEmpty();
+  }
+
+  /** Returns whether others guard the same steps in the same way. */
+  public boolean leavesOutTheSameAs(Guards other) {
+    return ports.equals(other.ports);
   }
 
   /** Returns the conditions of a step's guard, clause after clause; none if it has no guard. */
@@ -51,7 +62,7 @@ public final class Guards {
 
   /** Returns what a step reads, and then its guard. */
   public List<Port> reads(Step step) {
-    return of(step).isEmpty() ? step.reads() : ProgramBuilder.joined(step.reads(), of(step));
+    return of(step).isEmpty() ? step.reads() : Lists.joined(step.reads(), of(step));
   }
 
   /** Returns the length of each clause of each guard, by the index of its step. */
@@ -84,7 +95,7 @@ public final class Guards {
     /**
      * By step, the rank of the first condition that rests on it. Only earlier ones may guard it.
      */
-    private final int[] ceilings;
+    private final int[] firstDownstream;
 
     /** By step, a formula that is true whenever it is needed. */
     private final Formula[] needed;
@@ -92,12 +103,12 @@ public final class Guards {
     /** By step, a formula that is true only if its failure would reach a wanted port. */
     private final Formula[] fatal;
 
-    Analysis(Program program, BitSet wanted, BitSet atHand) {
+    Analysis(Program program, BitSet wanted, BitSet served, BitSet atHand) {
       this.program = program;
       this.atHand = atHand;
       steps =
           new ArrayList<>(
-              Cull.of(program, wanted, atHand).steps().stream()
+              Cull.of(program, served, atHand).steps().stream()
                   .mapToObj(program.steps()::get)
                   .toList());
       Collections.reverse(steps);
@@ -109,17 +120,19 @@ public final class Guards {
                 bases.put(condition, condition);
                 projections.forEach(projection -> bases.put(projection, condition));
               });
-      ceilings = new int[program.steps().size()];
-      Arrays.fill(ceilings, Integer.MAX_VALUE);
-      needed = new Formula[ceilings.length];
+      firstDownstream = new int[program.steps().size()];
+      Arrays.fill(firstDownstream, Integer.MAX_VALUE);
+      needed = new Formula[firstDownstream.length];
       Arrays.fill(needed, Formula.NEVER);
-      wanted.stream()
-          .forEach(port -> needed[program.ports().get(port).step().index()] = Formula.ALWAYS);
       fatal = needed.clone();
+      served.stream()
+          .forEach(port -> needed[program.ports().get(port).step().index()] = Formula.ALWAYS);
+      wanted.stream()
+          .forEach(port -> fatal[program.ports().get(port).step().index()] = Formula.ALWAYS);
     }
 
     Guards guards() {
-      steps.forEach(this::lowerCeilings);
+      steps.forEach(this::noteConditionsDownstream);
       // Only a carry reads a later step, which then has to be looked at again.
       for (boolean again = true; again; ) {
         again = false;
@@ -139,28 +152,28 @@ public final class Guards {
       return guards;
     }
 
-    private void lowerCeilings(Step step) {
-      int ceiling = ceilings[step.index()];
-      // The other kind is a loop's, which guards nothing outside it.
+    private void noteConditionsDownstream(Step step) {
+      int first = firstDownstream[step.index()];
       if (step.operation() instanceof Operation.Condition) {
-        ceiling = Math.min(ceiling, Objects.requireNonNull(ranks.get(step.writes().get(0))));
+        first = Math.min(first, Objects.requireNonNull(ranks.get(step.writes().get(0))));
       }
 
-      ceilings[step.index()] = ceiling;
+      firstDownstream[step.index()] = first;
       List<Port> sources = step.withKeys(step.reads());
       for (int i = 0; i < sources.size(); i++) {
         if (!step.carries(i)) {
           int source = sources.get(i).step().index();
-          ceilings[source] = Math.min(ceilings[source], ceiling);
+          firstDownstream[source] = Math.min(firstDownstream[source], first);
         }
       }
     }
 
     /**
-     * Tells a step's sources when it reads them, and returns whether that was news to a later one.
+     * Tells a step's sources when it reads them, and returns whether a later one must be traced
+     * again.
      */
     private boolean traceBack(Step step) {
-      boolean news = false;
+      boolean again = false;
       List<Port> sources = step.withKeys(step.reads());
       for (int i = 0; i < sources.size(); i++) {
         Step source = sources.get(i).step();
@@ -179,7 +192,7 @@ public final class Guards {
                 .and(holding)
                 .replace(condition -> asSeenBy(source, condition, shifted));
         needed[source.index()] = before.or(read).widen(MOST_CLAUSES);
-        news |= source.index() > step.index() && !read.implies(before);
+        again |= source.index() > step.index() && !read.implies(before);
         if (!step.carries(i) && !step.absorbsFailureOf(i)) {
           fatal[source.index()] =
               fatal[source.index()]
@@ -187,13 +200,16 @@ public final class Guards {
                   .keep(condition -> source.space().sees(condition.space()), MOST_CLAUSES);
         }
       }
-      return news;
+      return again;
     }
 
     /** Returns what a step can wait for that is true whenever a condition of its reader is. */
     private Optional<Port> asSeenBy(Step step, Port condition, List<Axis> shifted) {
       Port base = Objects.requireNonNull(bases.get(condition));
-      if (Objects.requireNonNull(ranks.get(base)) >= ceilings[step.index()]
+      // Whether a loop goes on is a condition of all its tasks already, and nothing to those
+      // outside.
+      if (base.step().shape() == Step.Shape.CARRY
+          || Objects.requireNonNull(ranks.get(base)) >= firstDownstream[step.index()]
           || !Collections.disjoint(condition.step().order(), shifted)) {
         return Optional.empty();
       }

@@ -1,6 +1,6 @@
 package dev.goose.internal.program;
 
-import static dev.goose.internal.program.ProgramBuilder.joined;
+import static dev.goose.internal.program.Lists.joined;
 
 import dev.goose.flow.Arguments;
 import dev.goose.flow.Blueprint;
@@ -38,7 +38,7 @@ final class Inliner {
   /** The steps that take the key before, and the value of each, which may be declared later. */
   private final Map<Port, Value> carries = new HashMap<>();
 
-  private ProgramBuilder.@Nullable Rounds rounds;
+  private @Nullable LoopSteps rounds;
 
   /** The side effects of sub-pipelines, each gathered into this pipeline's place. */
   private final List<Port> innerEffects = new ArrayList<>();
@@ -76,11 +76,11 @@ final class Inliner {
     Declaration.Loop loop = use.loop();
     if (loop != null) {
       rounds =
-          out.startLoop(
-              outer.prefix + use.name(), outer.depth, port(loop.feeds()), mapped, conditions);
-      ports[loop.feeds().index()] = rounds.state();
-      conditions.add(rounds.running());
-      mapped = rounds.place();
+          new LoopSteps(
+              out, outer.prefix + use.name(), outer.depth, port(loop.feeds()), mapped, conditions);
+      ports[loop.feeds().index()] = rounds.state;
+      conditions.add(rounds.running);
+      mapped = rounds.place;
     }
     place = mapped;
   }
@@ -222,12 +222,8 @@ final class Inliner {
       Declaration.Loop loop = use.loop();
       if (loop != null) {
         port =
-            out.endLoop(
-                Objects.requireNonNull(inner.rounds),
-                port,
-                inner.port(loop.until()),
-                effects,
-                loop.limit());
+            Objects.requireNonNull(inner.rounds)
+                .end(port, inner.port(loop.until()), effects, loop.limit());
         effects = effects.isEmpty() ? effects : List.of(out.done(port));
       }
       bind(export.value(), port);
@@ -257,7 +253,7 @@ final class Inliner {
       Value source = parameter.source();
       if (parameter.mode().isCondition()) {
         read.set(source.index());
-        all = joined(all, List.of(out.condition(port(source), parameter.mode() == Mode.WHEN)));
+        all = joined(all, List.of(out.conditions.on(port(source), parameter.mode() == Mode.WHEN)));
       } else if (parameter.mode() == Mode.PREVIOUS && !parameter.optional()) {
         all = joined(all, port(source).step().conditions());
       }

@@ -1,18 +1,18 @@
 package dev.goose.internal.program;
 
+import static dev.goose.internal.program.Lists.joined;
+
 import dev.goose.flow.Body;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers a program's steps, ports and spaces, and makes each of GOOSE's own steps only once. */
@@ -25,10 +25,7 @@ final class ProgramBuilder {
   }
 
   /** Where a step runs, and which cells it reads. */
-  private record Cells(Step.Shape shape, Place place, List<Axis> along) {}
-
-  /** The steps that start each round of a loop. */
-  record Rounds(String name, Place outer, Place place, Port state, Port running) {}
+  record Cells(Step.Shape shape, Place place, List<Axis> along) {}
 
   private record Derivation(String how, Port source, Space space) {}
 
@@ -38,6 +35,7 @@ final class ProgramBuilder {
   final List<TaskId> tasks = new ArrayList<>();
   private boolean caches;
   private boolean writesFiles;
+  final ConditionTable conditions = new ConditionTable(this);
   final Place root = new Place(spaces.get(0), List.of());
 
   private final Map<String, Map<String, TaskId>> tasksByPipeline = new HashMap<>();
@@ -47,36 +45,18 @@ final class ProgramBuilder {
   private final Set<Axis> carried = new HashSet<>();
 
   /**
-   * Each condition's place in the order of asking, which is that of the booleans that they test.
-   */
-  private final Map<Port, Integer> ranks = new HashMap<>();
-
-  /**
    * Returns the program.
    *
    * @throws IllegalArgumentException if a carried value can never come round to the next key
    */
   Program build(String name, List<Port> results, List<Port> finals) {
-    Map<Port, List<Port>> conditions = new LinkedHashMap<>();
-    ranks.keySet().stream()
-        .sorted(Comparator.comparing(ranks::get))
-        .toList()
-        .forEach(each -> conditions.put(each, projections(each)));
+    Map<Port, List<Port>> asked = conditions.withProjections();
+
     if (!carried.isEmpty()) {
       Component.of(steps, Step::reads).forEach(Component::check);
     }
     return new Program(
-        name,
-        steps,
-        ports,
-        spaces,
-        tasks,
-        results,
-        finals,
-        conditions,
-        carried,
-        caches,
-        writesFiles);
+        name, steps, ports, spaces, tasks, results, finals, asked, carried, caches, writesFiles);
   }
 
   TaskId task(String pipeline, String name) {
@@ -148,7 +128,7 @@ final class ProgramBuilder {
     return add(name, operation, cells, reads, conditions, List.of()).get(0);
   }
 
-  private List<Port> add(
+  List<Port> add(
       String name,
       Operation operation,
       Cells cells,
@@ -156,14 +136,8 @@ final class ProgramBuilder {
       List<Port> own,
       List<String> parts) {
     Place place = cells.place();
-    List<Port> conditions =
-        ranks.isEmpty() || !isSkippedWithInputs(operation)
-            ? List.copyOf(own)
-            : conditionsOf(cells, inputs, own);
-    if (operation == Operation.Wrap.OUTCOME
-        || (operation instanceof Operation.Condition test && test.orFailed())) {
-      conditions = conditions.stream().map(this::orFailed).distinct().toList();
-    }
+    List<Port> all = conditions.of(operation, cells, inputs, own);
+
     Step step =
         new Step(
             steps.size(),
@@ -173,8 +147,8 @@ final class ProgramBuilder {
             place.space(),
             place.order(),
             cells.along(),
-            conditions.isEmpty() ? inputs : joined(inputs, conditions),
-            conditions);
+            all.isEmpty() ? inputs : joined(inputs, all),
+            all);
     steps.add(step);
     Port[] writes = new Port[1 + parts.size()];
     for (int i = 0; i < writes.length; i++) {
@@ -184,31 +158,6 @@ final class ProgramBuilder {
     }
     step.writes = List.of(writes);
     return step.writes;
-  }
-
-  private static boolean isSkippedWithInputs(Operation operation) {
-    return !(operation == Operation.Wrap.OPTIONAL
-        || operation == Operation.BuiltIn.DONE
-        || operation instanceof Operation.Previous
-        || operation instanceof Operation.Describe
-        || operation instanceof Operation.Key
-        || operation instanceof Operation.StartOfRounds
-        || operation instanceof Operation.Any);
-  }
-
-  /**
-   * Returns a step's own conditions, and those of them, its inputs and its keys that do not vary
-   * along it.
-   */
-  private List<Port> conditionsOf(Cells cells, List<Port> inputs, List<Port> own) {
-    Stream<Port> inherited =
-        Stream.concat(joined(inputs, own).stream(), cells.place().order().stream().map(Axis::keys))
-            .flatMap(source -> source.step().conditions().stream())
-            .filter(condition -> Collections.disjoint(condition.step().order(), cells.along()));
-    return Stream.concat(own.stream(), inherited)
-        .distinct()
-        .sorted(Comparator.comparing(ranks::get))
-        .toList();
   }
 
   Port builtIn(String name, Body body, Place place, List<Port> reads) {
@@ -241,39 +190,12 @@ final class ProgramBuilder {
 
   /** Returns a port that is written once another is done or skipped, and fails with it. */
   Port finished(Port effect) {
-    return ranks.isEmpty() && carried.isEmpty() ? effect : done(effect);
+    return conditions.isEmpty() && carried.isEmpty() ? effect : done(effect);
   }
 
   Port wrap(Port port, Operation.Wrap how) {
     return once(
         how.name().toLowerCase(Locale.ROOT), port.name(), port, how, Place.of(port), List.of(port));
-  }
-
-  /** Returns the condition that a boolean is true, or that it is false. */
-  Port condition(Port tested, boolean wanted) {
-    return condition(tested, new Operation.Condition(tested.name(), wanted, false));
-  }
-
-  private Port condition(Port tested, Operation.Condition test) {
-    String how = (test.wanted() ? "when" : "unless") + (test.orFailed() ? " or failed" : "");
-    Port condition = once(how, tested.name(), tested, test, Place.of(tested), List.of(tested));
-    ranks.put(condition, rankOf(tested) + (test.wanted() ? 0 : 2) + (test.orFailed() ? 1 : 0));
-    return condition;
-  }
-
-  /** Leaves room for the four conditions that a boolean can have. */
-  private static int rankOf(Port tested) {
-    return 4 * tested.index();
-  }
-
-  /** Returns what a step that takes some keys' failures as outcomes has in place of a condition. */
-  private Port orFailed(Port condition) {
-    return condition.step().operation() instanceof Operation.Condition test
-            && !condition.space().isRoot()
-        ? condition(
-            condition.step().reads().get(0),
-            new Operation.Condition(test.name(), test.wanted(), true))
-        : condition;
   }
 
   /** Adds a step that has a value of the key before, which {@link #carry} is to name. */
@@ -286,46 +208,6 @@ final class ProgramBuilder {
 
   void carry(Port previous, Port value) {
     previous.step().reads = List.of(previous.step().reads.get(0), value);
-  }
-
-  /** Starts a loop, whose tasks are to have {@link Rounds#running} as a condition. */
-  Rounds startLoop(String name, int depth, Port first, Place outer, List<Port> conditions) {
-    Operation one = new Operation.BuiltIn(in -> List.of(1), List.of());
-    Port firstRound =
-        add("start(" + name + ")", one, outer, List.of(first), conditions, List.of()).get(0);
-    Axis axis = axis(name + "/rounds", depth, firstRound, outer);
-    Place place = within(outer, List.of(axis));
-    place.space().loop = true;
-    List<Port> start =
-        add(
-            "first(" + name + ")",
-            new Operation.StartOfRounds(),
-            place,
-            List.of(first),
-            List.of(),
-            List.of("true"));
-    Port running = previous(name + " goes on", start.get(1), axis, place);
-    ranks.put(running, rankOf(running));
-    return new Rounds(name, outer, place, previous(name, start.get(0), axis, place), running);
-  }
-
-  /** Ends a loop, and returns the port that has its last state. */
-  Port endLoop(Rounds rounds, Port next, Port settled, List<Port> effects, int limit) {
-    String name = rounds.name();
-    List<Axis> axis = rounds.place().space().axes();
-    List<Port> end =
-        add(
-            "round(" + name + ")",
-            new Operation.EndOfRound(),
-            new Cells(Step.Shape.MAP, rounds.place(), axis),
-            joined(
-                List.of(rounds.running(), rounds.state(), next, settled),
-                effects.stream().map(this::done).toList()),
-            List.of(),
-            List.of(name + " goes on"));
-    carry(rounds.state(), end.get(0));
-    carry(rounds.running(), end.get(1));
-    return collect(name, new Operation.Loop(limit), end.get(0), axis, rounds.outer());
   }
 
   /** Returns a port in a place without some axes that has a map of a port's values by them. */
@@ -366,14 +248,11 @@ final class ProgramBuilder {
     return collect(name, new Operation.Folded(), top, axes, target);
   }
 
-  static <T> List<T> joined(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
-  }
-
-  private Port collect(
-      String name, Operation.Collect how, Port port, List<Axis> axes, Place target) {
+  /** Adds a step that brings the values of a port out along some axes. */
+  Port collect(String name, Operation.Collect how, Port port, List<Axis> axes, Place target) {
     List<Port> reads = joined(List.of(port), axes.stream().map(Axis::keys).toList());
-    // To wait for keys that are all skipped, there is no need to know what they are.
+    // What only waits for a skipped task need not have its collection made, so the gather that it
+    // waits for takes the task's conditions.
     Step source = port.step();
     List<Port> awaited =
         source.operation() == Operation.BuiltIn.DONE
@@ -382,31 +261,6 @@ final class ProgramBuilder {
                 .toList()
             : List.of();
     return add(name, how, new Cells(Step.Shape.MAP, target, axes), reads, awaited);
-  }
-
-  /** Adds a step for whether a condition holds for any key, in each space that lacks some axes. */
-  private List<Port> projections(Port condition) {
-    List<Port> projections = new ArrayList<>();
-    for (Port port = condition;
-        !port.space().isRoot() && !port.space().isLoop();
-        port = projections.get(projections.size() - 1)) {
-      Space space = port.space();
-      List<Space> targets = new ArrayList<>(space.parent().children());
-      targets.removeIf(other -> other.equals(space) || !space.sees(other));
-      targets.sort(Comparator.comparingInt(other -> -other.axes().size()));
-      targets.add(space.parent());
-      for (Space target : targets) {
-        List<Axis> along =
-            space.axes().stream().filter(axis -> !target.axes().contains(axis)).toList();
-        Place place =
-            new Place(
-                target,
-                port.step().order().stream().filter(axis -> !along.contains(axis)).toList());
-        projections.add(
-            collect("any(" + condition.name() + ")", new Operation.Any(), port, along, place));
-      }
-    }
-    return projections;
   }
 
   private static @Nullable Object valueIn(String name, Map<?, ?> map, @Nullable Object key) {
@@ -419,7 +273,7 @@ final class ProgramBuilder {
     return value;
   }
 
-  private Port once(
+  Port once(
       String how, String of, Port source, Operation operation, Place place, List<Port> reads) {
     Derivation derivation = new Derivation(how, source, place.space());
     Port port = derived.get(derivation);

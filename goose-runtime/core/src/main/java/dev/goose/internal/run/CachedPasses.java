@@ -92,7 +92,7 @@ final class CachedPasses {
 
   /** Returns the pass for some ports, as far as can be told without running anything. */
   String preview(BitSet wanted) {
-    Guards guards = compiled.guards(wanted, new BitSet());
+    Guards guards = compiled.guards(wanted, wanted, new BitSet());
     CachePlanner cachePlanner = cachePlanner(guards, null, null);
     cachePlanner.toObserve(wanted, new BitSet());
     CachedSteps cachedSteps = cachePlanner.decide(wanted, new BitSet());
@@ -113,17 +113,22 @@ final class CachedPasses {
       BitSet later,
       RetainedValues kept,
       Function<RetainedValues, Function<Pass, T>> reader) {
-    Guards guards = compiled.guards(wanted, new BitSet());
+    // Keys rest on what guards leave out, so all a lazy run's requests have the same guards.
+    BitSet served = later.isEmpty() ? wanted : later;
+    Guards shared = compiled.guards(served, served, new BitSet());
+    Guards guards = compiled.guards(wanted, RequestPlan.union(wanted, later), new BitSet());
     KeyedValues attempt = current;
-    // Keys that rest on what guards left out are those of one request alone.
-    if (attempt == null || !guards.isEmpty() || !attempt.canAnswerMore(later)) {
+    if (attempt == null || !attempt.canAnswerMore(later)) {
       kept.keepOnly(new BitSet());
-      attempt = new KeyedValues(kept, cachePlanner(guards, null, null));
+      attempt = new KeyedValues(kept, cachePlanner(shared, null, null));
     }
-    current = guards.isEmpty() ? attempt : null;
+    current = attempt;
     BitSet expected = later;
-    if (attempt.wouldMixVersions(wanted, later)) {
+
+    if (!guards.leavesOutTheSameAs(shared) || attempt.wouldMixVersions(wanted, later)) {
       // It must not meet values that came from an earlier version of what it computes again.
+      guards = compiled.guards(wanted, wanted, new BitSet());
+
       attempt =
           new KeyedValues(new RetainedValues(compiled.program), cachePlanner(guards, null, null));
       expected = new BitSet();

@@ -32,14 +32,16 @@ final class CompiledPipeline {
   /** Returns the route for a request. Its sets are of ports, and must not be changed afterwards. */
   RequestPlan requestPlan(BitSet wanted, BitSet expected, BitSet held) {
     return requestPlan(
-        new RequestPlan.Request(wanted, expected, held, CachedSteps.NONE, guards(wanted, held)));
+        new RequestPlan.Request(
+            wanted, expected, held, CachedSteps.NONE, guards(wanted, wanted, held)));
   }
 
-  /** Returns the guards of a request, given the ports that earlier ones have left. */
-  Guards guards(BitSet wanted, BitSet held) {
+  /** As {@link Guards#of}. */
+  Guards guards(BitSet wanted, BitSet served, BitSet held) {
     return program.conditions().isEmpty()
         ? Guards.NONE
-        : guards.get(List.of(wanted, held), unused -> Guards.of(program, wanted, held));
+        : guards.get(
+            List.of(wanted, served, held), unused -> Guards.of(program, wanted, served, held));
   }
 
   RequestPlan requestPlan(RequestPlan.Request request) {

@@ -67,7 +67,7 @@ public final class PipelineRun implements AutoCloseable {
    * Whether the last request failed only at its end, and so may have left failures among the
    * values.
    */
-  private boolean hasKeptGoing;
+  private boolean holdsFailures;
 
   /**
    * Opens a run, and runs nothing yet.
@@ -203,17 +203,18 @@ public final class PipelineRun implements AutoCloseable {
       if (context.scratch().forgetTouchedOutputs()) {
         kept.keepOnly(new BitSet()); // Any of it may hold that file.
       }
-      if (!program.conditions().isEmpty() || hasKeptGoing) {
-        kept.forget(
-            handle ->
-                handle == Handle.Skipped.UNNEEDED
-                    || (hasKeptGoing && handle instanceof Handle.Failed));
-        hasKeptGoing = false;
+      if (holdsFailures) {
+        kept.forget(Handle.Failed.class::isInstance);
+        holdsFailures = false;
       }
+
       record.startRequest();
       if (cached != null) {
         BitSet later = lazy ? expected : new BitSet();
         return cached.compute(wanted, later, kept, values -> pass -> deliver(pass, values, ports));
+      }
+      if (!program.conditions().isEmpty()) {
+        kept.forget(Handle.Unneeded.class::isInstance);
       }
       RequestPlan plan = compiled.requestPlan(wanted, expected, kept.held());
       // It must not meet values that came from an earlier version of what it computes again.
@@ -244,7 +245,7 @@ public final class PipelineRun implements AutoCloseable {
       }
     }
     if (!failures.isEmpty()) {
-      hasKeptGoing = true;
+      holdsFailures = true;
       throw new TaskFailedException(
           settings.runOptions().keepGoing()
               ? record.failuresBehind(indexes(wanted), failures)

@@ -111,8 +111,8 @@ final class RunRecord implements Consumer<RunEvent> {
   }
 
   /**
-   * Returns the latest request's failures that no outcome stands between and some ports, given a
-   * few.
+   * Returns the failures that have made some ports fail: those known, and the others of the latest
+   * request, less those that only readers of outcomes take.
    */
   synchronized List<Outcome.Failure<?>> failuresBehind(
       BitSet ports, List<Outcome.Failure<?>> known) {

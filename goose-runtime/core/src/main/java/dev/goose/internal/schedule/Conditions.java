@@ -16,7 +16,7 @@ final class Conditions {
     if (handle instanceof Handle.Absent absent) {
       return absent;
     }
-    return Boolean.TRUE.equals(handle) ? null : Handle.Skipped.by(condition.index());
+    return Boolean.TRUE.equals(handle) ? null : new Handle.Skipped(condition.index());
   }
 
   /**
@@ -33,10 +33,10 @@ final class Conditions {
       absent = absenceUnless(handles.apply(i), conditions.get(i));
     }
     return clauseSizes == null
-            || Handle.isSkipped(absent)
+            || absent instanceof Handle.Skipped
             || holds(clauseSizes, conditions.size(), handles)
         ? absent
-        : Handle.Skipped.UNNEEDED;
+        : Handle.Unneeded.HANDLE;
   }
 
   private static boolean holds(int[] clauseSizes, int first, IntFunction<Object> handles) {

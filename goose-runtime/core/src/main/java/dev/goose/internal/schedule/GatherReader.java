@@ -114,7 +114,7 @@ final class GatherReader extends SlotReader {
     Handle.Absent found = grid.absence;
     for (Object handle : handles) {
       boolean taken =
-          Handle.isSkipped(handle)
+          handle instanceof Handle.Skipped
               || (handle instanceof Handle.Failed failed
                   && failed.isOfKeys()
                   && step.absorbsFailureOf(0));

@@ -164,7 +164,7 @@ final class StageUnroller {
   private boolean isReadByLaterWindow(Port port, int cell) {
     Step step = port.step();
     if (step.shape() == Step.Shape.BRANCH) {
-      return Window.foldsAllAxes(step) && cell == window.carried();
+      return Window.foldsAllAxes(step) && cell == window.highestBranch();
     } else if (window.isLast()) {
       // The rounds of a loop go on in another grid.
       return step.operation() instanceof Operation.EndOfRound && cell == window.to() - 1;

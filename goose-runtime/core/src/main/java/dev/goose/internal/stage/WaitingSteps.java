@@ -26,17 +26,10 @@ public final class WaitingSteps {
                 step ->
                     step.operation() instanceof Operation.TakeKeys
                         || (isOwn(step) && step.space().isRoot()));
-    ownStepsWait = anyIn(leadsToOtherStages ? culled.steps() : template.steps());
-  }
-
-  /** Returns whether any of some steps is a task that waits. */
-  public static boolean anyIn(List<Step> steps) {
-    for (Step step : steps) {
-      if (step.policy().needs().waits()) {
-        return true;
-      }
-    }
-    return false;
+    ownStepsWait =
+        culled.hasWaitingTasks()
+            && (leadsToOtherStages
+                || template.steps().stream().anyMatch(step -> step.policy().needs().waits()));
   }
 
   /** Returns what a step's calls are planned to need. */

@@ -100,7 +100,7 @@ public record Window(int from, int to, int cells) {
   /**
    * Returns the cell of its highest branch, which a later window reads; or -1 if it is the last.
    */
-  int carried() {
+  int highestBranch() {
     return isLast() ? -1 : to - Integer.lowestOneBit(to) / 2;
   }
 }

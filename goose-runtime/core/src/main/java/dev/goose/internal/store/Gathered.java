@@ -53,7 +53,7 @@ public final class Gathered extends Handle {
     this.outcomes = outcomes;
     List<Lease> leases = new ArrayList<>();
     for (Object handle : handles) {
-      skips |= isSkipped(handle);
+      skips |= handle instanceof Skipped;
       Lease own = leaseOf(handle);
       if (own != null) {
         leases.add(own);
@@ -281,7 +281,7 @@ public final class Gathered extends Handle {
     int cells = axes.stream().skip(depth + 1L).mapToInt(Keys::size).reduce(1, Math::multiplyExact);
     return cells > 0
         && Arrays.stream(handles, position * cells, (position + 1) * cells)
-            .allMatch(Handle::isSkipped);
+            .allMatch(Skipped.class::isInstance);
   }
 
   /** Each map has its own values, so that keeping an inner one does not keep them all. */

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * other object stands for itself, so an ordinary value costs no wrapper.
  */
 public abstract class Handle {
+
   private static final Handle NULL = new Leased(null, null);
 
   protected Handle() {}
@@ -112,25 +113,36 @@ public abstract class Handle {
 
   /** Stands where a value would have been. */
   public abstract static sealed class Absent extends Handle {
+    /** Returns what becomes of a call that reads some handles, or null if none is absent. */
+    public static @Nullable Absent among(Object[] handles) {
+      Absent found = null;
+      for (Object handle : handles) {
+        if (handle instanceof Absent absent) {
+          found = found == null ? absent : found.orElse(absent);
+        }
+      }
+      return found;
+    }
+
     /**
      * Returns what becomes of a call that reads this and another. If either was left out, so is the
      * call; otherwise a failure counts before a skip.
      */
     public Absent orElse(Absent other) {
-      return other == Skipped.UNNEEDED || (other instanceof Failed && isSkipped(this))
+      return other instanceof Unneeded || (other instanceof Failed && this instanceof Skipped)
           ? other
           : this;
+    }
+
+    @Override
+    protected @Nullable Object value() {
+      return null;
     }
 
     @Override
     protected double bytes() {
       return 0;
     }
-  }
-
-  /** Returns whether a condition skipped the call that was to write a handle. */
-  public static boolean isSkipped(@Nullable Object handle) {
-    return handle instanceof Skipped && handle != Skipped.UNNEEDED;
   }
 
   /** Stands for the value of a call that failed, or that read a failure. */
@@ -159,31 +171,25 @@ public abstract class Handle {
     }
   }
 
-  /** Stands for the value of a call that did not run. */
+  /** Stands for the value of a call that a condition skipped. */
   public static final class Skipped extends Absent {
-    /** That of a call which was left out, since nothing that runs in this request reads it. */
-    public static final Skipped UNNEEDED = new Skipped(-1);
-
     private final int condition;
 
-    private Skipped(int condition) {
+    public Skipped(int condition) {
       this.condition = condition;
     }
 
-    /** Returns the handle that has some {@link #condition}. */
-    public static Skipped by(int condition) {
-      return condition < 0 ? UNNEEDED : new Skipped(condition);
-    }
-
-    /** Returns the index of the port that was false, or -1 if it is {@link #UNNEEDED}. */
+    /** Returns the index of the port that was false. */
     public int condition() {
       return condition;
     }
+  }
 
-    @Override
-    protected @Nullable Object value() {
-      return null;
-    }
+  /** Stands for the value of a call that was left out, since nothing that runs reads it. */
+  public static final class Unneeded extends Absent {
+    public static final Unneeded HANDLE = new Unneeded();
+
+    private Unneeded() {}
   }
 
   private static final class Leased extends Handle {

@@ -73,10 +73,10 @@ public final class ValueStore implements AutoCloseable {
    * Returns whether a value is worth the few microseconds that {@link #manage} takes to size it.
    */
   public boolean mayBeLarge(@Nullable Object value) {
+    // The scheduler reads conditions, and must not have to load them.
     return value != null
         && !(value instanceof Deferred)
-        && // The scheduler reads conditions, and must not have to load them.
-        !(value instanceof Boolean)
+        && !(value instanceof Boolean)
         && (!Footprint.isTiny(value) || scratch.options().spillChance() > 0);
   }
 

@@ -159,7 +159,7 @@ final class CacheKeys {
     Hasher own = new Hasher();
     try {
       for (int i = 0; i < keys.size(); i++) {
-        if (roles.placeholdersOf(family.step.order().get(i).keys().step()) > 0) {
+        if (roles.placeholders.standFor(family.step.order().get(i))) {
           own.add(ValueFingerprint.of(keys.get(i), code, files, new HashSet<>()));
         }
       }
@@ -292,7 +292,7 @@ final class CacheKeys {
 
   private void create(Step step) {
     byStep.put(step, new StepKeys(step, store, files, roles, stepDigests));
-    int placeholders = roles.placeholdersOf(step);
+    int placeholders = roles.placeholders.countFor(step);
     for (CallKey call : calls.create(step)) {
       if (placeholders > 0) {
         call.hasPlaceholders = true;

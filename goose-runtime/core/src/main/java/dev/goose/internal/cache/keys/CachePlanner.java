@@ -292,7 +292,7 @@ public final class CachePlanner {
     // A family's keys rest on all that any of its calls reads, which must be known before the
     // first.
     return !holdsAll
-        && !cacheKeys.roles.hasFamilies()
+        && cacheKeys.roles.placeholders.isEmpty()
         && mayStream(step)
         && streaming.streams(step, cacheKeys.of(step).identity(), cacheKeys.calls.of(step).size());
   }

@@ -47,7 +47,7 @@ final class CallCull {
   private final Map<Step, List<Step>> readers = new HashMap<>();
 
   /** Whether anything has been demanded since the current sweep began. */
-  private boolean hasNews;
+  private boolean hasDemandedMore;
 
   /** What is known of one step's calls, by their index. */
   private static final class StepCalls {
@@ -102,18 +102,19 @@ final class CallCull {
   }
 
   /**
-   * Decides a component's calls, once all its readers' are decided. A cycle takes a sweep a key.
+   * Decides a component's calls, once all its readers' are decided. A cycle's calls demand earlier
+   * keys of its own steps, so it is gone through until nothing more is demanded.
    */
   private void decide(Component component) {
     List<Step> members = component.steps();
     do {
-      hasNews = false;
+      hasDemandedMore = false;
       for (int i = members.size() - 1; i >= 0; i--) {
         if (demandedSteps.get(members.get(i).index())) {
           decide(members.get(i));
         }
       }
-    } while (hasNews && component.isCycle());
+    } while (hasDemandedMore && component.isCycle());
     for (Step step : members) {
       if (steps.get(step.index()) && covers(step)) {
         StepCalls own = callsOf(step);
@@ -139,7 +140,7 @@ final class CallCull {
       step.writes().forEach(port -> streamed.set(port.index()));
       demandAll(step);
     }
-    boolean atItsTurn = late || cacheKeys.roles.isFamily(step);
+    boolean atItsTurn = late || cacheKeys.roles.placeholders.isFamily(step);
     StepCalls own = callsOf(step);
     boolean runs = late || step.policy().caching() == null;
     for (CallKey call = own.undecided.poll(); call != null; call = own.undecided.poll()) {
@@ -151,8 +152,7 @@ final class CallCull {
     }
     if (runs && !own.reads) {
       own.reads = true;
-      guards.of(step).forEach(this::demandAll);
-      for (Port port : step.reads()) {
+      for (Port port : guards.reads(step)) {
         if (!held.get(port.index())) {
           demand(port.step());
           readers.computeIfAbsent(port.step(), unused -> new ArrayList<>()).add(step);
@@ -166,7 +166,7 @@ final class CallCull {
     List<Step> own = readersOf(step);
     return !wholeSteps.get(step.index())
         && isPlainCall(step)
-        && !cacheKeys.roles.isFamily(step)
+        && !cacheKeys.roles.placeholders.isFamily(step)
         && own.stream().allMatch(each -> isPlainCall(each) && each.space().equals(step.space()))
         && own.stream().anyMatch(each -> skippable.get(each.index()) || mayProveAHit(each));
   }
@@ -185,12 +185,17 @@ final class CallCull {
     // Any key of a family may be the first, and its placeholder stands for the key before as well.
     boolean anyKey =
         step.shape() == Step.Shape.CARRY
-            && CallKeys.source(call, step.along().get(0).keys()).hasPlaceholders;
+            && cacheKeys.roles.placeholders.standFor(step.along().get(0));
     for (int read = call.skipped ? step.inputs().size() : 0; read < step.reads().size(); read++) {
       Port port = step.reads().get(read);
       if (!held.get(port.index())) {
         (anyKey ? List.of(CallKeys.source(call, port)) : CallKeys.sources(call, read))
             .forEach(this::demand);
+      }
+    }
+    for (Port port : call.skipped ? List.<Port>of() : guards.of(step)) {
+      if (!held.get(port.index())) {
+        demand(CallKeys.source(call, port));
       }
     }
   }
@@ -212,7 +217,7 @@ final class CallCull {
   }
 
   private void demand(Step step) {
-    hasNews |= !demandedSteps.get(step.index());
+    hasDemandedMore |= !demandedSteps.get(step.index());
     demandedSteps.set(step.index());
   }
 
@@ -221,7 +226,7 @@ final class CallCull {
     if (!own.demanded.get(call.index)) {
       own.demanded.set(call.index);
       own.undecided.add(call);
-      hasNews = true;
+      hasDemandedMore = true;
     }
   }
 

@@ -123,7 +123,7 @@ final class CallLookups {
     found = found == null ? lookUp(step, call) : found;
     @Nullable String[] words =
         findings.computeIfAbsent(step, unused -> new String[cacheKeys.calls.of(step).size()]);
-    if (cacheKeys.roles.isFamily(step)) {
+    if (cacheKeys.roles.placeholders.isFamily(step)) {
       memberFindings
           .computeIfAbsent(step, unused -> new HashMap<>())
           .merge(reasonOf(call, found.words()), 1, Integer::sum);

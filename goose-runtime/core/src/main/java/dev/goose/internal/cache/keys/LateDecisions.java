@@ -73,7 +73,7 @@ final class LateDecisions implements CacheActions {
     CallKey call = find(step, keys);
     if (call == null) {
       return null;
-    } else if (cacheKeys.roles.isFamily(step)) {
+    } else if (cacheKeys.roles.placeholders.isFamily(step)) {
       return step.operation() instanceof Operation.Call && plan.actionFor(step, call) == null
           ? decideMember(call, keys)
           : plan.actionFor(step, call);
@@ -196,7 +196,7 @@ final class LateDecisions implements CacheActions {
       return true;
     } else if (step.gathers() && step.order().size() < asker.order().size()) {
       return false; // Each key of a fan-out would go through all the keys of another.
-    } else if (step.shape() == Step.Shape.CARRY || cacheKeys.roles.isFamily(step)) {
+    } else if (step.shape() == Step.Shape.CARRY || cacheKeys.roles.placeholders.isFamily(step)) {
       return false; // Each key would go through all those before it.
     }
     for (int read = 0; read < step.reads().size(); read++) {

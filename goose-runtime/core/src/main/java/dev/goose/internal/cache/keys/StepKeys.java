@@ -92,10 +92,13 @@ final class StepKeys {
     boolean observed = roles.isObserved(step) && !call.skipped;
     String key = call.key;
     if (key != null && discovered != null) {
-      call.watch = discovered.watch(key);
-      call.key = discovered.keyHere(key);
+      // Any call of a family may be the one that a placeholder's reader reads, so they share notes.
+      boolean family = roles.placeholders.isFamily(step);
+      String noted = family ? identity() : key;
+      call.watch = discovered.watch(noted);
+      call.key = family ? Hasher.of(key, discovered.keyHere(noted)) : discovered.keyHere(key);
       try {
-        call.files = observed ? "" : discovered.digest(key, files);
+        call.files = observed ? "" : discovered.digest(noted, files);
       } catch (UnsureException e) {
         call.files = null;
         call.doubt = "the result of '" + step + "' has no fingerprint: " + e.reason();
@@ -136,7 +139,7 @@ final class StepKeys {
     String key = call.key;
     if (versions == null || versions.isUnsteady() || key == null) {
       return null;
-    } else if (step.shape() != Step.Shape.BRANCH || roles.isFamily(step)) {
+    } else if (step.shape() != Step.Shape.BRANCH || roles.placeholders.isFamily(step)) {
       return versions.versionFor(key);
     }
     // A branch's key rests on the leaf in its own cell, but its value on all those below it.

@@ -3,13 +3,11 @@ package dev.goose.internal.cache.keys;
 import dev.goose.flow.Body;
 import dev.goose.internal.code.UnsureException;
 import dev.goose.internal.flow.Caching;
-import dev.goose.internal.program.Axis;
 import dev.goose.internal.program.Component;
 import dev.goose.internal.program.Guards;
 import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
-import dev.goose.internal.program.Space;
 import dev.goose.internal.program.Step;
 import dev.goose.internal.value.Hasher;
 import java.util.BitSet;
@@ -25,22 +23,18 @@ import org.jspecify.annotations.Nullable;
  * upstream of one that is. Its readers' keys rest on its own, so it need not run for them to be
  * found, unless it is <em>observed</em>: its key cannot tell all that its readers depend on, and
  * they rest on its value instead.
- *
- * <p>Some keys cannot be known before the pass that runs over them: the rounds of a loop, and a
- * collection made from a carried value. A few placeholders stand for them, one more than the values
- * carried along that axis, so that the last placeholder's keys rest on all the code that any real
- * call does. A step over such an axis is a <em>family</em>: a real call's key is that of the last
- * placeholder, with the call's own keys added.
  */
 final class StepRoles {
   /** A step's code, or why it has no fingerprint. */
   private record Known(CodeFingerprints.@Nullable Code code, String doubt) {}
 
+  final Placeholders placeholders;
+
   private final Guards guards;
   private final CodeFingerprints fingerprints;
   private final List<Component> components;
   private final Map<Step, Component> cycles = new HashMap<>();
-  private final Map<Step, Integer> placeholders = new HashMap<>();
+
   private final BitSet keyed = new BitSet();
   private final BitSet feedsKeys = new BitSet();
   private final BitSet unsure = new BitSet();
@@ -66,18 +60,7 @@ final class StepRoles {
         }
       }
     }
-    for (Space space : program.spaces()) {
-      for (Axis axis : space.axes()) {
-        Step keys = axis.keys().step();
-        if (isKeyed(keys) && (space.isLoop() || cycles.containsKey(keys) || isFamily(keys))) {
-          long carries =
-              cycles.keySet().stream()
-                  .filter(step -> step.shape() == Step.Shape.CARRY && step.along().contains(axis))
-                  .count();
-          placeholders.put(keys, 1 + (int) carries);
-        }
-      }
-    }
+    placeholders = new Placeholders(program, this::isKeyed, this::isOnCycle);
   }
 
   /** Returns all the steps, each component after those that it rests on. */
@@ -103,23 +86,6 @@ final class StepRoles {
 
   boolean isOnCycle(Step step) {
     return cycles.containsKey(step);
-  }
-
-  /**
-   * Returns how many placeholders stand for the keys that a step takes; none if they are observed.
-   */
-  int placeholdersOf(Step keys) {
-    return placeholders.getOrDefault(keys, 0);
-  }
-
-  /** Returns whether a step is mapped over an axis that has placeholders for keys. */
-  boolean isFamily(Step step) {
-    return !placeholders.isEmpty()
-        && step.order().stream().anyMatch(axis -> placeholders.containsKey(axis.keys().step()));
-  }
-
-  boolean hasFamilies() {
-    return !placeholders.isEmpty();
   }
 
   /** Notes that something which no key can show has a part in a step's result. */
@@ -156,9 +122,9 @@ final class StepRoles {
   }
 
   private boolean canBeObserved(Step step) {
-    return !isFamily(step)
+    return !placeholders.isFamily(step)
         && (!isOnCycle(step) || (isObservedByRunner(step) && isBeyondItsKey(step)))
-        && placeholdersOf(step) == 0;
+        && placeholders.countFor(step) == 0;
   }
 
   /** Returns whether something that no key shows has a part in a step's result. */

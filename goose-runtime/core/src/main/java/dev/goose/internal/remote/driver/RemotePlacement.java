@@ -14,7 +14,6 @@ import dev.goose.internal.schedule.JobCursor;
 import dev.goose.internal.schedule.PlanningJob;
 import dev.goose.internal.schedule.ScheduledJob;
 import dev.goose.internal.schedule.Scheduler;
-import dev.goose.internal.stage.WaitingSteps;
 import dev.goose.internal.store.Handle;
 import dev.goose.spi.Demand;
 import java.time.Duration;
@@ -62,7 +61,7 @@ final class RemotePlacement extends Placement {
     scheduler = pass.scheduler();
     nearInputs = new LocalityQueues(remote, backend, scheduler);
     gangs = new GangPolicy(remote);
-    hasWaits = WaitingSteps.anyIn(pass.culled().steps());
+    hasWaits = pass.culled().hasWaitingTasks();
     patience = backend.executor.patience();
   }
 

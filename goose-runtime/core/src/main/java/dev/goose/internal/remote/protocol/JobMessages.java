@@ -73,9 +73,12 @@ public interface JobMessages {
   /** A value that is not there. */
   sealed interface Absent {
     static Absent of(Handle.Absent handle, UnaryOperator<Outcome.Failure<?>> portable) {
-      return handle instanceof Handle.Failed failed
-          ? new Failed(portable.apply(failed.failure()), failed.isOfKeys())
-          : new Skipped(((Handle.Skipped) handle).condition());
+      if (handle instanceof Handle.Failed failed) {
+        return new Failed(portable.apply(failed.failure()), failed.isOfKeys());
+      }
+      return handle instanceof Handle.Skipped skipped
+          ? new Skipped(skipped.condition())
+          : new Unneeded();
     }
 
     Handle.Absent toHandle();
@@ -91,7 +94,14 @@ public interface JobMessages {
   record Skipped(int condition) implements Absent {
     @Override
     public Handle.Absent toHandle() {
-      return Handle.Skipped.by(condition);
+      return new Handle.Skipped(condition);
+    }
+  }
+
+  record Unneeded() implements Absent {
+    @Override
+    public Handle.Absent toHandle() {
+      return Handle.Unneeded.HANDLE;
     }
   }
 

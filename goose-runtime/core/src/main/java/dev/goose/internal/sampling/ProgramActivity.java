@@ -1,4 +1,4 @@
-package dev.goose.internal.execute;
+package dev.goose.internal.sampling;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
@@ -11,7 +11,7 @@ import java.util.Objects;
  * it would then be right to hold a core. Each answer is slow to find, and is kept for a moment. Not
  * thread-safe.
  */
-final class OtherWork {
+final class ProgramActivity {
   private static final long KEPT_NANOS = 40_000_000;
   private static final long CHILDREN_KEPT_NANOS = 500_000_000;
   private static final String CARRYING_A_VIRTUAL_THREAD = "jdk.internal.vm.Continuation";
@@ -30,7 +30,7 @@ final class OtherWork {
           Arrays.stream(THREADS.getThreadInfo(THREADS.getAllThreadIds(), 1))
               .filter(Objects::nonNull)
               .filter(thread -> thread.getThreadId() != self)
-              .anyMatch(OtherWork::isAtWork);
+              .anyMatch(ProgramActivity::isAtWork);
       threadsDue = System.nanoTime() + KEPT_NANOS;
     }
     return onThreads;

@@ -1,4 +1,4 @@
-package dev.goose.internal.execute;
+package dev.goose.internal.sampling;
 
 import java.util.List;
 
