@@ -56,6 +56,22 @@ class KeepGoingTest extends LanguageFixture {
   }
 
   @Test
+  void noOutcomeTakesFailuresThatPassedThroughATaskWithoutKeys() {
+    builder.input("keys");
+    builder.task("own").each("keys").returns(in -> 1 / (number(in, 0) / 10));
+    builder.task("shared").each("keys").returns(in -> 1 / (number(in, 0) / 10));
+    builder.task("total").reads("shared").returns(in -> "total");
+    builder.task("both").each("own").reads("total").returns(in -> "both");
+    builder.task("last").outcomes("both").returns(in -> "last");
+    Flow<Object> flow = builder.build().bind(List.of(1, 2));
+    try (Goose goose = keepGoing()) {
+      var thrown = assertThrows(TaskFailedException.class, () -> goose.run(flow));
+      assertThat(thrown.failures().stream().map(each -> each.task() + each.keys()).toList())
+          .containsAtLeast("shared[1]", "shared[2]");
+    }
+  }
+
+  @Test
   void aLazyRunTriesAFailedTaskAgain() {
     Output<Object, Object> page = Output.named("page");
     try (Goose goose = keepGoing();

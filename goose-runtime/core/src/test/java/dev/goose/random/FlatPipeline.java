@@ -25,12 +25,16 @@ final class FlatPipeline {
   /** Takes the values of the inputs and of the tasks that are overridden, by name. */
   FlatPipeline(RandomPipeline pipeline, Map<String, Object> given) {
     top = new Scope("", List.of(), List.of());
+    // What stands in for a task counts as an input, and so is declared first.
     for (Def def : pipeline.defs()) {
       if (given.containsKey(def.name())) {
         Node node = top.declare(new Node(def.name(), Role.CONSTANT, def, List.of()), List.of());
         node.constant = given.get(def.name());
         top.nodes.put(def.name(), node);
-      } else {
+      }
+    }
+    for (Def def : pipeline.defs()) {
+      if (!given.containsKey(def.name())) {
         top.add(def);
       }
       wholes.put(def.name(), top.whole(def));

@@ -116,10 +116,16 @@ final class RunRecord implements Consumer<RunEvent> {
    */
   synchronized List<Outcome.Failure<?>> failuresBehind(
       BitSet ports, List<Outcome.Failure<?>> known) {
+    // No outcome takes a failure that has reached a step without keys.
+    BitSet ends = (BitSet) ports.clone();
+    Cull.of(program, ports, new BitSet()).steps().stream()
+        .mapToObj(program.steps()::get)
+        .filter(step -> step.space().isRoot())
+        .forEach(step -> ends.set(step.writes().get(0).index()));
     BitSet reaching =
         Cull.of(
                 program,
-                ports,
+                ends,
                 new BitSet(),
                 step -> step.reads().subList(step.absorbsFailureOf(0) ? 1 : 0, step.reads().size()))
             .steps();

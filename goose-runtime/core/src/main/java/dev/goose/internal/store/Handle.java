@@ -126,12 +126,17 @@ public abstract class Handle {
 
     /**
      * Returns what becomes of a call that reads this and another. If either was left out, so is the
-     * call; otherwise a failure counts before a skip.
+     * call; otherwise a failure counts before a skip, and first of all one that no outcome takes.
      */
     public Absent orElse(Absent other) {
-      return other instanceof Unneeded || (other instanceof Failed && this instanceof Skipped)
-          ? other
-          : this;
+      return other.precedence() > precedence() ? other : this;
+    }
+
+    private int precedence() {
+      if (this instanceof Failed failed) {
+        return failed.isOfKeys() ? 1 : 2;
+      }
+      return this instanceof Unneeded ? 3 : 0;
     }
 
     @Override
