@@ -153,6 +153,27 @@ class ConditionsTest extends LanguageFixture {
   }
 
   @Test
+  void aKeysFailedConditionIsNothingToAGatherThatALaterOneSkips() {
+    builder.input("keys");
+    builder.task("liquid").each("keys").returns(in -> 1 / number(in, 0) > 0);
+    builder.task("open").returns(in -> false);
+    builder.task("price").each("keys").when("liquid").when("open").returns(in -> 1);
+    builder.task("last").reads("price").optional().returns(in -> "" + in.get(0));
+    assertThat(run(builder.build().bind(List.of(0, 1)))).isEqualTo("Optional.empty");
+  }
+
+  @Test
+  void aTaskThatRunsThoughNoKeyReadsItMayFail() {
+    builder.input("keys");
+    builder.task("model").reads("keys").returns(in -> in.<List<?>>get(0).get(2));
+    builder.task("low").each("keys").returns(in -> number(in, 0) == 0);
+    builder.task("high").each("keys").returns(in -> number(in, 0) == 1);
+    builder.task("score").each("keys").reads("model").when("low").when("high").returns(in -> 1);
+    builder.task("last").reads("score").returns(in -> "" + in.get(0));
+    assertThat(run(builder.build().bind(List.of(0, 1)))).isEqualTo("{}");
+  }
+
+  @Test
   void aConditionThatIsNullFailsTheRun() {
     builder.input("on");
     builder.task("last").when("on").returns(in -> 1);

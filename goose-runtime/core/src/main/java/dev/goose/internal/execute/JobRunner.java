@@ -94,7 +94,7 @@ final class JobRunner {
       boolean effect = step.operation() instanceof Operation.Call call && call.effect();
       job.completeAll(effect ? Handle.of(null) : Handle.Unneeded.HANDLE);
     } else if (unmet != null) {
-      job.completeAll(status.passOn(step, unmet));
+      job.completeAll(status.passOnUnmet(step, unmet));
     } else if (step.operation() instanceof Operation.Call call) {
       return call(job, step, call);
     } else {
@@ -361,7 +361,7 @@ final class JobRunner {
       status.end(new PassStatus.TaskFailed(failure));
     }
     job.completeAll(
-        culprit.space().isRoot()
+        culprit.space().isRoot() && !culprit.equals(in.step)
             ? status.failAllKeys(in.step, failure)
             : status.fail(in.step, failure));
     return true;

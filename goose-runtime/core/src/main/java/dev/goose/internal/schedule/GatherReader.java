@@ -82,10 +82,11 @@ final class GatherReader extends SlotReader {
     } else {
       Object[] handles = new Object[width];
       Arrays.setAll(handles, position -> slots.take(grid, source, cellAt.applyAsInt(position)));
-      Handle.Absent absent = absence(handles);
+      Handle.Absent unmet = unmet();
+      Handle.Absent absent = unmet != null ? unmet : absence(handles);
       if (absent != null) {
         Stream.of(handles).forEach(Handle::release);
-        write(status.passOn(step, absent));
+        write(unmet != null ? status.passOnUnmet(step, unmet) : status.passOn(step, absent));
       } else if (step.operation() instanceof Operation.Gather gather) {
         write(
             Gathered.of(
@@ -97,8 +98,8 @@ final class GatherReader extends SlotReader {
     grid.leave();
   }
 
-  /** Takes the conditions, and returns why there is no value, if there is none. */
-  private Handle.@Nullable Absent absence(Object[] handles) {
+  /** Takes the conditions, and returns what to write if one does not hold. */
+  private Handle.@Nullable Absent unmet() {
     List<Object> conditions =
         step.conditions().stream()
             .map(
@@ -106,11 +107,11 @@ final class GatherReader extends SlotReader {
                     slots.take(
                         target.holderOf(port.space()), port, target.cellIn(port.space(), cell)))
             .toList();
-    Handle.Absent unmet = Conditions.absenceOf(step, null, conditions::get);
+    return Conditions.absenceOf(step, null, conditions::get);
+  }
 
-    if (unmet != null) {
-      return unmet;
-    }
+  /** Returns why some cells give no value, if they give none. */
+  private Handle.@Nullable Absent absence(Object[] handles) {
     Handle.Absent found = grid.absence;
     for (Object handle : handles) {
       boolean taken =

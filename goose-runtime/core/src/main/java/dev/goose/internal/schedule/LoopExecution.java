@@ -72,9 +72,10 @@ final class LoopExecution extends SlotReader {
             i ->
                 Objects.requireNonNull(
                     grid.parent().peek(loop.conditions().get(i), grid.parentCell())));
-    Handle.Absent absent = unmet != null ? unmet : grid.absence;
-    if (absent != null) {
-      finish(absent);
+    if (unmet != null) {
+      write(status.passOnUnmet(loop, unmet));
+    } else if (grid.absence != null) {
+      finish(grid.absence);
     } else {
       Object state = Objects.requireNonNull(grid.peek(start.get(0).step().reads().get(0), 0));
       Handle.retain(state);
@@ -124,10 +125,13 @@ final class LoopExecution extends SlotReader {
   }
 
   private void finish(Object handle) {
+    write(handle instanceof Handle.Absent absent ? status.passOn(loop, absent) : handle);
+  }
+
+  private void write(Object handle) {
     Grid parent = grid.parent();
     Port result = loop.writes().get(0);
-    Object written = handle instanceof Handle.Absent absent ? status.passOn(loop, absent) : handle;
-    slots.write(parent, result.index(), parent.slot(result, grid.parentCell()), written, 0);
+    slots.write(parent, result.index(), parent.slot(result, grid.parentCell()), handle, 0);
     onFinished.run();
   }
 }

@@ -94,7 +94,6 @@ public final class PassStatus {
 
   /** As {@link #fail}, for a failure that is not some keys' own, and so is never an outcome. */
   public Handle.Absent failAllKeys(Step step, Outcome.Failure<?> failure) {
-
     if (!keepGoing) {
       end(new TaskFailed(failure));
     }
@@ -106,12 +105,20 @@ public final class PassStatus {
    * Passes on an absence that a step read, ending the pass at a failure that nothing is to take.
    */
   public Handle.Absent passOn(Step step, Handle.Absent absent) {
-    if (!(absent instanceof Handle.Failed failed)) {
-      return absent;
-    } else if (!tolerates(step)) {
+    if (absent instanceof Handle.Failed failed && !tolerates(step)) {
       end(new TaskFailed(failed.failure()));
     }
-    return step.space().isRoot() ? new Handle.Failed(failed.failure(), false) : failed;
+    return passOnUnmet(step, absent);
+  }
+
+  /**
+   * Passes on the absence that a step's conditions gave. A failure here does not end the pass,
+   * since one of the later conditions, which were not asked, may skip every reader.
+   */
+  public Handle.Absent passOnUnmet(Step step, Handle.Absent absent) {
+    return absent instanceof Handle.Failed failed && step.space().isRoot()
+        ? new Handle.Failed(failed.failure(), false)
+        : absent;
   }
 
   private boolean tolerates(Step step) {
