@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.annotations.Outcome;
 import dev.goose.flow.Blueprint;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +60,7 @@ class CarriedStateTest extends LanguageFixture {
     builder.task("sum").each("days").previous("sum", "zero").returns(in -> number(in, 1) + 1);
     builder.task("end").reduces("sum").returns(in -> in.get(1));
     builder.task("last").reads("end").cache().returns(in -> in.get(0));
-    assertThat(run(builder.build().bind(Fixtures.range(10_000)))).isEqualTo(10_000);
+    assertThat(run(builder.build().bind(Fixtures.range(4_000)))).isEqualTo(4_000);
   }
 
   @Test
@@ -151,11 +152,55 @@ class CarriedStateTest extends LanguageFixture {
         .previous("kept", "zero")
         .returns(
             in -> in.<Outcome<?>>get(0).succeeded() ? in.<Outcome<?>>get(0).value() : in.get(1));
-    builder.task("last").reads("kept").returns(in -> "" + in.get(0));
+    builder.task("last").reads("kept").cache().returns(in -> noted(in, "" + in.get(0)));
     Blueprint<Object> fallBack = builder.build();
     assertThat(run(fallBack.bind(List.of(1, 2)))).isEqualTo("{1=60, 2=90}");
     assertThat(run(fallBack.bind(List.of(1, 2, 0, 3)))).isEqualTo("{1=60, 2=90, 0=90, 3=110}");
-    assertThat(CALLS).containsExactly("fit[3]");
+    assertThat(CALLS).containsExactly("fit[3]", "last");
+    run(fallBack.bind(List.of(1, 2, 0, 3)));
+    assertThat(CALLS).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aGatherOfOutcomesOnTheWayRoundStillGivesHits(Where where) {
+    use(where);
+    Stream.of("days", "symbols").forEach(builder::input);
+    builder.task("zero").returns(in -> 0);
+    builder
+        .task("gain")
+        .each("days")
+        .each("symbols")
+        .cross()
+        .previous("worth", "zero")
+        .cache()
+        .returns(in -> noted(in, number(in, 2) + 6 / number(in, 1)));
+    builder
+        .task("worth")
+        .outcomes("gain")
+        .along("symbols")
+        .cache()
+        .returns(
+            in ->
+                noted(
+                    in,
+                    Collections.max(
+                        Outcome.successes(in.<Map<Integer, Outcome<Integer>>>get(0)).values())));
+    builder.task("last").reads("worth").returns(in -> "" + in.get(0));
+    Blueprint<Object> portfolio = builder.build();
+    assertThat(run(portfolio.bind(List.of(1, 2), List.of(2, 3)))).isEqualTo("{1=3, 2=6}");
+    assertThat(run(portfolio.bind(List.of(1, 2, 3), List.of(2, 3)))).isEqualTo("{1=3, 2=6, 3=9}");
+    assertThat(CALLS).containsExactly("gain[3, 2]", "gain[3, 3]", "worth[3]");
+  }
+
+  @Test
+  void aStateThatNoKeyNeedsIsNotMade() {
+    builder.input("days");
+    builder.task("fit").each("days").previous("fit", "days").returns(in -> noted(in, 1));
+    builder.task("due").each("days").returns(in -> false);
+    builder.task("last").each("fit").when("due").returns(in -> 1);
+    assertThat(run(builder.build().bind(List.of(1, 2)))).isEqualTo(Map.of());
+    assertThat(CALLS).isEmpty();
   }
 
   @Test

@@ -55,6 +55,19 @@ class ConditionsTest extends LanguageFixture {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aSideEffectThatWasSkippedIsNotTakenAsDone(Where where) {
+    use(where);
+    var alert = builder.task("alert").when(builder.input("on")).performs(in -> null);
+    builder.task("last").after(alert).returns(in -> 1);
+    try (Goose goose = goose();
+        Run<Object> run = goose.open(builder.build().bind(false), LAST)) {
+      assertThat(run.get(LAST)).isEqualTo(1);
+      assertThrows(SkippedException.class, () -> run.get(alert));
+    }
+  }
+
   @Test
   void aLazyRunWithACacheKeepsWhatLaterRequestsNeed() {
     builder.task("download").returns(in -> noted(in, 1));

@@ -52,6 +52,9 @@ final class Problems {
 
   /** Suggests the name that was probably meant, or else gives the advice. */
   String suggest(String name, Collection<String> known, String advice) {
+    if (name.startsWith("!")) {
+      return "A name cannot be negated. Use unless rather than when, or name a task that returns the opposite.";
+    }
     return found.size() >= MOST_SHOWN
         ? advice
         : Spelling.nearest(name, known).map(near -> "Did you mean '" + near + "'?").orElse(advice);

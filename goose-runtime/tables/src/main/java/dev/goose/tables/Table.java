@@ -414,6 +414,15 @@ public final class Table<R extends Record> extends Deferred {
    */
   @Override
   public Held hold(Demand demand, List<Lease> sources, WorkLog log) {
+    if (size.isLarge()) {
+      // A table that is carried from key to key would otherwise grow past the limit.
+      StoredRows rows = new StoredRows(query(), demand.name());
+      Lease lease = rows.lease();
+      Held held =
+          new Table<>(type, rows.scan(), PlanSize.OF_SCAN).hold(demand, List.of(lease), log);
+      lease.release();
+      return held;
+    }
     SharedTable share = SharedTable.of(plan, schema, demand, sources, log);
     return new Held(then(new Plan.Shared(plan, share)), share);
   }

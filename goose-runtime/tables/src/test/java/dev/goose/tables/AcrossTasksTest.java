@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -329,5 +330,29 @@ class AcrossTasksTest {
     return profile.operations().stream()
         .filter(entry -> entry.task().startsWith("read "))
         .collect(Collectors.toMap(Profile.Entry::task, Profile.Entry::calls));
+  }
+
+  @Test
+  void aTableCanBeCarriedOverAnyNumberOfKeys() {
+    var builder = Blueprint.builder("Ledger");
+    builder.input("days");
+    builder.task("opening").returns(in -> Table.of(Sale.class, SALES));
+    builder
+        .task("ledger")
+        .each("days")
+        .previous("ledger", "opening")
+        .returns(
+            in ->
+                Table.concat(
+                    Sale.class,
+                    List.of(in.<Table<Sale>>get(1), Table.of(Sale.class, SALES.subList(0, 1)))));
+    builder.task("closing").reduces("ledger").returns(in -> in.get(1));
+    var rows = builder.task("rows").reads("closing").returns(in -> in.<Table<Sale>>get(0).rows());
+
+    List<Sale> expected = new ArrayList<>(SALES);
+    expected.addAll(Collections.nCopies(120, SALES.get(0)));
+    assertThat(goose.run(builder.build().bind(IntStream.range(0, 120).boxed().toList()), rows))
+        .isEqualTo(expected);
+    assertThat(Kept.since(before)).isEqualTo(0);
   }
 }

@@ -59,9 +59,12 @@ final class BuiltInRunner {
         write(
             job,
             in,
-            wrap == Operation.Wrap.OPTIONAL
-                ? Optional.ofNullable(value)
-                : new Outcome.Success<>(value));
+            switch (wrap) {
+              case OPTIONAL -> Optional.ofNullable(value);
+              case OUTCOME -> new Outcome.Success<>(value);
+              case OBSERVED -> value;
+            });
+
       } else {
         Object made =
             operation instanceof Operation.TakeKeys keys

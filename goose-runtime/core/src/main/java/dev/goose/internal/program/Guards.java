@@ -209,13 +209,13 @@ public final class Guards {
       // Whether a loop goes on is a condition of all its tasks already, and nothing to those
       // outside.
       if (base.step().shape() == Step.Shape.CARRY
-          || Objects.requireNonNull(ranks.get(base)) >= firstDownstream[step.index()]
-          || !Collections.disjoint(condition.step().order(), shifted)) {
+          || Objects.requireNonNull(ranks.get(base)) >= firstDownstream[step.index()]) {
         return Optional.empty();
       }
       return Stream.concat(
               Stream.of(condition), Objects.requireNonNull(program.conditions().get(base)).stream())
           .filter(each -> condition.space().sees(each.space()) && step.space().sees(each.space()))
+          .filter(each -> Collections.disjoint(each.step().order(), shifted))
           .findFirst();
     }
 

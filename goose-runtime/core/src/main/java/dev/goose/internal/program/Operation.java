@@ -67,12 +67,17 @@ public sealed interface Operation {
    */
   record Condition(String name, boolean wanted, boolean orFailed) implements OnWorker {}
 
-  /** Makes a value of one that may be absent. */
+  /** Makes a value of one that may be absent, or that may hold failures. */
   enum Wrap implements OnWorker {
     /** An {@code Optional}, which is empty if the value was skipped. */
     OPTIONAL,
     /** An outcome, which may be a failure. */
-    OUTCOME
+    OUTCOME,
+    /**
+     * A gather of outcomes as it is, so that the cache can observe it on a carried value's way
+     * round.
+     */
+    OBSERVED
   }
 
   /** Hands on a value of the key before, or at the first key another. */

@@ -213,11 +213,19 @@ final class ProgramBuilder {
   /** Returns a port in a place without some axes that has a map of a port's values by them. */
   Port gather(Port port, List<Axis> axes, boolean outcomes, Place target) {
     String how = outcomes ? "outcomes" : "all";
-    return derived.computeIfAbsent(
-        new Derivation(how, port, target.space()),
-        unused ->
-            collect(
-                how + "(" + port.name() + ")", new Operation.Gather(outcomes), port, axes, target));
+    Port gathered =
+        derived.computeIfAbsent(
+            new Derivation(how, port, target.space()),
+            unused ->
+                collect(
+                    how + "(" + port.name() + ")",
+                    new Operation.Gather(outcomes),
+                    port,
+                    axes,
+                    target));
+    return outcomes && !Collections.disjoint(target.order(), carried)
+        ? wrap(gathered, Operation.Wrap.OBSERVED)
+        : gathered;
   }
 
   /** Adds the steps that fold a port's values along some axes, and returns their result. */

@@ -36,6 +36,9 @@ final class RunRecord implements Consumer<RunEvent> {
   private static final int MOST_PLANNERS = 20;
   private static final int MOST_LOGGED = 1_000;
 
+  /** A failure takes a kilobyte or two, and a loop may tolerate one in every round. */
+  private static final long MOST_FAILURES = Runtime.getRuntime().maxMemory() / 20_000;
+
   /** What a lazy value said of its work, and how many more of the same kind there were. */
   private record Paragraph(String text, long alike) {}
 
@@ -59,6 +62,7 @@ final class RunRecord implements Consumer<RunEvent> {
 
   private boolean timelineIsFull;
   private long unexplained;
+  private long unlistedFailures;
   private double predictedSeconds;
 
   RunRecord(Program program, RunClock clock, ValueStore values) {
@@ -85,8 +89,14 @@ final class RunRecord implements Consumer<RunEvent> {
       }
     } else if (event instanceof RunEvent.FailureTolerated failed) {
       Outcome.Failure<?> failure = failed.failure();
-      tolerated.putIfAbsent(keyOf(failure), failure);
-      ofRequest.putIfAbsent(keyOf(failure), failure);
+      if (tolerated.size() < MOST_FAILURES) {
+        tolerated.putIfAbsent(keyOf(failure), failure);
+      } else {
+        unlistedFailures++;
+      }
+      if (ofRequest.size() < MOST_FAILURES) {
+        ofRequest.putIfAbsent(keyOf(failure), failure);
+      }
     } else if (event instanceof RunEvent.StorageUsed used) {
       storageByWorker.put(used.address(), used.storage());
     } else if (event instanceof RunEvent.OperationTimed timed) {
@@ -158,7 +168,7 @@ final class RunRecord implements Consumer<RunEvent> {
           "The run of %s went on after %s %s, taken as an Outcome. The first: %s"
               .formatted(
                   program.name(),
-                  tolerated.size(),
+                  tolerated.size() + unlistedFailures,
                   tolerated.size() == 1 ? "failure" : "failures",
                   first.length() > MOST_LOGGED ? first.substring(0, MOST_LOGGED) + "..." : first));
     }

@@ -146,6 +146,13 @@ public final class JobCursor {
             step, guards.isEmpty() ? null : guards.get(step.index()), i -> argument(first + i));
   }
 
+  /**
+   * Returns whether the next call is simply to run: nothing stops it, and the cache has no part.
+   */
+  public boolean isToBeMade() {
+    return absence() == null && cacheAction() == null && Handle.Absent.among(arguments()) == null;
+  }
+
   private Object argument(int position) {
     return Objects.requireNonNull(registers[code[cursor + Schedule.HEADER + position] >> 1]);
   }

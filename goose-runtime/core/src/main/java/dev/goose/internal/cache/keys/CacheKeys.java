@@ -52,6 +52,9 @@ final class CacheKeys {
   private final BitSet observed = new BitSet();
   private final BitSet late = new BitSet();
 
+  /** The steps of cycles that are about to be made late, and so have calls that have no keys. */
+  private final BitSet unkeyed = new BitSet();
+
   /** The files that each step's digests were made from. */
   private final Map<Step, Map<Path, FileFingerprints.State>> named = new HashMap<>();
 
@@ -92,9 +95,13 @@ final class CacheKeys {
             key(members.get(0));
           } else if (!findsObserved(members) || !mayStream) {
             keyCycle(members);
+          } else {
+            members.forEach(step -> unkeyed.set(step.index()));
           }
         }
-        members.stream().filter(step -> !isSettled(step)).forEach(next::add);
+        members.stream()
+            .filter(step -> roles.isObserved(step) && !isSettled(step))
+            .forEach(next::add);
       }
     }
     return next;
@@ -132,6 +139,11 @@ final class CacheKeys {
 
   boolean isLate(Step step) {
     return late.get(step.index());
+  }
+
+  /** Returns whether a step is on a cycle that can be keyed only as it runs. */
+  boolean isUnkeyed(Step step) {
+    return unkeyed.get(step.index());
   }
 
   /** Returns the late steps, in order. */
@@ -228,6 +240,7 @@ final class CacheKeys {
         settle(step);
       }
     }
+    unkeyed.andNot(late);
     late.clear();
   }
 
@@ -287,7 +300,10 @@ final class CacheKeys {
   }
 
   private boolean isSettled(Step step) {
-    return calls.has(step) && !isLate(step) && (hasBeenObserved(step) || !roles.isObserved(step));
+    return calls.has(step)
+        && !isLate(step)
+        && !isUnkeyed(step)
+        && (hasBeenObserved(step) || !roles.isObserved(step));
   }
 
   private void create(Step step) {

@@ -287,7 +287,7 @@ public final class CachePlanner {
 
   private boolean streams(Step step) {
     if (cacheKeys.roles.isOnCycle(step)) {
-      return cacheKeys.calls.of(step).stream().anyMatch(call -> !call.keyed);
+      return cacheKeys.isUnkeyed(step);
     }
     // A family's keys rest on all that any of its calls reads, which must be known before the
     // first.

@@ -91,7 +91,12 @@ final class StepDigests {
       parts.put("the version of '" + step + "' changed", caching == null ? "" : caching.version());
       parts.put("'" + step + "' was refreshed", store.epoch(call.task()));
     }
-    return new Identity(finish(step, hasher, parts), classes);
+    // Several of GOOSE's own steps may have one name, and a change in them is none of the user's.
+    boolean own =
+        step.operation() instanceof Operation.Collect
+            || step.operation() instanceof Operation.Previous;
+    return new Identity(
+        own ? hasher.add(parts.toString()).finish() : finish(step, hasher, parts), classes);
   }
 
   /**

@@ -118,7 +118,8 @@ final class StepRoles {
     Operation operation = step.operation();
     return operation instanceof Operation.Call
         || operation instanceof Operation.Condition
-        || operation == Operation.Wrap.OUTCOME;
+        || operation == Operation.Wrap.OUTCOME
+        || operation == Operation.Wrap.OBSERVED;
   }
 
   private boolean canBeObserved(Step step) {
@@ -138,7 +139,8 @@ final class StepRoles {
     } else if (operation instanceof Operation.Loop) {
       return unsure.get(step.index());
     }
-    return step.absorbsFailureOf(0); // Which keys fail is not up to the code.
+    // Which keys fail is not up to the code.
+    return step.absorbsFailureOf(0) || operation == Operation.Wrap.OBSERVED;
   }
 
   /** Returns whether a step's value stays the same through many changes to what it reads. */

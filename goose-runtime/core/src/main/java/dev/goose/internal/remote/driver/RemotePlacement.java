@@ -300,10 +300,9 @@ final class RemotePlacement extends Placement {
   private boolean needsNoWorker(JobCursor calls) {
     Step step = calls.step();
     return step.operation() instanceof Operation.TakeKeys
-        ? calls.cacheAction() == null
-            && calls.absence() == null
-            && !(calls.arguments()[0] instanceof Handle)
+        ? calls.isToBeMade() && !(calls.arguments()[0] instanceof Handle)
         : CallSelection.isEffect(step)
+            && calls.isToBeMade()
             && pass.run().effects().contains(step, calls.keys(step, calls.cell()));
   }
 

@@ -52,7 +52,7 @@ final class ScheduledRemoteJob extends RemoteJob {
   JobRequest newRequest() {
     JobCursor first = jobs.get(0).calls();
     Step step = first.step();
-    if (CallSelection.isEffect(step) && first.cacheAction() == null) {
+    if (CallSelection.isEffect(step) && first.isToBeMade()) {
       effect = new Effect(first, step, first.keys(step, first.cell()));
     }
     return new JobRequest(this, selection.parts(), null, null);

@@ -19,6 +19,11 @@ public record PlanSize(int depth, int size) {
     }
   }
 
+  /** Returns whether it is time to store the rows, and go on from those. */
+  public boolean isLarge() {
+    return depth > MOST_DEPTH / 3 || size > MOST_SIZE / 3;
+  }
+
   /** Returns the size of an operation whose inputs have this size. */
   public PlanSize under(Plan plan) {
     boolean flat =

@@ -1,5 +1,6 @@
 package dev.goose.internal.tables.query;
 
+import dev.goose.internal.storage.Lease;
 import dev.goose.internal.tables.duckdb.Database;
 import dev.goose.internal.tables.duckdb.Relation;
 import dev.goose.internal.tables.duckdb.Source;
@@ -43,6 +44,16 @@ public final class StoredRows implements AutoCloseable {
             row -> {});
     String name = table;
     dropping = CLEANER.register(this, () -> drop(name));
+  }
+
+  /** Returns a lease, with one holder, at whose end the rows are freed. */
+  public Lease lease() {
+    return new Lease(List.of()) {
+      @Override
+      protected void free() {
+        close();
+      }
+    };
   }
 
   boolean has(Set<String> columns) {
