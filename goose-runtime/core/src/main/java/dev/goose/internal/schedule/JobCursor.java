@@ -6,10 +6,8 @@ import dev.goose.internal.program.Operation;
 import dev.goose.internal.program.Port;
 import dev.goose.internal.program.Program;
 import dev.goose.internal.program.Step;
-import dev.goose.internal.stage.IntList;
 import dev.goose.internal.stage.Schedule;
 import dev.goose.internal.store.Handle;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -53,9 +51,9 @@ public final class JobCursor {
   private final Program program;
 
   /** The length of each clause of each step's guard, by the step's index. */
-  private final Map<Integer, int[]> guards;
+  final Map<Integer, int[]> guards;
 
-  private final int[] code;
+  final int[] code;
   private int start;
   private int end;
   private final KeySource keys;
@@ -334,72 +332,7 @@ public final class JobCursor {
 
   /** Returns the next few calls, or as many of them as the cache can decide about now. */
   public JobSlice slice(int most) {
-    Map<Integer, CacheAction> callActions = new HashMap<>();
-    int calls = actions == null ? most : decide(actions, most, callActions);
-    int[] starts = new int[calls + 1];
-    int[] keyStarts = new int[calls];
-    IntList inputs = new IntList(4);
-    BitSet known = new BitSet();
-    List<Object> allKeys = new ArrayList<>();
-    Map<Integer, int[]> ownGuards = new HashMap<>();
-    for (int call = 0, at = cursor, before = at; call < calls; call++, before = at, at = next(at)) {
-      Step step = stepAt(at);
-      if (call > 0
-          && code[at + 1] == code[before + 1]
-          && step.order().equals(stepAt(before).order())) {
-        keyStarts[call] = keyStarts[call - 1];
-      } else {
-        keyStarts[call] = allKeys.size();
-        allKeys.addAll(keys(step, code[at + 1]));
-      }
-      if (!guards.isEmpty() && guards.containsKey(step.index())) {
-        ownGuards.put(step.index(), guards.get(step.index()));
-      }
-      int writes = writesOf(at);
-      starts[call + 1] = next(at) - cursor;
-      for (int i = at + Schedule.HEADER; i < cursor + starts[call + 1]; i++) {
-        int register = i < writes ? code[i] >> 1 : code[i];
-        if (i < writes && !known.get(register)) {
-          inputs.add(register);
-        }
-        if (register >= 0) {
-          known.set(register);
-        }
-      }
-    }
-    int[] copy = Arrays.copyOfRange(code, cursor, cursor + starts[calls]);
-    for (int call = 0; call < calls; call++) {
-      copy[starts[call] + 1] = call; // Its cell becomes its position, by which its keys are found.
-    }
-    return new JobSlice(
-        copy,
-        starts,
-        registers.length,
-        inputs.toArray(),
-        attempt,
-        allKeys,
-        keyStarts,
-        callActions,
-        ownGuards);
-  }
-
-  /**
-   * Finds the actions of the next calls, up to one that must wait for an observation among them.
-   */
-  private int decide(CallActions source, int most, Map<Integer, CacheAction> found) {
-    boolean observing = false;
-    int calls = 0;
-    for (int at = cursor; calls < most; at = next(at), calls++) {
-      if (observing && source.isDecidedLate(stepAt(at))) {
-        break;
-      }
-      CacheAction action = source.actionFor(stepAt(at), code[at + 1]);
-      if (action != null) {
-        found.put(calls, action);
-        observing |= action instanceof CacheAction.OnValue onValue && onValue.observes();
-      }
-    }
-    return calls;
+    return SliceWriter.next(this, most);
   }
 
   /** Returns the handles that a slice of these calls needs to start with. */
@@ -473,7 +406,7 @@ public final class JobCursor {
     resumeAt = System.nanoTime() + pauseNanos;
   }
 
-  private Step stepAt(int instruction) {
+  Step stepAt(int instruction) {
     return program.steps().get(code[instruction]);
   }
 

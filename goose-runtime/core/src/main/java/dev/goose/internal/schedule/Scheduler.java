@@ -4,22 +4,14 @@ import dev.goose.annotations.Outcome;
 import dev.goose.internal.events.RunEvent;
 import dev.goose.internal.graph.format.Quantities;
 import dev.goose.internal.program.CulledProgram;
-import dev.goose.internal.program.StageTemplate;
 import dev.goose.internal.program.Step;
-import dev.goose.internal.stage.Schedule;
-import dev.goose.internal.stage.Stage;
 import dev.goose.internal.stage.StagePlanner;
-import dev.goose.internal.stage.Window;
 import dev.goose.plan.Cluster;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.PriorityQueue;
-import java.util.Set;
 import java.util.concurrent.TimeoutException;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -73,14 +65,10 @@ public final class Scheduler {
   private final Lookahead lookahead;
   private final PriorityQueue<ScheduledJob> backingOff =
       new PriorityQueue<>((a, b) -> Long.signum(a.calls().resumeAt() - b.calls().resumeAt()));
-  private final List<PlanningJob.Request> unplanned = new ArrayList<>();
-  private final Set<StageExecution> running = new LinkedHashSet<>();
-  private boolean planning;
-  private int stages;
-  private long unfinished;
+  private final Stages stages;
+
   private int out;
   private boolean abandoned;
-  private volatile long knownCalls;
 
   /**
    * Prepares a pass.
@@ -112,6 +100,7 @@ public final class Scheduler {
     this.abandonedAttempts = abandonedAttempts;
     times = new JobTimes(culled.program());
     lookahead = new Lookahead(this, ready, times);
+    stages = new Stages(culled, planner, slots, times, this::enqueue);
   }
 
   /** Returns how the pass ends. */
@@ -121,7 +110,7 @@ public final class Scheduler {
 
   /** Returns how many calls are known so far. Safe on any thread. */
   public long knownCalls() {
-    return knownCalls;
+    return stages.knownCalls();
   }
 
   /**
@@ -138,38 +127,21 @@ public final class Scheduler {
 
   /** Starts the pass, given the flow's inputs and then its overrides. */
   public void start(List<@Nullable Object> constants) {
-    new GridActivator(culled, constants, slots, status, batchNanos, this::startStages)
+    new GridActivator(culled, constants, slots, status, batchNanos, stages::start)
         .activate(retained.root());
     advance();
   }
 
   /** Returns the stages to plan next, if there are any and no others are being planned. */
   public @Nullable PlanningJob nextPlanning() {
-    if (!hasPlanning() || status.hasEnded()) {
-      return null;
-    }
-    PlanningJob next = new PlanningJob(List.copyOf(unplanned), planner, status);
-    unplanned.clear();
-    planning = true;
-    return next;
+    return status.hasEnded() ? null : stages.nextPlanning(status);
   }
 
   /** Takes back stages that have been planned, and starts them. */
   public void handBack(PlanningJob planned) {
-    planning = false;
     if (!status.hasEnded()) {
-      for (int i = 0; i < planned.requests.size(); i++) {
-        PlanningJob.Request request = planned.requests.get(i);
-        startJobs(
-            request.stage().template(),
-            planned.schedules.get(i),
-            request.grid(),
-            request.rank(),
-            request.onFinished());
-        request.imports().forEach(request.stage().window(), slots::release);
-        request.grid().leave();
-        unfinished--;
-      }
+      stages.start(planned);
+
       advance();
     }
   }
@@ -180,7 +152,7 @@ public final class Scheduler {
    */
   public void split(ScheduledJob job) {
     if (!status.hasEnded() && job.calls().hasIndependentCalls()) {
-      unfinished += job.stage.split(job);
+      stages.split(job);
       advance();
     }
   }
@@ -190,13 +162,11 @@ public final class Scheduler {
    * reads is there. Returns whether there were any to look at.
    */
   public boolean splitWaiting() {
-    Optional<StageExecution> stage =
-        running.stream().filter(StageExecution::hasJobsToSplit).findFirst();
-    if (stage.isPresent()) {
-      unfinished += stage.get().splitWaiting();
+    boolean any = stages.splitWaiting();
+    if (any) {
       advance();
     }
-    return stage.isPresent();
+    return any;
   }
 
   /**
@@ -219,7 +189,7 @@ public final class Scheduler {
     ScheduledJob first = permits.unpark(worker, false);
     if (first == null && !permits.isSavingCores()) {
       first = pollReady(worker);
-      if (first == null && out == 0 && !planning && backingOff.isEmpty()) {
+      if (first == null && out == 0 && !stages.isPlanning() && backingOff.isEmpty()) {
         first = permits.unpark(worker, true);
       }
     }
@@ -253,9 +223,8 @@ public final class Scheduler {
     } else if (status.hasEnded()) {
       job.abandon();
     } else if (job.calls().isDone()) {
-      unfinished--;
       retrying.remove(job);
-      job.stage.finish(job);
+      stages.finish(job);
       advance();
     } else if (job.calls().takePause()) {
       retrying.add(job);
@@ -310,12 +279,12 @@ public final class Scheduler {
 
   /** Returns whether there is work that needs only a free core. */
   public boolean hasReadyWork() {
-    return ready.size() > 0 || hasPlanning();
+    return ready.size() > 0 || stages.hasPlanning();
   }
 
   /** Visits the remaining calls of the jobs that are out, or wait for no value. */
   public void forEachCallOfReadyJobs(JobCursor.CallVisitor visit) {
-    running.forEach(stage -> stage.forEachCallOfReadyJobs(visit));
+    stages.forEachCallOfReadyJobs(visit);
   }
 
   /** Returns whether a job is ready that should start before another. */
@@ -391,61 +360,11 @@ public final class Scheduler {
     }
   }
 
-  private boolean hasPlanning() {
-    return !planning && !unplanned.isEmpty();
-  }
-
   private void advance() {
     slots.drain();
-    if (unfinished == 0) {
+    if (stages.areFinished()) {
       status.end(new PassStatus.Completed());
     }
-  }
-
-  @SuppressWarnings("NonAtomicVolatileUpdate") // One writer at a time.
-  private void startStages(StageTemplate template, Grid grid) {
-    int cells = grid.extent.cells();
-    knownCalls += template.calls(cells);
-    int width = Window.widthFor(template, grid.extent, planner.mostCalls());
-    BiConsumer<Window, Runnable> starter =
-        (window, next) -> startStage(template, grid, window, next);
-    if (width == cells) {
-      starter.accept(new Window(0, cells, cells), () -> {});
-    } else {
-      new WindowSequence(culled, template, grid, slots, width, starter).start();
-    }
-  }
-
-  private void startStage(StageTemplate template, Grid grid, Window window, Runnable onFinished) {
-    Stage stage = new Stage(culled, template, grid.address, window, grid);
-    stage.measured(times.briefSeconds(template));
-    long rank = ((long) -template.wave() << Integer.SIZE) + stages++;
-    Schedule known = planner.cachedPlan(stage);
-    if (known != null) {
-      startJobs(template, known, grid, rank, onFinished);
-      return;
-    }
-    StageImports imports = new StageImports(culled, template, grid);
-    imports.forEach(window, slots::hold);
-    grid.enter(1);
-    unfinished++;
-    unplanned.add(new PlanningJob.Request(stage, grid, imports, rank, onFinished));
-  }
-
-  private void startJobs(
-      StageTemplate template, Schedule schedule, Grid grid, long rank, Runnable onFinished) {
-    unfinished += schedule.jobs();
-    var stage =
-        new StageExecution(
-            template, schedule, grid, rank, slots, times, planner.actions(), this::enqueue);
-
-    running.add(stage);
-    stage.start(
-        () -> {
-          running.remove(stage);
-          times.note(template, schedule.calls(), stage.nanos);
-          onFinished.run();
-        });
   }
 
   @Nullable ScheduledJob pollReady(WorkerCapacity worker) {
