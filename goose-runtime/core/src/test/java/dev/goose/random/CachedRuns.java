@@ -96,6 +96,7 @@ final class CachedRuns {
         Results<Object> results = goose.run(flow, asked.outputs());
         expected.checkValues(results::get);
         Trial.checkPlan(results.plan(), made.size());
+        sawAHit |= results.explain().contains("hit");
       } else {
         try (Run<Object> run = goose.open(flow, asked.outputs())) {
           assertThat(run.explain()).contains("After optimisation");

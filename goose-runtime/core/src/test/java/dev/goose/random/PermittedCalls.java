@@ -29,7 +29,7 @@ final class PermittedCalls {
   /** The task and keys of each call that may be made. */
   final Set<String> calls = new HashSet<>();
 
-  /** The failures that may end the run though only a fan-out without keys reads them. */
+  /** The failures that may end the run though no key reads them, as in an empty fan-out. */
   final Set<String> unreadFailures = new HashSet<>();
 
   private final SequentialEvaluation meaning = new SequentialEvaluation();
@@ -93,7 +93,9 @@ final class PermittedCalls {
   }
 
   private void permit(Node node, Map<Node, Object> at, Route route) {
-    if (meaning.valueOf(node, at) instanceof Failed failed && route.wanted() && route.keyless()) {
+    if (meaning.valueOf(node, at) instanceof Failed failed
+        && route.wanted()
+        && (route.keyless() || failed.fatal())) {
       unreadFailures.addAll(failed.calls());
     }
     if (meaning.calls.contains(node.at(at))) {

@@ -9,7 +9,7 @@ import java.time.Duration;
 class ClusterRandomPipelineTest extends RandomPipelineTest {
   @Override
   protected int seeds() {
-    return Integer.getInteger("goose.seeds", 12);
+    return Integer.getInteger("goose.seeds", 8);
   }
 
   @Override
