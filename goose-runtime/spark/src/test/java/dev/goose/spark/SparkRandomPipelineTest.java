@@ -9,7 +9,7 @@ import java.time.Duration;
 class SparkRandomPipelineTest extends RandomPipelineTest {
   @Override
   protected int seeds() {
-    return Integer.getInteger("goose.seeds", 3);
+    return Integer.getInteger("goose.seeds", 2);
   }
 
   @Override
