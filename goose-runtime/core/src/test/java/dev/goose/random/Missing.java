@@ -14,11 +14,20 @@ sealed interface Missing {
    * It failed, or rests on calls that did.
    *
    * @param calls the task and keys of each
-   * @param fatal whether it has passed through a value without keys, so that no outcome takes it
+   * @param fatalCalls those that have passed through a value without keys, which no outcome takes
    */
-  record Failed(Set<String> calls, boolean fatal) implements Missing {
+  record Failed(Set<String> calls, Set<String> fatalCalls) implements Missing {
     Failed(String call) {
-      this(Set.of(call), false);
+      this(Set.of(call), Set.of());
+    }
+
+    boolean fatal() {
+      return !fatalCalls.isEmpty();
+    }
+
+    /** Returns what it is once it is the value of a node. */
+    Failed through(Node node) {
+      return node.axes.isEmpty() ? new Failed(calls, calls) : this;
     }
   }
 
@@ -28,7 +37,9 @@ sealed interface Missing {
     if (!failures.isEmpty()) {
       Set<String> calls = new HashSet<>();
       failures.forEach(failure -> calls.addAll(failure.calls()));
-      return new Failed(calls, failures.stream().anyMatch(Failed::fatal));
+      Set<String> fatalCalls = new HashSet<>();
+      failures.forEach(failure -> fatalCalls.addAll(failure.fatalCalls()));
+      return new Failed(calls, fatalCalls);
     }
     Set<Node> flags = new HashSet<>();
     only(Skipped.class, values).forEach(skipped -> flags.addAll(skipped.flags()));

@@ -93,13 +93,15 @@ final class PermittedCalls {
   }
 
   private void permit(Node node, Map<Node, Object> at, Route route) {
-    if (meaning.valueOf(node, at) instanceof Failed failed
-        && route.wanted()
-        && (route.keyless() || failed.fatal())) {
-      unreadFailures.addAll(failed.calls());
-    }
+    noteIfUnread(meaning.valueOf(node, at), route);
     if (meaning.calls.contains(node.at(at))) {
       calls.add(node.at(at).id());
+    }
+  }
+
+  private void noteIfUnread(Object value, Route route) {
+    if (value instanceof Failed failed && route.wanted() && (route.keyless() || failed.fatal())) {
+      unreadFailures.addAll(failed.calls());
     }
   }
 
@@ -114,7 +116,9 @@ final class PermittedCalls {
     Route route = from;
     for (Condition condition : node.conditions) {
       visit(condition.flag(), at, route);
-      if (hasKeys(condition.flag(), at) && meaning.ask(condition, at) != null) {
+      Missing unmet = hasKeys(condition.flag(), at) ? meaning.ask(condition, at) : null;
+      if (unmet != null) {
+        noteIfUnread(unmet, route);
         route = route.past(condition.flag());
       }
     }

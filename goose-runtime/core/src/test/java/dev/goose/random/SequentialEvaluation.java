@@ -43,10 +43,7 @@ final class SequentialEvaluation {
     Call call = node.at(at);
     if (!values.containsKey(call)) {
       Object value = evaluate(node, at);
-      if (node.axes.isEmpty() && value instanceof Failed failed) {
-        value = new Failed(failed.calls(), true);
-      }
-      values.put(call, value);
+      values.put(call, value instanceof Failed failed ? failed.through(node) : value);
     }
     return values.get(call);
   }
@@ -58,7 +55,7 @@ final class SequentialEvaluation {
         && (flag == null || (flag instanceof Failed failed && !failed.fatal()))) {
       return null;
     } else if (flag == null) {
-      return new Failed(fail(condition.flag().at(at)).calls(), condition.flag().axes.isEmpty());
+      return fail(condition.flag().at(at)).through(condition.flag());
     } else if (flag instanceof Missing missing) {
       return missing;
     }
@@ -126,8 +123,10 @@ final class SequentialEvaluation {
     if (value instanceof Skipped) {
       return read.optional() || read.mode() == Mode.AFTER ? Optional.empty() : value;
     } else if (value instanceof Failed failed) {
-      if (read.mode() != Mode.PAIRED_OUTCOME || failed.fatal()) {
+      if (read.mode() != Mode.PAIRED_OUTCOME) {
         return failed;
+      } else if (failed.fatal()) {
+        return new Failed(failed.fatalCalls(), failed.fatalCalls());
       }
       value = new Outcome.Failure<>(source.name, List.of(), null);
     } else if (read.mode() == Mode.PAIRED_OUTCOME) {

@@ -98,12 +98,15 @@ public final class Trial {
       assertThat(probe.lines()).isEmpty();
       expected.checkValues(run::get);
       expected.checkCalls(calls(), true);
-      // What one request needed for only some keys is computed afresh for the next.
-      if (!expected.hasConditions()) {
-        assertThat(calls()).containsNoDuplicates();
-      }
       checkPlan(run.plan(), calls().size());
-      assertThat(Fixtures.dataFilesIn(site.workersScratch())).doesNotContain(TaskCode.FILE);
+      // What one request needed for only some keys may be computed afresh for the next, and what
+      // the first had kept then stays until the run is closed.
+      boolean startedAfresh =
+          expected.hasConditions() && Set.copyOf(calls()).size() < calls().size();
+      if (!startedAfresh) {
+        assertThat(calls()).containsNoDuplicates();
+        assertThat(Fixtures.dataFilesIn(site.workersScratch())).doesNotContain(TaskCode.FILE);
+      }
     } catch (TaskFailedException e) {
       expected.checkFailure(e, false); // A fold of no keys, or a loop that passed its limit.
     }
