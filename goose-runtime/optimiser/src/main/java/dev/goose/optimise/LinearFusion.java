@@ -14,6 +14,9 @@ import dev.goose.plan.Plan;
 public final class LinearFusion implements PlanOptimiser {
   @Override
   public Plan optimise(Plan plan, Cluster cluster) {
+    if (plan.graph().isSequence() && !plan.hasRegions()) {
+      return plan.regroup(new int[plan.jobs()]);
+    }
     return Regions.fuseEach(
         plan,
         region ->

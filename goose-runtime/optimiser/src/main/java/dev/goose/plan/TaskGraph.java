@@ -31,9 +31,11 @@ public final class TaskGraph {
 
   private final int keys;
   private final int tasksOfEachKey;
+  private final boolean sequence;
 
   private TaskGraph(Builder builder, @Nullable Origin origin) {
     keys = builder.keys;
+    sequence = builder.sequence;
     tasksOfEachKey = builder.tasksOfEachKey;
     this.origin = origin;
     int tasks = builder.tasks;
@@ -77,6 +79,11 @@ public final class TaskGraph {
   /** Returns how many tasks each of those keys has. They are numbered one key after another. */
   public int tasksOfEachKey() {
     return tasksOfEachKey;
+  }
+
+  /** Returns whether its maker has said that a second core would be of no use to it. */
+  public boolean isSequence() {
+    return sequence;
   }
 
   /** Returns the number of values, inputs included. */
@@ -220,6 +227,7 @@ public final class TaskGraph {
     private boolean limited;
     private int keys;
     private int tasksOfEachKey;
+    private boolean sequence;
 
     /** Makes room for what is expected. More may be added. */
     Builder(int taskRoom, int readRoom, int valueRoom) {
@@ -301,6 +309,11 @@ public final class TaskGraph {
     public void mappedOver(int keyCount) {
       keys = keyCount;
       tasksOfEachKey = tasks / keyCount;
+    }
+
+    /** Says that the tasks are brief, and that nearly every one waits for the one before. */
+    public void sequence() {
+      sequence = true;
     }
 
     /** Returns the graph. */

@@ -162,7 +162,7 @@ public final class CulledProgram {
   private void add(Step step) {
 
     if (step.operation() instanceof Operation.OnWorker) {
-      templateOf(step).add(step);
+      templateOf(step).add(step, waves.isOnCycleOfItsStage(step));
       hasWaitingTasks |= step.policy().needs().waits();
     } else if (step.gathers()) {
       Space source = step.reads().get(0).space();

@@ -22,6 +22,7 @@ public final class StageTemplate {
   private final List<Step> carries = new ArrayList<>();
   private int callingSteps;
   private int folds;
+  private boolean hasSideWork;
 
   StageTemplate(Space space, int wave, Waves.WideCycle cycle) {
     awaitedAlong = space.axes().stream().filter(cycle.axes()::contains).toList();
@@ -59,6 +60,11 @@ public final class StageTemplate {
     return !carries.isEmpty() && !space.isLoop();
   }
 
+  /** Returns whether its tasks, but for folds, only take one value on from key to key. */
+  public boolean isOneChain() {
+    return carriesOverKeys() && space.axes().size() == 1 && !hasSideWork && awaitedAlong.isEmpty();
+  }
+
   /** Returns the user's tasks that the steps call. */
   public Set<TaskId> tasks() {
     return callsByTask.keySet();
@@ -84,7 +90,7 @@ public final class StageTemplate {
     return sum;
   }
 
-  void add(Step step) {
+  void add(Step step, boolean onCycle) {
     steps.add(step);
     if (step.shape() == Step.Shape.CARRY) {
       carries.add(step);
@@ -92,6 +98,7 @@ public final class StageTemplate {
     if (step.operation() instanceof Operation.Call call) {
       callsByTask.computeIfAbsent(call.task(), unused -> new int[1])[0]++;
       callingSteps++;
+      hasSideWork |= (!onCycle && step.shape() == Step.Shape.MAP) || step.needsPermits();
       folds += step.shape() == Step.Shape.BRANCH ? 1 : 0;
     }
   }

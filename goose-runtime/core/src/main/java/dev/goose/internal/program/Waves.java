@@ -35,6 +35,9 @@ public final class Waves {
   /** For each step of a wide cycle that has its waves, the first wave after them. */
   private final Map<Step, Integer> exits = new HashMap<>();
 
+  /** The steps of the cycles that lie in one stage. */
+  private final BitSet onCycle = new BitSet();
+
   private int wideCycles;
 
   /**
@@ -70,6 +73,10 @@ public final class Waves {
     return waves[step.index()];
   }
 
+  boolean isOnCycleOfItsStage(Step step) {
+    return onCycle.get(step.index());
+  }
+
   WideCycle cycleOf(Step step) {
     return cycles.isEmpty() ? WideCycle.NONE : cycles.getOrDefault(step, WideCycle.NONE);
   }
@@ -88,6 +95,7 @@ public final class Waves {
       Space space = members.get(0).space();
       if (members.stream().allMatch(step -> step.space().equals(space))) {
         members.forEach(step -> waves[step.index()] = wave);
+        members.forEach(step -> onCycle.set(step.index(), component.isCycle()));
       } else {
         Set<Axis> axes = new HashSet<>(around.axes());
         axes.addAll(component.axes());

@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans one pass's stages: it asks what each call will cost, and has the optimiser make jobs. */
 final class PassPlanner implements StagePlanner {
-  /** Below this, estimating each key would cost more than a better plan could save. */
-  private static final double WORTH_ESTIMATING_SECONDS = 200e-6;
 
   /** A task that takes less than this in all varies from run to run, to no effect on a plan. */
   private static final double NEGLIGIBLE_SECONDS = 100e-6;
@@ -205,7 +203,7 @@ final class PassPlanner implements StagePlanner {
 
   /** Returns whether every time is known, and on average long enough to estimate call by call. */
   private boolean isWorthEstimating(StageTemplate template) {
-    return template.sum(this::typicalSeconds) >= WORTH_ESTIMATING_SECONDS * template.steps().size();
+    return template.sum(this::typicalSeconds) >= Stage.BRIEF_SECONDS * template.steps().size();
   }
 
   /** Returns the typical times, levelled for the tasks whose calls are too few to shape a plan. */

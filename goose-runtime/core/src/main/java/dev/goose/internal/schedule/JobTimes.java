@@ -5,12 +5,12 @@ import dev.goose.internal.program.Program;
 import dev.goose.internal.program.StageTemplate;
 import dev.goose.internal.stage.IntRows;
 import dev.goose.internal.stage.Schedule;
+import dev.goose.internal.stage.Stage;
 import java.util.HashMap;
 import java.util.Map;
 
 /** How long this pass's jobs have taken, by their first task and for each int of code. */
 final class JobTimes {
-  private static final double BRIEF_SECONDS = 200e-6;
 
   private final float[] nanosByTask;
   private final Map<StageTemplate, Double> secondsByCall = new HashMap<>();
@@ -40,7 +40,7 @@ final class JobTimes {
   /** Returns what a call of a template's latest window took on average, if brief; or else NaN. */
   double briefSeconds(StageTemplate template) {
     double seconds = secondsByCall.getOrDefault(template, Double.NaN);
-    return seconds < BRIEF_SECONDS ? seconds : Double.NaN;
+    return seconds < Stage.BRIEF_SECONDS ? seconds : Double.NaN;
   }
 
   void note(ScheduledJob job, long nanos) {

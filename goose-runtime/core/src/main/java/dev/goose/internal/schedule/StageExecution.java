@@ -203,7 +203,10 @@ final class StageExecution {
 
   /** Returns whether {@link #splitWaiting} has yet to look at some fused jobs. */
   boolean hasJobsToSplit() {
-    return nextToSplit < unfinished.length && schedule.jobs() < schedule.calls();
+    // Jobs that wait for a carried value would still wait for it, in more pieces.
+    return nextToSplit < unfinished.length
+        && schedule.jobs() < schedule.calls()
+        && !template.carriesOverKeys();
   }
 
   /** Visits the remaining calls of the jobs that wait for no value. */

@@ -14,6 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Some steps of one space with the keys that they are to run over: the unit of planning. */
 public final class Stage {
+  /**
+   * For calls that take less than this, estimating each or searching for a plan costs more than it
+   * saves.
+   */
+  public static final double BRIEF_SECONDS = 200e-6;
+
   /** What the calls of a stage are expected to cost; NaN where that is unknown. */
   public interface Costs {
     /** Returns the cost of one call. */

@@ -32,6 +32,7 @@ final class StageUnroller {
   private final IntList arguments = new IntList(4);
 
   private double[] bytes;
+  private double seconds;
 
   // One more than the value in each slot, so that zero is none.
   private final int[] ownValues;
@@ -69,6 +70,9 @@ final class StageUnroller {
       builder.mappedOver(window.width()); // Fusing each key's calls would leave none to run ahead.
     }
     roots.forEach(this::fold);
+    if (template.isOneChain() && seconds < Stage.BRIEF_SECONDS * template.calls(window.width())) {
+      builder.sequence();
+    }
     calls = new CallGraph(builder.build(), taskSteps, taskCells, valuePorts, valuePlaces);
   }
 
@@ -130,6 +134,7 @@ final class StageUnroller {
       inputBytes += bytes[arguments.get(i)];
     }
     Stage.Estimate estimate = costs.estimate(step, cell, inputBytes);
+    seconds += estimate.seconds();
     String kind =
         step.operation() instanceof Operation.Call call ? call.task().qualifiedName() : step.name();
     builder.task(kind, estimate.seconds(), waiting.needsOf(step));

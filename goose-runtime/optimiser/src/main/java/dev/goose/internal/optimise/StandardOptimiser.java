@@ -4,6 +4,7 @@ import dev.goose.internal.optimise.passes.ChainFusion;
 import dev.goose.internal.optimise.passes.DepthFirstOrder;
 import dev.goose.internal.optimise.passes.KeyFusion;
 import dev.goose.optimise.Explanation;
+import dev.goose.optimise.LinearFusion;
 import dev.goose.optimise.PipelineTrace;
 import dev.goose.optimise.PlanOptimiser;
 import dev.goose.plan.Cluster;
@@ -25,6 +26,9 @@ abstract sealed class StandardOptimiser implements PlanOptimiser
     Candidates candidates = new Candidates(cluster);
     PipelineTrace input = PipelineTrace.from(plan.withoutRegions());
     PipelineTrace depthFirst = input.then(new DepthFirstOrder(), cluster);
+    if (plan.graph().isSequence()) {
+      return candidates.explain(candidates.add("one job", depthFirst, new LinearFusion()));
+    }
     // Fusion on guessed times does harm, but a chain has no parallelism to lose, nor has one key
     // among enough others.
     return candidates.explain(
