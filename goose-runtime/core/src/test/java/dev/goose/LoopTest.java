@@ -4,7 +4,11 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.goose.flow.Blueprint;
+import dev.goose.flow.Flow;
 import dev.goose.flow.TaskBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -13,6 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class LoopTest extends LanguageFixture {
   private static final Unseen<Integer> DIES_AT = new Unseen<>();
+  private static final Unseen<Path> FOUND = new Unseen<>();
 
   @BeforeEach
   void reset() {
@@ -125,6 +130,35 @@ class LoopTest extends LanguageFixture {
     Blueprint<Object> lagged = builder.build();
     assertThat(run(lagged.bind(10))).isEqualTo(10);
     assertThat(run(lagged.bind(20))).isEqualTo(20);
+  }
+
+  @Test
+  void aFileThatOneRoundFindsIsPartOfTheNextRoundsKeys() throws IOException {
+    FOUND.set(folder.resolve("found"));
+    var round = Blueprint.builder("Round");
+    round.input("state");
+    round
+        .task("text")
+        .reads("state")
+        .cache()
+        .returns(
+            in ->
+                in.<List<?>>get(0).isEmpty() ? "" : Files.readString(in.<List<Path>>get(0).get(0)));
+    round.task("next").reads("text").returns(in -> List.of(FOUND.get(), in.<String>get(0)));
+    round.task("settled").reads("state").returns(in -> !in.<List<?>>get(0).isEmpty());
+    builder.task("empty").returns(in -> List.of());
+    builder
+        .task("loop")
+        .reads("empty")
+        .uses(round.build(), "state")
+        .loops("state", "settled", 2)
+        .output("next");
+    builder.task("last").reads("loop").returns(in -> in.<List<?>>get(0).get(1));
+    Flow<Object> flow = builder.build().bind();
+    for (String content : List.of("one", "two", "six")) {
+      Files.writeString(FOUND.get(), content);
+      assertThat(run(flow)).isEqualTo(content);
+    }
   }
 
   @Test

@@ -180,12 +180,17 @@ public final class CulledProgram {
 
   private StageTemplate templateOf(Step step) {
     Waves.WideCycle cycle = waves.cycleOf(step);
+    int wave = waves.of(step);
+    List<StageTemplate> own = in(step.space()).templates();
+    StageTemplate latest = own.isEmpty() ? null : own.get(own.size() - 1);
+    if (latest != null && latest.wave() == wave && program.carried().isEmpty()) {
+      return latest; // So it is for nearly every step of a large program.
+    }
     return templatesByKey.computeIfAbsent(
-        new TemplateKey(step.space(), waves.of(step), cycle.number()),
+        new TemplateKey(step.space(), wave, cycle.number()),
         key -> {
-          StageTemplate template = new StageTemplate(key.space(), key.wave(), cycle);
-          in(key.space()).templates().add(template);
-          return template;
+          own.add(new StageTemplate(key.space(), wave, cycle));
+          return own.get(own.size() - 1);
         });
   }
 

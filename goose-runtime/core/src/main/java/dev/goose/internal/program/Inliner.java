@@ -248,7 +248,7 @@ final class Inliner {
 
   /** Returns the conditions of a task or a use, less those that come with what it reads. */
   private List<Port> conditionsOf(List<Parameter> parameters) {
-    List<Port> all = List.copyOf(conditions);
+    List<Port> all = conditions;
     for (Parameter parameter : parameters) {
       Value source = parameter.source();
       if (parameter.mode().isCondition()) {

@@ -20,16 +20,14 @@ public final class WaitingSteps {
 
   WaitingSteps(CulledProgram culled, StageTemplate template) {
     // Elsewhere GOOSE's own steps come once for each key, and are better fused with their tasks.
-    boolean leadsToOtherStages =
-        template.steps().stream()
-            .anyMatch(
-                step ->
-                    step.operation() instanceof Operation.TakeKeys
-                        || (isOwn(step) && step.space().isRoot()));
     ownStepsWait =
         culled.hasWaitingTasks()
-            && (leadsToOtherStages
-                || template.steps().stream().anyMatch(step -> step.policy().needs().waits()));
+            && template.steps().stream()
+                .anyMatch(step -> step.policy().needs().waits() || leadsToOtherStages(step));
+  }
+
+  private static boolean leadsToOtherStages(Step step) {
+    return step.operation() instanceof Operation.TakeKeys || (isOwn(step) && step.space().isRoot());
   }
 
   /** Returns what a step's calls are planned to need. */
