@@ -7,6 +7,7 @@ import dev.goose.annotations.Outcome;
 import dev.goose.flow.Blueprint;
 import dev.goose.flow.Output;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -66,6 +67,24 @@ class ConditionsTest extends LanguageFixture {
       assertThat(run.get(LAST)).isEqualTo(1);
       assertThrows(SkippedException.class, () -> run.get(alert));
     }
+  }
+
+  @Test
+  void aTaskThatAnInputSkipsNeedsNoWorkerThatCouldHoldIt() {
+    builder.input("useGpu");
+    builder.task("fast").when("useGpu").gpus(1).returns(in -> "GPU");
+    builder
+        .task("last")
+        .reads("fast")
+        .optional()
+        .returns(in -> in.<Optional<String>>get(0).orElse("CPU"));
+    Blueprint<Object> either = builder.build();
+    assertThat(run(either.bind(false))).isEqualTo("CPU");
+    assertThat(assertThrows(GooseException.class, () -> run(either.bind(true))))
+        .hasMessageThat()
+        .contains("gpus = 1");
+    settings = options -> options.gpus(1);
+    assertThat(run(either.bind(true))).isEqualTo("GPU");
   }
 
   @Test

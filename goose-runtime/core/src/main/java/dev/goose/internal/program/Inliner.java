@@ -44,8 +44,9 @@ final class Inliner {
   private final List<Port> innerEffects = new ArrayList<>();
 
   /** Prepares the outermost pipeline. */
-  Inliner(Blueprint<?> blueprint, List<Value> overridden) {
+  Inliner(Blueprint<?> blueprint, List<Value> overridden, BitSet skipped) {
     out = new ProgramBuilder();
+    out.skipped.or(skipped);
     this.blueprint = blueprint;
     prefix = "";
     depth = 0;

@@ -1,6 +1,7 @@
 package dev.goose.internal.program;
 
 import dev.goose.flow.Body;
+import dev.goose.graph.Needs;
 import dev.goose.internal.flow.Policy;
 import dev.goose.internal.value.IterationOrder;
 import java.util.List;
@@ -30,6 +31,17 @@ public sealed interface Operation {
       boolean takesResources,
       Map<Integer, List<String>> views)
       implements OnWorker {
+    Call withoutNeeds() {
+      Policy plain =
+          new Policy(
+              policy.retries(),
+              policy.timeout(),
+              Needs.DEFAULT,
+              policy.writesFiles(),
+              policy.caching());
+      return new Call(task, body, arguments, parts, plain, effect, takesResources, views);
+    }
+
     /** Returns whether another call of the same task is equal, far sooner than equals would. */
     @SuppressWarnings("ReferenceEquality") // Calls that share no policy are only not shared.
     boolean isLike(Call other) {

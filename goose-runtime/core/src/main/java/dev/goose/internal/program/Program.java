@@ -2,9 +2,12 @@ package dev.goose.internal.program;
 
 import dev.goose.flow.Blueprint;
 import dev.goose.internal.flow.Value;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A blueprint with its sub-pipelines dissolved.
@@ -35,7 +38,31 @@ public record Program(
    * overridden value.
    */
   public static Program of(Blueprint<?> blueprint, List<Value> overridden) {
-    return new Inliner(blueprint, overridden).program();
+    return of(blueprint, overridden, new BitSet());
+  }
+
+  /**
+   * Returns the same steps, of which some, given by index, are to be skipped and so need nothing.
+   */
+  public static Program of(Blueprint<?> blueprint, List<Value> overridden, BitSet skipped) {
+    return new Inliner(blueprint, overridden, skipped).program();
+  }
+
+  /** Returns the steps that have needs, such as a GPU, and that one of the constants skips. */
+  public BitSet needsSkippedBy(List<@Nullable Object> constants) {
+    Predicate<Port> isFalse =
+        port ->
+            port.step().operation() instanceof Operation.Condition test
+                && port.step().reads().get(0).step().operation()
+                    instanceof Operation.Constant constant
+                && Boolean.valueOf(!test.wanted()).equals(constants.get(constant.position()));
+    BitSet skipped = new BitSet();
+    if (conditions.keySet().stream().anyMatch(isFalse)) {
+      steps.stream()
+          .filter(step -> step.needsPermits() && step.conditions().stream().anyMatch(isFalse))
+          .forEach(step -> skipped.set(step.index()));
+    }
+    return skipped;
   }
 
   /** Returns the space of the steps that run once. */

@@ -4,6 +4,7 @@ import static dev.goose.internal.program.Lists.joined;
 
 import dev.goose.flow.Body;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,6 +34,10 @@ final class ProgramBuilder {
   final List<Port> ports = new ArrayList<>();
   final List<Space> spaces = new ArrayList<>(List.of(new Space(0, null, List.of())));
   final List<TaskId> tasks = new ArrayList<>();
+
+  /** The steps, by index, that are known to be skipped, and so are to have no needs. */
+  final BitSet skipped = new BitSet();
+
   private boolean caches;
   private boolean writesFiles;
   final ConditionTable conditions = new ConditionTable(this);
@@ -142,7 +147,9 @@ final class ProgramBuilder {
         new Step(
             steps.size(),
             name,
-            operation,
+            skipped.get(steps.size()) && operation instanceof Operation.Call call
+                ? call.withoutNeeds()
+                : operation,
             cells.shape(),
             place.space(),
             place.order(),

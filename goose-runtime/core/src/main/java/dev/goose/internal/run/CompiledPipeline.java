@@ -8,6 +8,7 @@ import dev.goose.internal.program.Program;
 import dev.goose.internal.storage.LruCache;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A program, and the routes through it that runs have taken. Thread-safe. */
 final class CompiledPipeline {
@@ -20,13 +21,28 @@ final class CompiledPipeline {
 
   private final LruCache<List<BitSet>, Guards> guards = new LruCache<>(MOST_REQUEST_PLANS);
 
-  private CompiledPipeline(Blueprint<?> blueprint, List<Value> overridden) {
-    program = Program.of(blueprint, overridden);
+  private CompiledPipeline(Program program) {
+    this.program = program;
   }
 
   static CompiledPipeline of(Blueprint<?> blueprint, List<Value> overridden) {
     return blueprint.derived(
-        overridden, CompiledPipeline.class, () -> new CompiledPipeline(blueprint, overridden));
+        overridden,
+        CompiledPipeline.class,
+        () -> new CompiledPipeline(Program.of(blueprint, overridden)));
+  }
+
+  /** As {@link #of(Blueprint, List)}, but no worker has to hold a task that a constant skips. */
+  static CompiledPipeline of(
+      Blueprint<?> blueprint, List<Value> overridden, List<@Nullable Object> constants) {
+    CompiledPipeline plain = of(blueprint, overridden);
+    BitSet skipped = plain.program.needsSkippedBy(constants);
+    return skipped.isEmpty()
+        ? plain
+        : blueprint.derived(
+            List.of(overridden, skipped),
+            CompiledPipeline.class,
+            () -> new CompiledPipeline(Program.of(blueprint, overridden, skipped)));
   }
 
   /** Returns the route for a request. Its sets are of ports, and must not be changed afterwards. */

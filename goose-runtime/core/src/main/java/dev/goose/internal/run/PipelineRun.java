@@ -85,7 +85,7 @@ public final class PipelineRun implements AutoCloseable {
     overridden.sort(Comparator.comparingInt(Value::index));
     List<@Nullable Object> constants = new ArrayList<>(flow.inputs());
     overridden.forEach(value -> constants.add(flow.overrides().get(value)));
-    compiled = CompiledPipeline.of(blueprint, overridden);
+    compiled = CompiledPipeline.of(blueprint, overridden, constants);
     program = compiled.program;
     expected =
         indexes(outputs.isEmpty() ? program.finals() : outputs.stream().map(this::port).toList());
