@@ -22,6 +22,7 @@ class ProfileAdviceTest {
   @Test
   void onlyATaskThatHoldsACoreAndWaitsForTheOutsideIsSeenToWait() {
     Blueprint.Builder<Object> pipeline = Blueprint.builder("P");
+    AtomicBoolean started = new AtomicBoolean();
     AtomicBoolean done = new AtomicBoolean();
     CompletableFuture<Object> computed = new CompletableFuture<>();
     Gate joined = new Gate();
@@ -36,11 +37,21 @@ class ProfileAdviceTest {
               done.set(true);
               return null;
             });
-    pipeline.task("joining").returns(in -> List.of(computed.get(), joined.open()));
+    pipeline
+        .task("joining")
+        .returns(
+            in -> {
+              // Until another thread is at work, to block would rightly count as waiting.
+              while (!started.get()) {
+                Thread.onSpinWait();
+              }
+              return List.of(computed.get(), joined.open());
+            });
     pipeline
         .task("computing")
         .performs(
             in -> {
+              started.set(true);
               while (!done.get()) {
                 Thread.onSpinWait();
               }
