@@ -40,6 +40,11 @@ record Formula(Set<Set<Port>> clauses) {
                 .map(clause -> setOf(clause.stream().map(replacement).flatMap(Optional::stream))));
   }
 
+  /** Returns this with the conditions that pass a test left out of every clause. */
+  Formula without(Predicate<Port> test) {
+    return replace(condition -> Optional.of(condition).filter(test.negate()));
+  }
+
   /** Returns the first few clauses whose conditions all pass a test. */
   Formula keep(Predicate<Port> test, int most) {
     return equals(ALWAYS)
@@ -53,10 +58,7 @@ record Formula(Set<Set<Port>> clauses) {
   Formula widen(int most) {
     return clauses.size() <= most
         ? this
-        : replace(
-            condition ->
-                Optional.of(condition)
-                    .filter(each -> clauses.stream().allMatch(clause -> clause.contains(each))));
+        : without(condition -> !clauses.stream().allMatch(clause -> clause.contains(condition)));
   }
 
   boolean implies(Formula other) {

@@ -220,10 +220,7 @@ public final class Guards {
     }
 
     private void addGuard(Step step, Guards guards) {
-      Formula guard =
-          needed[step.index()].replace(
-              condition ->
-                  Optional.of(condition).filter(each -> !step.conditions().contains(each)));
+      Formula guard = needed[step.index()].without(step.conditions()::contains);
       if (guard.equals(Formula.ALWAYS)) {
         return;
       }
@@ -250,9 +247,7 @@ public final class Guards {
               guards.ports.remove(step);
               guards.clauseSizes.remove(step.index());
               needed[step.index()] =
-                  needed[step.index()].replace(
-                      condition ->
-                          Optional.of(condition).filter(each -> !members.contains(each.step())));
+                  needed[step.index()].without(condition -> members.contains(condition.step()));
               addGuard(step, guards);
             }
           }

@@ -49,11 +49,11 @@ public final class Keys {
         checked = key.getClass();
         checkEquality(name, checked);
       }
-      if (positionOf(key) >= 0) {
+      int bucket = bucketOf(key);
+      if (positionIn(bucket, key) >= 0) {
         throw new IllegalArgumentException(
             "'%s' repeats the key '%s', but keys must be distinct".formatted(name, key));
       }
-      int bucket = bucketOf(key);
       collisions[i] = buckets[bucket];
       buckets[bucket] = i + 1;
     }
@@ -105,7 +105,11 @@ public final class Keys {
 
   /** Returns a key's position, or -1 if it is not one of these. */
   public int positionOf(@Nullable Object key) {
-    int position = buckets[bucketOf(key)] - 1;
+    return positionIn(bucketOf(key), key);
+  }
+
+  private int positionIn(int bucket, @Nullable Object key) {
+    int position = buckets[bucket] - 1;
     while (position >= 0 && !Objects.equals(key, keys[position])) {
       position = collisions[position] - 1;
     }

@@ -116,7 +116,7 @@ final class CallCull {
       }
     } while (hasDemandedMore && component.isCycle());
     for (Step step : members) {
-      if (steps.get(step.index()) && covers(step)) {
+      if (covers(step)) {
         StepCalls own = callsOf(step);
         partial.set(step.index(), own.demanded.cardinality() < own.actions.length);
         loaded.set(step.index(), !own.reads);
